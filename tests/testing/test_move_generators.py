@@ -1,0 +1,114 @@
+import inspect
+import shlex
+
+import pytest
+
+from daifugo_sim.testing import reference
+from daifugo_sim.testing.move_generators import check_move_generator
+from daifugo_sim.testing.reference import legal_moves
+
+# Each bug is one edit to the reference, with the cards in the smallest position that shows it.
+BUGS = {
+    "joker above the 2": (
+        "whole_suit = [rank + suit for rank in RANKS]",
+        "RANKS = '3456789TJQKA2X'; whole_suit = [rank + suit for rank in RANKS]",
+        3,
+    ),
+    "five-card groups": ("size <= 4", "size <= 5", 5),
+    "two-card sequences": ("size < 3", "size < 2", 2),
+    "no long sequences": ("size < 3", "not 3 <= size <= 7", 8),
+    "joker only in gaps": ("missing or run", "missing", 4),
+    "equal ranks cover": ("inverted) > strength", "inverted) >= strength", 2),
+    "sequences may not overlap": (
+        "> strength(table[-1], inverted)",
+        "> strength(table[-1], inverted) + (top.size - 1) * top.is_sequence",
+        6,
+    ),
+    "opening joker has no rank": (" - (cards[0] == JOKER)", "", 6),
+    "inverted joker is weakest": ("inverted and play != JOKER", "inverted", 2),
+    "jack-back ignores revolution": ("revolution != jack_back", "revolution or jack_back", 2),
+    "jack-back ends when covered": ("for play in table)", "for play in table[-1:])", 3),
+    "joker is a jack": ('"J" in describe(play).real_ranks', '"J" in play', 4),
+    "joker group starts a lock": (
+        "definite and pair[0].real_suits == pair[1].real_suits",
+        "pair[0].real_suits >= pair[1].real_suits and pair[1].real_suits",
+        6,
+    ),
+    "joker sequence starts no lock": ("play.is_sequence or not play", "not play", 9),
+    "joker cannot fill a lock": ("real_suits <= lock", "real_suits == lock", 3),
+    "lock stops the spade three": (
+        'and "3s" in cards',
+        'and "3s" in cards and locked_suits(table, rules) in (None, {"s"})',
+        4,
+    ),
+    "spade three is always on": ('"spade-three" in rules and ', "", 2),
+}
+
+
+def report(f, **options):
+    with pytest.raises(AssertionError) as caught:
+        check_move_generator(f, **options)
+    return dict(line.strip().split(": ", 1) for line in str(caught.value).splitlines()[1:])
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_typical_bugs_are_found_and_shrunk(bug):
+    old, new, size = BUGS[bug]
+    source = inspect.getsource(reference)
+    assert source.count(old) == 1
+    module = {"__name__": __name__}
+    exec(source.replace(old, new), module)
+    lines = report(module["legal_moves"])
+    assert "raised" not in lines
+    assert len(f"{lines['hand']} {lines['table']}".replace("empty", "").split()) == size, lines
+
+
+def test_any_order_and_spelling_pass_and_arguments_may_be_changed():
+    calls = []
+
+    def f(hand, table, revolution, rules):
+        moves = legal_moves(hand, table, revolution, rules)
+        calls.append(hand)
+        table.clear()
+        rules.clear()
+        return (move.replace("T", "10").replace("h", "♥").lower() for move in reversed(moves))
+
+    check_move_generator(f, examples=200)
+    assert len(calls) == 200
+
+
+def test_the_report_has_the_position_the_difference_and_the_command():
+    def no_revolution(hand, table, revolution, rules):
+        return legal_moves(hand, table, False, rules)
+
+    lines = report(no_revolution, rules=["suit-lock"])
+    assert (lines["revolution"], lines["rules"]) == ("yes", "suit-lock")
+    hand, table = lines["hand"], lines["table"]
+    assert lines["missing" if hand in legal_moves(hand, [table], True) else "extra"] == hand
+    command = f"daifugo moves --hand {hand} --table {table} --revolution --rule suit-lock"
+    assert shlex.split(lines["to list the legal moves"]) == command.split()
+    assert report(no_revolution, rules=["suit-lock"]) == lines
+    assert report(no_revolution, rules=["suit-lock"], seed=1) != lines
+
+
+@pytest.mark.parametrize(
+    ("f", "fault", "detail"),
+    [
+        (lambda *p: legal_moves(*p) * 2, "repeated", ""),
+        (lambda *p: [*legal_moves(*p), "1x"], "unreadable", "'1x'"),
+        (lambda *p: [*legal_moves(*p), 7], "unreadable", "not text"),
+        (lambda *p: {*legal_moves(*p), "pass"}, "extra", "pass"),
+        (lambda *p: None, "returned", "None"),
+        (lambda *p: "pass", "returned", "'pass'"),
+        (lambda *p: (1 / 0 for _ in p), "raised", "ZeroDivisionError"),
+    ],
+)
+def test_other_faults_are_differences(f, fault, detail):
+    lines = report(f)
+    assert detail in lines[fault]
+    assert (len(lines["hand"].split()), lines["table"], lines["rules"]) == (1, "empty", "none")
+
+
+def test_a_check_of_nothing_is_refused():
+    with pytest.raises(ValueError, match="examples"):
+        check_move_generator(legal_moves, examples=0)
