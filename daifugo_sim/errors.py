@@ -1,0 +1,131 @@
+"""What can go wrong, and the checks on arguments that every layer shares."""
+
+import difflib
+import importlib
+import math
+import numbers
+import operator
+from collections.abc import Collection
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from daifugo_sim.game.game import Game
+
+
+class InputError(ValueError):
+    """An argument or a file that cannot be used. The message names the cause and the fix."""
+
+
+class MalformedError(InputError):
+    """Text that does not read as cards."""
+
+
+class AmbiguousError(InputError):
+    """Card text with two meanings."""
+
+
+class IllegalMoveError(InputError):
+    """A move that the rules forbid. `clause` is the rule's number, such as "P5"."""
+
+    def __init__(self, reason: str, clause: str) -> None:
+        super().__init__(reason, clause)
+        self.reason, self.clause = reason, clause
+
+    def __str__(self) -> str:
+        return f"{self.reason} (rule {self.clause})"
+
+
+class RecordError(InputError):
+    """What is wrong with a match record, and where. Lines, hands and turns count from 1."""
+
+    def __init__(self, reason: str, clause: str | None = None) -> None:
+        super().__init__(reason, clause)
+        self.reason, self.clause = reason, clause
+        self.line: int | None = None
+        self.hand: int | None = None
+        self.turn: int | None = None
+        self.legal: list[str] = []
+
+    def __str__(self) -> str:
+        places = {"line": self.line, "hand": self.hand, "turn": self.turn}
+        where = ", ".join(f"{name} {number}" for name, number in places.items() if number)
+        clause = f" (rule {self.clause})" if self.clause else ""
+        legal = f" Legal: {some_of(self.legal)}." if self.legal else ""
+        return f"{where}{': ' * bool(where)}{self.reason}{clause}.{legal}"
+
+
+class RunError(RuntimeError):
+    """A run that began and could not finish."""
+
+
+class StrategyError(RunError):
+    """A strategy raised an exception or made an illegal move. `game` stands at that decision."""
+
+    def __init__(self, message: str, game: "Game") -> None:
+        super().__init__(message, game)
+        self.game = game
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run. `results` holds what was finished, or None if nothing was."""
+
+    def __init__(self, results: Any) -> None:
+        super().__init__()
+        self.results = results
+
+
+def some_of(moves: list[str], most: int = 60) -> str:
+    """A list of moves for a message."""
+    return ", ".join(moves[:most]) + (f" and {len(moves) - most} more" if moves[most:] else "")
+
+
+def unknown(kind: str, name: object, known: Collection[str], more: str = "") -> InputError:
+    """The error for a name that is not one of `known`, with the nearest that are."""
+    nearest = difflib.get_close_matches(str(name).lower(), known)
+    advice = (
+        f"Did you mean {' or '.join(nearest)}?" if nearest else f"Use {', '.join(known)}{more}."
+    )
+    return InputError(f"Unknown {kind} {name!r}. {advice}")
+
+
+def one_of(kind: str, name: str, known: Collection[str]) -> str:
+    """`name`, if it is one of `known`."""
+    if not isinstance(name, str) or name not in known:
+        raise unknown(kind, name, known)
+    return name
+
+
+def whole_number(name: str, value: Any, least: int, most: int) -> int:
+    """`value` as an int within bounds. A float such as 1e6 will do."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}.")
+    number = operator.index(value)
+    if not least <= number <= most:
+        raise InputError(f"{name} must be from {least:,} to {most:,}, not {number:,}.")
+    return number
+
+
+def positive_number(name: str, value: Any, below: float) -> float:
+    """`value` as a float strictly between 0 and `below`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {value!r}.")
+    if not (math.isfinite(value) and 0 < float(value) < below):
+        raise InputError(f"{name} must be above 0 and below {below:g}, not {value}.")
+    return float(value)
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import a module that an optional extra brings, or say how to get it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise InputError(
+            f"This needs {module.partition('.')[0]}, which is not installed. "
+            f'In a clone of daifugo-sim, run: pip install ".[{extra}]"'
+        ) from error
