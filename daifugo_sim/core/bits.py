@@ -1,0 +1,131 @@
+"""Operations on 64-bit words. Each works on an integer and on lanes, and in plain Python."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+
+from daifugo_sim.core.compiling import F, jitable, twin_of
+from daifugo_sim.core.lanes import LANES, is_word
+
+
+def _primitive(emit: Callable[..., Any], result: Any = None) -> Callable[[F], F]:
+    """Compile calls of the decorated function to `emit(builder, *words)`."""
+
+    def signature_for(*args: Any) -> Any:
+        word = LANES if LANES in args else types.int64
+        return (result or word)(*[word] * len(args)) if all(map(is_word, args)) else None
+
+    def decorate(function: F) -> F:
+        twin_of(function, signature_for)(lambda _, builder, __, words: emit(builder, *words))
+        return function
+
+    return decorate
+
+
+def _shaped_like(word: Any, element: Any) -> Any:
+    is_vector = isinstance(word.type, ir.VectorType)
+    return ir.VectorType(element, word.type.count) if is_vector else element
+
+
+def _count(builder: Any, name: str, word: Any, *flags: Any) -> Any:
+    suffix = f"v{word.type.count}i64" if isinstance(word.type, ir.VectorType) else "i64"
+    kind = ir.FunctionType(word.type, [word.type, *(flag.type for flag in flags)])
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.{suffix}")
+    return builder.call(function, [word, *flags])
+
+
+def _nonzero(builder: Any, word: Any) -> Any:
+    return builder.icmp_signed("!=", word, word.type(None))
+
+
+def _select(builder: Any, condition: Any, yes: Any, no: Any) -> Any:
+    choice = builder.select(_nonzero(builder, condition), yes, no)
+    choice.set_metadata("unpredictable", builder.module.add_metadata([]))  # keep it branch-free
+    return choice
+
+
+def _any(builder: Any, word: Any) -> Any:
+    lanes = getattr(word.type, "count", 1)
+    return _nonzero(builder, builder.bitcast(_nonzero(builder, word), ir.IntType(lanes)))
+
+
+def _divide(builder: Any, a: Any, b: Any) -> Any:
+    # Vector units divide only floats, which are exact for numbers as small as these.
+    small, real = _shaped_like(a, ir.IntType(32)), _shaped_like(a, ir.FloatType())
+    floats = [builder.sitofp(builder.trunc(word, small), real) for word in (a, b)]
+    return builder.sext(builder.fptosi(builder.fdiv(*floats), small), a.type)
+
+
+def _wrapped(number: int) -> int:
+    return (number + 2**63) % 2**64 - 2**63
+
+
+@_primitive(_select)
+def where(condition: int, yes: int, no: int) -> int:
+    """`yes if condition else no`, with no branch to mispredict."""
+    return int(yes if condition else no)
+
+
+@_primitive(_any, types.boolean)
+def any_lane(condition: int) -> bool:
+    """Whether `condition` holds anywhere: the guard for work that no lane may need."""
+    return bool(condition)
+
+
+@_primitive(lambda builder, word: _count(builder, "ctpop", word))
+def popcount(word: int) -> int:
+    """How many bits are set."""
+    return int(word).bit_count()
+
+
+@_primitive(lambda builder, word: _count(builder, "cttz", word, cgutils.false_bit))
+def lowest_index(word: int) -> int:
+    """The index of the lowest set bit, or 64 if there is none."""
+    return int(word & -word).bit_length() - 1 if word else 64
+
+
+@_primitive(lambda builder, word: _count(builder, "ctlz", word, cgutils.false_bit))
+def _leading_zeros(word: int) -> int:
+    return 64 - int(word).bit_length()
+
+
+@_primitive(_divide)
+def small_quotient(a: int, b: int) -> int:
+    """`a // b` for 0 <= a < 4096 and b > 0."""
+    return a // b
+
+
+@_primitive(ir.IRBuilder.add)
+def wrapping_add(a: int, b: int) -> int:
+    """The sum, modulo 2**64."""
+    return _wrapped(int(a) + int(b))
+
+
+@_primitive(ir.IRBuilder.mul)
+def wrapping_multiply(a: int, b: int) -> int:
+    """The product, modulo 2**64."""
+    return _wrapped(int(a) * int(b))
+
+
+@jitable
+def highest_index(word: int) -> int:
+    """The index of the highest set bit, or 0 if there is none."""
+    return 63 - _leading_zeros(word | 1)
+
+
+@jitable
+def lowest_bit(word: int) -> int:
+    """The lowest set bit alone."""
+    return word & -word
+
+
+@jitable
+def nth_index(word: int, n: int) -> int:
+    """The index of the set bit that has `n` set bits below it, by binary search."""
+    index = n & 0
+    for level in range(6):
+        further = index + (32 >> level)
+        index = where(popcount(word & ((1 << further) - 1)) <= n, further, index)
+    return index

@@ -1,0 +1,65 @@
+"""How the engine calls a compiled strategy: by address, so that each compiles alone.
+
+The call uses numba's own convention rather than C's, so an exception in the strategy travels up
+through the engine and is raised in Python.
+"""
+
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import models, register_model
+
+from daifugo_sim.core.compiling import twin_of
+from daifugo_sim.core.listing import Moves
+from daifugo_sim.core.moves import Move
+from daifugo_sim.core.state import SCRATCH, SEEN, Record
+
+VIEW_PARTS = {"seen": numba.from_dtype(SEEN), "scratch": numba.from_dtype(SCRATCH)}
+
+
+class ViewType(types.Type):
+    """A view in compiled code: two pointers, which a strategy cannot reach but through getters."""
+
+    def __init__(self) -> None:
+        super().__init__("View")
+
+
+VIEW = ViewType()
+
+
+@register_model(ViewType)
+class _ViewModel(models.StructModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, list(VIEW_PARTS.items()))
+
+
+ENTRY = types.int64(VIEW, types.int64[::1], types.int64)
+"""A strategy's way in: the view, the legal moves, and the address of its parameters' values."""
+
+
+def view_of(seen: Record, scratch: Record) -> Any:
+    """The view of these records. Only compiled code calls this; Python has `players.View`."""
+    raise NotImplementedError
+
+
+@twin_of(view_of, lambda seen, scratch: VIEW(seen, scratch))
+def _view_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return cgutils.make_anonymous_struct(builder, args, context.get_value_type(VIEW))
+
+
+def call_at(address: int, view: Any, moves: Moves, values: int) -> Move:
+    """Call the entry at `address`. Only compiled code calls this."""
+    raise NotImplementedError
+
+
+@twin_of(call_at, lambda *args: types.int64(types.int64, *ENTRY.args))
+def _call_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    convention = context.call_conv
+    kind = convention.get_function_type(ENTRY.return_type, ENTRY.args)
+    entry = builder.inttoptr(args[0], ir.PointerType(kind))
+    status, move = convention.call_function(builder, entry, ENTRY.return_type, ENTRY.args, args[1:])
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return move

@@ -1,0 +1,59 @@
+"""The three kinds of compiled function.
+
+`jitable`   plain Python when Python calls it, and inlined into any compiled caller.
+`kernel`    a way in from Python: compiled on first call, kept on disk, run without the GIL.
+`twin_of`   LLVM code for something that numba lacks, beside a Python function that does the same.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import types
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, overload
+
+from daifugo_sim.core.cache import DiskCache
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+JIT = not numba.config.DISABLE_JIT
+INLINED = {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+JITABLE: set[Callable[..., Any]] = set()
+"""Our functions that compiled code can call as they are."""
+
+
+def jitable(function: F) -> F:
+    """Let compiled code call `function`."""
+    overload(function, jit_options=INLINED, strict=False)(lambda *args, **kwargs: function)
+    JITABLE.add(function)
+    return function
+
+
+def kernel(function: F) -> F:
+    """Compile `function` when it is first called, unless the disk has it."""
+    if not JIT:
+        return function
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    dispatcher._cache = DiskCache(function.__module__, function.__name__)
+    return cast(F, dispatcher)
+
+
+def declare(function: Callable[..., Any], signature_for: Callable[..., Any]) -> None:
+    """Type calls of `function`: `signature_for` maps argument types to a signature or None."""
+
+    class Typing(AbstractTemplate):
+        key = function
+
+        def generic(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+            return None if kws else signature_for(*map(types.unliteral, args))
+
+    infer_global(function, types.Function(Typing))
+    JITABLE.add(function)
+
+
+def twin_of(function: Callable[..., Any], signature_for: Callable[..., Any]) -> Callable[[F], F]:
+    """Make the decorated code generator the compiled form of `function`."""
+    declare(function, signature_for)
+    return cast(Callable[[F], F], lower_builtin(function, types.VarArg(types.Any)))

@@ -1,0 +1,73 @@
+"""Getting each seat's decisions, until a hand ends or the engine cannot go on alone."""
+
+from daifugo_sim.core.calling import call_at, view_of
+from daifugo_sim.core.cards import earliest
+from daifugo_sim.core.compiling import jitable
+from daifugo_sim.core.greedy import greedy_move
+from daifugo_sim.core.match import allows, give_back, look, offer, stream_now, take_turn
+from daifugo_sim.core.moves import Move
+from daifugo_sim.core.state import Record, read_table, record_type, write_table
+from daifugo_sim.core.table import SEATS, Table, in_play
+from daifugo_sim.core.uniform import random_gift, random_move
+
+GREEDY, RANDOM, OUTSIDE = range(3)
+"""Deciders that need no address. An outside one, such as Python code, answers between calls."""
+
+PLAYER = record_type("plays", "gives", "values")
+"""Who decides a seat's turns and its gifts (one of the above, or the address of a compiled
+entry), and the address of the strategy's parameters."""
+
+SEATED = record_type("refused", players=(PLAYER, SEATS))
+"""The players by seat, and the illegal move if one of them has made one."""
+
+HAND_OVER, ASK_OUTSIDE, ILLEGAL = -1, -2, -3
+"""Why the engine stopped. No move is negative."""
+
+
+@jitable
+def _ask(match: Record, table: Table, seated: Record, decider: int) -> Move:
+    count = offer(match, table)
+    if count == 1:
+        only: Move = match.moves[0]
+        return only
+    look(match, table, table.seat)
+    if decider == OUTSIDE:
+        return ASK_OUTSIDE
+    view = view_of(match.seen, match.scratch[table.seat])
+    move = call_at(decider, view, match.moves[:count], seated.players[table.seat].values)
+    if allows(match, table, move):  # not by the list, which the strategy may have written to
+        return move
+    seated.refused = move
+    return ILLEGAL
+
+
+@jitable
+def decide(match: Record, table: Table, seated: Record) -> Move:
+    """The legal move or gift of the seat in turn, or else `ASK_OUTSIDE` or `ILLEGAL`."""
+    hand, player, count = match.hands[table.seat], seated.players[table.seat], match.seen.to_give
+    decider = player.gives if count else player.plays
+    if decider == GREEDY:
+        return earliest(hand, count) if count else greedy_move(hand, table, match.seen.rules)
+    if decider == RANDOM:
+        stream = stream_now(match, table)
+        if count:
+            return random_gift(hand, count, stream)
+        return random_move(hand, table, match.seen.rules, stream)
+    return _ask(match, table, seated, decider)
+
+
+@jitable
+def play_on(match: Record, seated: Record) -> int:
+    """Play the present hand as far as possible, and say why it stopped."""
+    table = read_table(match.seen.table)
+    while in_play(table):
+        move = decide(match, table, seated)
+        if move < 0:
+            return move
+        if match.seen.to_give:
+            give_back(match, move)
+            table = read_table(match.seen.table)
+        else:
+            table = take_turn(match, table, move)
+    write_table(match.seen.table, table)
+    return HAND_OVER

@@ -1,0 +1,112 @@
+"""Many integers in one value, so that the same source plays one game or many at once.
+
+`LANES` is a numba type for a vector of `WIDTH` 64-bit integers with Python's operators. A
+function that uses only those, and the primitives of `bits`, compiles for either type; its
+annotations say `int`. Comparisons give 0 or 1 in each lane, and a plain integer beside a
+vector stands in every lane. LLVM maps a vector to whatever registers the processor has.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import types
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, lower_cast, models, register_model
+
+from daifugo_sim.core.compiling import declare, twin_of
+
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+
+VECTOR_BITS = 512 if "+avx512f" in _FEATURES else 256 if "+avx2" in _FEATURES else 128
+"""The size of the processor's vector registers."""
+
+WIDTH = 16 if VECTOR_BITS == 512 else 8
+"""Lanes in a value. It spans several registers, so that their latencies overlap."""
+
+_WORD = ir.IntType(64)
+_VECTOR = ir.VectorType(_WORD, WIDTH)
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+    def unify(self, typingctx: Any, other: Any) -> Any:
+        """A variable that is an integer on one path and a vector on another is a vector."""
+        return self if is_word(other) else None
+
+
+LANES = _LanesType()
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+def is_word(numba_type: Any) -> bool:
+    """Whether values of this type can go into an operator beside lanes."""
+    return isinstance(numba_type, types.Integer | types.Boolean | _LanesType)
+
+
+@lower_cast(types.Integer, _LanesType)
+@lower_cast(types.Boolean, _LanesType)
+def _broadcast(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    word = context.cast(builder, value, source, types.int64)
+    first = builder.insert_element(_VECTOR(None), word, _WORD(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+
+
+def _define(operators: list[Callable[..., Any]], arity: int, emit: Callable[..., Any]) -> None:
+    def signature_for(*args: Any) -> Any:
+        return LANES(*[LANES] * arity) if LANES in args and all(map(is_word, args)) else None
+
+    for each in operators:
+        declare(each, signature_for)
+        lower_builtin(each, *[_LanesType] * arity)(lambda _, builder, __, xs: emit(builder, *xs))
+
+
+def _comparison(symbol: str) -> Callable[..., Any]:
+    return lambda builder, a, b: builder.zext(builder.icmp_signed(symbol, a, b), _VECTOR)
+
+
+_define([operator.add, operator.iadd], 2, ir.IRBuilder.add)
+_define([operator.sub, operator.isub], 2, ir.IRBuilder.sub)
+_define([operator.mul, operator.imul], 2, ir.IRBuilder.mul)
+_define([operator.and_, operator.iand], 2, ir.IRBuilder.and_)
+_define([operator.or_, operator.ior], 2, ir.IRBuilder.or_)
+_define([operator.xor, operator.ixor], 2, ir.IRBuilder.xor)
+_define([operator.lshift, operator.ilshift], 2, ir.IRBuilder.shl)
+# AVX2 has no signed 64-bit shift, and no caller relies on the sign coming in from the left.
+_define([operator.rshift, operator.irshift], 2, ir.IRBuilder.lshr)
+_define([operator.neg], 1, lambda builder, a: builder.sub(_VECTOR(None), a))
+_define([operator.invert], 1, lambda builder, a: builder.xor(a, _VECTOR([-1] * WIDTH)))
+_define([operator.eq], 2, _comparison("=="))
+_define([operator.ne], 2, _comparison("!="))
+_define([operator.lt], 2, _comparison("<"))
+_define([operator.le], 2, _comparison("<="))
+_define([operator.gt], 2, _comparison(">"))
+_define([operator.ge], 2, _comparison(">="))
+
+
+def lane_numbers() -> int:
+    """0, 1, 2 … across the lanes. Python has one lane."""
+    return 0
+
+
+@twin_of(lane_numbers, lambda: LANES())
+def _lane_numbers(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _VECTOR(list(range(WIDTH)))
+
+
+def lane(lanes: int, number: int) -> int:
+    """The integer in one lane."""
+    return lanes
+
+
+@twin_of(lane, lambda lanes, number: types.int64(LANES, types.int64))
+def _lane(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.extract_element(*args)

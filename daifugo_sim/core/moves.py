@@ -1,0 +1,87 @@
+"""A move in one non-negative integer.
+
+    bit     57            56 … 53        52 … 0
+            a sequence?   lowest rank    its cards
+
+The pass is 0. The rank is that of the joker's place when the joker begins a sequence, which
+is what tells `JK 5h 6h` from `5h 6h JK`. The lone joker has rank 13.
+"""
+
+from daifugo_sim.core.bits import lowest_index, popcount, where
+from daifugo_sim.core.cards import DECK, EIGHTS, JOKER, RANKS, Cards
+from daifugo_sim.core.compiling import jitable
+
+Move = int
+
+PASS = 0
+RANK_SHIFT = 53
+SEQUENCE = 1 << 57
+LONE_JOKER = JOKER | RANKS << RANK_SHIFT
+MAX_MOVES = 512  # a whole suit and the joker can lead 511 plays
+
+
+@jitable
+def cards(move: Move) -> Cards:
+    """The cards of a move, as a bitboard."""
+    return move & DECK
+
+
+@jitable
+def size(move: Move) -> int:
+    """How many cards a move, or a bitboard, holds."""
+    return popcount(move & DECK)
+
+
+@jitable
+def rank(move: Move) -> int:
+    """A play's rank, or a sequence's lowest: 0 for a 3, up to 12 for a 2, 13 for the lone joker."""
+    return move >> RANK_SHIFT & 15
+
+
+@jitable
+def strength(move: Move, inverted: int) -> int:
+    """A play's strength in the given order, from 0 to 13 for the lone joker; -1 for the pass."""
+    flipped = (inverted != 0) & (move != LONE_JOKER)
+    return where(move, where(flipped, RANKS - 1 - rank(move), rank(move)), -1)
+
+
+@jitable
+def is_sequence(move: Move) -> bool:
+    """Whether a move is a sequence."""
+    return move & SEQUENCE != 0
+
+
+@jitable
+def is_group(move: Move) -> bool:
+    """Whether a move is a group. A single card is one; the pass is not."""
+    return (move != PASS) & (move & SEQUENCE == 0)
+
+
+@jitable
+def is_revolution(move: Move) -> bool:
+    """Whether a move is a group of four, which flips the order."""
+    return (size(move) == 4) & (move & SEQUENCE == 0)
+
+
+@jitable
+def has_joker(move: Move) -> bool:
+    """Whether a move, or a bitboard, holds the joker."""
+    return move & JOKER != 0
+
+
+@jitable
+def has_eight(move: Move) -> bool:
+    """Whether a move, or a bitboard, holds a real 8. Such a play clears the table."""
+    return move & EIGHTS != 0
+
+
+@jitable
+def ranked(cards: Cards, index: int) -> Move:
+    """`cards` as a move, with the rank of the card at bit `index`."""
+    return cards | index >> 2 << RANK_SHIFT
+
+
+@jitable
+def as_group(cards: Cards) -> Move:
+    """`cards` as a move with the rank of the lowest: a group, a gift, or with none the pass."""
+    return ranked(cards, lowest_index(cards) & 63)

@@ -1,0 +1,94 @@
+"""A match in memory. NumPy records reach compiled code as bare pointers, with no refcounts."""
+
+from typing import Any
+
+import numpy as np
+from numba.core import types
+from numpy.typing import NDArray
+
+from daifugo_sim.core.compiling import twin_of
+from daifugo_sim.core.moves import MAX_MOVES
+from daifugo_sim.core.table import MAX_TURNS, SEATS, Table
+
+Record = Any
+"""One element of an array of one of the types below."""
+
+MEMORY = 128
+NO_TITLES = -1
+
+
+def record_type(*words: str, **others: Any) -> np.dtype[Any]:
+    """A record of single `int64` words, and then of other fields."""
+    return np.dtype((np.record, [*((name, np.int64) for name in words), *others.items()]))
+
+
+_BY_SEAT = (np.int64, SEATS)
+_TURNS = (np.int64, (MAX_TURNS, 2))  # seat and move
+
+SEEN = record_type(
+    *("rules", "hand_number", "hand_count"),
+    "last_titles",  # NO_TITLES in hand 1
+    "to_give",  # cards that the seat in turn must give back; 0 once the exchange is over
+    *("hand", "unseen", "gave", "received"),  # of the seat that is looking
+    "seat",
+    counts=_BY_SEAT,
+    points=_BY_SEAT,
+    table=(np.int64, len(Table._fields)),
+    turns=_TURNS,
+)
+"""All that one seat may know. A strategy's view is a read-only pointer to this."""
+
+SCRATCH = record_type(
+    *("stream", "draws"),  # this decision's random numbers
+    "decisions",  # asked of this seat so far in the match
+    memory=(np.int64, MEMORY),
+    float_memory=(np.float64, MEMORY),
+)
+"""What one seat's strategy may change. The game never reads it."""
+
+MATCH = record_type(
+    *("seating", "deals", "choices", "joker_held", "move_count"),
+    hands=_BY_SEAT,  # a fallen Millionaire's cards stay here, out of play
+    dealt=_BY_SEAT,
+    gave=_BY_SEAT,
+    received=_BY_SEAT,
+    seen=SEEN,
+    moves=(np.int64, MAX_MOVES),
+    scratch=(SCRATCH, SEATS),
+)
+
+LOG = record_type("last_titles", dealt=_BY_SEAT, gave=_BY_SEAT, table=SEEN["table"], turns=_TURNS)
+"""All that has happened in one hand."""
+
+_TABLE = types.NamedUniTuple(types.int64, len(Table._fields), Table)
+
+
+def blank(dtype: np.dtype[Any]) -> Record:
+    """A new record of zeros."""
+    return np.zeros(1, dtype)[0]
+
+
+def read_table(words: NDArray[np.int64]) -> Table:
+    """The table that a record's `table` field holds."""
+    return Table(*words.tolist())
+
+
+def write_table(words: NDArray[np.int64], table: Table) -> None:
+    """Put a table into a record's `table` field."""
+    words[:] = table
+
+
+def _table_pointer(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(data, context.get_value_type(_TABLE).as_pointer())
+
+
+@twin_of(read_table, lambda words: _TABLE(words))
+def _read_table(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.load(_table_pointer(context, builder, signature.args[0], args[0]))
+
+
+@twin_of(write_table, lambda words, table: types.none(words, _TABLE))
+def _write_table(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    builder.store(args[1], _table_pointer(context, builder, signature.args[0], args[0]))
+    return context.get_dummy_value()
