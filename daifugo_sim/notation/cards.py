@@ -1,0 +1,104 @@
+"""Cards and moves as text."""
+
+import functools
+import re
+import unicodedata
+
+from daifugo_sim.core.bits import highest_index, lowest_index
+from daifugo_sim.core.cards import JOKER, RANKS, REAL, Cards, column
+from daifugo_sim.core.covering import is_play, sequence_at
+from daifugo_sim.core.moves import PASS, Move, as_group, is_sequence, rank, size
+from daifugo_sim.errors import AmbiguousError, IllegalMoveError, MalformedError
+
+RANK_LETTERS, SUIT_LETTERS = "3456789TJQKA2", "cdhs"
+CARD_NAMES = (*(rank + suit for rank in RANK_LETTERS for suit in SUIT_LETTERS), "JK")
+TITLE_NAMES = ("Millionaire", "Rich", "Poor", "Beggar")
+
+_INDEX = {name.lower(): index for index, name in enumerate(CARD_NAMES)}
+_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤,", "cdhscdhs ", "\ufe0e\ufe0f")
+
+
+def _words(text: str) -> list[str]:
+    if not isinstance(text, str):
+        raise TypeError(f"Cards must be text such as '3c Th JK', not {text!r}.")
+    return unicodedata.normalize("NFKC", text).translate(_SYMBOLS).split()
+
+
+def _indices(text: str) -> list[int]:
+    """The cards' bits, in the order written."""
+    indices: list[int] = []
+    for word in _words(text):
+        index = _INDEX.get(re.sub("^10", "t", word.lower()).replace("joker", "jk"))
+        if index is None:
+            raise MalformedError(
+                f"{word[:20]!r} is not a card. Write a rank ({RANK_LETTERS}) and then a suit "
+                f"({SUIT_LETTERS}), or JK, with spaces between cards."
+            )
+        if index in indices:
+            raise MalformedError(f"{CARD_NAMES[index]} is there twice. The deck has one of each.")
+        indices.append(index)
+    return indices
+
+
+def parse_cards(text: str) -> Cards:
+    """The bitboard of some cards, written in any order."""
+    return sum(1 << index for index in _indices(text))
+
+
+def plays_of(cards: Cards) -> list[Move]:
+    """Each play that is made of exactly these cards: two if the joker fits at either end."""
+    real, length = cards & REAL, size(cards)
+    low, high = lowest_index(real), highest_index(real)
+    if not real or low // 4 == high // 4:
+        return [as_group(cards)] if is_play(as_group(cards)) else []
+    starts = sorted({low, high - 4 * (length - 1)})
+    sequences = [sequence_at(real, at, length) for at in starts if at >= 0 and length <= RANKS]
+    return [play for play in sequences if play & (REAL | JOKER) == cards and is_play(play)]
+
+
+def parse_move(text: str) -> Move:
+    """A play or the pass, from text in any order that leaves one meaning."""
+    if [word.lower() for word in _words(text)] == ["pass"]:
+        return PASS
+    indices = _indices(text)
+    if not indices:
+        raise MalformedError("A move cannot be empty. Write its cards, or pass.")
+    cards = sum(1 << index for index in indices)
+    plays = plays_of(cards)
+    if not plays:
+        one_rank = len({index // 4 for index in indices} - {RANKS}) == 1
+        raise IllegalMoveError(
+            f"{format_cards(cards)} is neither a group of 1 to 4 cards of one rank "
+            "nor a sequence of 3 or more in one suit",
+            "P1" if one_rank else "P2",
+        )
+    written = " ".join(CARD_NAMES[index] for index in indices)
+    for play in plays:
+        if len(plays) == 1 or format_move(play) == written:
+            return play
+    spellings = " or ".join(repr(format_move(play)) for play in plays)
+    raise AmbiguousError(
+        f"{written!r} has two meanings. Write the joker in its place: {spellings}."
+    )
+
+
+def format_cards(cards: Cards) -> str:
+    """The cards of a bitboard or of a move, in written order."""
+    names, rest = [], int(cards) & (REAL | JOKER)
+    while rest:
+        names.append(CARD_NAMES[(rest & -rest).bit_length() - 1])
+        rest &= rest - 1
+    return " ".join(names)
+
+
+@functools.lru_cache(maxsize=8192)
+def format_move(move: Move) -> str:
+    """A move as text, with the joker of a sequence in its place."""
+    if move == PASS:
+        return "pass"
+    if not (is_sequence(move) and is_play(move)):
+        return format_cards(move)
+    run = column(size(move)) << 4 * rank(move) + lowest_index(move) % 4
+    return " ".join(
+        name if move >> _INDEX[name.lower()] & 1 else "JK" for name in format_cards(run).split()
+    )
