@@ -1,0 +1,25 @@
+"""A yardstick. The engine makes the same choice without a list, in `core.uniform`."""
+
+import daifugo_sim as ds
+from daifugo_sim.core.moves import as_group
+from daifugo_sim.core.uniform import random_gift, random_move
+from daifugo_sim.players.view import scratch_of, seen_by, table_of
+
+
+def _choose(view: ds.View, moves: ds.Moves) -> int:
+    scratch = scratch_of(view)
+    if scratch.draws == 0:  # else a caller has used the numbers behind the engine's choice
+        if view.to_give:
+            choice = as_group(random_gift(view.hand, view.to_give, scratch.stream))
+        else:
+            choice = random_move(view.hand, table_of(view), seen_by(view).rules, scratch.stream)
+        scratch.draws = 2
+        if choice in moves:  # a caller may offer fewer, and drawing again keeps those uniform
+            return choice
+    return int(moves[view.random_below(len(moves))])
+
+
+@ds.strategy(give_back=_choose)
+def random(view: ds.View, moves: ds.Moves) -> int:
+    """Picks uniformly among the legal moves, the pass included."""
+    return _choose(view, moves)

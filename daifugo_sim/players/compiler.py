@@ -1,0 +1,179 @@
+"""Compiling a user's function, with its helpers, into an entry that the engine can call."""
+
+from collections.abc import Callable, Mapping
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import cgutils, types
+from numba.extending import intrinsic, overload
+
+import daifugo_sim.players.helpers  # noqa: F401  (teaches numba the card text functions)
+from daifugo_sim.core.cache import DiskCache
+from daifugo_sim.core.calling import ENTRY, call_at
+from daifugo_sim.core.compiling import INLINED, kernel
+from daifugo_sim.core.listing import Moves
+from daifugo_sim.core.moves import Move
+from daifugo_sim.players.chance import seed_shared_generators
+from daifugo_sim.players.compile_errors import Uncompilable, explain
+from daifugo_sim.players.parameters import Value
+from daifugo_sim.players.sources import is_own, package_of, references
+from daifugo_sim.players.view import View
+
+_ENTRIES: list[Any] = []  # an address is good only while its dispatcher lives
+
+
+@intrinsic
+def _value_at(typing_context: Any, address: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        values = builder.inttoptr(args[0], context.get_value_type(types.float64).as_pointer())
+        return builder.load(builder.gep(values, [args[1]]))
+
+    return types.float64(types.int64, types.int64), emit
+
+
+@intrinsic
+def _address_of(typing_context: Any, values: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ptrtoint(cgutils.alloca_once_value(builder, args[0]), cgutils.intp_t)
+
+    return types.int64(values), emit
+
+
+@kernel
+def call_entry(address: int, view: View, moves: Moves, values: int) -> Move:
+    """Call a compiled strategy from Python."""
+    return call_at(address, view, moves, values)
+
+
+def as_moves(moves: Any) -> Moves:
+    """Any list or array of moves, as the array that an entry takes."""
+    return np.array(moves, np.int64)
+
+
+@overload(as_moves, jit_options=INLINED, strict=False)
+def _as_moves(moves: Any) -> Any:
+    if moves == ENTRY.args[1]:
+        return lambda moves: moves
+    return lambda moves: np.array([move for move in moves], np.int64)  # noqa: C416
+
+
+def _define(source: str, name: str, **scope: Any) -> Any:
+    """A function made from text, since numba needs every parameter spelt out."""
+    exec(source, scope)
+    scope["function"].__qualname__ = name
+    return scope["function"]
+
+
+class _Cloner:
+    """Copies of the author's functions, in which each helper is a compiled copy in its turn.
+
+    All get bounds checks, whatever their own decorators say, and the originals stay plain Python.
+    """
+
+    def __init__(self, package: str) -> None:
+        self._package = package
+        self._done: dict[FunctionType, Any] = {}
+
+    def value(self, value: Any) -> Any:
+        if hasattr(type(value), "_callable_when_compiled"):  # another strategy
+            return value._callable_when_compiled()
+        if isinstance(value, list):
+            return tuple(map(self.value, value))
+        function = getattr(value, "py_func", value)
+        if isinstance(function, FunctionType) and is_own(function, self._package):
+            return self.function(function)
+        return value
+
+    def function(self, function: FunctionType) -> Any:
+        if function not in self._done:
+            self._done[function] = None
+            self._done[function] = self._copy(function)
+        if self._done[function] is None:
+            reason = "it calls itself, and compiled recursion can overflow the stack; use a loop"
+            raise Uncompilable(function, reason)
+        return self._done[function]
+
+    def _copy(self, function: FunctionType) -> Any:
+        scope: dict[str, Any] = {"__name__": function.__module__}
+        for path, value in references(function).items():
+            inner = scope
+            for module in path[:-1]:
+                inner = vars(inner.setdefault(module, ModuleType(module)))
+            inner[path[-1]] = self.value(value)
+        code = function.__code__
+        cells = tuple(CellType(scope.get(name)) for name in code.co_freevars)
+        keyword_defaults = tuple((function.__kwdefaults__ or {}).values())
+        # numba cannot take keyword-only arguments, and nothing is lost by letting them be placed.
+        code = code.replace(
+            co_argcount=code.co_argcount + code.co_kwonlyargcount, co_kwonlyargcount=0
+        )
+        defaults = (function.__defaults__ or ()) + keyword_defaults
+        copy: Any = FunctionType(code, scope, function.__name__, defaults, cells)
+        options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+        return numba.njit(boundscheck=True, **options)(copy)
+
+
+@intrinsic
+def _as_move(typing_context: Any, returned: Any) -> Any:
+    """Refuse what numba would otherwise turn into an integer without a word."""
+    if not isinstance(getattr(returned, "type", returned), types.Integer):
+        what = "nothing" if returned == types.none else str(returned)
+        raise numba.TypingError(f"it returns {what}, but must return one of `moves`")
+    return types.int64(types.int64), lambda context, builder, signature, args: args[0]
+
+
+def compile_entry(
+    function: Callable[..., Any],
+    arguments: list[str],
+    defaults: Mapping[str, Value],
+    seeds_generators: bool,
+    kept_as: str | None,
+) -> int:
+    """The address of an entry that calls `function` with these of its strategy's parameters.
+
+    A built-in's entry is kept on disk under the name `kept_as`.
+    """
+    passed = "".join(
+        f", {name}={type(default).__name__}(value_at(values, {index}))"
+        for index, (name, default) in enumerate(defaults.items())
+        if name in arguments
+    )
+    try:
+        source = _define(
+            "def function(view, moves, values):\n"
+            f"    {'seed(view)' if seeds_generators else ''}\n"
+            f"    return as_move(strategy(view, moves{passed}))",
+            f"entry_of_{(kept_as or 'user').replace('-', '_')}",
+            strategy=_Cloner(package_of(function)).value(function),
+            seed=seed_shared_generators,
+            value_at=_value_at,
+            as_move=_as_move,
+        )
+        entry = numba.njit(no_cfunc_wrapper=True)(source)
+        if kept_as:
+            entry._cache = DiskCache(function.__module__, kept_as)
+        entry.compile(ENTRY)
+    except Exception as error:  # numba's errors have no one base class
+        raise explain(function, error) from None
+    _ENTRIES.append(entry)
+    compiled = entry.overloads[ENTRY.args]
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def caller_of(plays: int, gives: int, values: Mapping[str, Value]) -> Any:
+    """What stands for a strategy in another's code: a call by address, which compiles at once."""
+    signature = "".join(f", {name}={value!r}" for name, value in values.items())
+    packed = "".join(f"_float({name}), " for name in values)
+    source = _define(
+        f"def function(_view, _moves{signature}):\n"
+        f"    _entry = {gives} if _view.to_give else {plays}\n"
+        f"    return _call_at(_entry, _view, _array(_moves), _address_of(({packed}0.0,)))",
+        "another_strategy",
+        _call_at=call_at,
+        _address_of=_address_of,
+        _array=as_moves,
+        _float=float,
+    )
+    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)(source)

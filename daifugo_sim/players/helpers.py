@@ -1,0 +1,71 @@
+"""Helpers for strategies beyond those of `core.moves`. All work in compiled code and outside it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import errors, types
+from numba.extending import overload
+from numpy.typing import NDArray
+
+from daifugo_sim.core.bits import popcount
+from daifugo_sim.core.cards import DECK, RANKS, REAL, Cards, suits_of
+from daifugo_sim.core.compiling import JITABLE, jitable
+from daifugo_sim.core.moves import Move
+from daifugo_sim.notation import cards as text
+
+
+@jitable
+def count_rank(cards: Cards, rank: int) -> int:
+    """How many cards of a rank (0 to 12, or 13 for the joker) a bitboard or a move holds."""
+    if not 0 <= rank <= RANKS:
+        raise IndexError("a rank is from 0 to 13")
+    return popcount((cards & DECK) >> 4 * rank & 15)
+
+
+@jitable
+def rank_counts(cards: Cards) -> NDArray[np.int64]:
+    """A new array of 14 counts by rank, with the joker last."""
+    counts = np.empty(RANKS + 1, np.int64)
+    for rank in range(RANKS + 1):
+        counts[rank] = count_rank(cards, rank)
+    return counts
+
+
+@jitable
+def suits(move: Move) -> int:
+    """The suits of the real cards in a move or a bitboard, as four bits with clubs lowest."""
+    return suits_of(move & REAL)
+
+
+def _fold_constant_text(parse: Callable[[str], int]) -> None:
+    def implement(written: Any) -> Any:
+        if not isinstance(written, types.StringLiteral):
+            raise errors.TypingError(f"in compiled code, {parse.__name__} takes constant text")
+        value = parse(written.literal_value)
+        return lambda written: value
+
+    overload(parse, prefer_literal=True, strict=False)(implement)
+    JITABLE.add(parse)
+
+
+def _format_in_python(format_: Callable[[int], str]) -> None:
+    """Compiled string building takes seconds to compile, so step out to Python for it."""
+
+    def call(value: int) -> str:
+        return format_(value)
+
+    def implementation(value: int) -> str:
+        with numba.objmode(written="unicode_type"):
+            written = call(value)
+        return written
+
+    overload(format_, strict=False)(lambda value: implementation)
+    JITABLE.add(format_)
+
+
+_fold_constant_text(text.parse_cards)
+_fold_constant_text(text.parse_move)
+_format_in_python(text.format_cards)
+_format_in_python(text.format_move)

@@ -1,0 +1,68 @@
+"""A strategy's parameters: the arguments after `view` and `moves`, each with a default."""
+
+import inspect
+import math
+import numbers
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from daifugo_sim.errors import InputError
+
+Value = bool | int | float
+Ranges = Mapping[str, tuple[float, float]]
+
+_SWITCH_WORDS = {"on": True, "true": True, "yes": True, "1": True}
+_SWITCH_WORDS |= {"off": False, "false": False, "no": False, "0": False}
+_LARGEST = 2**53  # values travel as floats
+
+
+def defaults_of(function: Callable[..., Any]) -> dict[str, Value]:
+    """A function's parameters. The type of each default is the parameter's."""
+    name, arguments = function.__name__, list(inspect.signature(function).parameters.values())
+    if len(arguments) < 2 or any(each.kind > each.POSITIONAL_OR_KEYWORD for each in arguments[:2]):
+        raise InputError(f"A strategy takes the view and the legal moves: def {name}(view, moves).")
+    defaults: dict[str, Value] = {}
+    for argument in arguments[2:]:
+        value = argument.default
+        value = value.item() if isinstance(value, np.generic) else value
+        if not isinstance(value, Value):
+            raise InputError(
+                f"Parameter {argument.name} of {name} needs a default that is a number, True or "
+                "False. Keep other data in a constant outside the function."
+            )
+        is_float = argument.annotation in (float, "float")
+        defaults[argument.name] = float(value) if is_float else value
+    return defaults
+
+
+def checked(name: str, value: Any, default: Value, ranges: Ranges) -> Value:
+    """A value for a parameter, from a number or from text."""
+    if isinstance(default, bool):
+        if (switch := _SWITCH_WORDS.get(str(value).lower())) is None:
+            raise InputError(f"Parameter {name} is on or off, not {value!r}.")
+        return switch
+    try:
+        number = float(value) if isinstance(value, str | numbers.Real) else math.nan
+    except (ValueError, OverflowError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"Parameter {name} is a number, not {value!r}.")
+    if isinstance(default, int) and not (number.is_integer() and abs(number) < _LARGEST):
+        raise InputError(
+            f"Parameter {name} is a whole number of at most 15 digits, as its default is, "
+            f"not {value!r}. A default of {default}.0 would allow any number."
+        )
+    low, high = ranges.get(name, (-math.inf, math.inf))
+    if not low <= number <= high:
+        raise InputError(f"Parameter {name} must be from {low:g} to {high:g}, not {value}.")
+    return type(default)(number)
+
+
+def format_parameters(values: Mapping[str, Value]) -> list[str]:
+    """Parameters as they are typed after a strategy's name."""
+    return [
+        f"{name}={('on' if value else 'off') if isinstance(value, bool) else value}"
+        for name, value in values.items()
+    ]

@@ -1,0 +1,272 @@
+"""What a strategy sees. Each getter is written once, for Python and for compiled code alike."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.extending import NativeValue, overload_attribute, overload_method, typeof_impl, unbox
+from numpy.typing import NDArray
+
+from daifugo_sim.core import table as tables
+from daifugo_sim.core.bits import where
+from daifugo_sim.core.calling import VIEW, VIEW_PARTS, ViewType
+from daifugo_sim.core.cards import Cards
+from daifugo_sim.core.compiling import INLINED, jitable, twin_of
+from daifugo_sim.core.moves import Move
+from daifugo_sim.core.state import NO_TITLES, SEEN, Record, read_table
+from daifugo_sim.core.streams import FRACTION_BITS, draw
+from daifugo_sim.core.table import Table, of_seat, seat_bit
+from daifugo_sim.notation.cards import format_cards, format_move
+
+BySeat = tuple[int, int, int, int]
+
+
+class RulesInForce(NamedTuple):
+    """The fields of `Rules`, in a form that compiled code can read."""
+
+    jack_back: bool
+    suit_lock: bool
+    spade_three: bool
+    fallen_millionaire: bool
+    no_exchange: bool
+
+
+class View:
+    """All that the player in one seat may know, and nothing else. It is read-only.
+
+    Titles are numbers: 0 for the Millionaire up to 3 for the Beggar.
+    """
+
+    __slots__ = ("__dict__", "_bytes", "_scratch")
+
+    def __init__(self, seen: bytes, scratch: Record) -> None:
+        self._bytes, self._scratch = seen, scratch
+
+    @functools.cached_property
+    def _seen(self) -> Record:
+        return np.frombuffer(self._bytes, SEEN)[0]
+
+    def __bytes__(self) -> bytes:
+        return self._bytes + bytes(self._scratch.tobytes())
+
+    def __repr__(self) -> str:
+        table = format_move(self.table) if self.table else "empty"
+        return f"<View of seat {self.seat}: holds {format_cards(self.hand)}; table {table}>"
+
+    @property
+    def seat(self) -> int:
+        """Your seat, 0 to 3."""
+        return int(seen_by(self).seat)
+
+    @property
+    def hand(self) -> Cards:
+        """Your cards, as a bitboard."""
+        return int(seen_by(self).hand)
+
+    @property
+    def unseen(self) -> Cards:
+        """The cards that are neither yours nor played."""
+        return int(seen_by(self).unseen)
+
+    @property
+    def table(self) -> Move:
+        """The play to cover, or `PASS` on a lead."""
+        return table_of(self).top
+
+    @property
+    def table_seat(self) -> int:
+        """Who made the play on the table, or -1 on a lead."""
+        return where(table_of(self).top, table_of(self).owner, -1)
+
+    @property
+    def locked_suits(self) -> int:
+        """The locked suits as four bits, clubs lowest, or 0 if there is no lock."""
+        return table_of(self).lock & 15
+
+    @property
+    def revolution(self) -> bool:
+        """Whether a revolution is in force."""
+        return table_of(self).revolution != 0
+
+    @property
+    def jack_back(self) -> bool:
+        """Whether a jack has flipped the order until the table clears."""
+        return table_of(self).jack_back != 0
+
+    @property
+    def inverted(self) -> bool:
+        """Whether the order now in force is the inverted one, with both of those counted."""
+        return tables.inverted(table_of(self)) != 0
+
+    @property
+    def passed(self) -> tuple[bool, bool, bool, bool]:
+        """For each seat, whether it has passed since the play on the table."""
+        table = table_of(self)
+        seats = where(table.top, table.alive & ~table.waiting & ~seat_bit(table.owner), 0)
+        return seats & 1 != 0, seats & 4 != 0, seats & 16 != 0, seats & 64 != 0
+
+    @property
+    def counts(self) -> BySeat:
+        """How many cards each seat holds: 0 once it is out."""
+        return _by_seat(seen_by(self).counts)
+
+    @property
+    def turns(self) -> NDArray[np.int64]:
+        """This hand's turns so far, passes included: a row of seat and move for each."""
+        return _read_only(seen_by(self).turns[: table_of(self).turn])
+
+    @property
+    def to_give(self) -> int:
+        """How many cards are to be given back now: 2 or 1 in the exchange, and 0 in play."""
+        return int(seen_by(self).to_give)
+
+    @property
+    def gave(self) -> Cards:
+        """The cards that you gave in this hand's exchange."""
+        return int(seen_by(self).gave)
+
+    @property
+    def received(self) -> Cards:
+        """The cards that you received in this hand's exchange."""
+        return int(seen_by(self).received)
+
+    @property
+    def titles(self) -> BySeat:
+        """Each seat's title from the last hand, or -1 in hand 1."""
+        titles = int(seen_by(self).last_titles)
+        return _titles(titles, where(titles == NO_TITLES, tables.EVERYONE, 0))
+
+    @property
+    def finished(self) -> BySeat:
+        """Each seat's title in this hand, or -1 while it is still in."""
+        table = table_of(self)
+        return _titles(table.titles, where(tables.in_play(table), table.alive, 0))
+
+    @property
+    def points(self) -> BySeat:
+        """Each seat's points from the hands that have ended."""
+        return _by_seat(seen_by(self).points)
+
+    @property
+    def hand_number(self) -> int:
+        """Which hand of the match this is, from 1."""
+        return int(seen_by(self).hand_number)
+
+    @property
+    def hand_count(self) -> int:
+        """How many hands the match has."""
+        return int(seen_by(self).hand_count)
+
+    @property
+    def rules(self) -> RulesInForce:
+        """The rules, with the fields of `Rules`."""
+        bits = int(seen_by(self).rules)
+        return RulesInForce(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0, bits & 8 > 0, bits & 16 > 0)
+
+    @property
+    def memory(self) -> NDArray[np.int64]:
+        """128 integers that are yours to write. They are zero when a match starts."""
+        memory: NDArray[np.int64] = scratch_of(self).memory
+        return memory
+
+    @property
+    def float_memory(self) -> NDArray[np.float64]:
+        """128 floats, likewise."""
+        memory: NDArray[np.float64] = scratch_of(self).float_memory
+        return memory
+
+    def random(self) -> float:
+        """A uniform float in [0, 1) from your own stream, which the seed fixes."""
+        return next_fraction(self) / (1 << FRACTION_BITS)
+
+    def random_below(self, bound: int) -> int:
+        """A uniform integer from 0 to `bound - 1`, from the same stream."""
+        if bound < 1:
+            raise ValueError("random_below needs a bound of at least 1")
+        return int(self.random() * bound)
+
+
+def seen_by(view: View) -> Record:
+    """The `SEEN` record behind a view."""
+    return view._seen
+
+
+def scratch_of(view: View) -> Record:
+    """The `SCRATCH` record behind a view."""
+    return view._scratch
+
+
+def _read_only(rows: NDArray[np.int64]) -> NDArray[np.int64]:
+    return rows  # Python's view is a copy in immutable bytes
+
+
+@twin_of(seen_by, lambda view: VIEW_PARTS["seen"](VIEW) if view == VIEW else None)
+def _seen_by(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.extract_value(args[0], 0)
+
+
+@twin_of(scratch_of, lambda view: VIEW_PARTS["scratch"](VIEW) if view == VIEW else None)
+def _scratch_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.extract_value(args[0], 1)
+
+
+@twin_of(_read_only, lambda rows: rows.copy(readonly=True)(rows))
+def _retyped(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return args[0]
+
+
+@jitable
+def table_of(view: View) -> Table:
+    """The table that a view shows."""
+    return read_table(seen_by(view).table)
+
+
+@jitable
+def next_fraction(view: View) -> int:
+    """The next number of the decision's random stream."""
+    scratch = scratch_of(view)
+    scratch.draws += 1
+    return draw(scratch.stream, scratch.draws - 1)
+
+
+@jitable
+def _by_seat(words: NDArray[np.int64]) -> BySeat:
+    return int(words[0]), int(words[1]), int(words[2]), int(words[3])
+
+
+@jitable
+def _titles(titles: int, untitled: int) -> BySeat:
+    return (
+        where(untitled & seat_bit(0), -1, of_seat(titles, 0)),
+        where(untitled & seat_bit(1), -1, of_seat(titles, 1)),
+        where(untitled & seat_bit(2), -1, of_seat(titles, 2)),
+        where(untitled & seat_bit(3), -1, of_seat(titles, 3)),
+    )
+
+
+def _expose(overloader: Callable[..., Any], name: str, function: Any) -> None:
+    overloader(ViewType, name, jit_options=INLINED, strict=False)(lambda *args: function)
+
+
+VIEW_NAMES = [name for name in vars(View) if not name.startswith("_")]
+for _name in VIEW_NAMES:
+    if isinstance(_member := vars(View)[_name], property):
+        _expose(overload_attribute, _name, _member.fget)
+    else:
+        _expose(overload_method, _name, _member)
+
+typeof_impl.register(View)(lambda view, context: VIEW)
+
+
+@unbox(ViewType)
+def _unbox_view(numba_type: Any, view: Any, c: Any) -> Any:
+    """Let Python pass its view to compiled code. The view keeps both records alive."""
+    value = c.context.get_constant_undef(VIEW)
+    for index, (name, part_type) in enumerate(VIEW_PARTS.items()):
+        record = c.pyapi.object_getattr_string(view, f"_{name}")
+        part = c.unbox(part_type, record)
+        part.cleanup()
+        c.pyapi.decref(record)
+        value = c.builder.insert_value(value, part.value, index)
+    return NativeValue(value, is_error=c.pyapi.c_api_error())
