@@ -1,0 +1,75 @@
+"""Telling an author what their strategy did wrong, and where."""
+
+import numbers
+import reprlib
+import textwrap
+import traceback
+from typing import Any
+
+from daifugo_sim.core.moves import Move
+from daifugo_sim.errors import IllegalMoveError, some_of
+from daifugo_sim.game.course import Course
+from daifugo_sim.game.telling import headline, printable, table_line
+from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.notation.faults import check_gift, check_move
+from daifugo_sim.players.compile_errors import quote_line
+from daifugo_sim.players.strategy import Player
+
+
+def is_move_like(value: Any) -> bool:
+    """Whether the engine can so much as judge a value."""
+    return (
+        isinstance(value, numbers.Integral)
+        and not isinstance(value, bool)
+        and abs(int(value)) < 2**63
+    )
+
+
+def check(course: Course, move: Move) -> None:
+    """Raise `IllegalMoveError` unless the seat in turn may do this."""
+    table = course.table
+    if not is_move_like(move):
+        raise IllegalMoveError(f"{reprlib.repr(move)} is not one of the legal moves", "P1")
+    if course.to_give:
+        check_gift(course.held[table.seat], course.to_give, int(move))
+    else:
+        check_move(course.held[table.seat], table, course.setup.rules, int(move))
+
+
+def _own_frames(error: BaseException, player: Player) -> list[traceback.FrameSummary]:
+    files = {getattr(part, "co_filename", None) for part in player.reached}
+    return [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
+
+
+def with_line(error: Exception, player: Player, course: Course) -> Exception:
+    """Compiled code keeps no traceback, so try to meet the same exception in plain Python."""
+    if not _own_frames(error, player) and not player.in_python:
+        try:
+            view = course.view(course.table.seat)
+            player.choose_in_python(view, course.legal(), course.to_give > 0)
+        except type(error) as again:
+            return again
+        except Exception:
+            pass
+    return error
+
+
+def describe(course: Course, player: Player, error: Exception, is_illegal: bool) -> str:
+    """The message for a strategy that chose an illegal move, or raised `error`."""
+    table, name = course.table, printable(player.strategy.name)
+    if is_illegal:
+        lines = [f"Strategy {name} made an illegal move: {error}."]
+    else:
+        detail = str(error)
+        if detail.startswith("expected int64, got None"):
+            detail = "it returned nothing, but must return one of `moves`"
+        lines = [f"Strategy {name} raised {type(error).__name__}: {detail}".removesuffix(": ")]
+        lines += [quote_line(f.filename, f.lineno or 0) for f in _own_frames(error, player)[-3:]]
+    legal = some_of([format_move(move).replace(" ", "\xa0") for move in course.legal().tolist()])
+    lines += [
+        f"{headline(course)}.",
+        f"  hand:  {format_cards(course.held[table.seat])}",
+        f"  table: {table_line(table)}",
+        textwrap.fill(legal, 80, initial_indent="  legal: ", subsequent_indent=" " * 9),
+    ]
+    return "\n".join(lines).replace("\xa0", " ")

@@ -1,0 +1,233 @@
+"""Playing a record through the engine, which finds the first thing wrong with it."""
+
+import contextlib
+import functools
+import reprlib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.compiling import kernel
+from daifugo_sim.core.covering import Fault, fault
+from daifugo_sim.core.dealing import traders
+from daifugo_sim.core.match import allows, apply
+from daifugo_sim.core.moves import PASS, Move, cards, size
+from daifugo_sim.core.state import Record, read_table
+from daifugo_sim.core.table import MAX_TURNS, SEATS, Table, in_play, seat_bit
+from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
+from daifugo_sim.game.course import Course, copy_of
+from daifugo_sim.game.positions import parse_deal
+from daifugo_sim.game.records import Json, finish_of
+from daifugo_sim.game.setup import Setup
+from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move, plays_of
+from daifugo_sim.notation.faults import check_gift, check_move
+
+_NO_MOVE = -1
+_DOUBTS = 2  # one for each player who can go out with the hand still going
+
+
+def field(holder: Json, key: str, kind: type, default: Any = ...) -> Any:
+    """A value from a record, of the type that the format gives it. Null counts as absent."""
+    value = holder.get(key)
+    if value is None and default is not ...:
+        return default
+    if type(value) is not kind:
+        wanted = {list: "a list", dict: "an object", int: "a whole number", str: "text"}[kind]
+        found = f"is {reprlib.repr(value)}" if key in holder else "is missing"
+        raise RecordError(f'"{key}" must be {wanted}, but {found}')
+    return value
+
+
+@contextlib.contextmanager
+def blaming(clause: str | None) -> Iterator[None]:
+    """Turn a complaint about an input into one about the record, under this clause."""
+    try:
+        yield
+    except RecordError:
+        raise
+    except IllegalMoveError as error:
+        raise RecordError(error.reason, error.clause) from None
+    except (InputError, TypeError) as error:
+        raise RecordError(str(error).removesuffix("."), clause) from None
+
+
+@kernel
+def _take_turns(match: Record, turns: NDArray[np.int64], implied: bool, leads: int) -> int:
+    """Take turns while they are legal, and say how many were.
+
+    With `implied`, others pass until the turn's seat can make its move. After a player goes out,
+    the next one's play may be either a cover or, once all have passed, a lead: the bits of
+    `leads` settle those doubts in order.
+    """
+    for index in range(len(turns)):
+        seat, move = turns[index, 0], turns[index, 1]
+        table = read_table(match.seen.table)
+        while implied and in_play(table) and table.top and table.seat != seat:
+            apply(match, PASS)
+            table = read_table(match.seen.table)
+        owner_is_out = not table.alive & seat_bit(table.owner)
+        if implied and move and in_play(table) and owner_is_out and table.waiting == table.alive:
+            if leads & 1 or not allows(match, table, move):
+                while read_table(match.seen.table).top:
+                    apply(match, PASS)
+                table = read_table(match.seen.table)
+            leads >>= 1
+        if not (in_play(table) and table.seat == seat and allows(match, table, move)):
+            return index
+        apply(match, move)
+    return len(turns)
+
+
+@functools.lru_cache(maxsize=8192)
+def _move_or_none(text: str) -> Move:
+    try:
+        return parse_move(text)
+    except InputError:
+        return _NO_MOVE
+
+
+def _is_turn(turn: Any) -> bool:
+    return (
+        type(turn) is list
+        and len(turn) == 2
+        and type(turn[0]) is int
+        and 0 <= turn[0] < SEATS
+        and type(turn[1]) is str
+    )
+
+
+def _joker_hint(hand: int, table: Table, rules: int, move: Move) -> str:
+    """Say so if the joker at the other end, of this play or of the table's, would make it legal."""
+    for play, top in [
+        *((other, table.top) for other in plays_of(cards(move))),
+        *((move, other) for other in plays_of(cards(table.top))),
+    ]:
+        if fault(hand, table._replace(top=top), rules, play) == Fault.NONE:
+            written, other = (move, play) if play != move else (table.top, top)
+            return (
+                f". The joker's written place may be the cause: all would be well if "
+                f"{format_move(written)} meant {format_move(other)}"
+            )
+    return ""
+
+
+def _refuse_turn(course: Course, turn: Any, implied: bool) -> None:
+    table, rules = course.table, course.setup.rules
+    if not in_play(table):
+        raise RecordError("The hand was already over", "M1")
+    if not _is_turn(turn):
+        raise RecordError(f'A turn is a seat and a move, as [2, "3d 3h"], not {reprlib.repr(turn)}')
+    if turn[0] != table.seat:
+        clause = (
+            "C1" if table.top else "T1" if table.turn else "M2" if course.hand_number == 1 else "M4"
+        )
+        if table.turn and not table.top and course.match.seen.turns[table.turn - 1, 1]:
+            clause = "T2" if size(course.match.seen.turns[table.turn - 1, 1] & ~8) else "H3"
+        hint = "; if passes are left out, use --implied-passes" if table.top and not implied else ""
+        raise RecordError(f"It was seat {table.seat}'s turn, not seat {turn[0]}'s{hint}", clause)
+    with blaming(None):
+        move, hand = parse_move(turn[1]), course.held[table.seat]
+        try:
+            check_move(hand, table, rules, move)
+        except IllegalMoveError as error:
+            raise RecordError(
+                error.reason + _joker_hint(hand, table, rules, move), error.clause
+            ) from None
+
+
+def _follow_turns(course: Course, turns: list[Any], implied: bool) -> None:
+    rows = [
+        (turn[0], _move_or_none(turn[1])) if _is_turn(turn) else (0, _NO_MOVE)
+        for turn in turns[: MAX_TURNS + 1]
+    ]
+    array, start, taken = np.array(rows, np.int64).reshape(-1, 2), course.match, -1
+    for leads in range(1 << _DOUBTS if implied else 1):
+        match = copy_of(start) if implied else start
+        if (reached := _take_turns(match, array, implied, leads)) > taken:
+            course.match, taken = match, reached
+        if taken == len(turns):
+            return
+    try:
+        _refuse_turn(course, turns[taken], implied)
+    except RecordError as error:
+        error.turn = taken + 1
+        error.legal = list(map(format_move, course.legal())) if in_play(course.table) else []
+        raise
+
+
+def _ranks(held: int) -> list[int]:
+    return [bit // 4 for bit in range(held.bit_length()) if held >> bit & 1]
+
+
+def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None:
+    if not course.to_give:
+        if entries:
+            raise RecordError(
+                "No cards change hands here", "M2" if course.hand_number == 1 else "X1"
+            )
+        return
+    if any(type(entry) is not dict for entry in entries):
+        raise RecordError('An exchange entry is an object with "from", "to" and "cards"')
+    given = {(field(each, "from", int), field(each, "to", int)): each for each in entries}
+    pairs = {count: traders(int(course.match.seen.last_titles), count) for count in (2, 1)}
+    ways = [*((lower, upper) for upper, lower in pairs.values()), *pairs.values()]
+    due = ways[: max(2, len(entries))] if may_stop else ways
+    if len(entries) != len(due) or set(given) != set(due):
+        wanted = ", ".join(f"{giver} to {taker}" for giver, taker in ways)
+        raise RecordError(f"The exchange must have four entries, from seat {wanted}", "M3")
+
+    for count, (upper, lower) in pairs.items():
+        with blaming(None):
+            tribute = parse_cards(field(given[lower, upper], "cards", str))
+        taken = int(course.match.gave[lower])
+        if tribute != taken:
+            if tribute & ~int(course.match.dealt[lower]) or _ranks(tribute) != _ranks(taken):
+                raise RecordError(
+                    f"Seat {lower} must give its strongest, {format_cards(taken)} or cards of the "
+                    f"same rank that it holds, not {format_cards(tribute) or 'nothing'}",
+                    "M3",
+                )
+            course.replace_tribute(count, tribute)
+    for upper, lower in due[2:]:
+        with blaming(None):
+            gift = parse_cards(field(given[upper, lower], "cards", str))
+            check_gift(course.held[upper], course.to_give, gift)
+        course.apply(gift)
+
+
+def _follow_hand(course: Course, hand: Any, implied: bool, may_stop: bool) -> None:
+    if type(hand) is not dict:
+        raise RecordError('A hand is an object with "deal" and "turns"')
+    with blaming("C4"):
+        course.deals[course.hand_number + 1] = parse_deal(field(hand, "deal", list))
+    course.start_hand()
+    turns = field(hand, "turns", list)
+    _follow_exchange(course, field(hand, "exchange", list, []), may_stop and not turns)
+    _follow_turns(course, turns, implied)
+    table, finish = course.table, field(hand, "finish", list, None)
+    if in_play(table) and (finish is not None or not may_stop):
+        raise RecordError(
+            f"The turns end before the hand does, with seat {table.seat} to move", "M1"
+        )
+    if finish is not None and finish != finish_of(table.titles):
+        clause = "H4" if table.defender else "M1"
+        raise RecordError(
+            f"The finish was {finish_of(table.titles)}, not {reprlib.repr(finish)}", clause
+        )
+
+
+def follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bool) -> Course:
+    """The course that a record's hands take. With `may_stop`, the last need not be finished."""
+    course, hands = Course(setup, number), record["hands"]
+    for index, hand in enumerate(hands, 1):
+        try:
+            _follow_hand(course, hand, implied, may_stop and index == len(hands))
+        except RecordError as error:
+            error.hand = index
+            raise
+    points, claimed = course.match.seen.points.tolist(), field(record, "points", list, None)
+    if claimed is not None and claimed != points:
+        raise RecordError(f"The points were {points}, not {reprlib.repr(claimed)}", "M1")
+    return course

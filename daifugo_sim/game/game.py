@@ -1,0 +1,291 @@
+"""A match to step through."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from daifugo_sim.core.moves import Move, as_group, cards
+from daifugo_sim.core.state import Record
+from daifugo_sim.core.table import SEATS, in_play, seat_bit
+from daifugo_sim.errors import IllegalMoveError, InputError, StrategyError, whole_number
+from daifugo_sim.game import failures, telling
+from daifugo_sim.game.course import Course, moves_of, transfers_of
+from daifugo_sim.game.positions import parse_deal, set_position
+from daifugo_sim.game.reading import read
+from daifugo_sim.game.records import Json, record_of
+from daifugo_sim.game.setup import Setup, match_number, setup_from
+from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
+from daifugo_sim.notation.rules import Rules, RulesLike, rules_of
+from daifugo_sim.players.lookup import StrategyLike, get_strategy
+from daifugo_sim.players.strategy import Player
+from daifugo_sim.players.view import View, scratch_of
+
+
+class Game:
+    """One match, a decision at a time, on the engine that plays the batches.
+
+    With a `seed`, it has the deals of match number `match` of a run with those `seats`. `deal`
+    chooses the first hand's cards instead: four hands as text. Each hand follows the last by
+    itself, and the tributes are taken for you, so a decision is a turn or a gift.
+    """
+
+    def __init__(
+        self,
+        seed: int | None = None,
+        *,
+        match: int = 0,
+        seats: str = "balanced",
+        rules: RulesLike = None,
+        hands: int = 5,
+        deal: Sequence[str] | None = None,
+    ) -> None:
+        course = Course(setup_from(seed, rules, hands, seats), match_number(match))
+        if deal is not None:
+            course.deals[1] = parse_deal(deal)
+        course.start_hand()
+        self._begin(course, None, is_seeded=deal is None)
+
+    def _begin(self, course: Course, players: Sequence[str] | None, is_seeded: bool) -> Self:
+        self._origin, self._course = course.copy(), course
+        self._players, self._is_seeded = players, is_seeded
+        self._moves: list[Move] = []
+        self._scratches: dict[int, Record] = {}  # what a strategy left, by the index of its move
+        self._asked: dict[Move, Record] = {}  # the same, for moves not yet made
+        self._ready: dict[Any, Player] = {}
+        return self
+
+    @classmethod
+    def from_position(
+        cls,
+        hands: Sequence[str],
+        *,
+        seat: int = 0,
+        table: str | Sequence[str] = (),
+        table_seat: int | None = None,
+        revolution: bool = False,
+        finished: Sequence[int] | None = None,
+        titles: Sequence[int] | None = None,
+        rules: RulesLike = None,
+        seed: int | None = None,
+    ) -> Self:
+        """The rest of one hand, with `seat` to move. A seat that is out holds "".
+
+        `table` has each play since the table cleared, oldest first. The last is `table_seat`'s
+        (by default the seat before), and the seats between have passed. `finished` gives the order
+        in which seats went out, and `titles` each seat's title from the hand before.
+        """
+        course = Course(setup_from(seed, rules, 1 if titles is None else 2), 0)
+        set_position(course, hands, seat, table, table_seat, revolution, finished, titles)
+        return cls.__new__(cls)._begin(course, None, is_seeded=False)
+
+    @classmethod
+    def from_record(
+        cls, record: Json, *, rules: RulesLike = None, implied_passes: bool = False
+    ) -> Self:
+        """A record, played to its last turn. `rules` serve if it names none."""
+        if not isinstance(record, dict):
+            raise TypeError("A record is a dictionary, as read_records and json.loads give.")
+        end, players, is_seeded = read(record, rules, implied_passes, may_stop=True)
+        return cls._from_logs([*end.earlier, end.log()], end.setup, end.number, players, is_seeded)
+
+    @classmethod
+    def _from_logs(
+        cls,
+        logs: Sequence[Record],
+        setup: Setup,
+        number: int,
+        players: Sequence[str] | None,
+        is_seeded: bool = True,
+    ) -> Self:
+        course = Course(setup, number)
+        for hand, log in enumerate(logs, 1):
+            course.deals[hand] = tuple(log["dealt"].tolist())
+            course.tributes[hand] = {2 - n: each[2] for n, each in enumerate(transfers_of(log)[:2])}
+        course.start_hand()
+        game = cls.__new__(cls)._begin(course, players, is_seeded)
+        game._go_through([move for log in logs for move in moves_of(log)])
+        return game
+
+    def _make(self, move: Move) -> None:
+        if (scratch := self._scratches.get(len(self._moves))) is not None:
+            self._course.match["scratch"][self._course.table.seat] = scratch
+        self._course.advance(move)
+        self._moves.append(move)
+        self._asked = {}
+
+    def _go_through(self, moves: Sequence[Move]) -> None:
+        """Stand where these moves from the start lead."""
+        self._scratches = {at: each for at, each in self._scratches.items() if at < len(moves)}
+        self._course, self._moves, self._asked = self._origin.copy(), [], {}
+        for move in moves:
+            self._make(move)
+
+    @property
+    def seed(self) -> int:
+        """The seed of its deals and of its strategies' random streams."""
+        return self._course.setup.seed
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in force."""
+        return rules_of(self._course.setup.rules)
+
+    @property
+    def over(self) -> bool:
+        """Whether the last hand has ended."""
+        return not in_play(self._course.table)
+
+    @property
+    def seat(self) -> int:
+        """The seat that is to move, or to give back."""
+        return self._course.table.seat
+
+    @property
+    def held(self) -> list[str]:
+        """Each seat's cards, as text."""
+        alive = self._course.table.alive
+        return [
+            format_cards(c) if alive & seat_bit(n) else "" for n, c in enumerate(self._course.held)
+        ]
+
+    @property
+    def points(self) -> list[int]:
+        """Each seat's points from the hands that have ended."""
+        return list(self._course.match["seen"]["points"].tolist())
+
+    def legal_moves(self) -> list[str]:
+        """The legal moves as text, or in the exchange the possible gifts. None after the end."""
+        return [] if self.over else [format_move(move) for move in self._course.legal().tolist()]
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat knows: by default the one in turn."""
+        return self._course.view(
+            self.seat if seat is None else whole_number("seat", seat, 0, SEATS - 1)
+        )
+
+    def _require_play(self) -> None:
+        if self.over:
+            raise IllegalMoveError("The match is over", "M5")
+
+    def play(self, move: str | Move) -> None:
+        """Make a move or a gift, given as text or as an integer. An illegal one changes nothing."""
+        self._require_play()
+        is_gift = self._course.to_give
+        if isinstance(move, str):
+            move = (
+                parse_cards(move)
+                if is_gift and move.strip().lower() != "pass"
+                else parse_move(move)
+            )
+        failures.check(self._course, move)
+        move = as_group(cards(int(move))) if is_gift else int(move)
+        if move in self._asked:
+            self._scratches[len(self._moves)] = self._asked[move]
+        self._make(move)
+
+    def ask(self, strategy: StrategyLike) -> str:
+        """What a strategy would do here. Its scratch memory is kept if that move is then played."""
+        self._require_play()
+        if strategy not in self._ready:
+            self._ready[strategy] = Player(get_strategy(strategy))
+        player, moves, view = self._ready[strategy], self._course.legal(), self.view()
+        player.for_engine()  # a compile error is no failure in play
+        try:
+            move = player.choose(view, moves) if len(moves) > 1 else moves[0]
+        except Exception as error:
+            raise self._raised(player, error) from error
+        try:
+            failures.check(self._course, move)
+        except IllegalMoveError:
+            raise self._refused(player, move) from None
+        if len(moves) > 1:
+            self._asked[as_group(cards(int(move))) if view.to_give else int(move)] = scratch_of(
+                view
+            )
+        return format_move(int(move))
+
+    def _raised(self, player: Player, error: Exception, advice: str = "") -> StrategyError:
+        error = failures.with_line(error, player, self._course)
+        return StrategyError(
+            failures.describe(self._course, player, error, False) + advice, self.copy()
+        )
+
+    def _refused(self, player: Player, move: Any, advice: str = "") -> StrategyError:
+        try:
+            failures.check(self._course, move)
+        except IllegalMoveError as error:
+            return StrategyError(
+                failures.describe(self._course, player, error, True) + advice, self.copy()
+            )
+        raise AssertionError(f"the engine refused the legal move {move}")
+
+    def undo(self) -> None:
+        """Take back the last move or gift."""
+        if not self._moves:
+            raise InputError("There is no move to undo.")
+        self._go_through(self._moves[:-1])
+
+    def at(self, hand: int, turn: int) -> Self:
+        """A copy from just before a turn that has been played. Both numbers count from 1."""
+        game = self.copy()
+        game._go_through([])
+        for move in (*self._moves, None):
+            course = game._course
+            if (course.hand_number, course.table.turn + 1) == (hand, turn) and not (
+                course.to_give or game.over
+            ):
+                game._scratches = self._scratches
+                game._go_through(game._moves)
+                return game
+            if move is not None:
+                game._make(move)
+        lengths = [len(each["turns"]) for each in self._record()["hands"]]
+        raise InputError(f"There is no turn {turn} in hand {hand}. The hands have {lengths} turns.")
+
+    def copy(self) -> Self:
+        """A game that goes its own way from here."""
+        twin = type(self).__new__(type(self))
+        own = {
+            "_moves": list(self._moves),
+            "_scratches": dict(self._scratches),
+            "_asked": dict(self._asked),
+        }
+        vars(twin).update(vars(self) | own, _course=self._course.copy())
+        return twin
+
+    __copy__ = copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_ready": {}}
+
+    def _record(self) -> Json:
+        course = self._course
+        number = course.number if self._is_seeded else None
+        return record_of([*course.earlier, course.log()], course.setup, number, self._players)
+
+    def to_record(self) -> Json:
+        """The match so far as a record, ready for `json.dumps` or `Game.from_record`."""
+        if not self._origin.match["dealt"].any():
+            raise InputError("A game that began in mid-hand has no deal, so it has no record.")
+        return self._record()
+
+    def story(self) -> str:
+        """The match so far, turn by turn. After each play stand the cards left in that hand."""
+        course = self._course
+        title = f"Match {course.number} of seed {self.seed}" if self._is_seeded else "A match"
+        names = telling.seat_names(self._players) if self._players else []
+        lines = [f"{title}. Rules: {self.rules}", *(f"  {name}" for name in names)]
+        lines += telling.story(self._origin.copy(), self._moves)
+        if self.over:
+            best = [
+                n
+                for seat, n in enumerate(telling.seat_names(self._players))
+                if self.points[seat] == max(self.points)
+            ]
+            lines.append(f"\n{'Winner' if len(best) == 1 else 'Joint winners'}: {', '.join(best)}")
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return telling.position_text(self._course, self._players)
+
+    def _repr_html_(self) -> str:
+        return telling.position_html(self._course, self._players)

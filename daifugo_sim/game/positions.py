@@ -1,0 +1,110 @@
+"""Starting a match from cards that the user chose."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from daifugo_sim.core.cards import DECK, Cards
+from daifugo_sim.core.dealing import Hands, later_table
+from daifugo_sim.core.moves import PASS, size
+from daifugo_sim.core.state import NO_TITLES, write_table
+from daifugo_sim.core.table import BEGGAR, SEATS, Table, first_alive, seat_bit
+from daifugo_sim.errors import InputError, whole_number
+from daifugo_sim.game.course import Course
+from daifugo_sim.notation.cards import format_cards, parse_cards
+from daifugo_sim.notation.positions import parse_hand, table_after
+
+
+def _four(texts: Sequence[str]) -> Sequence[str]:
+    if not isinstance(texts, list | tuple) or len(texts) != SEATS:
+        raise InputError("There must be a list of four hands, one for each seat")
+    return texts
+
+
+def _apart(hands: Sequence[Cards]) -> Hands:
+    for first, second in combinations(hands, 2):
+        if first & second:
+            raise InputError(f"Two seats hold {format_cards(first & second)}")
+    return hands[0], hands[1], hands[2], hands[3]
+
+
+def parse_deal(texts: Sequence[str]) -> Hands:
+    """The whole deck in four hands (C4)."""
+    hands = _apart([parse_cards(text) for text in _four(texts)])
+    if missing := DECK ^ sum(hands):
+        raise InputError(f"The deal lacks {format_cards(missing)}")
+    if sorted(sizes := [size(hand) for hand in hands]) != [13, 13, 13, 14]:
+        raise InputError(f"A deal gives 13 cards to three seats and 14 to one, not {sizes}")
+    return hands
+
+
+def _titles(finished: Sequence[int], alive: int, defender: int) -> int:
+    """The table's titles, when these seats have gone out in this order."""
+    fallen = defender if finished and seat_bit(finished[0]) != defender else 0
+    if fallen & alive:
+        raise InputError(
+            "The last Millionaire fell when another went out first, so holds no cards."
+        )
+    order = [seat for seat in finished if seat_bit(seat) != fallen]
+    titles = sum(title * seat_bit(seat) for title, seat in enumerate(order))
+    return titles + len(order) * alive + BEGGAR * fallen
+
+
+def _passes(table: Table) -> list[int]:
+    """The seats still in that sit between the maker of the top play and the seat in turn."""
+    between = (
+        (table.owner + step) % SEATS for step in range(1, (table.seat - table.owner) % SEATS)
+    )
+    return [seat for seat in between if table.alive & seat_bit(seat)]
+
+
+def set_position(
+    course: Course,
+    texts: Sequence[str],
+    seat: int,
+    plays: str | Sequence[str],
+    table_seat: int | None,
+    revolution: bool,
+    finished: Sequence[int] | None,
+    titles: Sequence[int] | None,
+) -> None:
+    """Put a new course at a position in mid-hand. The arguments are `Game.from_position`'s."""
+    hands = _apart([parse_hand(text, least=0) for text in _four(texts)])
+    seat = whole_number("seat", seat, 0, SEATS - 1)
+    out = [each for each in range(SEATS) if not hands[each]]
+    if len(out) > 2 or seat in out:
+        raise InputError("The seat in turn and at least one other must hold cards.")
+    if sorted(finished := out if finished is None else list(finished)) != out:
+        raise InputError(
+            f"finished must list the seats with no cards, {out}, in the order they left."
+        )
+    if titles is not None and sorted(titles) != [0, 1, 2, 3]:
+        raise InputError("titles must give each seat a different number from 0 to 3.")
+
+    rules, seen = course.setup.rules, course.match.seen
+    alive = sum(seat_bit(each) for each in range(SEATS) if hands[each])
+    last_titles = sum(title * seat_bit(each) for each, title in enumerate(titles or ()))
+    defender = later_table(last_titles, rules).defender if titles else 0
+    table = table_after(plays, revolution, rules, sum(hands))[0]._replace(
+        seat=seat, alive=alive, titles=_titles(finished, alive, defender), defender=defender, turn=0
+    )
+    if table.top:
+        before = next(
+            each for each in range(SEATS) if hands[each] and first_alive(alive, each + 1) == seat
+        )
+        owner = (
+            before if table_seat is None else whole_number("table_seat", table_seat, 0, SEATS - 1)
+        )
+        if owner == seat:
+            raise InputError(
+                "A player never has to cover their own play. Choose another table_seat."
+            )
+        turns = [
+            (owner, table.top),
+            *((each, PASS) for each in _passes(table._replace(owner=owner))),
+        ]
+        seen.turns[: len(turns)] = turns
+        waiting = alive & ~sum(seat_bit(each) for each, _ in turns)
+        table = table._replace(owner=owner, waiting=waiting, turn=len(turns))
+    course.match.hands[:] = hands
+    seen.hand_number, seen.last_titles = course.setup.hands, last_titles if titles else NO_TITLES
+    write_table(seen.table, table)
