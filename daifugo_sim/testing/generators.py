@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from hypothesis import strategies as st
 
 from daifugo_sim.testing import reference
-from daifugo_sim.testing.positions import Pick, build_position, build_rules
+from daifugo_sim.testing.examples import Pick, build_position, build_rules
 from daifugo_sim.testing.reference import DECK, JOKER, PASS, Position
 
 T = TypeVar("T")

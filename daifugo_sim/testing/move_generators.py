@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from daifugo_sim.notation.cards import format_move, parse_move
-from daifugo_sim.testing.positions import example_positions, is_reachable
+from daifugo_sim.testing.examples import example_positions, is_reachable
 from daifugo_sim.testing.reference import Position, legal_moves
 
 MoveGenerator = Callable[[str, list[str], bool, list[str]], Iterable[str]]

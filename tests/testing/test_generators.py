@@ -5,8 +5,8 @@ import pytest
 from hypothesis import Phase, find, given, settings
 
 from daifugo_sim.testing import reference
+from daifugo_sim.testing.examples import is_reachable
 from daifugo_sim.testing.generators import cards, hands, matches, positions, rule_sets
-from daifugo_sim.testing.positions import is_reachable
 
 
 def sample(strategy, count):

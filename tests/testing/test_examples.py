@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from daifugo_sim.testing import reference
-from daifugo_sim.testing.positions import example_positions, is_reachable
+from daifugo_sim.testing.examples import example_positions, is_reachable
 from daifugo_sim.testing.reference import DECK, JOKER, Match, describe, legal_moves
 
 KEYS = ("hand", "table", "revolution", "rules")
@@ -141,7 +141,7 @@ def test_the_stream_is_lazy_and_follows_its_seed():
 def test_another_process_gives_the_same_stream_without_hypothesis():
     code = (
         "import json, sys; sys.modules['hypothesis'] = None\n"
-        "from daifugo_sim.testing.positions import example_positions\n"
+        "from daifugo_sim.testing.examples import example_positions\n"
         "print(json.dumps(list(example_positions(100))))"
     )
     output = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2])

@@ -1,0 +1,99 @@
+"""Play millions of matches of Daifugo, and get answers with honest error bars.
+
+The names load on first use, so that importing the package costs nothing.
+"""
+
+from typing import TYPE_CHECKING
+
+from daifugo_sim.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from daifugo_sim.analysis.catalogue import strategies
+    from daifugo_sim.analysis.results import Results
+    from daifugo_sim.analysis.simulation import simulate
+    from daifugo_sim.batch.replaying import replay
+    from daifugo_sim.core.cards import JOKER
+    from daifugo_sim.core.listing import Moves
+    from daifugo_sim.core.moves import (
+        PASS,
+        cards,
+        has_eight,
+        has_joker,
+        is_group,
+        is_revolution,
+        is_sequence,
+        rank,
+        size,
+        strength,
+    )
+    from daifugo_sim.errors import (
+        AmbiguousError,
+        IllegalMoveError,
+        InputError,
+        Interrupted,
+        MalformedError,
+        RecordError,
+        RunError,
+        StrategyError,
+    )
+    from daifugo_sim.game.game import Game
+    from daifugo_sim.game.reading import read_records
+    from daifugo_sim.game.verification import verify
+    from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
+    from daifugo_sim.notation.positions import moves
+    from daifugo_sim.notation.rules import Rules
+    from daifugo_sim.players.builtin.greedy import greedy
+    from daifugo_sim.players.builtin.random import random
+    from daifugo_sim.players.helpers import count_rank, rank_counts, suits
+    from daifugo_sim.players.lookup import get_strategy
+    from daifugo_sim.players.strategy import Strategy, strategy
+    from daifugo_sim.players.view import View
+else:
+    __getattr__, __dir__ = lazy_names(__name__)
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "JOKER",
+    "PASS",
+    "AmbiguousError",
+    "Game",
+    "IllegalMoveError",
+    "InputError",
+    "Interrupted",
+    "MalformedError",
+    "Moves",
+    "RecordError",
+    "Results",
+    "Rules",
+    "RunError",
+    "Strategy",
+    "StrategyError",
+    "View",
+    "cards",
+    "count_rank",
+    "format_cards",
+    "format_move",
+    "get_strategy",
+    "greedy",
+    "has_eight",
+    "has_joker",
+    "is_group",
+    "is_revolution",
+    "is_sequence",
+    "moves",
+    "parse_cards",
+    "parse_move",
+    "random",
+    "rank",
+    "rank_counts",
+    "read_records",
+    "replay",
+    "simulate",
+    "size",
+    "strategies",
+    "strategy",
+    "strength",
+    "suits",
+    "verify",
+]

@@ -1,0 +1,5 @@
+"""`python -m daifugo_sim`."""
+
+from daifugo_sim.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""From matches to answers: sums, intervals, tables and plots."""

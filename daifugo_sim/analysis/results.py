@@ -1,0 +1,109 @@
+"""The results of one line-up, from which every table is built on demand."""
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from daifugo_sim.analysis import frames
+from daifugo_sim.analysis.answers import count
+from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.scores import scores_of
+from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
+from daifugo_sim.batch.plan import Chunk, joined
+from daifugo_sim.errors import InputError
+from daifugo_sim.game.reading import PathLike
+from daifugo_sim.game.setup import Setup
+from daifugo_sim.notation.rules import Rules, rules_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Results:
+    """The matches that `simulate` played or `load` found. `len` counts them."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        setup: Setup,
+        played: int,
+        chunks: Callable[[], Iterable[Chunk]] | None,
+        scores: Moments | None = None,
+        partial: bool = False,
+        notes: Sequence[str] = (),
+    ) -> None:
+        self._names, self._setup, self._played = tuple(names), setup, played
+        self._source, self._scores, self._partial, self._notes = chunks, scores, partial, notes
+
+    def __len__(self) -> int:
+        return self._played
+
+    @property
+    def seed(self) -> int:
+        """The seed, whether it was given or drawn."""
+        return self._setup.seed
+
+    @property
+    def rules(self) -> Rules:
+        """The rules played under."""
+        return rules_of(self._setup.rules)
+
+    @property
+    def partial(self) -> bool:
+        """Whether the run was cut short, or is missing matches."""
+        return self._partial
+
+    def _chunks(self) -> Iterable[Chunk]:
+        if self._source is None:
+            raise InputError("These results hold only sums. Simulate with keep=True to get rows.")
+        return self._source()
+
+    def _add_up(self, measure: Callable[[Chunk], Moments]) -> Moments:
+        return functools.reduce(Moments.__add__, map(measure, self._chunks()))
+
+    def _about(self) -> tuple[Setup, str, bool, *tuple[str, ...]]:
+        return self._setup, count(self._played, "match"), self._partial, *self._notes
+
+    def _summary(self) -> Summary:
+        if self._scores is None:
+            self._scores = self._add_up(lambda chunk: Moments.of(scores_of(chunk), self._setup))
+        rows = Summary(player_columns(self._names) | score_columns(self._scores, self._setup.hands))
+        rows._about(*self._about())
+        return rows
+
+    def summary(self) -> pd.DataFrame:
+        """One row for each player: the rows of `daifugo simulate`."""
+        return self._summary().summary()
+
+    @functools.cached_property
+    def matches(self) -> pd.DataFrame:
+        """One row for each player in each match."""
+        return self._frame(frames.match_rows)
+
+    @functools.cached_property
+    def hands(self) -> pd.DataFrame:
+        """One row for each player in each hand."""
+        return self._frame(frames.hand_rows)
+
+    def _frame(
+        self, rows_of: Callable[[Chunk, Sequence[str], Setup], pd.DataFrame]
+    ) -> pd.DataFrame:
+        stretches: list[list[Chunk]] = []  # more than one only if saved parts are missing
+        for chunk in self._chunks():
+            if not stretches or stretches[-1][-1].stop != chunk.first:
+                stretches.append([])
+            stretches[-1].append(chunk)
+        parts = [rows_of(joined(each), self._names, self._setup) for each in stretches]
+        return pd.concat(parts, ignore_index=True)
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """Draw the win rates and points, and save the picture if a PNG, SVG or PDF is named."""
+        return self._summary().plot(path)
+
+    def __repr__(self) -> str:
+        return repr(self._summary())
+
+    def _repr_html_(self) -> str:
+        return self._summary()._repr_html_()

@@ -1,0 +1,72 @@
+"""The match loop for any line-up, one match after another."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.cards import JOKER
+from daifugo_sim.core.compiling import jitable, kernel
+from daifugo_sim.core.dealing import BLOCK, deal, holder
+from daifugo_sim.core.deciding import HAND_OVER, ILLEGAL, SEATED, play_on
+from daifugo_sim.core.match import allows, apply, start_hand, start_match, write_log
+from daifugo_sim.core.outcome import outcome
+from daifugo_sim.core.state import MATCH, Record, read_table, record_type
+from daifugo_sim.core.table import SEATS, of_seat
+
+RUN = record_type(
+    *("seed", "first", "balanced"),
+    "row",  # matches finished
+    "waiting",  # whether an outside player has been asked
+    seated=SEATED,
+    match=MATCH,
+)
+"""A chunk of matches under way. It is one allocation, so threads share no cache lines."""
+
+
+@jitable
+def _start(run: Record, lineups: NDArray[np.record]) -> None:
+    match = run.match
+    start_match(match, run.seed, run.first + run.row, run.balanced)
+    lineup = lineups[run.row // BLOCK % len(lineups)]
+    for seat in range(SEATS):
+        run.seated.players[seat] = lineup[of_seat(match.seating, seat)]
+
+
+@kernel
+def play_matches(
+    run: Record,
+    answer: int,
+    lineups: NDArray[np.record],
+    seatings: NDArray[np.uint8],
+    outcomes: NDArray[np.uint32],
+    logs: NDArray[np.record],
+) -> int:
+    """Fill a row of `seatings` and `outcomes` for each match, and say why it stopped.
+
+    After `ASK_OUTSIDE`, call again with the `answer`. `lineups` has a row of players for each
+    block and `logs` a row for each match; either may be shorter, and is then used round and round.
+    """
+    match, seen = run.match, run.match.seen
+    if run.waiting:
+        if not allows(match, read_table(seen.table), answer):
+            run.seated.refused = answer
+            return ILLEGAL
+        apply(match, answer)
+
+    while run.row < len(outcomes):
+        if not run.waiting:
+            if seen.hand_number % seen.hand_count == 0:
+                _start(run, lineups)
+            start_hand(match, deal(match.deals, seen.hand_number + 1))
+        status = play_on(match, run.seated)
+        run.waiting = status != HAND_OVER
+        if run.waiting:
+            return status
+
+        dealt = match.dealt[0], match.dealt[1], match.dealt[2], match.dealt[3]
+        ended = outcome(read_table(seen.table), holder(dealt, JOKER), match.joker_held)
+        outcomes[run.row, seen.hand_number - 1] = ended
+        write_log(match, logs[run.row % len(logs), seen.hand_number - 1])
+        if seen.hand_number == seen.hand_count:
+            seatings[run.row] = match.seating
+            run.row += 1
+    return HAND_OVER

@@ -1,0 +1,78 @@
+"""Writing a run's match records to a file."""
+
+import json
+import logging
+import os
+
+from daifugo_sim.batch.plan import Chunk, Plan
+from daifugo_sim.errors import InputError, RunError
+from daifugo_sim.game.reading import PathLike
+from daifugo_sim.game.records import record_of
+
+_LOGGED_HANDS = 1000  # at a time: a log is 3.5 kB
+
+
+def play_and_record(plan: Plan, first: int, stop: int) -> tuple[list[Chunk], bytes]:
+    """Play matches, and write a line for each."""
+    chunks, lines, stride = [], [], max(1, _LOGGED_HANDS // plan.setup.hands)
+    for start in range(first, stop, stride):
+        logs = plan.blank_logs(min(stride, stop - start))
+        chunks.append(chunk := plan.play(start, len(logs), logs))
+        for row, seating in enumerate(chunk.seatings.tolist()):
+            record = record_of(
+                list(logs[row]), plan.setup, start + row, plan.names_by_seat(seating)
+            )
+            lines.append(json.dumps(record) + "\n")
+    return chunks, "".join(lines).encode()
+
+
+class RecordFile:
+    """A file that only ever grows, by whole lines.
+
+    What is there already must be the start of this very run, so no other results are lost.
+    """
+
+    def __init__(self, path: PathLike) -> None:
+        self._path = os.fspath(path)
+        if self._path.endswith(".gz"):
+            raise InputError(f"Records are written as plain text. Name the file {self._path[:-3]}.")
+        self._is_new = not os.path.lexists(path)
+        self._is_regular = self._is_new or os.path.isfile(path)
+        try:
+            self._file = open(path, "a+b" if self._is_regular else "wb", buffering=0)  # noqa: SIM115
+        except OSError as error:
+            raise InputError(
+                f"Cannot write records to {self._path}: {error.strerror}. Choose another path."
+            ) from None
+        self._length = 0
+
+    def add(self, lines: bytes) -> None:
+        """Write some whole lines, or check them against those that are there."""
+        rest = memoryview(lines)
+        if self._is_regular:
+            self._file.seek(self._length)
+            if not lines.startswith(present := self._file.read(len(lines))):
+                raise InputError(
+                    f"{self._path} holds other results. Delete it, or choose another path."
+                )
+            rest = rest[len(present) :]
+        try:
+            while rest:
+                rest = rest[self._file.write(rest) :]
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            if self._is_regular:
+                self._file.truncate(self._length + present.rfind(b"\n") + 1)
+            raise RunError(f"Cannot write records to {self._path}: {error.strerror}.") from None
+        self._length += len(lines)
+
+    def close(self) -> None:
+        """Close the file, and leave no empty one behind."""
+        size = os.fstat(self._file.fileno()).st_size if self._is_regular else 0
+        self._file.close()
+        if self._is_new and not size:
+            os.unlink(self._path)
+        elif size > self._length > 0:
+            message = "%s already held more matches of this run, and they are kept."
+            logging.getLogger("daifugo_sim").warning(message, self._path)

@@ -1,0 +1,37 @@
+"""One match of a run, or of a file, as a `Game`."""
+
+import os
+from collections.abc import Sequence
+
+from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.core.table import SEATS
+from daifugo_sim.game.game import Game
+from daifugo_sim.game.reading import PathLike, find_record
+from daifugo_sim.game.setup import announce, match_number, setup_from
+from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.players.lookup import StrategyLike
+
+
+def replay(
+    source: Sequence[StrategyLike] | PathLike,
+    *,
+    seed: int | None = None,
+    match: int | None = None,
+    seats: str = "balanced",
+    rules: RulesLike = None,
+    hands: int = 5,
+    implied_passes: bool = False,
+) -> Game:
+    """Match number `match` (by default the first), played to its end. `Game.story` tells it.
+
+    `source` is the four strategies of a run with this seed, or a file of records.
+    """
+    number = None if match is None else match_number(match)
+    if isinstance(source, str | os.PathLike):
+        record = find_record(source, number)
+        return Game.from_record(record, rules=rules, implied_passes=implied_passes)
+    plan = Plan(strategies_from(source, SEATS, SEATS), setup_from(seed, rules, hands, seats))
+    announce(plan.setup, seed)
+    logs = plan.blank_logs(1)
+    seating = int(plan.play(number or 0, 1, logs).seatings[0])
+    return Game._from_logs(list(logs[0]), plan.setup, number or 0, plan.names_by_seat(seating))

@@ -1,0 +1,158 @@
+"""Cutting a run into chunks, and adding up their results in order.
+
+Chunk sizes follow the clock, so nothing that a user sees may depend on them. Sums are exact
+integers, and a run that stops by itself is looked at only after fixed numbers of matches.
+"""
+
+import collections
+import contextlib
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from types import TracebackType
+from typing import Any, Self, TypeVar
+
+from daifugo_sim.batch.plan import Plan
+from daifugo_sim.batch.pools import Job, Pending, Pool, Threads, usable_cores
+from daifugo_sim.batch.progress import progress_bar
+from daifugo_sim.core.dealing import BLOCK
+from daifugo_sim.errors import InputError, Interrupted, whole_number
+from daifugo_sim.game.setup import MAX_MATCHES
+
+T = TypeVar("T")
+
+DEFAULT_MATCHES = 100_000
+MAX_THREADS = 1024
+
+_MAX_CHUNK_HANDS = 1 << 19
+_YEAR = 365 * 24 * 3600
+
+
+def match_count(matches: int | None, default: int = DEFAULT_MATCHES) -> int:
+    """A user's number of matches."""
+    return default if matches is None else whole_number("matches", matches, 1, MAX_MATCHES)
+
+
+def next_look(played: int) -> int:
+    """The first point after `played` at which a run may stop by itself: eight to each doubling."""
+    stride = max(128, 1 << max(0, played.bit_length() - 4))
+    return (played // stride + 1) * stride
+
+
+@contextlib.contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold back the first Ctrl-C or SIGTERM until the end, so that no chunk is half counted."""
+    caught: list[int] = []
+    handlers: dict[int, Any] = {}
+
+    def hold(number: int, frame: Any) -> None:
+        caught.append(number)
+        if len(caught) > 1:
+            handlers[number](number, frame)
+
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if callable(signal.getsignal(number)):
+                handlers[number] = signal.signal(number, hold)
+    try:
+        yield
+    finally:
+        for each, handler in handlers.items():
+            signal.signal(each, handler)
+    if caught:
+        handlers[caught[0]](caught[0], None)
+
+
+class Runner:
+    """Plays jobs for some plans. As a context, it turns Ctrl-C into `interrupted`."""
+
+    def __init__(
+        self, plans: Sequence[Plan], threads: int | None, scheduler: Any, progress: bool
+    ) -> None:
+        self.interrupted = False
+        self._threads = usable_cores() if threads is None else threads
+        self._threads = whole_number("threads", self._threads, 1, MAX_THREADS)
+        self._plans, self._scheduler, self._progress = plans, scheduler, progress
+        self._size, self._largest = BLOCK, max(BLOCK, _MAX_CHUNK_HANDS // plans[0].setup.hands)
+        for plan in plans:
+            plan.entries  # noqa: B018  (compiling now reports an error before any work is done)
+
+    def __enter__(self) -> Self:
+        self._stack = contextlib.ExitStack()
+        self._pool = self._open_pool()
+        self._stack.callback(self._pool.close)
+        self.show = self._stack.enter_context(progress_bar(self._progress))
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> bool:
+        self._stack.close()
+        self.interrupted = isinstance(error, KeyboardInterrupt)
+        return self.interrupted
+
+    def _open_pool(self) -> Pool:
+        if self._scheduler is not None:
+            from daifugo_sim.batch.cluster import Cluster
+
+            return Cluster(self._scheduler, self._plans)
+        return Pool() if any(plan.in_python for plan in self._plans) else Threads(self._threads)
+
+    def chunks(
+        self, job: Job, first: int, stop: int, looks: bool = False
+    ) -> Iterator[tuple[int, Any]]:
+        """Each chunk's stop and result, in order. With `looks`, no chunk spans a `next_look`."""
+        pool, flying = self._pool, collections.deque[tuple[int, int, Pending]]()
+        while flying or first < stop:
+            while first < stop and len(flying) < pool.window():
+                share = max((stop - first) // pool.window(), self._size // 8, BLOCK)  # end together
+                size = min(self._size, share, self._largest)
+                size -= size % (64 if size > 64 else BLOCK)  # whole blocks, and whole vectors
+                end = min(first + size, stop, next_look(first) if looks else stop)
+                flying.append((end, end - first, pool.submit(job, first, end)))
+                first = end
+            end, count, pending = flying.popleft()
+            result, seconds = pending.result()
+            fitting = int(count * pool.chunk_seconds / max(seconds, 1e-6))
+            self._size = max(BLOCK, min(fitting, 16 * max(count, self._size // 16)))
+            yield end, result
+
+    def add_up(
+        self,
+        chunks: Iterator[tuple[int, T]],
+        add: Callable[[T], object],
+        cap: int,
+        needed: Callable[[], float] | None = None,
+    ) -> None:
+        """Give each result to `add`, until there are no more or the question is answered.
+
+        `needed` is called at each look. It returns 0 to stop, or a guess at the matches in all.
+        """
+        total, started = cap, None
+        for played, result in chunks:
+            with uninterrupted():
+                add(result)
+            started = started or (time.monotonic(), played)  # the first chunk may have compiled
+            if needed and (next_look(played - 1) == played or played == cap):
+                if not (guess := needed()):
+                    return
+                total, seconds = int(min(cap, guess)), time.monotonic() - started[0]
+                if cap == MAX_MATCHES and seconds > 2:
+                    _refuse_years(total, (played - started[1]) / seconds)
+            if total < MAX_MATCHES:
+                self.show(played, total)
+
+    def deliver(self, results: T | None) -> T:
+        """The results, which after Ctrl-C go out on the exception."""
+        if self.interrupted or results is None:
+            raise Interrupted(results)
+        return results
+
+
+def _refuse_years(matches: int, rate: float) -> None:
+    if matches > rate * _YEAR:
+        raise InputError(
+            f"That would take about {matches:.0e} matches, which is over a year at {rate:,.0f} a "
+            "second. Ask for a coarser precision or margin, or cap the run with --matches."
+        )

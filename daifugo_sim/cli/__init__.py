@@ -1,0 +1,81 @@
+"""The `daifugo` command. Each subcommand is a thin call of the function of the same name."""
+
+import logging
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+import daifugo_sim as ds
+from daifugo_sim.cli import moves, replay, simulate, strategies, verify
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(ds.__version__, prog_name="daifugo-sim")
+def daifugo() -> None:
+    """Play millions of matches of Daifugo, and get answers with error bars.
+
+    A strategy is a built-in's name, path/to/file.py:function or package.module:function, with any
+    parameters after it: tips,eights=off.
+    """
+
+
+for _module in (simulate, moves, replay, verify, strategies):
+    daifugo.add_command(_module.command)
+
+
+class _Notices(logging.Handler):
+    """Writes to standard error as it is now, which a progress bar may have taken over."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr, flush=True)
+
+
+def _fail(message: object, status: int) -> int:
+    click.echo(f"Error: {message}", err=True)
+    return status
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    try:
+        return int(daifugo.main(arguments, "daifugo", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return BAD_INPUT
+    except click.ClickException as error:
+        return _fail(error.format_message(), BAD_INPUT)
+    except ds.InputError as error:
+        return _fail(error, BAD_INPUT)
+    except ds.RunError as error:
+        return _fail(error, FAILED)
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
+        return INTERRUPTED
+    except OSError as error:
+        return _fail(error, FAILED)
+
+
+def _show_warning(message: Any, *_: Any, **__: Any) -> None:
+    logging.getLogger("daifugo_sim").warning("Warning: %s", message)
+
+
+def main() -> None:
+    """The console script."""
+    logging.getLogger("daifugo_sim").addHandler(_Notices())
+    logging.getLogger("daifugo_sim").propagate = False
+    warnings.showwarning = _show_warning
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop is a Ctrl-C
+    for stream in (sys.stdout, sys.stderr):
+        getattr(stream, "reconfigure", dict)(errors="replace")
+    status = run()
+    if status == INTERRUPTED:  # a normal exit would wait for a strategy that never returns
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)

@@ -1,0 +1,96 @@
+"""Options that several commands share."""
+
+import decimal
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+Decorator = Callable[[Any], Any]
+
+_SUFFIXES = {"": 0, "k": 3, "m": 6, "g": 9, "b": 9}
+
+
+class _Count(click.ParamType):  # type: ignore[type-arg]
+    name = "N"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        text = re.sub(r"_|,(?=\d{3}(?:,|$))", "", str(value).strip().lower())
+        if parts := re.fullmatch(r"(-?\d{1,30}(?:\.\d+)?(?:e\+?\d{1,2})?)([kmgb]?)", text):
+            number = decimal.Decimal(parts[1]).scaleb(_SUFFIXES[parts[2]])
+            if number == int(number):
+                return int(number)
+        self.fail(
+            f"{value!r} is not a whole number. Write 1000000, 1e6, 1_000_000 or 1M.", param, ctx
+        )
+
+
+COUNT = _Count()
+
+
+def together(*decorators: Decorator) -> Decorator:
+    """Several options as one, listed in this order."""
+
+    def decorate(function: Any) -> Any:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def matches(default: str) -> Decorator:
+    """`--matches`, whose default differs between commands."""
+    return click.option(
+        "-n", "--matches", type=COUNT, help=f"Matches to play: 1000, 1e6, 1M.  [default: {default}]"
+    )
+
+
+seed = click.option("--seed", type=int, metavar="S", help="Fixes every match.  [default: drawn]")
+rules = click.option(
+    "--rule",
+    "rules",
+    multiple=True,
+    metavar="NAME",
+    help="jack-back, suit-lock, spade-three, fallen-millionaire or no-exchange. Repeatable.",
+)
+hands = click.option("--hands", default=5, show_default=True, metavar="N", help="Hands in a match.")
+seats = click.option(
+    "--seats",
+    default="balanced",
+    show_default=True,
+    metavar="balanced|fixed",
+    help="Rotate the players through the same deals, or keep the order typed.",
+)
+implied_passes = click.option(
+    "--implied-passes", is_flag=True, help="The records leave the passes out."
+)
+format_ = click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["table", "csv", "json"]),
+    default="table",
+    show_default=True,
+)
+output = together(
+    format_, click.option("--plot", metavar="FILE", help="Also draw it, as PNG, SVG or PDF.")
+)
+run = together(
+    seed,
+    rules,
+    hands,
+    click.option("--threads", type=int, metavar="T", help="[default: every usable core]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
+    output,
+)
+position = together(
+    click.option(
+        "--table",
+        multiple=True,
+        metavar="PLAY",
+        help="Each play since the table last cleared, oldest first. Repeatable.",
+    ),
+    click.option("--revolution", is_flag=True, help="A revolution is in force now."),
+    rules,
+)

@@ -1,0 +1,42 @@
+import json
+from typing import Any
+
+import click
+
+import daifugo_sim as ds
+from daifugo_sim.cli import options, output
+
+
+@click.command("replay")
+@click.argument("source", nargs=-1, metavar="A B C D | FILE")
+@options.seed
+@click.option(
+    "--match", type=options.COUNT, metavar="K", help="Which match, from 0.  [default: the first]"
+)
+@options.seats
+@options.rules
+@options.hands
+@options.implied_passes
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["table", "json"]),
+    default="table",
+    help="json gives its record.",
+)
+def command(source: tuple[str, ...], format_: str, **arguments: Any) -> None:
+    """Tell one match, turn by turn.
+
+    \b
+    daifugo replay greedy greedy random random --seed 1 --match 17
+    daifugo replay records.jsonl --match 17
+    """
+
+    def tell(game: "ds.Game") -> None:
+        output.echo(json.dumps(game.to_record()) if format_ == "json" else game.story())
+
+    try:
+        tell(ds.replay(source[0] if len(source) == 1 else source, **arguments))
+    except ds.StrategyError as error:
+        tell(error.game)
+        raise

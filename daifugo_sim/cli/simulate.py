@@ -1,0 +1,26 @@
+from typing import Any
+
+import click
+
+import daifugo_sim as ds
+from daifugo_sim.cli import options, output
+
+
+@click.command("simulate")
+@click.argument("players", nargs=-1, metavar="A B C D")
+@options.matches("100000")
+@options.seats
+@click.option("--record", metavar="FILE", help="Write every turn of every match, as JSON Lines.")
+@options.run
+def command(players: tuple[str, ...], format_: str, plot: str | None, **arguments: Any) -> None:
+    """How often does each of four players win?
+
+    \b
+    daifugo simulate greedy greedy random random -n 1M
+    """
+    output.show(
+        lambda: ds.simulate(players, keep=False, **arguments),
+        format_,
+        plot,
+        lambda results: results._summary(),
+    )

@@ -1,0 +1,26 @@
+"""A kit for testing strategies, and other programs that play Daifugo.
+
+Only the Hypothesis strategies (`cards`, `hands`, `rule_sets`, `positions`, `matches`) need the
+`testing` extra.
+"""
+
+from typing import TYPE_CHECKING
+
+from daifugo_sim.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from daifugo_sim.testing.examples import example_positions
+    from daifugo_sim.testing.generators import cards, hands, matches, positions, rule_sets
+    from daifugo_sim.testing.move_generators import check_move_generator
+else:
+    __getattr__, __dir__ = lazy_names(__name__)
+
+__all__ = [
+    "cards",
+    "check_move_generator",
+    "example_positions",
+    "hands",
+    "matches",
+    "positions",
+    "rule_sets",
+]
