@@ -8,9 +8,15 @@ from typing import TYPE_CHECKING
 from daifugo_sim.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from daifugo_sim.analysis.answers import Answer
     from daifugo_sim.analysis.catalogue import strategies
-    from daifugo_sim.analysis.results import Results
+    from daifugo_sim.analysis.comparison import compare
+    from daifugo_sim.analysis.reports import report
+    from daifugo_sim.analysis.results import Results, load
     from daifugo_sim.analysis.simulation import simulate
+    from daifugo_sim.analysis.sweeps import sweep
+    from daifugo_sim.analysis.tournaments import tournament
+    from daifugo_sim.analysis.tuning import tune
     from daifugo_sim.batch.replaying import replay
     from daifugo_sim.core.cards import JOKER
     from daifugo_sim.core.listing import Moves
@@ -57,6 +63,7 @@ __all__ = [
     "JOKER",
     "PASS",
     "AmbiguousError",
+    "Answer",
     "Game",
     "IllegalMoveError",
     "InputError",
@@ -71,6 +78,7 @@ __all__ = [
     "StrategyError",
     "View",
     "cards",
+    "compare",
     "count_rank",
     "format_cards",
     "format_move",
@@ -81,6 +89,7 @@ __all__ = [
     "is_group",
     "is_revolution",
     "is_sequence",
+    "load",
     "moves",
     "parse_cards",
     "parse_move",
@@ -89,11 +98,15 @@ __all__ = [
     "rank_counts",
     "read_records",
     "replay",
+    "report",
     "simulate",
     "size",
     "strategies",
     "strategy",
     "strength",
     "suits",
+    "sweep",
+    "tournament",
+    "tune",
     "verify",
 ]

@@ -92,7 +92,9 @@ def with_interval(
     )
     widths = (highs - lows) * (100 if unit == "%" else 1)
     narrowest = float(np.min(widths[widths > 0], initial=100))
-    form = f"{sign}.{min(4, max(0, 1 - math.floor(math.log10(2 * narrowest))))}{unit}"
+    form = (
+        f"{sign}.{min(4, max(int(unit == '%'), 1 - math.floor(math.log10(2 * narrowest))))}{unit}"
+    )
     spans = [
         f"{format(low, form).rstrip('%')} to {high:{form}}"
         for low, high in zip(lows, highs, strict=True)
@@ -100,15 +102,17 @@ def with_interval(
     return texts(values, form), spans
 
 
-def plus_minus(rows: pd.DataFrame, name: str, unit: str = "f", sign: str = "") -> list[str]:
+def plus_minus(
+    rows: pd.DataFrame, name: str, unit: str = "f", sign: str = "", most_digits: int = 4
+) -> list[str]:
     """A column with the longer arm of its interval, where there is no room for both ends."""
     arms = np.maximum(rows[name] - rows[f"{name}_low"], rows[f"{name}_high"] - rows[name])
     arms = np.asarray(arms)
     scale = 100 if unit == "%" else 1
-    digits = min(
-        4, max(0, -math.floor(math.log10(0.5 * scale * np.min(arms[arms > 0], initial=1))))
-    )
+    shortest = scale * np.min(arms[arms > 0], initial=1)
+    digits = min(most_digits, max(0, -math.floor(math.log10(shortest / 2))))
+    rounded_up = np.ceil(arms * scale * 10**digits) / 10**digits
     return [
-        f"{value * scale:{sign}.{digits}f} ±{arm * scale:.{digits}f}" if arm > 0 else ""
-        for value, arm in zip(rows[name], arms, strict=True)
+        f"{value * scale:{sign}.{digits}f} ±{arm:.{digits}f}" if arm > 0 else ""
+        for value, arm in zip(rows[name], rounded_up, strict=True)
     ]

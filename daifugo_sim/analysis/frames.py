@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from daifugo_sim.analysis import scores
 from daifugo_sim.analysis.moments import block_size
+from daifugo_sim.batch import scores
 from daifugo_sim.batch.plan import Chunk
 from daifugo_sim.core import outcome
 from daifugo_sim.core.table import BEGGAR, SEATS

@@ -9,9 +9,9 @@ import pandas as pd
 from daifugo_sim.analysis import frames
 from daifugo_sim.analysis.answers import count
 from daifugo_sim.analysis.moments import Moments
-from daifugo_sim.analysis.scores import scores_of
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
 from daifugo_sim.batch.plan import Chunk, joined
+from daifugo_sim.batch.scores import scores_of
 from daifugo_sim.errors import InputError
 from daifugo_sim.game.reading import PathLike
 from daifugo_sim.game.setup import Setup
@@ -107,3 +107,14 @@ class Results:
 
     def _repr_html_(self) -> str:
         return self._summary()._repr_html_()
+
+
+def load(path: PathLike) -> Results:
+    """The results in a folder that `simulate` wrote, finished or not, less any damaged parts."""
+    from daifugo_sim.batch.saved.folder import SavedRun
+
+    run = SavedRun(path)
+    if not run.parts:
+        raise InputError(" ".join([f"{run.path} holds no whole matches.", *run.complaints()]))
+    names, notes = [player["name"] for player in run.manifest.players], run.complaints()
+    return Results(names, run.manifest.setup, run.played, run.chunks, None, bool(notes), notes)

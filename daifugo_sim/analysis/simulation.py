@@ -2,21 +2,25 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.results import Results
-from daifugo_sim.analysis.scores import scores_of
+from daifugo_sim.analysis.summary import win_rates
 from daifugo_sim.batch.plan import Chunk, Plan, joined, strategies_from
 from daifugo_sim.batch.recording import RecordFile, play_and_record
-from daifugo_sim.batch.runner import Runner, match_count
+from daifugo_sim.batch.runner import Runner, cap_for, match_count, next_look
+from daifugo_sim.batch.scores import scores_of
 from daifugo_sim.core.table import SEATS
-from daifugo_sim.errors import InputError
+from daifugo_sim.errors import InputError, positive_number
 from daifugo_sim.game.reading import PathLike
 from daifugo_sim.game.setup import announce, setup_from
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.players.lookup import StrategyLike
+
+if TYPE_CHECKING:
+    from daifugo_sim.batch.saved.writer import RunWriter
 
 _MAX_KEPT_HANDS = 2 * 10**9  # 8 GB
 
@@ -44,6 +48,49 @@ class _Job:
         return _Played(scores, chunk if self.rows else None, records)
 
 
+@dataclasses.dataclass
+class _Collector:
+    """Where finished chunks go."""
+
+    kept: list[Chunk] | None
+    precision: float | None
+    records: RecordFile | None = None
+    saved: "RunWriter | None" = None
+    scores: Any = None
+
+    def add(self, played: _Played) -> None:
+        if self.records:
+            self.records.add(played.records)
+        if self.saved and played.chunk:
+            self.saved.add(played.chunk)
+        if self.kept is not None and played.chunk:
+            self.kept.append(played.chunk)
+        self.scores += played.scores
+
+    @property
+    def played(self) -> int:
+        return 0 if self.scores is None else int(self.scores.trials.flat[0])
+
+    def needed(self) -> float:
+        """0 if every win rate is known well enough, or else a guess at the matches for that."""
+        excess = win_rates(self.scores).reach / (self.precision or 1)
+        return 0 if excess <= 1 else self.played * excess**2
+
+
+def _chunks(
+    runner: Runner, job: _Job, saved: "RunWriter | None", cap: int, looks: bool
+) -> Iterator[tuple[int, _Played]]:
+    """The run's chunks: read where they are saved, unless their records are wanted, else played."""
+    for first, stop, chunk in saved.stretches(cap) if saved else [(0, cap, None)]:
+        if chunk is None or job.records:
+            yield from runner.chunks(job, first, stop, looks)
+            continue
+        while first < stop:
+            end = min(stop, next_look(first)) if looks else stop
+            yield end, job.scored(chunk.cut(first, end))
+            first = end
+
+
 def simulate(
     players: Sequence[StrategyLike],
     matches: int | None = None,
@@ -52,43 +99,53 @@ def simulate(
     rules: RulesLike = None,
     hands: int = 5,
     seats: str = "balanced",
+    precision: float | None = None,
+    out: PathLike | None = None,
     record: PathLike | None = None,
     keep: bool = True,
     threads: int | None = None,
     scheduler: Any = None,
     progress: bool = True,
 ) -> Results:
-    """Play matches, 100,000 by default, between four strategies."""
+    """Play matches, 100,000 by default, between four strategies.
+
+    With `precision`, play until every win rate is known to within that much; `matches` is then
+    only a cap. `out` is a folder in which to save the run, or from which to resume it. `record`
+    is a file for every turn of every match. With `keep=False`, the results hold only sums.
+    """
     plan = Plan(strategies_from(players, SEATS, SEATS), setup_from(seed, rules, hands, seats))
-    cap = match_count(matches)
-    if keep and cap * plan.setup.hands > _MAX_KEPT_HANDS:
-        raise InputError(f"Keeping {cap:,} matches would take over 8 GB. Pass keep=False.")
-    runner = Runner([plan], threads, scheduler, progress)
-    kept: list[Chunk] = []
-    total: Any = None
+    cap = most = match_count(matches)
+    if precision is not None:
+        precision = positive_number("precision", precision, 1)
+        cap = cap_for(matches, precision)
+        most = int(min(cap, max(precision, 1e-9) ** -2))
+    if keep and most * plan.setup.hands > _MAX_KEPT_HANDS:
+        raise InputError(f"Keeping {most:,} matches would take over 8 GB. Pass keep=False.")
+    collector = _Collector([] if keep else None, precision)
 
-    def add(played: _Played) -> None:
-        nonlocal total
-        if records:
-            records.add(played.records)
-        if keep and played.chunk:
-            kept.append(played.chunk)
-        total += played.scores
+    with Runner([plan], threads, scheduler, progress) as runner, contextlib.ExitStack() as files:
+        if record is not None:
+            collector.records = files.enter_context(contextlib.closing(RecordFile(record)))
+        if out is not None:
+            from daifugo_sim.batch.saved.writer import RunWriter
 
-    with runner, contextlib.ExitStack() as files:
-        records = record is not None and files.enter_context(contextlib.closing(RecordFile(record)))
+            collector.saved = files.enter_context(RunWriter(out, plan, adopt_seed=seed is None))
+            plan = collector.saved.plan
         announce(plan.setup, seed)
-        runner.add_up(runner.chunks(_Job(plan, keep, bool(records)), 0, cap), add, cap)
+        job = _Job(plan, keep or out is not None, record is not None)
+        chunks = _chunks(runner, job, collector.saved, cap, looks=precision is not None)
+        runner.add_up(chunks, collector.add, cap, collector.needed if precision else None)
+        if collector.saved:
+            collector.saved.finish(collector.played)
+    if not collector.played:
+        return runner.deliver(None)
+
+    notes = []
+    if precision and collector.needed() and not runner.interrupted:
+        notes.append(f"The matches ran out before a precision of {precision:g} was reached.")
     names = [strategy.name for strategy in plan.strategies]
-    return runner.deliver(
-        None
-        if total is None
-        else Results(
-            names,
-            plan.setup,
-            int(total.trials.flat[0]),
-            kept.copy if keep else None,
-            total,
-            runner.interrupted,
-        )
+    source = None if collector.kept is None else collector.kept.copy
+    results = Results(
+        names, plan.setup, collector.played, source, collector.scores, runner.interrupted, notes
     )
+    return runner.deliver(results)

@@ -34,6 +34,9 @@ class Pool:
     chunk_seconds = 0.05
     """How long a chunk should take: far above what it costs to hand over, far below a second."""
 
+    chunk_hands = 1 << 19
+    """The most hands in a chunk, which bounds its memory."""
+
     def window(self) -> int:
         """How many chunks to keep in flight."""
         return 1

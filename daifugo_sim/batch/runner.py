@@ -25,13 +25,23 @@ T = TypeVar("T")
 DEFAULT_MATCHES = 100_000
 MAX_THREADS = 1024
 
-_MAX_CHUNK_HANDS = 1 << 19
+_FINEST_PRECISION = 1e-6
 _YEAR = 365 * 24 * 3600
 
 
 def match_count(matches: int | None, default: int = DEFAULT_MATCHES) -> int:
     """A user's number of matches."""
     return default if matches is None else whole_number("matches", matches, 1, MAX_MATCHES)
+
+
+def cap_for(matches: int | None, precision: float) -> int:
+    """The cap on a run that plays to a precision, given as a share of the values' range."""
+    if matches is None and precision < _FINEST_PRECISION:
+        raise InputError(
+            "That precision would take over a trillion matches, and so months or years. "
+            "Ask for a coarser one, or cap the run with --matches."
+        )
+    return match_count(matches, MAX_MATCHES)
 
 
 def next_look(played: int) -> int:
@@ -74,7 +84,7 @@ class Runner:
         self._threads = usable_cores() if threads is None else threads
         self._threads = whole_number("threads", self._threads, 1, MAX_THREADS)
         self._plans, self._scheduler, self._progress = plans, scheduler, progress
-        self._size, self._largest = BLOCK, max(BLOCK, _MAX_CHUNK_HANDS // plans[0].setup.hands)
+        self._size = BLOCK
         for plan in plans:
             plan.entries  # noqa: B018  (compiling now reports an error before any work is done)
 
@@ -107,7 +117,7 @@ class Runner:
         while flying or first < stop:
             while first < stop and len(flying) < pool.window():
                 share = max((stop - first) // pool.window(), self._size // 8, BLOCK)  # end together
-                size = min(self._size, share, self._largest)
+                size = min(self._size, share, pool.chunk_hands // self._plans[0].setup.hands)
                 size -= size % (64 if size > 64 else BLOCK)  # whole blocks, and whole vectors
                 end = min(first + size, stop, next_look(first) if looks else stop)
                 flying.append((end, end - first, pool.submit(job, first, end)))

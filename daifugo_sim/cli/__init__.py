@@ -11,7 +11,18 @@ from typing import Any
 import click
 
 import daifugo_sim as ds
-from daifugo_sim.cli import moves, replay, simulate, strategies, verify
+from daifugo_sim.cli import (
+    compare,
+    moves,
+    replay,
+    report,
+    simulate,
+    strategies,
+    sweep,
+    tournament,
+    tune,
+    verify,
+)
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -26,7 +37,18 @@ def daifugo() -> None:
     """
 
 
-for _module in (simulate, moves, replay, verify, strategies):
+for _module in (
+    simulate,
+    compare,
+    tournament,
+    sweep,
+    report,
+    tune,
+    moves,
+    replay,
+    verify,
+    strategies,
+):
     daifugo.add_command(_module.command)
 
 

@@ -63,6 +63,7 @@ seats = click.option(
     metavar="balanced|fixed",
     help="Rotate the players through the same deals, or keep the order typed.",
 )
+metric = click.option("--metric", default="win", show_default=True, metavar="win|points")
 implied_passes = click.option(
     "--implied-passes", is_flag=True, help="The records leave the passes out."
 )

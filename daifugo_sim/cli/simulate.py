@@ -10,6 +10,13 @@ from daifugo_sim.cli import options, output
 @click.argument("players", nargs=-1, metavar="A B C D")
 @options.matches("100000")
 @options.seats
+@click.option(
+    "--precision",
+    type=float,
+    metavar="P",
+    help="Play until every win rate is known to within P; -n is then a cap.",
+)
+@click.option("--out", metavar="PATH", help="Save the run in this folder, or resume it from there.")
 @click.option("--record", metavar="FILE", help="Write every turn of every match, as JSON Lines.")
 @options.run
 def command(players: tuple[str, ...], format_: str, plot: str | None, **arguments: Any) -> None:

@@ -55,6 +55,7 @@ def _source(module: str) -> bytes:
     return b""
 
 
+@functools.cache
 def source_digest(module: str) -> str:
     """A hash of one of our modules and of all that it imports from us, however indirectly."""
     found, waiting = set(), {module}

@@ -5,6 +5,7 @@
 `twin_of`   LLVM code for something that numba lacks, beside a Python function that does the same.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -24,9 +25,14 @@ JITABLE: set[Callable[..., Any]] = set()
 """Our functions that compiled code can call as they are."""
 
 
+def implemented_by(function: Callable[..., Any]) -> Callable[..., Any]:
+    """What numba's overloads ask for: a function of the argument types that returns `function`."""
+    return functools.wraps(function)(lambda *types, **named_types: function)
+
+
 def jitable(function: F) -> F:
     """Let compiled code call `function`."""
-    overload(function, jit_options=INLINED, strict=False)(lambda *args, **kwargs: function)
+    overload(function, jit_options=INLINED, strict=False)(implemented_by(function))
     JITABLE.add(function)
     return function
 

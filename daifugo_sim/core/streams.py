@@ -5,13 +5,14 @@ Keys are themselves drawn from streams, so they form a tree under the seed:
 
     seed ─┬─ DEALS ──── deal number ── hand ── the shuffle
           ├─ SEATINGS ─ block ──────── the seating order
-          └─ CHOICES ── match ──────── decision ── a strategy's numbers
+          ├─ CHOICES ── match ──────── decision ── a strategy's numbers
+          └─ TABLES ─── round ──────── who meets whom in a tournament
 """
 
 from daifugo_sim.core.bits import wrapping_add, wrapping_multiply
 from daifugo_sim.core.compiling import jitable
 
-DEALS, SEATINGS, CHOICES = range(3)
+DEALS, SEATINGS, CHOICES, TABLES = range(4)
 FRACTION_BITS = 53
 FRACTION_MASK = (1 << FRACTION_BITS) - 1
 

@@ -61,6 +61,7 @@ def _as_moves(moves: Any) -> Any:
 
 def _define(source: str, name: str, **scope: Any) -> Any:
     """A function made from text, since numba needs every parameter spelt out."""
+    scope["__name__"] = __name__
     exec(source, scope)
     scope["function"].__qualname__ = name
     return scope["function"]

@@ -96,7 +96,7 @@ class Strategy:
 
     def _parts(self) -> list[Any]:
         """What `sources` follows from one strategy into another."""
-        code = self._built_in or [self._plays, self._gives]
+        code = _built_in_version(self._built_in) if self._built_in else [self._plays, self._gives]
         return [code, self._jit, dict(self.parameters)]
 
     def _callable_when_compiled(self) -> Any:
@@ -122,7 +122,7 @@ class Player:
         roots = [strategy._plays, strategy._gives, strategy._jit]
         package = sources.package_of(strategy._plays)
         self.reached = [] if strategy._built_in else sources.reached(roots, package)
-        self._seeds = chance.uses_shared_generators(self.reached)
+        self.seeds_generators = chance.uses_shared_generators(self.reached)
         if chance.uses_own_generator(self.reached):
             warnings.warn(
                 f"{strategy.name} draws from a generator of its own, so the seed will not fix its "
@@ -134,7 +134,7 @@ class Player:
     def fingerprint(self) -> str:
         """A hash of the strategy's code and constants, but not of its parameters' values."""
         if self.strategy._built_in:
-            return source_digest(self.strategy._plays.__module__) + self.strategy._built_in
+            return _built_in_version(self.strategy._built_in)
         return sources.fingerprint(self.reached)
 
     def entry(self, gives: bool) -> int:
@@ -144,7 +144,7 @@ class Player:
             function = strategy._gives if gives else strategy._plays
             name = "first_move" if function is first_move else strategy._built_in
             kept_as = name and f"{name}-{'gives' if gives else 'plays'}"
-            seeds = self._seeds and not kept_as
+            seeds = self.seeds_generators and not kept_as
             arguments = list(self._arguments[gives])
             _ENTRIES[key] = compiler.compile_entry(
                 function, arguments, strategy._defaults, seeds, kept_as
@@ -170,7 +170,7 @@ class Player:
 
     def choose_in_python(self, view: View, moves: Moves, gives: bool) -> Move:
         """The same, from the plain Python function."""
-        if self._seeds:
+        if self.seeds_generators:
             chance.seed_shared_generators(view)
         function = self.strategy._gives if gives else self.strategy._plays
         move: Move = function(view, moves, **self._arguments[gives])
@@ -185,6 +185,13 @@ class Player:
         file = strategy._plays.__code__.co_filename
         is_top_level = strategy._plays.__qualname__.isidentifier()
         return f"{file}:{strategy.name}" if is_top_level and os.path.isfile(file) else None
+
+
+def _built_in_version(name: str) -> str:
+    """A yardstick never changes. Any other built-in may, with any source that it imports."""
+    return (
+        name if name in _IN_THE_ENGINE else f"{name} {source_digest(f'{BUILT_IN_PACKAGE}.{name}')}"
+    )
 
 
 def _argument_names(function: Function) -> list[str]:

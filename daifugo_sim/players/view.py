@@ -12,7 +12,7 @@ from daifugo_sim.core import table as tables
 from daifugo_sim.core.bits import where
 from daifugo_sim.core.calling import VIEW, VIEW_PARTS, ViewType
 from daifugo_sim.core.cards import Cards
-from daifugo_sim.core.compiling import INLINED, jitable, twin_of
+from daifugo_sim.core.compiling import INLINED, implemented_by, jitable, twin_of
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.state import NO_TITLES, SEEN, Record, read_table
 from daifugo_sim.core.streams import FRACTION_BITS, draw
@@ -246,7 +246,7 @@ def _titles(titles: int, untitled: int) -> BySeat:
 
 
 def _expose(overloader: Callable[..., Any], name: str, function: Any) -> None:
-    overloader(ViewType, name, jit_options=INLINED, strict=False)(lambda *args: function)
+    overloader(ViewType, name, jit_options=INLINED, strict=False)(implemented_by(function))
 
 
 VIEW_NAMES = [name for name in vars(View) if not name.startswith("_")]

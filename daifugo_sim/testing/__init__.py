@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 from daifugo_sim.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from daifugo_sim.batch.signature import signature
+    from daifugo_sim.testing.contract import check_strategy
+    from daifugo_sim.testing.counting import perft
     from daifugo_sim.testing.examples import example_positions
     from daifugo_sim.testing.generators import cards, hands, matches, positions, rule_sets
     from daifugo_sim.testing.move_generators import check_move_generator
@@ -18,9 +21,12 @@ else:
 __all__ = [
     "cards",
     "check_move_generator",
+    "check_strategy",
     "example_positions",
     "hands",
     "matches",
+    "perft",
     "positions",
     "rule_sets",
+    "signature",
 ]

@@ -52,12 +52,17 @@ _INVERSES = _UNPACKED.argsort(axis=1).astype(np.int8)
 
 def seats_of(chunk: Chunk) -> NDArray[np.int8]:
     """By match and player: the seat."""
-    return _INVERSES[chunk.seatings]
+    return _INVERSES.take(chunk.seatings, axis=0)
 
 
-def players_in(chunk: Chunk, seats: NDArray[np.uint32]) -> NDArray[np.int8]:
+def players_in(chunk: Chunk, seats: NDArray[np.int8]) -> NDArray[np.int8]:
     """By match and hand: the player in the seat given."""
     return (chunk.seatings[:, None] >> 2 * seats.astype(np.uint8) & 3).astype(np.int8)
+
+
+def seats_by_title(chunk: Chunk) -> NDArray[np.int8]:
+    """By match, hand and title: the seat."""
+    return _INVERSES.take(outcome.TITLES.of(chunk.outcomes), axis=0)
 
 
 def titles_of(chunk: Chunk) -> NDArray[np.int8]:

@@ -1,0 +1,196 @@
+"""`compare`: is A better than B?"""
+
+import dataclasses
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from daifugo_sim.analysis import figures
+from daifugo_sim.analysis.answers import Answer, Section, count, texts, with_interval
+from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.sequential import ConfidenceSequence
+from daifugo_sim.batch.plan import Plan
+from daifugo_sim.batch.runner import Runner, cap_for, match_count
+from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, scores_of
+from daifugo_sim.core.table import BEGGAR
+from daifugo_sim.errors import one_of, positive_number
+from daifugo_sim.game.setup import MAX_MATCHES, announce, setup_from
+from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.players.lookup import StrategyLike, get_strategy
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+METRICS = {"win": WIN, "points": POINTS}
+
+_MARGINS = {"win": 0.005, "points": 0.05}
+_ALMOST_NEVER = 0.01
+
+
+class Comparison(Answer):
+    """One row. `history` has the difference and its interval at each look."""
+
+    _metadata = [*Answer._metadata, "history"]  # noqa: RUF012
+
+    history: pd.DataFrame
+
+    def _sections(self) -> list[Section]:
+        row = self.iloc[0]
+        unit, heading = ("%", "wins") if row["metric"] == "win" else ("f", "points")
+        values, spans = with_interval(self, "difference", "", unit, "+")
+        digits = len(values[0].partition(".")[2].rstrip("%"))
+        columns = {
+            "strategy": [row["a"], row["b"], "difference"],
+            heading: texts([row["a_value"], row["b_value"]], f".{digits}{unit}") + values,
+            "95% interval": ["", "", *spans],
+        }
+        return [Section(columns)]
+
+    def _draw(self, figure: "Figure") -> None:
+        row, looks, axes = self.iloc[0], self.history, figure.subplots()
+        style: dict[str, Any] = {"color": figures.COLOURS[0]}
+        axes.axhspan(-row["margin"], row["margin"], color="#ddd", label="margin")
+        axes.axhline(0, color="#777", linewidth=1)
+        axes.fill_between(
+            looks["matches"], looks["low"], looks["high"], alpha=0.2, label="interval", **style
+        )
+        axes.plot(looks["matches"], looks["difference"], ".-", label="difference", **style)
+        room = 6 * max(row["high"] - row["difference"], row["margin"] / 2)
+        axes.set_ylim(min(0, row["low"]) - room, max(0, row["high"]) + room)
+        axes.set(xscale="log", xlabel="matches for each")
+        axes.set_ylabel("win rate" if row["metric"] == "win" else "points in a match")
+        axes.set_title(figures.label(f"{row['a']} less {row['b']}: {row['verdict']}", 80))
+        axes.legend(loc="upper right")
+        if row["metric"] == "win":
+            figures.percent(axes.yaxis)
+
+
+@dataclasses.dataclass(frozen=True)
+class PairedJob:
+    """Plays two line-ups on the same deals: the first player's scores in each, and the gap."""
+
+    a: Plan
+    b: Plan
+
+    def __call__(self, first: int, stop: int) -> Moments:
+        a, b = (
+            scores_of(plan.play(first, stop - first))[:, 0, : POINTS + 1]
+            for plan in (self.a, self.b)
+        )
+        return Moments.of(np.stack([a, b, a - b], axis=1), self.a.setup)
+
+
+class _Judge:
+    """Follows the difference from look to look, and says when it is known well enough."""
+
+    def __init__(
+        self, metric: str, hands: int, margin: float | None, precision: float | None
+    ) -> None:
+        self.column = METRICS[one_of("metric", metric, METRICS)]
+        self.unit, self.most = (WHOLE_WIN, 1) if metric == "win" else (1, BEGGAR * hands)
+        self.margin = positive_number(
+            "margin", _MARGINS[metric] if margin is None else margin, self.most
+        )
+        self.precision = (
+            None if precision is None else positive_number("precision", precision, self.most)
+        )
+        self.sums: Any = None
+        self.looks: list[dict[str, float]] = []
+        self._sequence = ConfidenceSequence(self.unit * self.most)
+
+    def add(self, sums: Moments) -> None:
+        self.sums += sums
+
+    def look(self) -> float:
+        """Take a look. Returns 0 if that settles it, or else a guess at the matches needed."""
+        differences = self.sums[2, self.column]
+        mean, radius = (self.most * part for part in self._sequence.look(differences))
+        low, high, played = (
+            max(-self.most, mean - radius),
+            min(self.most, mean + radius),
+            int(differences.trials),
+        )
+        if not self.looks or self.looks[-1]["matches"] < played:
+            self.looks.append({"matches": played, "difference": mean, "low": low, "high": high})
+        wanted = min(max(abs(mean), self.margin - abs(mean)), self.precision or self.most)
+        is_known = self.precision is None or radius <= self.precision
+        return 0 if self.verdict != "undecided" and is_known else played * (radius / wanted) ** 2
+
+    @property
+    def verdict(self) -> str:
+        low, high = self.looks[-1]["low"], self.looks[-1]["high"]
+        if low > 0 or high < 0:
+            return "better" if low > 0 else "worse"
+        return "equal" if -self.margin <= low and high <= self.margin else "undecided"
+
+
+def _remarks(judge: _Judge, row: dict[str, Any], stopped_early: bool) -> list[str]:
+    a, b, remarks = row["a"], row["b"], []
+    if row["metric"] == "win" and max(row["a_value"], row["b_value"]) < _ALMOST_NEVER:
+        remarks.append("Both almost never win here, so --metric points will tell you more.")
+    if stopped_early and judge.precision is None and row["verdict"] != "equal":
+        remarks.append(
+            "Stopping as soon as the answer is clear tends to overstate the difference. "
+            "Use --precision to measure its size."
+        )
+    margin = (
+        f"{100 * judge.margin:g}% of wins" if row["metric"] == "win" else f"{judge.margin:g} points"
+    )
+    sentences = {
+        "better": f"{a} is better than {b}.",
+        "worse": f"{a} is worse than {b}.",
+        "equal": f"{a} and {b} are equal, to within {margin}.",
+        "undecided": f"Undecided: telling {a} from {b} needs more matches.",
+    }
+    return [*remarks, sentences[row["verdict"]]]
+
+
+def compare(
+    a: StrategyLike,
+    b: StrategyLike,
+    *,
+    field: StrategyLike = "greedy",
+    metric: str = "win",
+    margin: float | None = None,
+    precision: float | None = None,
+    matches: int | None = None,
+    seed: int | None = None,
+    rules: RulesLike = None,
+    hands: int = 5,
+    threads: int | None = None,
+    scheduler: Any = None,
+    progress: bool = True,
+) -> Comparison:
+    """Put A and B in turn in the same seats, on the same deals, against three copies of `field`.
+
+    It stops when one is better, or when they are within `margin` (by default 0.005 of win rate, or
+    0.05 points). With `precision` it goes on until the difference is known to within that much.
+    `matches` caps the matches that each plays.
+    """
+    setup, rivals = setup_from(seed, rules, hands), (get_strategy(field),) * 3
+    plans = [Plan((get_strategy(each), *rivals), setup) for each in (a, b)]
+    judge = _Judge(metric, setup.hands, margin, precision)
+    cap = match_count(matches, MAX_MATCHES)
+    if judge.precision:
+        cap = cap_for(matches, judge.precision / judge.most)
+    with Runner(plans, threads, scheduler, progress) as runner:
+        announce(setup, seed)
+        runner.add_up(
+            runner.chunks(PairedJob(*plans), 0, cap, looks=True), judge.add, cap, judge.look
+        )
+    if judge.sums is None:
+        return runner.deliver(None)
+    if runner.interrupted:
+        judge.look()
+
+    last, values = judge.looks[-1], judge.sums[:2, judge.column].mean / judge.unit
+    row: dict[str, Any] = {"a": plans[0].strategies[0].name, "b": plans[1].strategies[0].name}
+    row |= {"field": rivals[0].name, "metric": metric, "margin": judge.margin}
+    row |= {"a_value": values[0], "b_value": values[1], **last, "verdict": judge.verdict}
+    answer = Comparison([row])
+    answer.history = pd.DataFrame(judge.looks)
+    played = f"{count(row['matches'], 'match')} each against {row['field']}"
+    stopped_early = row["matches"] < cap and not runner.interrupted
+    answer._about(setup, played, runner.interrupted, *_remarks(judge, row, stopped_early))
+    return runner.deliver(answer)

@@ -1,0 +1,37 @@
+"""How much one hand decides the next: measures that differ between rules even for equal players."""
+
+import numpy as np
+
+from daifugo_sim.analysis.moments import Estimate, Moments
+from daifugo_sim.batch.plan import Chunk
+from daifugo_sim.batch.scores import WHOLE_WIN, WIN, Counts, players_in, seats_by_title
+from daifugo_sim.core.table import BEGGAR, MILLIONAIRE
+
+FAIRNESS = {
+    "millionaire_stays": "Millionaire stays",
+    "beggar_escapes": "Beggar escapes",
+    "first_winner_wins": "Hand 1's winner wins",
+}
+
+
+def fairness_of(chunk: Chunk, scores: Counts) -> Counts:
+    """By match: an amount for each measure."""
+    seats = seats_by_title(chunk)
+    stays = (seats[:, 1:, MILLIONAIRE] == seats[:, :-1, MILLIONAIRE]).sum(axis=1)
+    escapes = (seats[:, 1:, BEGGAR] != seats[:, :-1, BEGGAR]).sum(axis=1)
+    first_winner = players_in(chunk, seats[:, :1, MILLIONAIRE])[:, 0]
+    return np.stack(
+        [stays, escapes, scores[np.arange(len(scores)), first_winner, WIN]], axis=1, dtype=np.int32
+    )
+
+
+def fairness_rates(sums: Moments, hands: int, signed: bool = False) -> dict[str, Estimate]:
+    """Each measure as a rate, from sums of `fairness_of` or, if `signed`, of differences in it."""
+    rates = {}
+    for index, (name, most) in enumerate(
+        zip(FAIRNESS, (hands - 1, hands - 1, WHOLE_WIN), strict=True)
+    ):
+        top = max(most, 1)  # a match of one hand has no next hand, and so no rate
+        estimate = sums[..., index].estimate(-top if signed else 0, top, swing=top)
+        rates[name] = estimate.scaled(1 / most if most else np.nan)
+    return rates

@@ -1,0 +1,191 @@
+"""Playing chunks on a Dask cluster."""
+
+import concurrent.futures
+import functools
+import logging
+import sys
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from daifugo_sim.batch.plan import Plan
+from daifugo_sim.batch.pools import Job, Pending, Pool, timed
+from daifugo_sim.core.cache import source_digest
+from daifugo_sim.errors import InputError, RunError, StrategyError, import_extra
+from daifugo_sim.players.sources import is_own, package_of
+
+_CONNECT_SECONDS = 5
+_WORKER_SECONDS = 5
+_PATIENCE_SECONDS = 5
+
+log = logging.getLogger("daifugo_sim")
+
+
+def version() -> str:
+    """This copy of the package. Two with one number but other sources could play other games."""
+    return f"{sys.modules['daifugo_sim'].__version__} ({source_digest('daifugo_sim')[:8]})"
+
+
+@functools.lru_cache(maxsize=8)
+def _unpack(payload: bytes) -> Job:
+    job: Job = import_extra("cloudpickle", "cluster").loads(payload)
+    return job
+
+
+def run_packed(payload: bytes, first: int, stop: int) -> tuple[Any, float]:
+    """On a worker: play a chunk. A strategy that has been seen before is not compiled again."""
+    return timed(_unpack(payload), first, stop)
+
+
+def _task(wanted: str) -> Callable[..., Any]:
+    """What a worker runs. Being nested, it travels whole, and so runs where our package is not."""
+
+    def daifugo(*chunk: Any) -> Any:
+        try:
+            from daifugo_sim.batch import cluster
+
+            found = f"daifugo-sim {cluster.version()}"
+        except ImportError as error:
+            found = f"no working daifugo-sim ({error})"
+        if found != f"daifugo-sim {wanted}":
+            return f"A worker has {found}, and this is {wanted}. Install the same version on all."
+        return cluster.run_packed(*chunk) if chunk else None
+
+    return daifugo
+
+
+def _pack(job: Job, plans: Sequence[Plan]) -> bytes:
+    """A job with the users' own code inside it, for workers that lack their files."""
+    cloudpickle = import_extra("cloudpickle", "cluster")
+    names = {
+        value.__name__ if isinstance(value, type(sys)) else getattr(value, "__module__", None)
+        for plan in plans
+        for player in plan.players
+        for value in player.reached
+        if is_own(value, package_of(player.strategy._plays))
+    }
+    names -= {"__main__", *cloudpickle.list_registry_pickle_by_value()}
+    modules = [sys.modules[name] for name in names if name in sys.modules]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(job))
+    except Exception as error:
+        raise InputError(
+            f"A strategy cannot be sent to the workers: {error}. "
+            "Create that object inside it instead."
+        ) from None
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+class Cluster(Pool):
+    """A scheduler's workers, by its address or through a client that stays the caller's."""
+
+    chunk_seconds = 0.5
+    chunk_hands = 1 << 21
+
+    def __init__(self, scheduler: Any, plans: Sequence[Plan]) -> None:
+        self._dask = import_extra("distributed", "cluster")
+        self._plans, self._task = plans, _task(version())
+        self._owns_client = not isinstance(scheduler, self._dask.Client)
+        self._client = self._connect(scheduler) if self._owns_client else scheduler
+        self._sent: tuple[Job, Any] | None = None
+        self._flying: set[Any] = set()
+        self._threads, self._counted_at = 1, -1.0
+        try:
+            self._check_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    def _connect(self, address: Any) -> Any:
+        if not isinstance(address, str):
+            raise TypeError(
+                f"scheduler must be an address or a distributed.Client, not {address!r}."
+            )
+        try:
+            return self._dask.Client(address or "?", timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError):
+            raise InputError(
+                f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and "
+                "give its address, such as tcp://127.0.0.1:8786."
+            ) from None
+
+    def _check_workers(self) -> None:
+        if self._client.status != "running":
+            raise InputError("That Dask client is closed. Make a new one.")
+        address = self._client.scheduler.address
+        try:
+            self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError:
+            raise InputError(
+                f"The scheduler has no workers. Start some with `dask worker {address}`."
+            ) from None
+        for complaint in self._client.run(self._task, on_error="ignore").values():
+            if complaint:
+                raise InputError(complaint)
+
+    def _count_threads(self) -> int:
+        try:
+            return sum(self._client.nthreads().values())
+        except Exception as error:
+            raise self.failure(error) from error
+
+    def failure(self, error: BaseException) -> RunError:
+        """The error for a cluster that has let us down."""
+        if isinstance(error, self._dask.KilledWorker):
+            return RunError("Several workers died on the same matches. Their logs will say why.")
+        if self._client.status != "running" or isinstance(
+            error, OSError | concurrent.futures.CancelledError
+        ):
+            return RunError("The connection to the scheduler was lost.")
+        return RunError(f"A worker failed: {type(error).__name__}: {error}")
+
+    def window(self) -> int:
+        if time.monotonic() > self._counted_at + 1:  # workers come and go
+            self._threads, self._counted_at = self._count_threads(), time.monotonic()
+        return 3 * self._threads + 2
+
+    def submit(self, job: Job, first: int, stop: int) -> Pending:
+        if self._sent is None or self._sent[0] is not job:
+            # As a task and not as scattered data, it outlives the worker that holds it.
+            self._sent = job, self._client.submit(bytes, _pack(job, self._plans), pure=False)
+        future = self._client.submit(self._task, self._sent[1], first, stop, pure=False)
+        self._flying.add(future)
+        return _Remote(functools.partial(self._wait, future, job, first, stop))
+
+    def _wait(self, future: Any, job: Job, first: int, stop: int) -> tuple[Any, float]:
+        warned = False
+        while True:
+            try:
+                result = future.result(_PATIENCE_SECONDS)
+                break
+            except TimeoutError:
+                if not warned and (warned := not self._count_threads()):
+                    log.warning("All the workers have gone. Waiting for more; Ctrl-C stops.")
+            except StrategyError:
+                job(first, stop)  # the same failure here can quote the user's file
+                raise
+            except (Exception, concurrent.futures.CancelledError) as error:
+                raise self.failure(error) from error
+        self._flying.remove(future)
+        if isinstance(result, str):  # from a worker that joined late
+            raise RunError(result)
+        return result[0], result[1]
+
+    def close(self) -> None:
+        if self._owns_client:
+            self._client.close(timeout=2)
+        for future in self._flying:
+            future.release()
+        self._sent = None
+
+
+class _Remote:
+    def __init__(self, wait: Callable[[], tuple[Any, float]]) -> None:
+        self._wait = wait
+
+    def result(self) -> tuple[Any, float]:
+        return self._wait()

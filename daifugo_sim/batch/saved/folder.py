@@ -1,0 +1,101 @@
+"""Reading a saved run.
+
+A part's name holds its range of matches and a checksum, so one rename publishes it whole, and no
+index has to be kept in step.
+"""
+
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from daifugo_sim.batch.plan import Chunk
+from daifugo_sim.batch.saved import rows
+from daifugo_sim.batch.saved.manifest import Manifest
+from daifugo_sim.errors import RunError, some_of
+from daifugo_sim.game.reading import PathLike
+
+_PART = re.compile(r"part-(\d{16})-(\d{16})-[0-9a-f]{8}\.parquet")
+
+
+class Part(NamedTuple):
+    """A file that holds the matches from `first` up to `stop`."""
+
+    first: int
+    stop: int
+    file: Path
+
+
+def part_name(manifest: Manifest, first: int, stop: int, content: bytes) -> str:
+    """The name that a part with this content must have."""
+    stem = f"part-{first:016}-{stop:016}"
+    return f"{stem}-{zlib.crc32(content, zlib.crc32(stem.encode(), manifest.identity)):08x}.parquet"
+
+
+class SavedRun:
+    """A folder as it is just now: its sound parts in order, and its damaged ones."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.path = Path(path)
+        self.manifest = Manifest.read(self.path)
+        self.parts: list[Part] = []
+        self.damaged: list[Path] = []
+        for file in sorted(self.path.iterdir()):
+            if name := _PART.fullmatch(file.name):
+                part = Part(int(name[1]), int(name[2]), file)
+                if self._content(part) is not None and part.first >= self.stop:
+                    self.parts.append(part)
+                elif file.exists():  # else a writer has just replaced it
+                    self.damaged.append(file)
+
+    def _content(self, part: Part) -> bytes | None:
+        try:
+            content = part.file.read_bytes()
+        except FileNotFoundError:
+            return None
+        return (
+            content
+            if part.file.name == part_name(self.manifest, part.first, part.stop, content)
+            else None
+        )
+
+    @property
+    def stop(self) -> int:
+        """The number after that of the last match saved."""
+        return self.parts[-1].stop if self.parts else 0
+
+    @property
+    def played(self) -> int:
+        """How many matches are saved."""
+        return sum(part.stop - part.first for part in self.parts)
+
+    def gaps(self) -> list[tuple[int, int]]:
+        """The stretches of matches that were saved once, and are not there now."""
+        stops = [0, *(part.stop for part in self.parts)]
+        firsts = [*(part.first for part in self.parts), self.manifest.finished or 0]
+        return [(stop, first) for stop, first in zip(stops, firsts, strict=True) if stop < first]
+
+    def losses(self) -> list[str]:
+        """Sentences that name what is damaged or missing."""
+        damaged = [file.name for file in self.damaged]
+        gaps = [f"{first:,} to {stop - 1:,}" for first, stop in self.gaps()]
+        found = [f"Damaged, and not counted: {some_of(damaged, 5)}."] * bool(damaged)
+        return found + [f"Matches {some_of(gaps, 5)} are missing."] * bool(gaps)
+
+    def complaints(self) -> list[str]:
+        """Sentences on why the run is not whole, if it is not."""
+        found = ["The run is unfinished, or still going."] * (
+            not self.manifest.finished
+        ) + self.losses()
+        return found and [*found, "The simulate command that made it will complete it."]
+
+    def read(self, part: Part) -> Chunk:
+        """The matches of one part."""
+        if (content := self._content(part)) is None:
+            raise RunError(f"{part.file} has changed since the run was opened. Open it again.")
+        return rows.decode(content, self.manifest.setup.hands)
+
+    def chunks(self) -> Iterator[Chunk]:
+        """All the sound parts, one at a time."""
+        return map(self.read, self.parts)

@@ -1,0 +1,168 @@
+"""Saving a run as it is played, and carrying on one that was saved."""
+
+import contextlib
+import dataclasses
+import logging
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+import filelock
+
+from daifugo_sim.batch.plan import Chunk, Plan, joined
+from daifugo_sim.batch.runner import uninterrupted
+from daifugo_sim.batch.saved import rows
+from daifugo_sim.batch.saved.folder import Part, SavedRun, part_name
+from daifugo_sim.batch.saved.manifest import FILE_NAME, Manifest
+from daifugo_sim.core.dealing import BLOCK
+from daifugo_sim.errors import InputError, RunError
+from daifugo_sim.game.reading import PathLike
+
+_PART_SECONDS = 1.5
+_PART_HANDS = 1 << 19
+_LOCK, _DRAFT = "_lock", "_draft"
+
+log = logging.getLogger("daifugo_sim")
+
+
+class RunWriter:
+    """The one writer of a folder. As a context, it saves what it still holds however the run ends.
+
+    `plan` is the plan to play: with `adopt_seed`, it has the seed of the run that is there.
+    """
+
+    def __init__(self, path: PathLike, plan: Plan, adopt_seed: bool) -> None:
+        self._path, self.plan, self._adopt_seed = Path(path), plan, adopt_seed
+        self._held: list[Chunk] = []
+        self._unsaved = range(0)
+        self._saved_at = time.monotonic()
+        self._lock = filelock.FileLock(self._path / _LOCK)  # the system frees it if we die
+
+    def __enter__(self) -> Self:
+        path = self._path
+        try:
+            if not (path / FILE_NAME).exists():
+                path.mkdir(parents=True, exist_ok=True)
+                if {file.name for file in path.iterdir()} - {_LOCK, _DRAFT, FILE_NAME}:
+                    raise InputError(
+                        f"{path} holds other files. Save the run in a new or empty folder."
+                    )
+            self._lock.acquire(timeout=0)
+        except filelock.Timeout:
+            raise InputError(
+                f"Another run is writing to {path}. Stop it, or choose another path."
+            ) from None
+        except OSError as error:
+            raise InputError(
+                f"Cannot save a run in {path}: {error.strerror}. Choose another path."
+            ) from None
+        with contextlib.ExitStack() as on_failure:
+            on_failure.callback(self._lock.release)
+            self._open()
+            on_failure.pop_all()
+        return self
+
+    def _open(self) -> None:
+        if not (self._path / FILE_NAME).exists():
+            self._publish(FILE_NAME, Manifest.of(self.plan).to_bytes())
+        self._run = run = SavedRun(self._path)
+        if self._adopt_seed:
+            self.plan = Plan(
+                self.plan.strategies, self.plan.setup._replace(seed=run.manifest.setup.seed)
+            )
+        if differences := run.manifest.differences(Manifest.of(self.plan)):
+            raise InputError(
+                f"{self._path} holds another run. It has {'; '.join(differences)}. "
+                "Choose another path."
+            )
+        if run.parts or run.damaged:
+            log.warning(
+                " ".join(
+                    [f"Resuming {self._path}, which holds {run.played:,} matches.", *run.losses()]
+                )
+            )
+        for file in run.damaged:
+            file.replace(file.with_name(f"_damaged-{file.name}"))
+        self._longest = max(run.stop, run.manifest.finished or 0)
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            with uninterrupted():
+                self._save()
+        finally:
+            self._lock.release()
+
+    def _publish(self, name: str, content: bytes) -> None:
+        draft = self._path / _DRAFT
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                if name == FILE_NAME:  # a part cut short by a power loss fails its checksum
+                    file.flush()
+                    os.fsync(file.fileno())
+            draft.replace(self._path / name)
+        except OSError as error:
+            draft.unlink(missing_ok=True)
+            raise RunError(
+                f"Cannot write to {self._path}: {error.strerror}. What is saved is whole: "
+                "make room, and the same command will carry on."
+            ) from None
+
+    def _mark(self, finished: int | None) -> None:
+        if self._run.manifest.finished != finished:
+            self._run.manifest = dataclasses.replace(self._run.manifest, finished=finished)
+            self._publish(FILE_NAME, self._run.manifest.to_bytes())
+
+    def stretches(self, cap: int) -> Iterator[tuple[int, int, Chunk | None]]:
+        """The matches up to `cap` in order: first, stop, and the chunk where it is saved.
+
+        Those that are not saved are to be played and given to `add`.
+        """
+        first = 0
+        for part in [*self._run.parts, Part(cap, cap, self._path)]:
+            if first < min(part.first, cap):
+                self._unsaved = range(first, min(part.first, cap))
+                yield first, self._unsaved.stop, None
+                self._save()
+            if part.first >= cap:
+                return
+            if part.stop % BLOCK and part.stop < cap:  # the short block that ended an earlier run
+                self._mark(None)
+                part.file.unlink()
+                first = part.first
+            else:
+                first = min(part.stop, cap)
+                yield part.first, first, self._run.read(part)
+
+    def add(self, chunk: Chunk) -> None:
+        """Take the next chunk, and save it soon unless it is saved already."""
+        if chunk.first in self._unsaved:
+            self._held.append(chunk)
+            hands = (chunk.stop - self._held[0].first) * self.plan.setup.hands
+            if hands >= _PART_HANDS or time.monotonic() > self._saved_at + _PART_SECONDS:
+                self._save()
+
+    def _save(self) -> None:
+        held, self._held, self._saved_at = self._held, [], time.monotonic()
+        if not held:
+            return
+        chunk = joined(held)
+        if chunk.stop > self._longest:
+            self._mark(None)
+        edge = chunk.stop - chunk.stop % BLOCK
+        for first, stop in ((chunk.first, edge), (edge, chunk.stop)):
+            if first < stop:
+                content = rows.encode(chunk.cut(first, stop))
+                self._publish(part_name(self._run.manifest, first, stop, content), content)
+
+    def finish(self, played: int) -> None:
+        """Note that the run is complete, unless the folder has a longer one."""
+        self._save()
+        if played >= self._longest:
+            self._mark(played)
+        else:
+            log.warning(
+                "%s holds a longer run. These are its first %s matches.", self._path, f"{played:,}"
+            )

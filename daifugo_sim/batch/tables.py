@@ -1,0 +1,33 @@
+"""Who meets whom in a tournament."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.compiling import kernel
+from daifugo_sim.core.streams import TABLES, below, draw, stream_for
+from daifugo_sim.core.table import SEATS
+
+
+@kernel
+def _fill(seed: int, first: int, ring: NDArray[np.int64], tables: NDArray[np.int64]) -> None:
+    entrants = len(ring)
+    for row in range(len(tables)):
+        round_, start = divmod(first + row, entrants)
+        if row == 0 or start == 0:
+            for entrant in range(entrants):
+                place = below(draw(stream_for(seed, TABLES, round_), entrant), entrant + 1)
+                ring[entrant] = ring[place]
+                ring[place] = entrant
+        for player in range(SEATS):
+            tables[row, player] = ring[(start + player) % entrants]
+
+
+def tables_for(seed: int, entrants: int, first: int, stop: int) -> NDArray[np.int64]:
+    """The four entrants who play each block from `first` up to `stop`.
+
+    A round shuffles them into a ring, and has a block for every four neighbours. So each has the
+    same number of seats in every round, and meets every other equally often in the long run.
+    """
+    tables = np.empty((stop - first, SEATS), np.int64)
+    _fill(seed, first, np.empty(entrants, np.int64), tables)
+    return tables

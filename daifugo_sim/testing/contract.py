@@ -1,0 +1,67 @@
+"""The contract that every strategy must keep."""
+
+import copy
+import random
+
+from daifugo_sim.batch.replaying import replay
+from daifugo_sim.core.moves import size
+from daifugo_sim.errors import StrategyError, whole_number
+from daifugo_sim.game.game import Game
+from daifugo_sim.notation.cards import format_move
+from daifugo_sim.notation.rules import HOUSE_RULE_SETS, RulesLike, rule_bits, rules_of
+from daifugo_sim.players.chance import borrowed_generators
+from daifugo_sim.players.lookup import StrategyLike, get_strategy
+from daifugo_sim.players.strategy import Player, Strategy
+
+
+def with_hidden_cards_moved(game: Game, seat: int, chance: random.Random) -> Game:
+    """A copy of a game in which the cards that `seat` cannot see are dealt anew."""
+    twin, others = copy.copy(game), [other for other in range(4) if other != seat]
+    match = twin._course.match
+    hidden = [1 << bit for bit in range(53) if any(match.hands[n] >> bit & 1 for n in others)]
+    chance.shuffle(hidden)
+    for other in others:
+        match.hands[other] = sum(hidden.pop() for _ in range(size(match.hands[other])))
+    return twin
+
+
+def _check_match(player: Strategy, game: Game, chance: random.Random) -> None:
+    """Step through a match that was played in one go, asking again at each of its decisions."""
+    played, seat = game._moves, 0
+    has_state = Player(player).seeds_generators  # asking twice would move those generators on
+    game._go_through([])
+    for move in played:
+        if game.seat == seat and len(game.legal_moves()) > 1:
+            blind = None if has_state else with_hidden_cards_moved(game, seat, chance)
+            choice = game.ask(player)
+            if choice != format_move(move) or (blind and game.ask(player) != choice):
+                raise AssertionError(
+                    f"{player.name} is not repeatable: it chose {format_move(move)} here, and then "
+                    "something else. Keep state in view.memory, and draw from view.random()."
+                    f"\n{game}"
+                )
+            if blind and (other := blind.ask(player)) != choice:
+                raise AssertionError(
+                    f"{player.name} depends on hidden cards: it chose {choice} here, but {other} "
+                    f"when the others' cards were swapped among them.\n{game}"
+                )
+        game.play(move)
+
+
+def check_strategy(
+    strategy: StrategyLike, *, rules: RulesLike = None, matches: int = 16, seed: int = 0
+) -> None:
+    """Raise `AssertionError` unless a strategy is legal, repeatable and blind to hidden cards.
+
+    It plays `matches` matches, going round all 16 rule sets unless `rules` names one.
+    """
+    player, chance = get_strategy(strategy), random.Random(seed)
+    lineup = [player, *map(get_strategy, ("greedy", "random", "random"))]
+    for number in range(whole_number("matches", matches, 1, 10**6)):
+        chosen = rules_of(number % HOUSE_RULE_SETS if rules is None else rule_bits(rules))
+        try:
+            game = replay(lineup, seed=seed, match=number, seats="fixed", rules=chosen)
+            with borrowed_generators():
+                _check_match(player, game, chance)
+        except StrategyError as error:
+            raise AssertionError(str(error)) from error

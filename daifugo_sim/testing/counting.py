@@ -1,0 +1,24 @@
+"""Perft: counting the lines of play, which shows any wrong move or wrong effect at once."""
+
+from daifugo_sim.core.table import in_play
+from daifugo_sim.errors import whole_number
+from daifugo_sim.game.course import Course
+from daifugo_sim.game.game import Game
+
+
+def _count(course: Course, depth: int) -> int:
+    if not in_play(course.table):
+        return 0
+    moves = course.legal().tolist()
+    if depth == 1:
+        return len(moves)
+    total = 0
+    for move in moves:
+        (child := course.copy()).apply(move)
+        total += _count(child, depth - 1)
+    return total
+
+
+def perft(game: Game, depth: int) -> int:
+    """How many ways there are to make exactly `depth` more decisions in the present hand."""
+    return _count(game._course, depth) if whole_number("depth", depth, 0, 200) else 1
