@@ -48,6 +48,8 @@ class Comparison(Answer):
         return [Section(columns)]
 
     def _draw(self, figure: "Figure") -> None:
+        from matplotlib import ticker
+
         row, looks, axes = self.iloc[0], self.history, figure.subplots()
         style: dict[str, Any] = {"color": figures.COLOURS[0]}
         axes.axhspan(-row["margin"], row["margin"], color="#ddd", label="margin")
@@ -59,6 +61,9 @@ class Comparison(Answer):
         room = 6 * max(row["high"] - row["difference"], row["margin"] / 2)
         axes.set_ylim(min(0, row["low"]) - room, max(0, row["high"]) + room)
         axes.set(xscale="log", xlabel="matches for each")
+        axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if len(looks) < 50 else (1,)))
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.minorticks_off()
         axes.set_ylabel("win rate" if row["metric"] == "win" else "points in a match")
         axes.set_title(figures.label(f"{row['a']} less {row['b']}: {row['verdict']}", 80))
         axes.legend(loc="upper right")

@@ -276,12 +276,7 @@ class Game:
         lines = [f"{title}. Rules: {self.rules}", *(f"  {name}" for name in names)]
         lines += telling.story(self._origin.copy(), self._moves)
         if self.over:
-            best = [
-                n
-                for seat, n in enumerate(telling.seat_names(self._players))
-                if self.points[seat] == max(self.points)
-            ]
-            lines.append(f"\n{'Winner' if len(best) == 1 else 'Joint winners'}: {', '.join(best)}")
+            lines += ["", telling.winners_line(self.points, self._players)]
         return "\n".join(lines)
 
     def __repr__(self) -> str:

@@ -53,7 +53,7 @@ def _seat_rows(course: Course, players: Sequence[str] | None) -> Iterator[tuple[
         state = (
             format_cards(course.held[seat]) if is_in else TITLE_NAMES[of_seat(table.titles, seat)]
         )
-        yield name, f"{course.match.seen.points[seat]:>2} points", state
+        yield name, f"points {course.match.seen.points[seat]:>2}", state
 
 
 def position_text(course: Course, players: Sequence[str] | None) -> str:
@@ -105,6 +105,14 @@ def result_line(titles: int) -> str:
     """The titles of a finished hand."""
     seats = {of_seat(titles, seat): seat for seat in range(SEATS)}
     return ", ".join(f"{TITLE_NAMES[title]} seat {seats[title]}" for title in range(BEGGAR + 1))
+
+
+def winners_line(points: Sequence[int], players: Sequence[str] | None) -> str:
+    """Who won a finished match."""
+    best = [
+        name for name, own in zip(seat_names(players), points, strict=True) if own == max(points)
+    ]
+    return f"{'Winner' if len(best) == 1 else 'Joint winners'}: {', '.join(best)}"
 
 
 def _opening_lines(course: Course) -> Iterator[str]:

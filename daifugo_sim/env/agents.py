@@ -1,0 +1,140 @@
+"""A PettingZoo environment, in which four agents take turns."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from daifugo_sim.core.compiling import kernel
+from daifugo_sim.core.moves import cards
+from daifugo_sim.core.table import SEATS
+from daifugo_sim.env import observations
+from daifugo_sim.env.actions import ACTIONS, fill_mask
+from daifugo_sim.env.rewards import earned, pays_for_wins
+from daifugo_sim.errors import IllegalMoveError, import_extra, one_of, whole_number
+from daifugo_sim.game.game import Game
+from daifugo_sim.game.setup import setup_from
+from daifugo_sim.notation.faults import check_gift
+from daifugo_sim.notation.rules import RulesLike, rules_of
+
+if not TYPE_CHECKING:
+    import_extra("pettingzoo", "env")
+
+from gymnasium import spaces
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+_fill_mask = kernel(fill_mask)
+
+
+class DaifugoEnv(AECEnv):
+    """One `Game` after another. Agent `player_n` sits in seat n."""
+
+    metadata = {"name": "daifugo_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}  # noqa: RUF012
+
+    def __init__(self, rules: RulesLike, hands: int, reward: str, render_mode: str | None) -> None:
+        super().__init__()
+        self._setup, self._number = setup_from(None, rules, hands, "fixed"), -1
+        self._for_wins = pays_for_wins(reward)
+        self.render_mode = render_mode and one_of("render mode", render_mode, ("ansi", "human"))
+        self.possible_agents = [f"player_{seat}" for seat in range(SEATS)]
+        self.action_spaces = {
+            agent: spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents
+        }
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(observations.LOW, observations.HIGH, dtype=np.int16),
+                action_mask=spaces.Box(0, 1, ACTIONS.shape, np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start match 0 of a seed, or with none the next match of the last seed."""
+        rules, hands = rules_of(self._setup.rules), self._setup.hands
+        if seed is not None:
+            self._setup, self._number = setup_from(seed, rules, hands, "fixed"), -1
+        self._number += 1
+        self.game = Game(
+            self._setup.seed, match=self._number, seats="fixed", rules=rules, hands=hands
+        )
+        self._chosen = 0
+        self.agents = list(self.possible_agents)
+        self.agent_selection = self.agents[self.game.seat]
+        self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
+        self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        game, seat = self.game, self.possible_agents.index(agent)
+        observation, mask = (
+            np.empty(observations.LENGTH, np.int16),
+            np.zeros(len(ACTIONS), np.bool_),
+        )
+        observations.write(game.view(seat), self._chosen * (seat == game.seat), observation)
+        if seat == game.seat and not game.over:
+            _fill_mask(game._course.match, self._chosen, mask)
+        return {"observation": observation, "action_mask": mask.view(np.int8)}
+
+    def _earned(self) -> list[float]:
+        points, over = self.game.points, self.game.over
+        return [earned(points, seat, self._for_wins, over) for seat in range(SEATS)]
+
+    def _act(self, move: int) -> None:
+        course = self.game._course
+        if not course.to_give:
+            self.game.play(move)
+            return
+        check_gift(course.held[self.game.seat] ^ self._chosen, 1, move)
+        if course.to_give == 2 and not self._chosen:
+            self._chosen = cards(move)
+        else:
+            self.game.play(self._chosen | cards(move))
+            self._chosen = 0
+
+    def step(self, action: Any) -> None:
+        """Act for `agent_selection`. An illegal action raises, and changes nothing."""
+        if self.game.over:
+            if not self.agents:
+                raise IllegalMoveError("The match is over", "M5")
+            self._was_dead_step(action)
+            return
+        before, action = self._earned(), np.asarray(action).item()
+        self._act(int(ACTIONS[whole_number("action", action, 0, len(ACTIONS) - 1)]))
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        self.rewards = dict(
+            zip(self.agents, np.subtract(self._earned(), before).tolist(), strict=True)
+        )
+        self._accumulate_rewards()
+        self.terminations = dict.fromkeys(self.agents, self.game.over)
+        self.agent_selection = self.agents[self.game.seat]
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | None:
+        """The position with every seat's cards: for a spectator, and not for an agent."""
+        if self.render_mode == "human":
+            print(self.game)
+        return repr(self.game) if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def aec_env(
+    *,
+    rules: RulesLike = None,
+    hands: int = 5,
+    reward: str = "points",
+    render_mode: str | None = None,
+) -> AECEnv:
+    """A PettingZoo AEC environment for four agents. An episode is a match of `hands` hands.
+
+    `reward` is `points`, paid as each hand ends, or `win`, the share of the win at the end.
+    """
+    return OrderEnforcingWrapper(DaifugoEnv(rules, hands, reward, render_mode))
