@@ -42,7 +42,9 @@ def named(lineup: str) -> list[Any]:
 def against_baseline() -> dict[str, Ratio]:
     """Matches a second on one thread, by line-up."""
     found = {
-        title: alternate(partial(match_rate, named(lineup), 200_000), partial(baseline_rate, lineup, 30_000))
+        title: alternate(
+            partial(match_rate, named(lineup), 200_000), partial(baseline_rate, lineup, 30_000)
+        )
         for title, lineup in [
             ("four greedy", "gggg"),
             ("four random", "rrrr"),
@@ -52,12 +54,16 @@ def against_baseline() -> dict[str, Ratio]:
         ]
     }
     user = partial(match_rate, [dump, *named("ggg")], 80_000)
-    return found | {"a user's strategy, three greedy": alternate(user, partial(baseline_rate, "gggg", 30_000))}
+    return found | {
+        "a user's strategy, three greedy": alternate(user, partial(baseline_rate, "gggg", 30_000))
+    }
 
 
 def _turn_rate(lineup: str, rules: ds.Rules) -> float:
-    turns = ds.simulate(named(lineup), 20_000, seed=1, seats="fixed", rules=rules, progress=False).hands["turns"]
-    return 5 * turns.mean() * match_rate(named(lineup), 200_000, rules=rules)
+    turns = ds.simulate(
+        named(lineup), 20_000, seed=1, seats="fixed", rules=rules, progress=False
+    ).hands["turns"]
+    return 5 * float(turns.mean()) * match_rate(named(lineup), 200_000, rules=rules)
 
 
 def _baseline_turn_rate(lineup: str) -> float:
@@ -69,13 +75,17 @@ def speed() -> Iterator[Row]:
     """One thread, beside the C baseline."""
     for title, ratio in against_baseline().items():
         target = "1.3×" if "user" in title else "2×"
-        yield Row(f"{title}: {ratio.ours:,.0f}/s, baseline {ratio.theirs:,.0f}/s", str(ratio), target)
+        yield Row(
+            f"{title}: {ratio.ours:,.0f}/s, baseline {ratio.theirs:,.0f}/s", str(ratio), target
+        )
     for lineup in ("gggg", "rrrr"):
         house = partial(_turn_rate, lineup, HOUSE_RULES)
         standard = alternate(house, partial(_turn_rate, lineup, ds.Rules()))
         yield Row(f"all house rules, turns/s against standard ({lineup})", str(standard), "0.8×")
         versus_c = alternate(house, partial(_baseline_turn_rate, lineup))
-        yield Row(f"all house rules, turns/s against the baseline ({lineup})", str(versus_c), "1.2×")
+        yield Row(
+            f"all house rules, turns/s against the baseline ({lineup})", str(versus_c), "1.2×"
+        )
 
 
 def strategies() -> Iterator[Row]:
@@ -98,7 +108,9 @@ def strategies() -> Iterator[Row]:
 
 
 def _alone(lineup: str) -> float:
-    return match_rate([dump if letter == "u" else named(letter)[0] for letter in lineup], _MATCHES[lineup])
+    return match_rate(
+        [dump if letter == "u" else named(letter)[0] for letter in lineup], _MATCHES[lineup]
+    )
 
 
 _MATCHES = {"gggg": 1_500_000, "uggg": 250_000}
@@ -107,7 +119,10 @@ _MATCHES = {"gggg": 1_500_000, "uggg": 250_000}
 def threads() -> Iterator[Row]:
     """Two threads, beside two processes of one thread each."""
     with concurrent.futures.ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-        for lineup, title, players in [("gggg", "four greedy", named("gggg")), ("uggg", "a user's strategy", [dump, *named("ggg")])]:
+        for lineup, title, players in [
+            ("gggg", "four greedy", named("gggg")),
+            ("uggg", "a user's strategy", [dump, *named("ggg")]),
+        ]:
             ratio = alternate(
                 partial(match_rate, players, 2 * _MATCHES[lineup], threads=2),
                 lambda lineup=lineup: sum(pool.map(_alone, [lineup] * 2)),  # type: ignore[misc]

@@ -35,7 +35,9 @@ class Ratio(NamedTuple):
         return f"{self.median:.2f}× ({self.least:.2f} to {self.most:.2f})"
 
 
-def alternate(ours: Callable[[], float], theirs: Callable[[], float], rounds: int = ROUNDS) -> Ratio:
+def alternate(
+    ours: Callable[[], float], theirs: Callable[[], float], rounds: int = ROUNDS
+) -> Ratio:
     """Measure two figures in turn, after one round to warm up."""
     pairs = [(ours(), theirs()) for _ in range(rounds + 1)][1:]
     ratios = [a / b for a, b in pairs]
@@ -52,8 +54,14 @@ def seconds(work: Callable[[], object]) -> float:
 
 def match_rate(players: list[Any], matches: int, **arguments: Any) -> float:
     """Matches a second through the public `simulate`, on fresh deals and by default one thread."""
-    arguments = {"seed": 1, "seats": "fixed", "threads": 1, "keep": False, "progress": False} | arguments
-    return matches / seconds(lambda: ds.simulate(players, matches, **arguments))
+    usual: dict[str, Any] = {
+        "seed": 1,
+        "seats": "fixed",
+        "threads": 1,
+        "keep": False,
+        "progress": False,
+    }
+    return matches / seconds(lambda: ds.simulate(players, matches, **(usual | arguments)))
 
 
 def run(command: list[str], environment: Mapping[str, str] = {}) -> tuple[float, float]:
@@ -64,6 +72,8 @@ def run(command: list[str], environment: Mapping[str, str] = {}) -> tuple[float,
         "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    output = subprocess.check_output([sys.executable, "-c", parent, *command], env={**os.environ, **environment})
+    output = subprocess.check_output(
+        [sys.executable, "-c", parent, *command], env={**os.environ, **environment}
+    )
     elapsed, kilobytes = map(float, output.split())
     return elapsed, kilobytes / 1024

@@ -3,7 +3,7 @@
 import numpy as np
 
 from daifugo_sim.analysis.moments import Estimate, Moments
-from daifugo_sim.batch.plan import Chunk
+from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import WHOLE_WIN, WIN, Counts, players_in, seats_by_title
 from daifugo_sim.core.table import BEGGAR, MILLIONAIRE
 

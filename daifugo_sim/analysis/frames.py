@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from daifugo_sim.analysis.moments import block_size
 from daifugo_sim.batch import scores
-from daifugo_sim.batch.plan import Chunk
+from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.core import outcome
 from daifugo_sim.core.table import BEGGAR, SEATS
 from daifugo_sim.game.setup import Setup

@@ -18,7 +18,7 @@ from daifugo_sim.analysis.summary import (
     score_columns,
     title_shares,
 )
-from daifugo_sim.batch.plan import Chunk
+from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import TITLE_COLUMNS, scores_of, seats_by_title, seats_of, titles_of
 from daifugo_sim.core import outcome
 from daifugo_sim.core.table import BEGGAR, MAX_TURNS, SEATS

@@ -10,7 +10,7 @@ from daifugo_sim.analysis import frames
 from daifugo_sim.analysis.answers import count
 from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
-from daifugo_sim.batch.plan import Chunk, joined
+from daifugo_sim.batch.chunks import Chunk, joined
 from daifugo_sim.batch.scores import scores_of
 from daifugo_sim.errors import InputError
 from daifugo_sim.game.reading import PathLike

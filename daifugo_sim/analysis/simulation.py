@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.summary import win_rates
-from daifugo_sim.batch.plan import Chunk, Plan, joined, strategies_from
+from daifugo_sim.batch.chunks import Chunk, joined
+from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.recording import RecordFile, play_and_record
 from daifugo_sim.batch.runner import Runner, cap_for, match_count, next_look
 from daifugo_sim.batch.scores import scores_of

@@ -4,13 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import JOKER
-from daifugo_sim.core.compiling import jitable, kernel
+from daifugo_sim.core.compiling import kernel
 from daifugo_sim.core.dealing import BLOCK, deal, holder
-from daifugo_sim.core.deciding import HAND_OVER, ILLEGAL, SEATED, play_on
+from daifugo_sim.core.deciding import HAND_OVER, ILLEGAL, SEATED, play_on, seat_players
 from daifugo_sim.core.match import allows, apply, start_hand, start_match, write_log
 from daifugo_sim.core.outcome import outcome
 from daifugo_sim.core.state import MATCH, Record, read_table, record_type
-from daifugo_sim.core.table import SEATS, of_seat
 
 RUN = record_type(
     *("seed", "first", "balanced"),
@@ -20,15 +19,6 @@ RUN = record_type(
     match=MATCH,
 )
 """A chunk of matches under way. It is one allocation, so threads share no cache lines."""
-
-
-@jitable
-def _start(run: Record, lineups: NDArray[np.record]) -> None:
-    match = run.match
-    start_match(match, run.seed, run.first + run.row, run.balanced)
-    lineup = lineups[run.row // BLOCK % len(lineups)]
-    for seat in range(SEATS):
-        run.seated.players[seat] = lineup[of_seat(match.seating, seat)]
 
 
 @kernel
@@ -55,7 +45,8 @@ def play_matches(
     while run.row < len(outcomes):
         if not run.waiting:
             if seen.hand_number % seen.hand_count == 0:
-                _start(run, lineups)
+                start_match(match, run.seed, run.first + run.row, run.balanced)
+                seat_players(run.seated, lineups[run.row // BLOCK % len(lineups)], match.seating)
             start_hand(match, deal(match.deals, seen.hand_number + 1))
         status = play_on(match, run.seated)
         run.waiting = status != HAND_OVER

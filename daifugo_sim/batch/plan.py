@@ -1,57 +1,28 @@
 """A line-up under a setup, and playing any stretch of its matches."""
 
+import contextlib
 import dataclasses
 import functools
-import shlex
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from daifugo_sim.batch.chunks import Chunk
+from daifugo_sim.batch.driver import play_one_by_one
 from daifugo_sim.batch.lockstep import play_in_lockstep
-from daifugo_sim.batch.loop import RUN, play_matches
-from daifugo_sim.core.compiling import JIT
+from daifugo_sim.batch.mixed import ROOM, play_mixed
 from daifugo_sim.core.dealing import BLOCK
-from daifugo_sim.core.deciding import ASK_OUTSIDE, GREEDY, ILLEGAL, PLAYER, RANDOM
-from daifugo_sim.core.match import write_log
-from daifugo_sim.core.state import LOG, Record, blank, read_table
+from daifugo_sim.core.deciding import GREEDY, PLAYER, RANDOM
+from daifugo_sim.core.state import LOG, blank
 from daifugo_sim.core.table import SEATS, of_seat
 from daifugo_sim.errors import InputError
-from daifugo_sim.game.failures import is_move_like
-from daifugo_sim.game.game import Game
 from daifugo_sim.game.setup import Setup
-from daifugo_sim.notation.rules import rules_of
-from daifugo_sim.players.chance import borrowed_generators
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.strategy import Player, Strategy
-from daifugo_sim.players.view import View
 
 _ONE_TABLE = np.arange(SEATS).reshape(1, SEATS)
-
-
-class Chunk(NamedTuple):
-    """Consecutive matches: a seating for each, and an outcome for each of its hands."""
-
-    first: int
-    seatings: NDArray[np.uint8]
-    outcomes: NDArray[np.uint32]
-
-    @property
-    def stop(self) -> int:
-        """The number of the match after its last."""
-        return self.first + len(self.seatings)
-
-    def cut(self, first: int, stop: int) -> "Chunk":
-        """Its matches with numbers from `first` up to `stop`."""
-        rows = slice(first - self.first, stop - self.first)
-        return Chunk(first, self.seatings[rows], self.outcomes[rows])
-
-
-def joined(chunks: Sequence[Chunk]) -> Chunk:
-    """Consecutive chunks as one."""
-    seatings, outcomes = [chunk.seatings for chunk in chunks], [chunk.outcomes for chunk in chunks]
-    return Chunk(chunks[0].first, np.concatenate(seatings), np.concatenate(outcomes))
 
 
 def strategies_from(names: Sequence[StrategyLike], least: int, most: int) -> tuple[Strategy, ...]:
@@ -101,19 +72,41 @@ class Plan:
 
         `logs` receives each hand of each. `tables` picks four of the strategies for each block.
         """
-        setup, deciders = self.setup, self.entries["plays"]
-        chunk = Chunk(first, np.empty(count, np.uint8), np.empty((count, setup.hands), np.uint32))
-        if JIT and logs is None and tables is None and {*deciders.tolist()} <= {GREEDY, RANDOM}:
-            randoms = sum(1 << player for player in range(SEATS) if deciders[player] == RANDOM)
+        chunk = Chunk(
+            first, np.empty(count, np.uint8), np.empty((count, self.setup.hands), np.uint32)
+        )
+        seated = _ONE_TABLE if tables is None else tables
+        if logs is not None or not self._suits_lanes:
+            play_one_by_one(self, chunk, seated, logs)
+        elif tables is None and {*self.entries["plays"].tolist()} <= {GREEDY, RANDOM}:
+            setup, randoms = (
+                self.setup,
+                int((self.entries["plays"] == RANDOM) @ (1 << _ONE_TABLE[0])),
+            )
             play_in_lockstep(setup.seed, first, setup.balanced, setup.rules, randoms, *chunk[1:])
-            return chunk
-        loop = _Loop(self, chunk, logs, _ONE_TABLE if tables is None else tables)
-        if self.in_python:
-            with borrowed_generators():
-                loop.play()
         else:
-            loop.play()
+            self._play_mixed(chunk, seated)
         return chunk
+
+    @property
+    def _suits_lanes(self) -> bool:
+        """Lanes take turns with a thread's `random`, which a strategy that uses it would notice."""
+        return not any(player.in_python or player.seeds_generators for player in self.players)
+
+    def _play_mixed(self, chunk: Chunk, tables: NDArray[np.int64]) -> None:
+        room, setup = blank(ROOM), self.setup
+        room.seed, room.first, room.balanced, room.rules = (
+            setup.seed,
+            chunk.first,
+            setup.balanced,
+            setup.rules,
+        )
+        with contextlib.suppress(Exception):
+            if play_mixed(room, self.entries[tables], *chunk[1:]):
+                return
+        # A strategy has failed. The plain loop finds the first such match, and can explain it.
+        rest = chunk.cut(chunk.first + int(room.row), chunk.stop)
+        play_one_by_one(self, rest, np.roll(tables, -int(room.row) // BLOCK, axis=0), None)
 
     def blank_logs(self, count: int) -> NDArray[np.record]:
         """Room for the logs of `count` matches."""
@@ -122,68 +115,3 @@ class Plan:
     def names_by_seat(self, seating: int, table: Sequence[int] = range(SEATS)) -> list[str]:
         """The players' names under a seating."""
         return [self.strategies[table[of_seat(seating, seat)]].name for seat in range(SEATS)]
-
-
-class _Loop:
-    """One run of the match loop: it answers for the Python strategies, and explains a failure."""
-
-    def __init__(
-        self, plan: Plan, chunk: Chunk, logs: NDArray[np.record] | None, tables: NDArray[np.int64]
-    ) -> None:
-        self.plan, self.chunk, self.tables = plan, chunk, tables
-        self.logs = plan.blank_logs(1) if logs is None else logs
-        self.run = run = blank(RUN)
-        run.seed, run.first, run.balanced = plan.setup.seed, chunk.first, plan.setup.balanced
-        run.match.seen.rules, run.match.seen.hand_count = plan.setup.rules, plan.setup.hands
-
-    def _table(self) -> list[int]:
-        return list(self.tables[self.run["row"] // BLOCK % len(self.tables)].tolist())
-
-    def play(self) -> None:
-        run, match = self.run, self.run.match
-        arrays = (self.plan.entries[self.tables], *self.chunk[1:], self.logs)
-        seen, moves, scratches = match.seen, match.moves, list(match.scratch)
-        answer: Any = 0
-        try:
-            while (status := play_matches(run, answer, *arrays)) == ASK_OUTSIDE:
-                seat = seen["seat"]
-                player = self.plan.players[self._table()[of_seat(match["seating"], seat)]]
-                view, legal = View(seen.tobytes(), scratches[seat]), moves[: match["move_count"]]
-                answer = player.choose_in_python(view, legal.copy(), bool(seen["to_give"]))
-                if not is_move_like(answer):
-                    break
-                answer = int(answer)
-        except Exception as error:
-            game, player, advice = self._scene()
-            raise game._raised(player, error, advice) from error
-        if status in (ILLEGAL, ASK_OUTSIDE):
-            game, player, advice = self._scene()
-            raise game._refused(player, run.seated.refused if status == ILLEGAL else answer, advice)
-
-    def _scene(self) -> tuple[Game, Player, str]:
-        """The match at the decision that failed, whose it was, and how to see it again."""
-        plan, match, table = self.plan, self.run.match, self._table()
-        logs: Record = self.logs[self.run.row % len(self.logs), : match.seen.hand_number]
-        write_log(match, logs[-1])
-        number, seating = int(self.run.first + self.run.row), int(match.seating)
-        game = Game._from_logs(logs, plan.setup, number, plan.names_by_seat(seating, table))
-        game._course.match.scratch[:] = match.scratch
-        player = plan.players[table[of_seat(seating, read_table(match.seen.table).seat)]]
-        return game, player, _how_to_replay([plan.players[n] for n in table], plan.setup, number)
-
-
-def _how_to_replay(players: list[Player], setup: Setup, number: int) -> str:
-    names = [player.typed_name for player in players]
-    if None in names:
-        lineup = ", ".join(
-            repr(n) if n else p.strategy.name for n, p in zip(names, players, strict=True)
-        )
-        return (
-            f"\nTo see it again:\n  ds.replay([{lineup}], seed={setup.seed}, match={number}, "
-            f"seats={setup.seats!r}, hands={setup.hands}, rules={str(rules_of(setup.rules))!r})"
-        )
-    words = [*map(str, names), "--seed", str(setup.seed), "--match", str(number)]
-    words += ["--seats", setup.seats] * (not setup.balanced)
-    words += ["--hands", str(setup.hands)] * (setup.hands != 5)
-    words += [word for name in rules_of(setup.rules).names for word in ("--rule", name)]
-    return f"\nTo see it again:\n  daifugo replay {shlex.join(words)}"

@@ -4,7 +4,8 @@ import json
 import logging
 import os
 
-from daifugo_sim.batch.plan import Chunk, Plan
+from daifugo_sim.batch.chunks import Chunk
+from daifugo_sim.batch.plan import Plan
 from daifugo_sim.errors import InputError, RunError
 from daifugo_sim.game.reading import PathLike
 from daifugo_sim.game.records import record_of

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.batch.plan import Chunk
+from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.core import outcome
 from daifugo_sim.core.compiling import kernel
 from daifugo_sim.core.table import BEGGAR, SEATS, of_seat

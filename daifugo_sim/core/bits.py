@@ -46,9 +46,9 @@ def _select(builder: Any, condition: Any, yes: Any, no: Any) -> Any:
     return choice
 
 
-def _any(builder: Any, word: Any) -> Any:
-    lanes = getattr(word.type, "count", 1)
-    return _nonzero(builder, builder.bitcast(_nonzero(builder, word), ir.IntType(lanes)))
+def _lane_bits(builder: Any, word: Any) -> Any:
+    bits = builder.bitcast(_nonzero(builder, word), ir.IntType(getattr(word.type, "count", 1)))
+    return builder.zext(bits, ir.IntType(64))
 
 
 def _divide(builder: Any, a: Any, b: Any) -> Any:
@@ -68,7 +68,13 @@ def where(condition: int, yes: int, no: int) -> int:
     return int(yes if condition else no)
 
 
-@_primitive(_any, types.boolean)
+@_primitive(_lane_bits, types.int64)
+def lanes_where(condition: int) -> int:
+    """A plain integer with bit n set if `condition` holds in lane n."""
+    return int(condition != 0)
+
+
+@_primitive(lambda builder, word: _nonzero(builder, _lane_bits(builder, word)), types.boolean)
 def any_lane(condition: int) -> bool:
     """Whether `condition` holds anywhere: the guard for work that no lane may need."""
     return bool(condition)

@@ -63,3 +63,9 @@ def twin_of(function: Callable[..., Any], signature_for: Callable[..., Any]) -> 
     """Make the decorated code generator the compiled form of `function`."""
     declare(function, signature_for)
     return cast(Callable[[F], F], lower_builtin(function, types.VarArg(types.Any)))
+
+
+def data_as(numba_type: Any, context: Any, builder: Any, array_type: Any, array: Any) -> Any:
+    """For a code generator: an array's data, as a pointer to one value of another type."""
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(data, context.get_value_type(numba_type).as_pointer())

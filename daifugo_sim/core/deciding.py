@@ -7,7 +7,7 @@ from daifugo_sim.core.greedy import greedy_move
 from daifugo_sim.core.match import allows, give_back, look, offer, stream_now, take_turn
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.state import Record, read_table, record_type, write_table
-from daifugo_sim.core.table import SEATS, Table, in_play
+from daifugo_sim.core.table import SEATS, Table, in_play, of_seat
 from daifugo_sim.core.uniform import random_gift, random_move
 
 GREEDY, RANDOM, OUTSIDE = range(3)
@@ -25,7 +25,15 @@ HAND_OVER, ASK_OUTSIDE, ILLEGAL = -1, -2, -3
 
 
 @jitable
-def _ask(match: Record, table: Table, seated: Record, decider: int) -> Move:
+def seat_players(seated: Record, lineup: Record, seating: int) -> None:
+    """Put a line-up's four players in their seats."""
+    for seat in range(SEATS):
+        seated.players[seat] = lineup[of_seat(seating, seat)]
+
+
+@jitable
+def ask(match: Record, table: Table, seated: Record, decider: int) -> Move:
+    """The legal choice of a strategy that needs the list of moves, or why the engine must stop."""
     count = offer(match, table)
     if count == 1:
         only: Move = match.moves[0]
@@ -42,32 +50,39 @@ def _ask(match: Record, table: Table, seated: Record, decider: int) -> Move:
 
 
 @jitable
-def decide(match: Record, table: Table, seated: Record) -> Move:
-    """The legal move or gift of the seat in turn, or else `ASK_OUTSIDE` or `ILLEGAL`."""
-    hand, player, count = match.hands[table.seat], seated.players[table.seat], match.seen.to_give
-    decider = player.gives if count else player.plays
+def decide_gift(match: Record, table: Table, seated: Record) -> Move:
+    """The legal gift of the seat in turn, or else why the engine must stop."""
+    hand, decider = match.hands[table.seat], seated.players[table.seat].gives
     if decider == GREEDY:
-        return earliest(hand, count) if count else greedy_move(hand, table, match.seen.rules)
+        return earliest(hand, match.seen.to_give)
     if decider == RANDOM:
-        stream = stream_now(match, table)
-        if count:
-            return random_gift(hand, count, stream)
-        return random_move(hand, table, match.seen.rules, stream)
-    return _ask(match, table, seated, decider)
+        return random_gift(hand, match.seen.to_give, stream_now(match, table))
+    return ask(match, table, seated, decider)
+
+
+@jitable
+def _decide_move(match: Record, table: Table, seated: Record) -> Move:
+    hand, decider = match.hands[table.seat], seated.players[table.seat].plays
+    if decider == GREEDY:
+        return greedy_move(hand, table, match.seen.rules)
+    if decider == RANDOM:
+        return random_move(hand, table, match.seen.rules, stream_now(match, table))
+    return ask(match, table, seated, decider)
 
 
 @jitable
 def play_on(match: Record, seated: Record) -> int:
     """Play the present hand as far as possible, and say why it stopped."""
+    while match.seen.to_give:
+        gift = decide_gift(match, read_table(match.seen.table), seated)
+        if gift < 0:
+            return gift
+        give_back(match, gift)
     table = read_table(match.seen.table)
     while in_play(table):
-        move = decide(match, table, seated)
+        move = _decide_move(match, table, seated)
         if move < 0:
             return move
-        if match.seen.to_give:
-            give_back(match, move)
-            table = read_table(match.seen.table)
-        else:
-            table = take_turn(match, table, move)
+        table = take_turn(match, table, move)
     write_table(match.seen.table, table)
     return HAND_OVER

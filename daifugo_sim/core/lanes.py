@@ -10,12 +10,14 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import types
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, lower_cast, models, register_model
+from numpy.typing import NDArray
 
-from daifugo_sim.core.compiling import declare, twin_of
+from daifugo_sim.core.compiling import data_as, declare, twin_of
 
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
@@ -110,3 +112,24 @@ def lane(lanes: int, number: int) -> int:
 @twin_of(lane, lambda lanes, number: types.int64(LANES, types.int64))
 def _lane(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.extract_element(*args)
+
+
+def load(words: NDArray[np.int64]) -> int:
+    """The lanes that an array of `WIDTH` integers holds."""
+    return int(words[0])
+
+
+def store(words: NDArray[np.int64], lanes: int) -> None:
+    """Put lanes into an array of `WIDTH` integers."""
+    words[0] = lanes
+
+
+@twin_of(load, lambda words: LANES(words))
+def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.load(data_as(LANES, context, builder, signature.args[0], args[0]), align=8)
+
+
+@twin_of(store, lambda words, lanes: types.none(words, LANES))
+def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    builder.store(args[1], data_as(LANES, context, builder, signature.args[0], args[0]), align=8)
+    return context.get_dummy_value()

@@ -93,6 +93,13 @@ def give_back(match: Record, gift: Move) -> None:
 
 
 @jitable
+def score_hand(match: Record, table: Table) -> None:
+    """Add the points of a hand that has ended (M1)."""
+    for seat in range(SEATS):
+        match.seen.points[seat] += BEGGAR - of_seat(table.titles, seat)
+
+
+@jitable
 def take_turn(match: Record, table: Table, move: Move) -> Table:
     """Make the legal move of the seat in turn, and return the new table for the caller to keep."""
     seen, hand = match.seen, match.hands[table.seat]
@@ -100,8 +107,7 @@ def take_turn(match: Record, table: Table, move: Move) -> Table:
     match.hands[table.seat] = hand ^ cards(move)
     table = step(table, hand, move, seen.rules)
     if not in_play(table):
-        for seat in range(SEATS):
-            seen.points[seat] += BEGGAR - of_seat(table.titles, seat)
+        score_hand(match, table)
     return table
 
 

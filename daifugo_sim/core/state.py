@@ -6,7 +6,7 @@ import numpy as np
 from numba.core import types
 from numpy.typing import NDArray
 
-from daifugo_sim.core.compiling import twin_of
+from daifugo_sim.core.compiling import data_as, twin_of
 from daifugo_sim.core.moves import MAX_MOVES
 from daifugo_sim.core.table import MAX_TURNS, SEATS, Table
 
@@ -78,17 +78,12 @@ def write_table(words: NDArray[np.int64], table: Table) -> None:
     words[:] = table
 
 
-def _table_pointer(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
-    data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(data, context.get_value_type(_TABLE).as_pointer())
-
-
 @twin_of(read_table, lambda words: _TABLE(words))
 def _read_table(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.load(_table_pointer(context, builder, signature.args[0], args[0]))
+    return builder.load(data_as(_TABLE, context, builder, signature.args[0], args[0]))
 
 
 @twin_of(write_table, lambda words, table: types.none(words, _TABLE))
 def _write_table(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    builder.store(args[1], _table_pointer(context, builder, signature.args[0], args[0]))
+    builder.store(args[1], data_as(_TABLE, context, builder, signature.args[0], args[0]))
     return context.get_dummy_value()

@@ -1,10 +1,11 @@
 """Telling an author what their strategy did wrong, and where."""
 
-import numbers
 import reprlib
 import textwrap
 import traceback
 from typing import Any
+
+import numpy as np
 
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import IllegalMoveError, some_of
@@ -19,7 +20,7 @@ from daifugo_sim.players.strategy import Player
 def is_move_like(value: Any) -> bool:
     """Whether the engine can so much as judge a value."""
     return (
-        isinstance(value, numbers.Integral)
+        isinstance(value, int | np.integer)
         and not isinstance(value, bool)
         and abs(int(value)) < 2**63
     )

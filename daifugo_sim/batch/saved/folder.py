@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from daifugo_sim.batch.plan import Chunk
+from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.saved import rows
 from daifugo_sim.batch.saved.manifest import Manifest
 from daifugo_sim.errors import RunError, some_of

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from daifugo_sim.batch.plan import Chunk
+from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, scores_of, seats_of
 from daifugo_sim.core import outcome
 from daifugo_sim.core.table import SEATS

@@ -11,7 +11,8 @@ from typing import Self
 
 import filelock
 
-from daifugo_sim.batch.plan import Chunk, Plan, joined
+from daifugo_sim.batch.chunks import Chunk, joined
+from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.runner import uninterrupted
 from daifugo_sim.batch.saved import rows
 from daifugo_sim.batch.saved.folder import Part, SavedRun, part_name

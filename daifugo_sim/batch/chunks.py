@@ -1,0 +1,31 @@
+"""A stretch of matches, as the loops leave it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Chunk(NamedTuple):
+    """Consecutive matches: a seating for each, and an outcome for each of its hands."""
+
+    first: int
+    seatings: NDArray[np.uint8]
+    outcomes: NDArray[np.uint32]
+
+    @property
+    def stop(self) -> int:
+        """The number of the match after its last."""
+        return self.first + len(self.seatings)
+
+    def cut(self, first: int, stop: int) -> "Chunk":
+        """Its matches with numbers from `first` up to `stop`."""
+        rows = slice(first - self.first, stop - self.first)
+        return Chunk(first, self.seatings[rows], self.outcomes[rows])
+
+
+def joined(chunks: Sequence[Chunk]) -> Chunk:
+    """Consecutive chunks as one."""
+    seatings, outcomes = [chunk.seatings for chunk in chunks], [chunk.outcomes for chunk in chunks]
+    return Chunk(chunks[0].first, np.concatenate(seatings), np.concatenate(outcomes))

@@ -1,0 +1,97 @@
+"""Driving the plain match loop: answering for Python strategies, and explaining a failure."""
+
+import contextlib
+import shlex
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.batch.chunks import Chunk
+from daifugo_sim.batch.loop import RUN, play_matches
+from daifugo_sim.core.dealing import BLOCK
+from daifugo_sim.core.deciding import ASK_OUTSIDE, HAND_OVER, ILLEGAL
+from daifugo_sim.core.match import write_log
+from daifugo_sim.core.state import Record, blank, read_table
+from daifugo_sim.core.table import of_seat
+from daifugo_sim.game.failures import is_move_like
+from daifugo_sim.game.game import Game
+from daifugo_sim.game.setup import Setup
+from daifugo_sim.notation.rules import rules_of
+from daifugo_sim.players.chance import borrowed_generators
+from daifugo_sim.players.strategy import Player
+from daifugo_sim.players.view import View
+
+if TYPE_CHECKING:
+    from daifugo_sim.batch.plan import Plan
+
+
+def play_one_by_one(
+    plan: "Plan", chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
+) -> None:
+    """Fill a chunk, and any `logs`. `tables` has each block's players, round and round."""
+    run, setup = blank(RUN), plan.setup
+    run.seed, run.first, run.balanced = setup.seed, chunk.first, setup.balanced
+    run.match.seen.rules, run.match.seen.hand_count = setup.rules, setup.hands
+    logs = plan.blank_logs(1) if logs is None else logs
+    try:
+        with borrowed_generators() if plan.in_python else contextlib.nullcontext():
+            status, answer = _answer_until_done(plan, run, chunk, tables, logs)
+    except Exception as error:
+        game, player, advice = _scene(plan, run, tables, logs)
+        raise game._raised(player, error, advice) from error
+    if status != HAND_OVER:
+        game, player, advice = _scene(plan, run, tables, logs)
+        raise game._refused(player, run.seated.refused if status == ILLEGAL else answer, advice)
+
+
+def _answer_until_done(
+    plan: "Plan", run: Record, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record]
+) -> tuple[int, Any]:
+    """Why the loop stopped for good, and the last answer that a Python strategy gave."""
+    arrays = (plan.entries[tables], chunk.seatings, chunk.outcomes, logs)
+    lineups = [[plan.players[index] for index in table] for table in tables.tolist()]
+    # A record's fields are slow to reach by name, so take views that follow them, once.
+    whole = np.asarray(run)
+    match, seen = whole["match"], whole["match"]["seen"]
+    row, seating, count, moves = whole["row"], match["seating"], match["move_count"], match["moves"]
+    seat, to_give, scratches = seen["seat"], seen["to_give"], list(run.match.scratch)
+    play, seen_bytes, answer = play_matches, seen.reshape(1).view(np.uint8), 0
+    while (status := play(run, int(answer), *arrays)) == ASK_OUTSIDE:
+        player = lineups[row.item() // BLOCK % len(lineups)][of_seat(seating.item(), seat.item())]
+        view = View(seen_bytes.tobytes(), scratches[seat.item()])
+        answer = player.choose_in_python(view, moves[: count.item()].copy(), to_give.item() > 0)
+        if not is_move_like(answer):
+            break
+    return status, answer
+
+
+def _scene(
+    plan: "Plan", run: Record, tables: NDArray[np.int64], logs: NDArray[np.record]
+) -> tuple[Game, Player, str]:
+    """The match at the decision that failed, whose it was, and how to see it again."""
+    match, table = run.match, tables[run.row // BLOCK % len(tables)].tolist()
+    hands = list(logs[run.row % len(logs), : match.seen.hand_number])
+    write_log(match, hands[-1])
+    number, seating = int(run.first + run.row), int(match.seating)
+    game = Game._from_logs(hands, plan.setup, number, plan.names_by_seat(seating, table))
+    game._course.match.scratch[:] = match.scratch
+    player = plan.players[table[of_seat(seating, read_table(match.seen.table).seat)]]
+    return game, player, _how_to_replay([plan.players[n] for n in table], plan.setup, number)
+
+
+def _how_to_replay(players: list[Player], setup: Setup, number: int) -> str:
+    names = [player.typed_name for player in players]
+    if None in names:
+        lineup = ", ".join(
+            repr(n) if n else p.strategy.name for n, p in zip(names, players, strict=True)
+        )
+        return (
+            f"\nTo see it again:\n  ds.replay([{lineup}], seed={setup.seed}, match={number}, "
+            f"seats={setup.seats!r}, hands={setup.hands}, rules={str(rules_of(setup.rules))!r})"
+        )
+    words = [*map(str, names), "--seed", str(setup.seed), "--match", str(number)]
+    words += ["--seats", setup.seats] * (not setup.balanced)
+    words += ["--hands", str(setup.hands)] * (setup.hands != 5)
+    words += [word for name in rules_of(setup.rules).names for word in ("--rule", name)]
+    return f"\nTo see it again:\n  daifugo replay {shlex.join(words)}"
