@@ -1,0 +1,33 @@
+import logging
+import shlex
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from daifugo_sim import cli
+
+_COMMON = {"deadline": None, "suppress_health_check": list(HealthCheck), "database": None}
+settings.register_profile("quick", derandomize=True, max_examples=60, **_COMMON)
+settings.register_profile("thorough", max_examples=3000, **_COMMON)
+settings.load_profile("quick")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def daifugo(capsys, monkeypatch, tmp_path):
+    """Run a command line in this process, at 80 columns, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr(logging.getLogger("daifugo_sim"), "handlers", [cli._Notices()])
+
+    def run(line):
+        capsys.readouterr()
+        return Ran(cli.run(shlex.split(line)), *capsys.readouterr())
+
+    return run
