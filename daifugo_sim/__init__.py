@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from daifugo_sim.notation.rules import Rules
     from daifugo_sim.players.builtin.greedy import greedy
     from daifugo_sim.players.builtin.random import random
+    from daifugo_sim.players.builtin.tips import tips
     from daifugo_sim.players.helpers import count_rank, rank_counts, suits
     from daifugo_sim.players.lookup import get_strategy
     from daifugo_sim.players.strategy import Strategy, strategy
@@ -106,6 +107,7 @@ __all__ = [
     "strength",
     "suits",
     "sweep",
+    "tips",
     "tournament",
     "tune",
     "verify",

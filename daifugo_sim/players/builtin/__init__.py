@@ -1,1 +1,1 @@
-"""The strategies that come with the package, one to a file."""
+"""The strategies that come with the package. Above the yardsticks, they use only public names."""

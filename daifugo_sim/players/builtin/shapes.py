@@ -1,0 +1,54 @@
+"""Seeing a hand as groups and sequences.
+
+A bitboard has four bits for each rank, so a shift by 4 moves a card one rank within its suit. A
+set of ranks is a bitboard of their clubs.
+"""
+
+import numpy as np
+
+import daifugo_sim as ds
+
+REAL = ds.JOKER - 1
+CLUBS = REAL // 15
+
+_TALLY = 56  # a layout keeps its number of sequences from this bit up
+_MOST_LAYOUTS = 128  # only a freak hand has more
+
+
+def holding(cards: int, least: int) -> int:
+    """The ranks of which there are at least `least` real cards."""
+    pairs = (cards & REAL) - (cards >> 1 & CLUBS * 5)
+    counts = (pairs & CLUBS * 3) + (pairs >> 2 & CLUBS * 3)
+    return (counts + CLUBS * (8 - least)) >> 3 & CLUBS
+
+
+def layouts_of(hand: int) -> ds.Moves:
+    """Each way to set sequences aside from a hand, starting with none at all."""
+    layouts, count, real = np.empty(_MOST_LAYOUTS, np.int64), 1, hand & REAL
+    layouts[0] = 0
+    starts = real & real >> 4 & real >> 8
+    if ds.has_joker(hand):
+        starts = (real & (real >> 4 | real >> 8) | real >> 4 & real >> 8) & REAL >> 8
+    while starts:
+        run = (starts & -starts) * 0x111
+        starts &= starts - 1
+        while run <= REAL and ds.size(run & ~real) <= ds.has_joker(hand):
+            sequence = run & real | (ds.JOKER if run & ~real else 0)
+            for earlier in range(count):
+                if not layouts[earlier] & sequence and count < _MOST_LAYOUTS:
+                    layouts[count] = layouts[earlier] + sequence + (1 << _TALLY)
+                    count += 1
+            run |= run << 4
+    return layouts[:count]
+
+
+def split(cards: int, layouts: ds.Moves) -> tuple[int, int]:
+    """The fewest plays that get rid of some of a hand's cards, and those that go in sequences."""
+    fewest, best = 99, 0
+    for layout in layouts:
+        if not ds.cards(layout) & ~cards:
+            groups = ds.size(holding(cards & ~layout, 1))
+            plays = (layout >> _TALLY) + max(groups, ds.has_joker(cards & ~layout))
+            if plays < fewest:
+                fewest, best = plays, ds.cards(layout)
+    return fewest, best

@@ -1,0 +1,84 @@
+"""The five pieces of advice that come with the game's rules.
+
+Each adds to the worth of a play, on a scale where one rank is 1 and the pass is 0.
+"""
+
+import daifugo_sim as ds
+from daifugo_sim.players.builtin.shapes import holding, layouts_of, split
+
+ACE = 11  # the strength from which a card is worth keeping
+LOW = ds.parse_cards("8c") - 1  # 3s to 7s
+HIGH = ds.JOKER - ds.parse_cards("Jc")  # jacks to 2s
+
+
+def weakness(cards: int, inverted: bool) -> int:
+    """How many more weak cards there are than strong ones."""
+    surplus = ds.size(cards & LOW) - ds.size(cards & HIGH)
+    return -surplus if inverted else surplus
+
+
+def shortest_rival(view: ds.View) -> int:
+    """The fewest cards that a rival holds."""
+    shortest = 14
+    for seat in range(4):
+        if seat != view.seat and view.counts[seat]:
+            shortest = min(shortest, view.counts[seat])
+    return shortest
+
+
+def give_back(view: ds.View, gifts: ds.Moves, shape: bool = True, eights: bool = True) -> int:
+    """Weak cards, and among them those that stand alone."""
+    layouts = layouts_of(view.hand)
+    best, lowest = gifts[0], 999
+    for gift in gifts:
+        earlier = ds.cards(gift) & -gift
+        cost = 6 * (eights and ds.has_eight(gift))
+        if view.to_give == 2:
+            cost += ds.size((ds.cards(gift) ^ earlier) - 1) // 4  # the rank of the other card
+        cost += ds.rank(gift) + 5 * shape * split(view.hand ^ ds.cards(gift), layouts)[0]
+        if cost < lowest:
+            best, lowest = gift, cost
+    return int(best)
+
+
+@ds.strategy(give_back=give_back)
+def tips(
+    view: ds.View,
+    moves: ds.Moves,
+    weak_first: bool = True,
+    shape: bool = True,
+    eights: bool = True,
+    revolution: bool = True,
+    urgency: bool = True,
+) -> int:
+    """Follows five pieces of advice, each of which can be switched off."""
+    layouts, leads = layouts_of(view.hand), view.table == ds.PASS
+    plays_now, shortest = split(view.hand, layouts)[0], shortest_rival(view)
+    is_urgent = urgency and shortest <= 2
+
+    best, highest = moves[0], -999 if leads else 0
+    for move in moves if leads else moves[1:]:
+        rest, strength = view.hand ^ ds.cards(move), ds.strength(move, view.inverted)
+        plays, is_strong = split(rest, layouts)[0], strength >= ACE or ds.has_joker(move)
+        worth = (14 if rest else 99) + ds.size(move)
+
+        if weak_first:  # strong cards are for taking the table near the end
+            worth -= strength + 4 * ds.has_joker(move)
+            if is_strong and plays <= 1:
+                worth += 15
+            elif is_strong and not is_urgent:
+                worth -= plays - 3
+        if shape:  # a play that breaks nothing leaves one play fewer
+            worth -= (2 if is_strong else 12) * (plays + 1 - plays_now)
+        if eights and ds.has_eight(move):  # an 8 buys the lead, so it is wasted on one
+            worth += 15 if plays <= 1 else -3 if leads else 2
+        if revolution and ds.is_revolution(move):
+            worth += 5 * weakness(rest, view.revolution)
+        elif revolution and strength == 0 and plays > 4 and holding(view.unseen, 4):
+            worth -= 2  # a rival's revolution would make this the strongest rank
+        if is_urgent:  # lead more cards than the rival holds, and cover high
+            worth += 15 * (ds.size(move) > shortest) if leads else strength // 2
+
+        if worth > highest:
+            best, highest = move, worth
+    return int(best)
