@@ -2,4 +2,5 @@
 
 from daifugo_sim.cli import main
 
-main()
+if __name__ == "__main__":
+    main()

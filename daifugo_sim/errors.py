@@ -2,7 +2,6 @@
 
 import difflib
 import importlib
-import math
 import numbers
 import operator
 from collections.abc import Collection
@@ -77,6 +76,9 @@ class Interrupted(KeyboardInterrupt):
         super().__init__()
         self.results = results
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.results,)
+
 
 def some_of(moves: list[str], most: int = 60) -> str:
     """A list of moves for a message."""
@@ -115,7 +117,7 @@ def positive_number(name: str, value: Any, below: float) -> float:
     """`value` as a float strictly between 0 and `below`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {value!r}.")
-    if not (math.isfinite(value) and 0 < float(value) < below):
+    if value <= 0 or not value < below:  # the second half catches NaN
         raise InputError(f"{name} must be above 0 and below {below:g}, not {value}.")
     return float(value)
 

@@ -82,6 +82,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except OSError as error:
         return _fail(error, FAILED)
+    except MemoryError:
+        return _fail("There is not enough memory for this.", FAILED)
 
 
 def _show_warning(message: Any, *_: Any, **__: Any) -> None:

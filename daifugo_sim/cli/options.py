@@ -1,8 +1,8 @@
 """Options that several commands share."""
 
-import decimal
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import click
@@ -17,8 +17,8 @@ class _Count(click.ParamType):  # type: ignore[type-arg]
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
         text = re.sub(r"_|,(?=\d{3}(?:,|$))", "", str(value).strip().lower())
-        if parts := re.fullmatch(r"(-?\d{1,30}(?:\.\d+)?(?:e\+?\d{1,2})?)([kmgb]?)", text):
-            number = decimal.Decimal(parts[1]).scaleb(_SUFFIXES[parts[2]])
+        if parts := re.fullmatch(r"(-?\d{1,30}(?:\.\d{1,30})?(?:e\+?\d{1,2})?)([kmgb]?)", text):
+            number = Fraction(parts[1]) * 10 ** _SUFFIXES[parts[2]]
             if number == int(number):
                 return int(number)
         self.fail(
