@@ -8,11 +8,11 @@ import pandas as pd
 
 from daifugo_sim.analysis import figures
 from daifugo_sim.analysis.answers import Answer, Section, count, texts, with_interval
-from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.sequential import ConfidenceSequence
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.runner import Runner, cap_for, match_count
-from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, scores_of
+from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, Counts, scores_of
 from daifugo_sim.core.table import BEGGAR
 from daifugo_sim.errors import one_of, positive_number
 from daifugo_sim.game.setup import MAX_MATCHES, announce, setup_from
@@ -38,7 +38,7 @@ class Comparison(Answer):
     def _sections(self) -> list[Section]:
         row = self.iloc[0]
         unit, heading = ("%", "wins") if row["metric"] == "win" else ("f", "points")
-        values, spans = with_interval(self, "difference", "", unit, "+")
+        values, spans = with_interval(self, "difference", unit, "+")
         digits = len(values[0].partition(".")[2].rstrip("%"))
         columns = {
             "strategy": [row["a"], row["b"], "difference"],
@@ -54,21 +54,25 @@ class Comparison(Answer):
         style: dict[str, Any] = {"color": figures.COLOURS[0]}
         axes.axhspan(-row["margin"], row["margin"], color="#ddd", label="margin")
         axes.axhline(0, color="#777", linewidth=1)
-        axes.fill_between(
-            looks["matches"], looks["low"], looks["high"], alpha=0.2, label="interval", **style
-        )
-        axes.plot(looks["matches"], looks["difference"], ".-", label="difference", **style)
+        played, lows, highs = looks["matches"], looks["low"], looks["high"]
+        axes.fill_between(played, lows, highs, alpha=0.2, label="95% interval", **style)
+        axes.plot(played, looks["difference"], ".-", label="difference", **style)
         room = 6 * max(row["high"] - row["difference"], row["margin"] / 2)
         axes.set_ylim(min(0, row["low"]) - room, max(0, row["high"]) + room)
         axes.set(xscale="log", xlabel="matches for each")
         axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if len(looks) < 50 else (1,)))
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.minorticks_off()
-        axes.set_ylabel("win rate" if row["metric"] == "win" else "points in a match")
-        axes.set_title(figures.label(f"{row['a']} less {row['b']}: {row['verdict']}", 80))
-        axes.legend(loc="upper right")
+        axes.set_ylabel("difference in " + ("win rate" if row["metric"] == "win" else "points"))
+        axes.set_title(figures.label(self.notes[-1], 70))
+        figure.legend(loc="outside right upper")
         if row["metric"] == "win":
             figures.percent(axes.yaxis)
+
+
+def first_players_scores(plan: Plan, first: int, stop: int) -> Counts:
+    """Play some matches. By match: the first player's win and points."""
+    return scores_of(plan.play(first, stop - first))[:, 0, : POINTS + 1]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -79,10 +83,7 @@ class PairedJob:
     b: Plan
 
     def __call__(self, first: int, stop: int) -> Moments:
-        a, b = (
-            scores_of(plan.play(first, stop - first))[:, 0, : POINTS + 1]
-            for plan in (self.a, self.b)
-        )
+        a, b = (first_players_scores(plan, first, stop) for plan in (self.a, self.b))
         return Moments.of(np.stack([a, b, a - b], axis=1), self.a.setup)
 
 
@@ -94,28 +95,22 @@ class _Judge:
     ) -> None:
         self.column = METRICS[one_of("metric", metric, METRICS)]
         self.unit, self.most = (WHOLE_WIN, 1) if metric == "win" else (1, BEGGAR * hands)
-        self.margin = positive_number(
-            "margin", _MARGINS[metric] if margin is None else margin, self.most
-        )
-        self.precision = (
-            None if precision is None else positive_number("precision", precision, self.most)
-        )
-        self.sums: Any = None
+        margin = _MARGINS[metric] if margin is None else margin
+        self.margin = positive_number("margin", margin, self.most)
+        if precision is not None:
+            precision = positive_number("precision", precision, self.most)
+        self.precision = precision
+        self.total = Total[Moments]()
         self.looks: list[dict[str, float]] = []
         self._sequence = ConfidenceSequence(self.unit * self.most)
 
-    def add(self, sums: Moments) -> None:
-        self.sums += sums
-
     def look(self) -> float:
         """Take a look. Returns 0 if that settles it, or else a guess at the matches needed."""
-        differences = self.sums[2, self.column]
+        assert self.total.value is not None
+        differences = self.total.value[2, self.column]
+        played = int(differences.trials)
         mean, radius = (self.most * part for part in self._sequence.look(differences))
-        low, high, played = (
-            max(-self.most, mean - radius),
-            min(self.most, mean + radius),
-            int(differences.trials),
-        )
+        low, high = max(-self.most, mean - radius), min(self.most, mean + radius)
         if not self.looks or self.looks[-1]["matches"] < played:
             self.looks.append({"matches": played, "difference": mean, "low": low, "high": high})
         wanted = min(max(abs(mean), self.margin - abs(mean)), self.precision or self.most)
@@ -134,14 +129,17 @@ def _remarks(judge: _Judge, row: dict[str, Any], stopped_early: bool) -> list[st
     a, b, remarks = row["a"], row["b"], []
     if row["metric"] == "win" and max(row["a_value"], row["b_value"]) < _ALMOST_NEVER:
         remarks.append("Both almost never win here, so --metric points will tell you more.")
+    radius = (row["high"] - row["low"]) / 2
+    if judge.precision is not None and radius > judge.precision:
+        remarks.append(f"The run ended before a precision of {judge.precision:g} was reached.")
     if stopped_early and judge.precision is None and row["verdict"] != "equal":
         remarks.append(
             "Stopping as soon as the answer is clear tends to overstate the difference. "
             "Use --precision to measure its size."
         )
-    margin = (
-        f"{100 * judge.margin:g}% of wins" if row["metric"] == "win" else f"{judge.margin:g} points"
-    )
+    margin = f"{judge.margin:g} points"
+    if row["metric"] == "win":
+        margin = f"{judge.margin:g} of win rate"
     sentences = {
         "better": f"{a} is better than {b}.",
         "worse": f"{a} is worse than {b}.",
@@ -181,18 +179,25 @@ def compare(
         cap = cap_for(matches, judge.precision / judge.most)
     with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
-        runner.add_up(
-            runner.chunks(PairedJob(*plans), 0, cap, looks=True), judge.add, cap, judge.look
-        )
-    if judge.sums is None:
+        chunks = runner.chunks(PairedJob(*plans), 0, cap, looks=True)
+        runner.add_up(chunks, judge.total.add, cap, judge.look)
+    if (sums := judge.total.value) is None:
         return runner.deliver(None)
     if runner.interrupted:
         judge.look()
 
-    last, values = judge.looks[-1], judge.sums[:2, judge.column].mean / judge.unit
-    row: dict[str, Any] = {"a": plans[0].strategies[0].name, "b": plans[1].strategies[0].name}
-    row |= {"field": rivals[0].name, "metric": metric, "margin": judge.margin}
-    row |= {"a_value": values[0], "b_value": values[1], **last, "verdict": judge.verdict}
+    a_value, b_value = sums[:2, judge.column].mean / judge.unit
+    row: dict[str, Any] = {
+        "a": plans[0].strategies[0].name,
+        "b": plans[1].strategies[0].name,
+        "field": rivals[0].name,
+        "metric": metric,
+        "margin": judge.margin,
+        "a_value": a_value,
+        "b_value": b_value,
+        **judge.looks[-1],
+        "verdict": judge.verdict,
+    }
     answer = Comparison([row])
     answer.history = pd.DataFrame(judge.looks)
     played = f"{count(row['matches'], 'match')} each against {row['field']}"

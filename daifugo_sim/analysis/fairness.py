@@ -20,18 +20,17 @@ def fairness_of(chunk: Chunk, scores: Counts) -> Counts:
     stays = (seats[:, 1:, MILLIONAIRE] == seats[:, :-1, MILLIONAIRE]).sum(axis=1)
     escapes = (seats[:, 1:, BEGGAR] != seats[:, :-1, BEGGAR]).sum(axis=1)
     first_winner = players_in(chunk, seats[:, :1, MILLIONAIRE])[:, 0]
-    return np.stack(
-        [stays, escapes, scores[np.arange(len(scores)), first_winner, WIN]], axis=1, dtype=np.int32
-    )
+    first_wins = scores[np.arange(len(scores)), first_winner, WIN]
+    return np.stack([stays, escapes, first_wins], axis=1, dtype=np.int32)
 
 
 def fairness_rates(sums: Moments, hands: int, signed: bool = False) -> dict[str, Estimate]:
     """Each measure as a rate, from sums of `fairness_of` or, if `signed`, of differences in it."""
-    rates = {}
-    for index, (name, most) in enumerate(
-        zip(FAIRNESS, (hands - 1, hands - 1, WHOLE_WIN), strict=True)
-    ):
+
+    def rate(index: int, most: int) -> Estimate:
         top = max(most, 1)  # a match of one hand has no next hand, and so no rate
-        estimate = sums[..., index].estimate(-top if signed else 0, top, swing=top)
-        rates[name] = estimate.scaled(1 / most if most else np.nan)
-    return rates
+        estimate = sums[index].estimate(-top if signed else 0, top, swing=top)
+        return estimate.scaled(1 / most if most else np.nan)
+
+    rates = rate(0, hands - 1), rate(1, hands - 1), rate(2, WHOLE_WIN)
+    return dict(zip(FAIRNESS, rates, strict=True))

@@ -2,7 +2,6 @@
 
 import io
 import os
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,15 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from daifugo_sim.analysis.answers import Answer, bounds, folded
 from daifugo_sim.errors import InputError, RunError, import_extra
 from daifugo_sim.game.reading import PathLike
-from daifugo_sim.game.telling import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-
-    from daifugo_sim.analysis.answers import Answer
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7")  # told apart by colour-blind readers too
 
@@ -41,18 +38,15 @@ def check_plot_path(path: PathLike) -> None:
         raise InputError(
             f"Cannot tell the plot's format from {file}. End it in .png, .svg or .pdf."
         )
-    if (
-        file.is_dir()
-        or not file.parent.is_dir()
-        or not os.access(file if file.exists() else file.parent, os.W_OK)
-    ):
+    is_writable = os.access(file if file.exists() else file.parent, os.W_OK)
+    if file.is_dir() or not file.parent.is_dir() or not is_writable:
         raise InputError(
             f"Cannot write a plot to {file}. Name a file in a folder that you can write to."
         )
     import_extra("matplotlib", "plot")
 
 
-def draw(answer: "Answer", path: PathLike | None) -> "Figure":
+def draw(answer: Answer, path: PathLike | None) -> "Figure":
     """An answer's figure, saved if there is a path."""
     if path is not None:
         check_plot_path(path)
@@ -61,7 +55,8 @@ def draw(answer: "Answer", path: PathLike | None) -> "Figure":
 
         figure = Figure(figsize=(8, 4), dpi=110, layout="constrained")
         answer._draw(figure)
-        figure.supxlabel(f"{answer.notes[0]} Intervals are 95%.", fontsize=8, color="#555")
+        caption = folded(answer.notes[0], int(15 * figure.get_figwidth()))
+        figure.supxlabel(caption, fontsize=8, color="#555")
         try:
             figure.savefig(io.BytesIO() if path is None else path)  # which also fixes the style
         except OSError as error:
@@ -77,7 +72,13 @@ def draw(answer: "Answer", path: PathLike | None) -> "Figure":
 
 def label(name: str, width: int = 28) -> str:
     """A strategy's name, fit for an axis."""
-    return textwrap.fill(printable(name), width, max_lines=3, placeholder="…")
+    lines = folded(name, width).splitlines()
+    return "\n".join(lines[:3]) + ("…" if lines[3:] else "")
+
+
+def player_style(player: int, name: str) -> dict[str, Any]:
+    """How one of four players is drawn."""
+    return {"color": COLOURS[player], "label": label(name), "markersize": 4, "capsize": 2}
 
 
 def percent(axis: Any) -> None:
@@ -85,32 +86,18 @@ def percent(axis: Any) -> None:
     axis.set_major_formatter(lambda value, _: f"{100 * value:.6g}%".replace("-", "−"))
 
 
-def arms(rows: pd.DataFrame, name: str, prefix: str | None = None) -> list[Any]:
+def arms(rows: pd.DataFrame, name: str) -> list[Any]:
     """The lengths of the error bars below and above a column."""
-    prefix = f"{name}_" if prefix is None else prefix
-    return [rows[name] - rows[f"{prefix}low"], rows[f"{prefix}high"] - rows[name]]
+    lows, highs = bounds(rows, name)
+    return [rows[name] - lows, highs - rows[name]]
 
 
-def dots(
-    axes: "Axes",
-    rows: pd.DataFrame,
-    name: str,
-    labels: Sequence[str],
-    par: float,
-    prefix: str | None = None,
-) -> None:
+def dots(axes: "Axes", rows: pd.DataFrame, name: str, labels: Sequence[str], par: float) -> None:
     """A dot and an interval for each row, from the top down, and a line at par."""
     places = np.arange(len(rows))
+    style: dict[str, Any] = {"capsize": 4, "markersize": 4, "color": COLOURS[0]}
     axes.axvline(par, color="#999", linewidth=1, linestyle=":")
-    axes.errorbar(
-        rows[name],
-        places,
-        xerr=arms(rows, name, prefix),
-        fmt="o",
-        capsize=4,
-        markersize=4,
-        color=COLOURS[0],
-    )
+    axes.errorbar(rows[name], places, xerr=arms(rows, name), fmt="o", **style)
     axes.set_yticks(places, [label(each) for each in labels])
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.grid(True)
@@ -118,16 +105,15 @@ def dots(
 
 def grid(axes: "Axes", rates: pd.DataFrame, par: float) -> None:
     """A table of rates as coloured squares: blue above par and red below."""
-    values, small = rates.to_numpy(float), len(rates) > 10
+    values, is_crowded = rates.to_numpy(float), len(rates) > 8
     spread = max(float(np.nanmax(np.abs(values - par), initial=0)), 0.02) * 1.4
     axes.imshow(values, cmap="RdBu", vmin=par - spread, vmax=par + spread, aspect="auto")
+    style: dict[str, Any] = {"ha": "center", "va": "center", "size": 7 if is_crowded else 9}
     for (row, column), value in np.ndenumerate(values):
         if np.isfinite(value):
-            text = f"{100 * value:.0f}" if small else f"{value:.1%}"
+            text = f"{100 * value:.0f}" if is_crowded else f"{value:.1%}"
             colour = "white" if abs(value - par) > 0.6 * spread else "black"
-            axes.text(
-                column, row, text, ha="center", va="center", size=7 if small else 9, color=colour
-            )
+            axes.text(column, row, text, color=colour, **style)
     axes.set_xticks(range(rates.shape[1]), [label(str(each)) for each in rates.columns])
     axes.set_yticks(range(len(rates)), [label(str(each)) for each in rates.index])
     axes.spines[:].set_visible(False)

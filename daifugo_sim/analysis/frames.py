@@ -26,9 +26,8 @@ def _frame(
     labels = {"match": number[:, None, None], "block": number[:, None, None] // block_size(setup)}
     arrays = labels | {"player": _PLAYERS, "seat": scores.seats_of(chunk)[:, None]} | columns
     shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
-    rows = pd.DataFrame(
-        {key: np.broadcast_to(a, shape).flatten() for key, a in arrays.items()}, copy=False
-    )
+    flat = {name: np.broadcast_to(array, shape).flatten() for name, array in arrays.items()}
+    rows = pd.DataFrame(flat, copy=False)
     strategies = pd.Series(names, dtype=pd.CategoricalDtype(list(dict.fromkeys(names))))
     rows.insert(3, "strategy", pd.Series(strategies.array.take(rows["player"].to_numpy())))
     return rows

@@ -1,7 +1,7 @@
 """Exact sums over blocks, and the intervals that follow. docs/statistics.md has the method."""
 
 import dataclasses
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from daifugo_sim.core.compiling import kernel
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.game.setup import Setup
+
+T = TypeVar("T")
 
 Floats = NDArray[np.float64]
 
@@ -90,11 +92,13 @@ class Moments:
     def __add__(self, other: "Moments") -> "Moments":
         return Moments(self.sums + other.sums)
 
-    def __radd__(self, nothing: int | None) -> "Moments":
-        return self
-
     def __getitem__(self, cells: Any) -> "Moments":
         return Moments(self.sums[(slice(None), *np.index_exp[cells])])
+
+    @property
+    def amounts(self) -> NDArray[np.int64]:
+        """The total amount in each cell."""
+        return np.array(self.sums[0], np.int64)
 
     @property
     def trials(self) -> NDArray[np.int64]:
@@ -128,3 +132,17 @@ class Moments:
             half = Z * np.sqrt(centre * (1 - centre) / size)
         low, high = (least + span * np.clip(centre + side * half, 0, 1) for side in (-1, 1))
         return Estimate(self.mean, np.minimum(low, self.mean), np.maximum(high, self.mean))
+
+
+class Total(Generic[T]):
+    """The sum of the chunks' results so far, or None. Lists and tuples add item by item."""
+
+    value: T | None = None
+
+    def add(self, more: T) -> None:
+        """Take another chunk's result."""
+        self.value = more if self.value is None else _plus(self.value, more)
+
+
+def _plus(a: Any, b: Any) -> Any:
+    return type(a)(map(_plus, a, b)) if isinstance(a, list | tuple) else a + b

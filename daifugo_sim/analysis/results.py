@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from daifugo_sim.analysis import frames
-from daifugo_sim.analysis.answers import count
+from daifugo_sim.analysis.answers import Answer, count
 from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
 from daifugo_sim.batch.chunks import Chunk, joined
@@ -63,14 +63,14 @@ class Results:
     def _add_up(self, measure: Callable[[Chunk], Moments]) -> Moments:
         return functools.reduce(Moments.__add__, map(measure, self._chunks()))
 
-    def _about(self) -> tuple[Setup, str, bool, *tuple[str, ...]]:
-        return self._setup, count(self._played, "match"), self._partial, *self._notes
+    def _describe(self, answer: Answer) -> None:
+        answer._about(self._setup, count(self._played, "match"), self._partial, *self._notes)
 
     def _summary(self) -> Summary:
         if self._scores is None:
             self._scores = self._add_up(lambda chunk: Moments.of(scores_of(chunk), self._setup))
         rows = Summary(player_columns(self._names) | score_columns(self._scores, self._setup.hands))
-        rows._about(*self._about())
+        self._describe(rows)
         return rows
 
     def summary(self) -> pd.DataFrame:

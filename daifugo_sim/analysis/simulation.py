@@ -66,7 +66,7 @@ class _Collector:
             self.saved.add(played.chunk)
         if self.kept is not None and played.chunk:
             self.kept.append(played.chunk)
-        self.scores += played.scores
+        self.scores = played.scores if self.scores is None else self.scores + played.scores
 
     @property
     def played(self) -> int:

@@ -23,14 +23,12 @@ def win_rates(scores: Moments) -> Estimate:
 def score_columns(scores: Moments, hands: int) -> dict[str, Any]:
     """The columns of a summary after its labels, from sums of `scores_of`."""
     most = BEGGAR * hands
-    shares = {
-        name: scores[..., TITLES + n].mean.ravel() / hands for n, name in enumerate(TITLE_COLUMNS)
-    }
+    titles = scores[..., TITLES:].mean / hands
     return {
         "matches": scores[..., WIN].trials.ravel(),
         **win_rates(scores).columns("win_rate", "win_"),
         **scores[..., POINTS].estimate(0, most, swing=most / 2).columns("points"),
-        **shares,
+        **{name: titles[..., n].ravel() for n, name in enumerate(TITLE_COLUMNS)},
     }
 
 
@@ -48,16 +46,15 @@ def player_labels(rows: pd.DataFrame) -> list[str]:
 def title_shares(rows: pd.DataFrame) -> dict[str, list[str]]:
     """The shares of titles, in one narrow column."""
     shares = rows[list(TITLE_COLUMNS)].to_numpy()
-    return {
-        "% of hands\n  M   R   P   B": [" ".join(f"{100 * s:3.0f}" for s in row) for row in shares]
-    }
+    cells = [" ".join(f"{100 * share:3.0f}" for share in row) for row in shares]
+    return {"% of hands\n  M   R   P   B": cells}
 
 
 class Summary(Answer):
     """One row for each of the four players."""
 
     def _sections(self) -> list[Section]:
-        wins, spans = with_interval(self, "win_rate", "win_", "%")
+        wins, spans = with_interval(self, "win_rate", "%")
         columns = {"#": texts(self["player"]), "strategy": texts(self["strategy"])}
         columns |= {"wins": wins, "95% interval": spans, "points": plus_minus(self, "points")}
         return [Section(columns | title_shares(self), labels=2)]
@@ -65,8 +62,8 @@ class Summary(Answer):
     def _draw(self, figure: "Figure") -> None:
         figure.set_figheight(3)
         wins, points = figure.subplots(1, 2, sharey=True)
-        figures.dots(wins, self, "win_rate", player_labels(self), 1 / SEATS, "win_")
+        figures.dots(wins, self, "win_rate", player_labels(self), 1 / SEATS)
         figures.dots(points, self, "points", player_labels(self), self["points"].mean())
         figures.percent(wins.xaxis)
-        wins.set_title("Matches won")
+        wins.set_title("Matches won, with 95% interval")
         points.set_title("Points in a match")

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section, count, plus_minus
+from daifugo_sim.analysis.answers import Answer, Section, count, plus_minus, texts
 from daifugo_sim.analysis.fairness import FAIRNESS, fairness_of, fairness_rates
-from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.summary import player_columns, player_labels, score_columns
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.runner import Runner, match_count
@@ -27,58 +27,61 @@ _LETTERS = dict(zip("JLSF", RULE_NAMES, strict=False))
 _KEY = ", ".join(f"{letter} {name}" for letter, name in _LETTERS.items()) + "."
 
 
+def _code(rules: str) -> str:
+    """A rule set in four characters, such as `J--F`."""
+    return "".join(letter if name in rules else "-" for letter, name in _LETTERS.items())
+
+
+def _cells(rows: pd.DataFrame, name: str, change: str) -> list[str]:
+    """A rate under the first rule set, and then under each other, with the change."""
+    first, rest = rows.iloc[:1], rows.iloc[1:]
+    values = texts(100 * rest[name], ".1f")
+    changes = [each.replace(" ", "") for each in plus_minus(rest, change, "%", "+", most_digits=1)]
+    later = [value and f"{value} ({each})" for value, each in zip(values, changes, strict=True)]
+    return plus_minus(first, name, "%", most_digits=1) + later
+
+
 class Sweep(Answer):
     """The rows of `simulate` under each rule set, with their changes from the first set."""
 
-    def _of_player(self, player: int) -> pd.DataFrame:
-        return self.summary().iloc[player::SEATS].rename(columns={"win_rate": "win"})
-
-    def _codes(self) -> list[str]:
-        sets = self["rules"].iloc[::SEATS]
-        return [
-            "".join(key if name in each else "-" for key, name in _LETTERS.items()) for each in sets
-        ]
+    def _by_player(self) -> dict[str, pd.DataFrame]:
+        labels = player_labels(self.iloc[:SEATS])
+        return {label: self.iloc[player::SEATS] for player, label in enumerate(labels)}
 
     def _sections(self) -> list[Section]:
-        def cells(rows: pd.DataFrame, name: str) -> list[str]:
-            changes = plus_minus(rows.iloc[1:], f"{name}_change", "%", "+", most_digits=1)
-            values = [f"{100 * value:.1f}" for value in rows[name].iloc[1:]]
-            rest = [f"{v} ({c})" if c else "" for v, c in zip(values, changes, strict=True)]
-            return plus_minus(rows.iloc[:1], name, "%", most_digits=1) + rest
-
-        labels = [figures.label(name, 16) for name in player_labels(self.iloc[:SEATS])]
-        wins = {label: cells(self._of_player(player), "win") for player, label in enumerate(labels)}
-        fairness = {title: cells(self._of_player(0), name) for name, title in FAIRNESS.items()}
-        return [
-            Section(
-                {"rules": self._codes()} | columns, title=f"{title}, % (change from the first row)"
-            )
-            for title, columns in (("Matches won", wins), ("Fairness", fairness))
-        ]
+        sets = self.iloc[::SEATS]
+        codes = {"rules": [_code(rules) for rules in sets["rules"]]}
+        wins = {
+            figures.label(label, 16): _cells(rows, "win_rate", "win_change")
+            for label, rows in self._by_player().items()
+        }
+        fairness = {title: _cells(sets, name, f"{name}_change") for name, title in FAIRNESS.items()}
+        sections = [Section(codes | wins, title="Matches won, % (change from the first row)")]
+        if sets["millionaire_stays"].notna().all():  # else no hand had a next one
+            title = "Fairness, % (change from the first row)"
+            sections.append(Section(codes | fairness, title=title))
+        return sections
 
     def _draw(self, figure: "Figure") -> None:
         figure.set_size_inches(12, 6.5)
-        panels, sets = figure.subplots(1, 1 + len(FAIRNESS), sharey=True), self._of_player(0)
-        names = [each.replace("fallen-millionaire", "fallen") for each in sets["rules"]]
-        for axes, (name, title) in zip(panels[1:], FAIRNESS.items(), strict=True):
+        wins, *others = figure.subplots(1, 1 + len(FAIRNESS), sharey=True)
+        sets = self.iloc[::SEATS]
+        names = [rules.replace("fallen-millionaire", "fallen") for rules in sets["rules"]]
+        for axes, (name, title) in zip(others, FAIRNESS.items(), strict=True):
             figures.dots(axes, sets, f"{name}_change", names, 0)
-            axes.set_title(f"{title}\n(change from {sets[name].iloc[0]:.1%})")
-        for player, name in enumerate(player_labels(self.iloc[:SEATS])):
-            rows, places = self._of_player(player), np.arange(len(sets)) + (player - 1.5) / 6
-            style = {
-                "color": figures.COLOURS[player],
-                "label": figures.label(name),
-                "markersize": 3,
-            }
-            panels[0].errorbar(
-                rows["win_change"], places, xerr=figures.arms(rows, "win_change"), fmt="o", **style
-            )
-        panels[0].axvline(0, color="#999", linewidth=1, linestyle=":")
-        panels[0].set_yticks(range(len(names)), names)
-        panels[0].set_title("Matches won\n(change)")
-        panels[0].grid(True)
+            start = texts(sets[name], ".1%")[0]
+            axes.set_title(f"{title}\n(change from {start})" if start else title)
+        for player, (label, rows) in enumerate(self._by_player().items()):
+            places = np.arange(len(sets)) + (player - 1.5) / 6
+            style = figures.player_style(player, label) | {"capsize": 0}
+            arms = figures.arms(rows, "win_change")
+            wins.errorbar(rows["win_change"], places, xerr=arms, fmt="o", **style)
+        wins.axvline(0, color="#999", linewidth=1, linestyle=":")
+        wins.set_yticks(range(len(names)), names)
+        wins.set_title("Matches won\n(change)")
+        wins.grid(True)
         figure.legend(loc="outside upper left", ncols=SEATS)
-        for axes in panels:
+        for axes in (wins, *others):
             figures.percent(axes.xaxis)
             axes.locator_params("x", nbins=4)
 
@@ -102,25 +105,22 @@ class _Job:
         return sums
 
 
-def _rows(plan: Plan, sums: Sequence[Moments], is_base: bool) -> pd.DataFrame:
+def _rows(plan: Plan, sums: Sequence[Moments]) -> pd.DataFrame:
     scores, changes, fairness, fairness_changes = sums
-    hands, most, exact = plan.setup.hands, BEGGAR * plan.setup.hands, 0 if is_base else 1
-    columns: dict[str, Any] = {"rules": str(rules_of(plan.setup.rules))}
-    columns |= player_columns([each.name for each in plan.strategies]) | score_columns(
-        scores, hands
-    )
-    wins = changes[..., WIN].estimate(-WHOLE_WIN, WHOLE_WIN, swing=WHOLE_WIN)
-    columns |= wins.scaled(exact / WHOLE_WIN).columns("win_change")
-    columns |= (
-        changes[..., POINTS]
-        .estimate(-most, most, swing=most / 2)
-        .scaled(exact)
-        .columns("points_change")
-    )
+    hands, most = plan.setup.hands, BEGGAR * plan.setup.hands
+    wins = changes[..., WIN].estimate(-WHOLE_WIN, WHOLE_WIN, swing=WHOLE_WIN).scaled(1 / WHOLE_WIN)
+    points = changes[..., POINTS].estimate(-most, most, swing=most / 2)
+    columns: dict[str, Any] = {
+        "rules": str(rules_of(plan.setup.rules)),
+        **player_columns([strategy.name for strategy in plan.strategies]),
+        **score_columns(scores, hands),
+        **wins.columns("win_change"),
+        **points.columns("points_change"),
+    }
     shifts = fairness_rates(fairness_changes, hands, signed=True)
     for name, rate in fairness_rates(fairness, hands).items():
-        shared = rate.columns(name) | shifts[name].scaled(exact).columns(f"{name}_change")
-        columns |= {key: value.item() for key, value in shared.items()}
+        for_all_players = rate.columns(name) | shifts[name].columns(f"{name}_change")
+        columns |= {key: value.item() for key, value in for_all_players.items()}
     return pd.DataFrame(columns)
 
 
@@ -140,30 +140,22 @@ def sweep(
     Any `rules` given are on in every set.
     """
     strategies, setup = strategies_from(players, SEATS, SEATS), setup_from(seed, rules, hands)
-    sets = sorted(
-        {bits | setup.rules for bits in range(HOUSE_RULE_SETS)},
-        key=lambda bits: (bits.bit_count(), bits),
-    )
-    plans, cap = (
-        [Plan(strategies, setup._replace(rules=bits)) for bits in sets],
-        match_count(matches),
-    )
-    totals: list[list[Any]] = [[None] * 4 for _ in plans]
-
-    def add(sums: list[list[Moments]]) -> None:
-        for total, more in zip(totals, sums, strict=True):
-            total[:] = (a + b for a, b in zip(total, more, strict=True))
-
+    sets = sorted({bits | setup.rules for bits in range(HOUSE_RULE_SETS)})
+    sets.sort(key=int.bit_count)
+    plans = [Plan(strategies, setup._replace(rules=bits)) for bits in sets]
+    cap, total = match_count(matches), Total[list[list[Moments]]]()
     with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
-        runner.add_up(runner.chunks(_Job(tuple(plans)), 0, cap), add, cap)
-    if totals[0][0] is None:
+        runner.add_up(runner.chunks(_Job(tuple(plans)), 0, cap), total.add, cap)
+    if total.value is None:
         return runner.deliver(None)
-    parts = [_rows(plan, sums, plan is plans[0]) for plan, sums in zip(plans, totals, strict=True)]
-    answer = Sweep(pd.concat(parts, ignore_index=True))
-    played = (
-        f"{count(int(answer['matches'].iloc[0]), 'match')} under each of {len(plans)} rule sets"
-    )
+
+    first, *rest = map(_rows, plans, total.value)
+    changes = [name for name in first.columns if "_change" in name]
+    first[changes] = 0 * first[changes].abs()  # its change from itself is known exactly
+    answer = Sweep(pd.concat([first, *rest], ignore_index=True))
+    each = count(int(first["matches"].iloc[0]), "match")
+    played = f"{each} under each of {count(len(plans), 'rule set')}"
     answer._about(setup, played, runner.interrupted, _KEY)
     answer.notes[0] = answer.notes[0].replace(", standard rules", "")
     return runner.deliver(answer)

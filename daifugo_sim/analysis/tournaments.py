@@ -1,6 +1,7 @@
 """`tournament`: how do many strategies rank?"""
 
 import dataclasses
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from daifugo_sim.analysis import figures
 from daifugo_sim.analysis.answers import Answer, Section, count, plus_minus, texts, with_interval
-from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.ratings import rate
 from daifugo_sim.analysis.summary import score_columns
 from daifugo_sim.batch.plan import Plan, strategies_from
@@ -27,7 +28,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _GROUPS = 251  # for the bootstrap; a prime, so that no group keeps one place in the rounds
+_FEW_ROUNDS = 10
 _GRID_COLUMNS = 16
+_NAMED_IN_GRID = 10
 
 
 class Tournament(Answer):
@@ -40,39 +43,43 @@ class Tournament(Answer):
 
     head_to_head: pd.DataFrame
 
+    def _frames(self) -> list[pd.DataFrame]:
+        return [self.summary(), self.head_to_head]
+
     def _sections(self) -> list[Section]:
         places = texts(range(1, len(self) + 1))
+        labels = {"#": places, "strategy": texts(self["strategy"])}
         ratings, spans = with_interval(self, "rating")
-        wins = self.rename(columns={"win_rate": "win"})
-        columns = {
-            "#": places,
-            "strategy": texts(self["strategy"]),
+        standing = {
             "rating": ratings,
             "95% interval": spans,
+            "wins, %": plus_minus(self, "win_rate", "%"),
+            "points": plus_minus(self, "points"),
         }
-        columns |= {"wins, %": plus_minus(wins, "win", "%"), "points": plus_minus(self, "points")}
-        sections, shares = [Section(columns, labels=2)], self.head_to_head.to_numpy().T
-        cells = [
-            ["" if np.isnan(share) else f"{100 * share:.0f}" for share in each] for each in shares
-        ]
+        sections = [Section(labels | standing, labels=2)]
+
+        if len(self) > _NAMED_IN_GRID:
+            del labels["strategy"]
+        percentages = 100 * self.head_to_head.to_numpy()
+        title = "Head to head: % of meetings in which the row outscored the column"
         for first in range(0, len(self), _GRID_COLUMNS):
-            grid = dict(list(zip(places, cells, strict=True))[first : first + _GRID_COLUMNS])
-            names = {"strategy": columns["strategy"]} if len(self) <= 10 else {}
-            title = "Head to head: % of meetings in which the row outscored the column"
-            sections.append(
-                Section({"#": places} | names | grid, 1 + len(names), title * (not first))
-            )
+            shown = range(len(self))[first : first + _GRID_COLUMNS]
+            grid = {places[column]: texts(percentages[:, column], ".0f") for column in shown}
+            sections.append(Section(labels | grid, len(labels), "" if first else title))
         return sections
 
     def _draw(self, figure: "Figure") -> None:
         figure.set_size_inches(8 + len(self) / 4, 2.2 + len(self) / 3)
-        ratings, grid = figure.subplots(1, 2)
+        ratings, grid = figure.subplots(1, 2, width_ratios=(1, max(1, len(self) / 12)))
         names = [f"{place} {name}" for place, name in enumerate(self["strategy"], 1)]
         figures.dots(ratings, self, "rating", names, self["rating"].mean())
         places = pd.RangeIndex(1, len(self) + 1)
         figures.grid(grid, pd.DataFrame(self.head_to_head.to_numpy(), places, places), 0.5)
-        ratings.set_title("Rating")
+        ratings.set_title("Rating, with 95% interval")
         grid.set_title("How often the row outscored the column")
+
+
+_Sums = tuple[Moments, NDArray[np.int64]]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -81,29 +88,25 @@ class _Job:
 
     plan: Plan
 
-    def __call__(self, first: int, stop: int) -> tuple[Moments, NDArray[np.int64]]:
+    def __call__(self, first: int, stop: int) -> _Sums:
         entrants, rows = len(self.plan.strategies), np.arange(stop - first)
         tables = tables_for(self.plan.setup.seed, entrants, first // BLOCK, -(-stop // BLOCK))
-        scores, seated = (
-            scores_of(self.plan.play(first, len(rows), tables=tables)),
-            tables[rows // BLOCK],
-        )
+        scores = scores_of(self.plan.play(first, len(rows), tables=tables))
+        seated = tables[rows // BLOCK]
 
         amounts = np.zeros((len(rows), entrants, scores.shape[2]), np.int32)
-        seats = np.zeros((len(rows), entrants, 1), np.int32)
+        appearances = np.zeros((len(rows), entrants, 1), np.int32)
         for player in range(SEATS):
             amounts[rows, seated[:, player]] += scores[:, player]
-            seats[rows, seated[:, player]] += 1
+            appearances[rows, seated[:, player]] += 1
 
-        points, group = scores[..., POINTS], (first + rows) // BLOCK % _GROUPS
+        points, groups = scores[..., POINTS], (first + rows) // BLOCK % _GROUPS
         halves = 1 + np.sign(points[:, :, None] - points[:, None, :])
-        pairs = (group[:, None, None] * entrants + seated[:, :, None]) * entrants + seated[
-            :, None, :
-        ]
-        wins = np.bincount(pairs.ravel(), halves.ravel(), _GROUPS * entrants**2).astype(np.int64)
-        return Moments.of(amounts, self.plan.setup, seats), wins.reshape(
-            _GROUPS, entrants, entrants
-        )
+        shape = _GROUPS, entrants, entrants
+        pairs = groups[:, None, None], seated[:, :, None], seated[:, None, :]
+        cells = np.ravel_multi_index(pairs, shape)
+        half_wins = np.bincount(cells.ravel(), halves.ravel(), math.prod(shape)).astype(np.int64)
+        return Moments.of(amounts, self.plan.setup, appearances), half_wins.reshape(shape)
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -126,26 +129,27 @@ def tournament(
     """Rate 2 to 32 strategies, seated evenly against each other for 100,000 matches in all."""
     entrants = sorted(strategies_from(strategies, 2, 32), key=lambda strategy: strategy.name)
     plan, cap = Plan(tuple(entrants), setup_from(seed, rules, hands)), match_count(matches)
-    totals: list[Any] = [None, 0]
-
-    def add(result: tuple[Moments, NDArray[np.int64]]) -> None:
-        totals[:] = totals[0] + result[0], totals[1] + result[1]
-
+    total = Total[_Sums]()
     with Runner([plan], threads, scheduler, progress) as runner:
         announce(plan.setup, seed)
-        runner.add_up(runner.chunks(_Job(plan), 0, cap), add, cap)
-    scores, wins = totals[0], totals[1] / 2
-    if scores is None:
+        runner.add_up(runner.chunks(_Job(plan), 0, cap), total.add, cap)
+    if total.value is None:
         return runner.deliver(None)
 
+    scores, half_wins = total.value
     names = _distinct([strategy.name for strategy in entrants])
-    columns = rate(wins, plan.setup.seed).columns("rating") | score_columns(
-        scores, plan.setup.hands
-    )
-    rows = pd.DataFrame({"strategy": names} | columns).rename(columns={"matches": "seats"})
+    ratings = rate(half_wins / 2, plan.setup.seed).columns("rating")
+    rows = pd.DataFrame({"strategy": names} | ratings | score_columns(scores, plan.setup.hands))
+    rows = rows.rename(columns={"matches": "appearances"})
     rows = rows.sort_values("rating", ascending=False, kind="stable", ignore_index=True)
-    beat = pd.DataFrame(wins.sum(axis=0) * (1 - np.eye(len(names))), names, names)
-    answer, order = Tournament(rows), rows["strategy"].tolist()
+    answer = Tournament(rows)
+
+    beat = pd.DataFrame(half_wins.sum(axis=0) * (1 - np.eye(len(names))), names, names)
+    order = answer["strategy"].tolist()
     answer.head_to_head = (beat / (beat + beat.T)).loc[order, order]
-    answer._about(plan.setup, count(int(rows["seats"].sum()) // SEATS, "match"), runner.interrupted)
+    played = int(rows["appearances"].sum()) // SEATS
+    notes = []
+    if played < _FEW_ROUNDS * BLOCK * len(names):
+        notes.append("With so few matches for each strategy, the ratings' intervals are rough.")
+    answer._about(plan.setup, count(played, "match"), runner.interrupted, *notes)
     return runner.deliver(answer)

@@ -1,8 +1,10 @@
 """`tune`: which values of a strategy's parameters play best?"""
 
 import dataclasses
+import itertools
 import math
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,11 +13,11 @@ from numpy.typing import NDArray
 
 from daifugo_sim.analysis import figures
 from daifugo_sim.analysis.answers import Answer, Section, count, texts, with_interval
-from daifugo_sim.analysis.comparison import METRICS, PairedJob
-from daifugo_sim.analysis.moments import Floats
+from daifugo_sim.analysis.comparison import METRICS, PairedJob, first_players_scores
+from daifugo_sim.analysis.moments import Floats, Moments, Total
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.runner import Runner, match_count
-from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, scores_of
+from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.table import BEGGAR
 from daifugo_sim.errors import InputError, one_of, whole_number
@@ -27,6 +29,8 @@ from daifugo_sim.players.strategy import Player, Strategy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_MEASURED = ("matches", "before", "after", "gain", "gain_low", "gain_high")
 
 
 class Tuning(Answer):
@@ -44,23 +48,19 @@ class Tuning(Answer):
         if not self["matches"].any():
             return []
         unit, heading = ("%", "wins") if self["metric"].iloc[0] == "win" else ("f", "points")
-        gains, spans = with_interval(self, "gain", None, unit, "+")
+        gains, spans = with_interval(self, "gain", unit, "+")
+        digits = len(gains[0].partition(".")[2].rstrip("%"))
         columns = {"against": texts(self["field"])}
-        columns |= {
-            f"{heading} {when}": texts(self[when], f".2{unit}") for when in ("before", "after")
-        }
+        for when in ("before", "after"):
+            columns[f"{heading} {when}"] = texts(self[when], f".{digits}{unit}")
         return [Section(columns | {"gain": gains, "95% interval": spans})]
 
     def _draw(self, figure: "Figure") -> None:
         axes, is_win = figure.subplots(), self["metric"].iloc[0] == "win"
+        steps = self.history["generation"]
         for name, colour in zip(("best", "mean"), figures.COLOURS, strict=False):
-            axes.plot(
-                self.history["generation"],
-                self.history[name],
-                ".-",
-                color=colour,
-                label=f"{name} candidate",
-            )
+            axes.plot(steps, self.history[name], ".-", color=colour, label=f"{name} candidate")
+        axes.locator_params("x", integer=True, min_n_ticks=1)
         axes.axhline(self["before"].mean(), color="#999", linestyle=":", label="before tuning")
         axes.set(xlabel="generation", ylabel="win rate" if is_win else "points in a match")
         axes.set_title(figures.label(f"Tuning {self.best.name.partition(',')[0]}", 80))
@@ -75,21 +75,18 @@ class _Space:
     def __init__(self, start: Strategy, chosen: Sequence[str]) -> None:
         numeric = {name: v for name, v in start.parameters.items() if not isinstance(v, bool)}
         if not numeric:
+            advice = "Give a strategy of your own an argument such as risk=0.5."
+            if start.parameters:
+                advice = "Try its switches with compare."
             raise InputError(
-                f"{start.name} has no numeric parameters, so there is nothing to tune. "
-                + (
-                    "Try its switches with compare."
-                    if start.parameters
-                    else "Add one, such as risk=0.5."
-                )
+                f"{start.name} has no numeric parameters, so there is nothing to tune. {advice}"
             )
-        self._start = start
-        self._values = {
-            one_of("numeric parameter", name, numeric): numeric[name] for name in chosen
-        } or numeric
+        names = [one_of("numeric parameter", name, numeric) for name in chosen]
+        self._start, self._values = start, {name: numeric[name] for name in names or numeric}
         self.size = len(self._values)
 
-    def _value(self, name: str, start: Value, steps: float) -> Value:
+    def _value(self, name: str, steps: float) -> Value:
+        start = self._values[name]
         low, high = self._start._ranges.get(name, (-math.inf, math.inf))
         stride = (high - low) / 5 if math.isfinite(high - low) else abs(start) / 2 or 0.5
         if isinstance(start, int):
@@ -99,10 +96,8 @@ class _Space:
 
     def strategy_at(self, point: Floats) -> Strategy:
         """The strategy with these values, rounded to what is worth typing."""
-        places = zip(self._values.items(), point.tolist(), strict=False)
-        return self._start.with_parameters(
-            **{name: self._value(name, v, x) for (name, v), x in places}
-        )
+        steps = zip(self._values, point.tolist(), strict=False)
+        return self._start.with_parameters(**{name: self._value(name, x) for name, x in steps})
 
 
 @dataclasses.dataclass(frozen=True)
@@ -112,26 +107,64 @@ class _Trials:
     plans: tuple[Plan, ...]
 
     def __call__(self, first: int, stop: int) -> NDArray[np.int64]:
-        scores = (scores_of(plan.play(first, stop - first)) for plan in self.plans)
-        return np.array([each[:, 0, : POINTS + 1].sum(axis=0, dtype=np.int64) for each in scores])
+        scores = (first_players_scores(plan, first, stop) for plan in self.plans)
+        return np.array([each.sum(axis=0, dtype=np.int64) for each in scores])
 
 
 def _against(strategy: Strategy, rival: Strategy, setup: Setup) -> Plan:
     return Plan((strategy, rival, rival, rival), setup)
 
 
+class _Fit:
+    """The search: `best` is where it stands, and `history` how it got there."""
+
+    def __init__(
+        self, space: _Space, rivals: Sequence[Strategy], setup: Setup, metric: str, budget: int
+    ) -> None:
+        from cmaes import CMA
+
+        self._space, self._rivals, self._setup, self._metric = space, rivals, setup, metric
+        origin = np.zeros(max(2, space.size))  # CMA-ES needs two dimensions
+        self._population = 12 + space.size // 2
+        self._search = CMA(origin, 1.0, seed=setup.seed % 2**32, population_size=self._population)
+        self._each = max(1, budget // (self._population * len(rivals) * BLOCK)) * BLOCK
+        self.history: list[dict[str, float]] = []
+
+    @property
+    def best(self) -> Strategy:
+        return self._space.strategy_at(self._search.mean)
+
+    def run(self, runner: Runner, generations: int) -> None:
+        while len(self.history) < generations and not self._search.should_stop():
+            points = [self._search.ask() for _ in range(self._population)]
+            means = self._try(runner, map(self._space.strategy_at, points), generations)
+            scores = means[:, WIN] / WHOLE_WIN if self._metric == "win" else means[:, POINTS]
+            merits = scores + 1e-9 * means[:, POINTS]  # points guide a strategy that never wins
+            self._search.tell(list(zip(points, (-merits).tolist(), strict=True)))
+            number = len(self.history) + 1
+            self.history.append({"generation": number, "best": scores.max(), "mean": scores.mean()})
+
+    def _try(self, runner: Runner, candidates: Iterable[Strategy], generations: int) -> Floats:
+        """Each candidate's mean win and points, on deals that no earlier generation had."""
+        pairs = itertools.product(candidates, self._rivals)
+        plans = [_against(candidate, rival, self._setup) for candidate, rival in pairs]
+        first, totals = len(self.history) * self._each, np.zeros((len(plans), 2), np.int64)
+        for played, more in runner.chunks(_Trials(tuple(plans)), first, first + self._each):
+            totals += more
+            runner.show(played * len(plans), generations * self._each * len(plans))
+        by_rival = totals.reshape(self._population, len(self._rivals), 2)
+        return np.asarray(by_rival.mean(axis=1) / self._each)
+
+
 def _gain(runner: Runner, job: PairedJob, matches: int, metric: str) -> dict[str, Any]:
-    sums: Any = None
-    for played, more in runner.chunks(job, 0, matches):
-        sums += more
-        runner.show(played, matches)
-    sums = sums[:, METRICS[metric]]
+    total = Total[Moments]()
+    runner.add_up(runner.chunks(job, 0, matches), total.add, matches)
+    assert total.value is not None
+    sums = total.value[:, METRICS[metric]]
     unit, most = (WHOLE_WIN, WHOLE_WIN) if metric == "win" else (1, BEGGAR * job.a.setup.hands)
-    gain = sums[2].estimate(-most, most, swing=most).scaled(1 / unit)
     after, before = sums[:2].mean / unit
-    return {"matches": matches, "before": before, "after": after} | {
-        name: column.item() for name, column in gain.columns("gain").items()
-    }
+    gain = sums[2].estimate(-most, most, swing=most).scaled(1 / unit)
+    return dict(zip(_MEASURED, (matches, before, after, *map(float, gain)), strict=True))
 
 
 def tune(
@@ -155,67 +188,36 @@ def tune(
     `matches` (100,000) among its candidates, on shared deals. The gain is then measured over as
     many matches of another seed.
     """
-    from cmaes import CMA
-
-    start, setup, budget = (
-        get_strategy(strategy),
-        setup_from(seed, rules, hands),
-        match_count(matches),
-    )
-    rivals = strategies_from(field if isinstance(field, list | tuple) else [field], 1, 32)  # type: ignore[list-item]
+    start, setup = get_strategy(strategy), setup_from(seed, rules, hands)
+    fields: Any = field if isinstance(field, list | tuple) else [field]
+    rivals, budget = strategies_from(fields, 1, 32), match_count(matches)
     space = _Space(start, [parameters] if isinstance(parameters, str) else parameters)
-    one_of("metric", metric, METRICS)
     generations = whole_number("generations", generations, 1, 100_000)
-    origin = np.zeros(max(2, space.size))  # CMA-ES needs two dimensions
-    search = CMA(origin, 1.0, seed=setup.seed % 2**32, population_size=12 + space.size // 2)
-    each = max(1, budget // (search.population_size * len(rivals) * BLOCK)) * BLOCK
+    fit = _Fit(space, rivals, setup, one_of("metric", metric, METRICS), budget)
     fresh = setup._replace(seed=(setup.seed + 1) % (MAX_SEED + 1))
-    history, gains, best = [], [], start
+    unmeasured: dict[str, Any] = dict.fromkeys(_MEASURED, math.nan) | {"matches": 0}
+    gains = [unmeasured] * len(rivals)
 
-    with Runner(
-        [_against(start, rival, setup) for rival in rivals], threads, scheduler, progress
-    ) as runner:
+    plans = [_against(start, rival, setup) for rival in rivals]
+    with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
-        for generation in range(generations):
-            points = [search.ask() for _ in range(search.population_size)]
-            job = _Trials(
-                tuple(
-                    _against(space.strategy_at(p), rival, setup) for p in points for rival in rivals
-                )
-            )
-            chunks = runner.chunks(job, generation * each, (generation + 1) * each)
-            totals = np.sum([result for _, result in chunks], axis=0)
-            means = totals.reshape(len(points), len(rivals), -1).mean(axis=1) / each
-            scores = means[:, WIN] / WHOLE_WIN if metric == "win" else means[:, POINTS]
-            ranked = (
-                scores + 1e-9 * means[:, POINTS]
-            )  # points still guide a strategy that never wins
-            search.tell(list(zip(points, (-ranked).tolist(), strict=True)))
-            best = space.strategy_at(search.mean)
-            history.append(
-                {"generation": generation + 1, "best": scores.max(), "mean": scores.mean()}
-            )
-            runner.show((generation + 1) * budget, generations * budget)
-            if search.should_stop():
-                break
-        for rival in rivals:
-            pair = PairedJob(_against(best, rival, fresh), _against(start, rival, fresh))
-            gains.append(_gain(runner, pair, budget, metric))
-    if not history:
+        fit.run(runner, generations)
+        for index, rival in enumerate(rivals):
+            pair = PairedJob(_against(fit.best, rival, fresh), _against(start, rival, fresh))
+            gains[index] = _gain(runner, pair, budget, metric)
+    if not fit.history:
         return runner.deliver(None)
 
-    name = Player(best).typed_name or best.name
-    unmeasured = dict.fromkeys(("before", "after", "gain", "gain_low", "gain_high"), math.nan)
-    gains += [{"matches": 0} | unmeasured] * (len(rivals) - len(gains))
-    rows = [
-        {"strategy": name, "field": rival.name, "metric": metric} | gain
-        for rival, gain in zip(rivals, gains, strict=True)
-    ]
-    answer = Tuning(rows)
-    answer.best, answer.history = best, pd.DataFrame(history)
-    measured = (
-        f"The gain is from {count(budget, 'match')} of seed {fresh.seed}, which the fit never saw."
-    )
-    notes = [measured] * (not runner.interrupted) + ["Tuned:", name]
-    answer._about(setup, count(len(history), "generation"), runner.interrupted, *notes)
+    name = Player(fit.best).typed_name or fit.best.name
+    labels = {"strategy": name, "field": [rival.name for rival in rivals], "metric": metric}
+    answer = Tuning(pd.DataFrame(labels).join(pd.DataFrame(gains)))
+    answer.best, answer.history = fit.best, pd.DataFrame(fit.history)
+    notes = []
+    if not runner.interrupted:
+        measured = f"{count(budget, 'match')} of seed {fresh.seed}"
+        notes.append(f"The gain is from {measured}, which the fit never saw.")
+        if not (answer["gain_low"] > 0).any():
+            notes.append("No gain is clear. Keep the old values, or tune with more --matches.")
+    played = count(len(fit.history), "generation")
+    answer._about(setup, played, runner.interrupted, *notes, "Tuned:", shlex.quote(name))
     return runner.deliver(answer)

@@ -5,7 +5,8 @@ import functools
 import logging
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from types import FunctionType, ModuleType
 from typing import Any
 
 from daifugo_sim.batch.plan import Plan
@@ -13,6 +14,7 @@ from daifugo_sim.batch.pools import Job, Pending, Pool, timed
 from daifugo_sim.core.cache import source_digest
 from daifugo_sim.errors import InputError, RunError, StrategyError, import_extra
 from daifugo_sim.players.sources import is_own, package_of
+from daifugo_sim.players.strategy import Player
 
 _CONNECT_SECONDS = 5
 _WORKER_SECONDS = 5
@@ -54,18 +56,33 @@ def _task(wanted: str) -> Callable[..., Any]:
     return daifugo
 
 
+def _own_modules(player: Player) -> set[str]:
+    """The user's modules that a strategy comes from, and all of theirs that those import."""
+    package = package_of(player.strategy._plays)
+
+    def homes(values: Iterable[Any]) -> set[str]:
+        found = set()
+        for value in values:
+            if isinstance(value, ModuleType):  # `is_own` judges what a module defines
+                value = type("Member", (), {"__module__": value.__name__})
+            elif not isinstance(value, FunctionType | type):
+                value = type(value)
+            if value.__module__ in sys.modules and is_own(value, package):
+                found.add(value.__module__)
+        return found
+
+    names = list(homes(player.reached))
+    for name in names:  # it grows as we go
+        names += homes(list(vars(sys.modules[name]).values())).difference(names)
+    return {name for name in names if name.partition(".")[0] != "daifugo_sim"}
+
+
 def _pack(job: Job, plans: Sequence[Plan]) -> bytes:
     """A job with the users' own code inside it, for workers that lack their files."""
     cloudpickle = import_extra("cloudpickle", "cluster")
-    names = {
-        value.__name__ if isinstance(value, type(sys)) else getattr(value, "__module__", None)
-        for plan in plans
-        for player in plan.players
-        for value in player.reached
-        if is_own(value, package_of(player.strategy._plays))
-    }
+    names = {name for plan in plans for player in plan.players for name in _own_modules(player)}
     names -= {"__main__", *cloudpickle.list_registry_pickle_by_value()}
-    modules = [sys.modules[name] for name in names if name in sys.modules]
+    modules = [sys.modules[name] for name in names]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
@@ -102,9 +119,8 @@ class Cluster(Pool):
 
     def _connect(self, address: Any) -> Any:
         if not isinstance(address, str):
-            raise TypeError(
-                f"scheduler must be an address or a distributed.Client, not {address!r}."
-            )
+            kind = type(address).__name__
+            raise TypeError(f"scheduler must be an address or a distributed.Client, not {kind}.")
         try:
             return self._dask.Client(address or "?", timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError):
@@ -137,15 +153,16 @@ class Cluster(Pool):
         """The error for a cluster that has let us down."""
         if isinstance(error, self._dask.KilledWorker):
             return RunError("Several workers died on the same matches. Their logs will say why.")
-        if self._client.status != "running" or isinstance(
-            error, OSError | concurrent.futures.CancelledError
-        ):
+        is_cut_off = isinstance(error, OSError | concurrent.futures.CancelledError)
+        if is_cut_off or self._client.status != "running":
             return RunError("The connection to the scheduler was lost.")
         return RunError(f"A worker failed: {type(error).__name__}: {error}")
 
     def window(self) -> int:
         if time.monotonic() > self._counted_at + 1:  # workers come and go
             self._threads, self._counted_at = self._count_threads(), time.monotonic()
+            # Hold a run to 100 chunks a second, unless an accident would then lose too much.
+            self.chunk_seconds = min(max(0.5, self._threads / 100), 2)
         return 3 * self._threads + 2
 
     def submit(self, job: Job, first: int, stop: int) -> Pending:

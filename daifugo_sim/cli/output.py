@@ -11,8 +11,11 @@ import daifugo_sim as ds
 
 if TYPE_CHECKING:
     import pandas as pd
+    from rich.table import Table
 
     from daifugo_sim.analysis.answers import Answer, Section
+
+_NARROWEST_LABEL = 12
 
 
 def echo(text: str) -> None:
@@ -24,38 +27,54 @@ def echo(text: str) -> None:
         raise click.exceptions.Exit from None
 
 
+def _widest(texts: Iterable[str]) -> int:
+    from rich.cells import cell_len
+
+    return max(cell_len(line) for text in texts for line in text.split("\n"))
+
+
+def _table(section: "Section", room: int) -> "Table":
+    """Labels are folded to fit the room. Numbers never are, even if that makes it too wide."""
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    from daifugo_sim.analysis.answers import folded
+    from daifugo_sim.game.telling import printable
+
+    columns = {heading: [*map(printable, cells)] for heading, cells in section.columns.items()}
+    widths = {heading: _widest([heading, *cells]) for heading, cells in columns.items()}
+    if section.labels and (excess := sum(widths.values()) + 2 * (len(widths) - 1) - room) > 0:
+        longest = max([*widths][: section.labels], key=widths.__getitem__)
+        width = max(_NARROWEST_LABEL, widths[longest] - excess)
+        columns[longest] = [folded(cell, width) for cell in columns[longest]]
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, heading in enumerate(columns):
+        table.add_column(Text(heading), justify="left" if index < section.labels else "right")
+    for row in zip(*columns.values(), strict=True):
+        table.add_row(*map(Text, row))
+    return table
+
+
 def echo_tables(sections: Iterable["Section"], notes: Sequence[str] = ()) -> None:
     """Print tables for people. Every cell is plain text, whatever it holds."""
-    from rich import box
     from rich.console import Console
-    from rich.table import Table
     from rich.text import Text
 
     from daifugo_sim.game.telling import printable
 
     console = Console(highlight=False)
+    room, console.width = console.width, 10_000  # or rich would cut numbers short to fit
     with console.capture() as capture:
         for section in sections:
-            table = Table(
-                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
-            )
-            for index, heading in enumerate(section.columns):
-                is_label = index < section.labels
-                justify: Any = "left" if is_label else "right"
-                table.add_column(
-                    Text(heading),
-                    justify=justify,
-                    no_wrap=not is_label or len(heading) == 1,
-                    overflow="fold",
-                )
-            for row in zip(*section.columns.values(), strict=True):
-                table.add_row(*(Text(printable(cell)) for cell in row))
             if section.title:
                 console.print(Text(section.title, style="bold"))
-            console.print(table, end="\n")
+            console.print(_table(section, room))
             console.print()
         for note in notes:
-            console.print(Text(printable(note)), soft_wrap=" " not in note)
+            is_sentence = note.endswith(".")  # anything else may be for pasting, so is kept whole
+            console.print(Text(printable(note)), width=room if is_sentence else None)
     echo("\n".join(line.rstrip() for line in capture.get().rstrip().splitlines()))
 
 
@@ -98,9 +117,8 @@ def show(
     if format_ == "table":
         echo_tables(answer._sections(), answer.notes)
     else:
-        echo_rows(
-            answer.summary().assign(partial=True) if answer.partial else answer.summary(), format_
-        )
+        rows = answer.summary()
+        echo_rows(rows.assign(partial=True) if answer.partial else rows, format_)
         for note in answer.notes[0 if answer.partial else 1 :]:
             click.echo(note, err=True)
     if plot is not None:

@@ -1,3 +1,4 @@
+import functools
 from typing import Any
 
 import click
@@ -25,9 +26,5 @@ def command(players: tuple[str, ...], format_: str, plot: str | None, **argument
     \b
     daifugo simulate greedy greedy random random -n 1M
     """
-    output.show(
-        lambda: ds.simulate(players, keep=False, **arguments),
-        format_,
-        plot,
-        lambda results: results._summary(),
-    )
+    ask = functools.partial(ds.simulate, players, keep=False, **arguments)
+    output.show(ask, format_, plot, lambda results: results._summary())

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.saved import rows
-from daifugo_sim.batch.saved.manifest import Manifest
+from daifugo_sim.batch.saved.manifest import FILE_NAME, Manifest
 from daifugo_sim.errors import RunError, some_of
 from daifugo_sim.game.reading import PathLike
 
@@ -30,7 +30,8 @@ class Part(NamedTuple):
 def part_name(manifest: Manifest, first: int, stop: int, content: bytes) -> str:
     """The name that a part with this content must have."""
     stem = f"part-{first:016}-{stop:016}"
-    return f"{stem}-{zlib.crc32(content, zlib.crc32(stem.encode(), manifest.identity)):08x}.parquet"
+    checksum = zlib.crc32(content, zlib.crc32(stem.encode(), manifest.identity))
+    return f"{stem}-{checksum:08x}.parquet"
 
 
 class SavedRun:
@@ -54,11 +55,8 @@ class SavedRun:
             content = part.file.read_bytes()
         except FileNotFoundError:
             return None
-        return (
-            content
-            if part.file.name == part_name(self.manifest, part.first, part.stop, content)
-            else None
-        )
+        is_sound = part.file.name == part_name(self.manifest, part.first, part.stop, content)
+        return content if is_sound else None
 
     @property
     def stop(self) -> int:
@@ -78,16 +76,21 @@ class SavedRun:
 
     def losses(self) -> list[str]:
         """Sentences that name what is damaged or missing."""
-        damaged = [file.name for file in self.damaged]
-        gaps = [f"{first:,} to {stop - 1:,}" for first, stop in self.gaps()]
-        found = [f"Damaged, and not counted: {some_of(damaged, 5)}."] * bool(damaged)
-        return found + [f"Matches {some_of(gaps, 5)} are missing."] * bool(gaps)
+        found = []
+        if self.damaged:
+            names = some_of([file.name for file in self.damaged], 5)
+            found.append(f"Damaged, and not counted: {names}.")
+            if not self.parts:
+                found.append(f"If {FILE_NAME} was edited, undo that: the checksums cover it.")
+        if gaps := [f"{first:,} to {stop - 1:,}" for first, stop in self.gaps()]:
+            found.append(f"Matches {some_of(gaps, 5)} are missing.")
+        return found
 
     def complaints(self) -> list[str]:
         """Sentences on why the run is not whole, if it is not."""
-        found = ["The run is unfinished, or still going."] * (
-            not self.manifest.finished
-        ) + self.losses()
+        found = self.losses()
+        if not self.manifest.finished:
+            found.insert(0, "The run is unfinished, or still going.")
         return found and [*found, "The simulate command that made it will complete it."]
 
     def read(self, part: Part) -> Chunk:

@@ -11,7 +11,7 @@ from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.signature import signature
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError, whole_number
-from daifugo_sim.game.setup import MAX_MATCHES, Setup, setup_from
+from daifugo_sim.game.setup import MAX_MATCHES, MAX_SEED, Setup, setup_from
 from daifugo_sim.notation.rules import rules_of
 from daifugo_sim.players.parameters import format_parameters
 
@@ -19,6 +19,19 @@ FORMAT = 1
 FILE_NAME = "_manifest.json"  # Parquet readers pass over names that start with _ or .
 
 _KIND = "daifugo-sim run"
+_PLAYER = {"name": str, "function": str, "parameters": dict, "code": str}
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"it is cut off, or is not JSON (line {error.lineno})"
+    return f"it lacks {error}" if isinstance(error, KeyError) else str(error).removesuffix(".")
+
+
+def _set_otherwise(player: dict[str, Any], other: dict[str, Any]) -> str:
+    """The parameters in which a player differs from another."""
+    values = sorted(player["parameters"].items() - other["parameters"].items())
+    return ",".join(format_parameters(dict(values)))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,27 +62,18 @@ class Manifest:
         """The manifest in a folder."""
         file = folder / FILE_NAME
         if not file.is_file():
-            what = (
-                f"is not a saved run: it has no {FILE_NAME}"
-                if folder.exists()
-                else "does not exist"
-            )
-            raise InputError(f"{folder} {what}. Name a folder that simulate --out wrote.")
+            fault = f"has no {FILE_NAME}" if folder.is_dir() else "is not a folder"
+            fault = f"is not a saved run: it {fault}" if folder.exists() else "does not exist"
+            raise InputError(f"{folder} {fault}. Name a folder that simulate --out wrote.")
         try:
             fields = json.loads(file.read_bytes())
-            if fields["kind"] != _KIND:
-                raise ValueError("it is another program's")
-            if (version := fields["format"]) == FORMAT:
+            if not isinstance(fields, dict) or fields.get("kind") != _KIND:
+                raise ValueError("it is not a daifugo-sim manifest")
+            if (version := whole_number("format", fields["format"], 1, 10**9)) == FORMAT:
                 return cls._from_fields(fields)
-            if version < FORMAT:
-                raise ValueError(f"there is no format {version}")
         except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
-            reason = (
-                f"it lacks {error}" if isinstance(error, KeyError) else str(error).removesuffix(".")
-            )
-            raise InputError(
-                f"Cannot read {file}: {reason}. Restore it, or play the run again."
-            ) from None
+            advice = "Restore it, or play the run again."
+            raise InputError(f"Cannot read {file}: {_reason(error)}. {advice}") from None
         raise InputError(
             f"{folder} is in format {version}, and this version reads up to {FORMAT}. "
             "Upgrade daifugo-sim."
@@ -77,19 +81,20 @@ class Manifest:
 
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> "Manifest":
-        setup = setup_from(int(fields["seed"]), fields["rules"], fields["hands"], fields["seats"])
-        kinds = {"name": str, "function": str, "parameters": dict, "code": str}
+        seed = whole_number("seed", fields["seed"], 0, MAX_SEED)
+        setup = setup_from(seed, fields["rules"], fields["hands"], fields["seats"])
         players = [
-            {key: kind(each[key]) for key, kind in kinds.items()} for each in fields["players"]
+            {key: kind(player[key]) for key, kind in _PLAYER.items()}
+            for player in fields["players"]
         ]
         whole_number("the number of players", len(players), SEATS, SEATS)
-        finished = fields["finished"] and whole_number(
-            "finished", fields["finished"], 1, MAX_MATCHES
-        )
+        if (finished := fields["finished"]) is not None:
+            finished = whole_number("finished", finished, 1, MAX_MATCHES)
         return cls(setup, players, int(fields["engine"]), finished)
 
     def _terms(self) -> dict[str, Any]:
-        return self.setup._asdict() | {"rules": list(rules_of(self.setup.rules).names)}
+        seed, rules, hands, seats = self.setup
+        return {"seed": seed, "rules": list(rules_of(rules).names), "hands": hands, "seats": seats}
 
     def to_bytes(self) -> bytes:
         """The file's content."""
@@ -97,45 +102,35 @@ class Manifest:
             "kind": _KIND,
             "format": FORMAT,
             "written_by": daifugo_sim.__version__,
-        } | self._terms()
-        fields |= {"players": self.players, "engine": self.engine, "finished": self.finished}
+            **self._terms(),
+            "players": self.players,
+            "engine": self.engine,
+            "finished": self.finished,
+        }
         return json.dumps(fields, indent=2).encode() + b"\n"
 
     @property
     def identity(self) -> int:
         """A checksum of what fixes the matches. Each part's starts from it, so no stray passes."""
         players = [[each["function"], each["parameters"], each["code"]] for each in self.players]
-        return zlib.crc32(
-            json.dumps([self._terms(), players, self.engine], sort_keys=True).encode()
-        )
+        text = json.dumps([self._terms(), players, self.engine], sort_keys=True)
+        return zlib.crc32(text.encode())
 
     def differences(self, other: "Manifest") -> list[str]:
         """What keeps `other` from being a continuation of this run."""
-        ours, theirs = (
-            each._terms() | {"rules": rules_of(each.setup.rules)} for each in (self, other)
-        )
-        found = [
-            f"{key} {value}, not {theirs[key]}"
-            for key, value in ours.items()
-            if value != theirs[key]
-        ]
+        ours = self._terms() | {"rules": rules_of(self.setup.rules)}
+        theirs = other._terms() | {"rules": rules_of(other.setup.rules)}
+        changed = [key for key in ours if ours[key] != theirs[key]]
+        found = [f"{key} {ours[key]}, not {theirs[key]}" for key in changed]
         for number, (old, new) in enumerate(zip(self.players, other.players, strict=True)):
+            name = old["name"]
             if old["function"] != new["function"]:
-                found.append(f"player {number} {old['name']}, not {new['name']}")
+                found.append(f"{name} as player {number}, not {new['name']}")
             elif old["code"] != new["code"]:
-                found.append(
-                    f"other code for {old['name']}, which has been edited or upgraded since"
-                )
+                found.append(f"other code for {name}, which has been edited or upgraded since")
             elif old["parameters"] != new["parameters"]:
-                was, now = (
-                    ",".join(
-                        format_parameters(
-                            dict(sorted(a["parameters"].items() - b["parameters"].items()))
-                        )
-                    )
-                    for a, b in ((old, new), (new, old))
-                )
-                found.append(f"player {number}'s parameters {was}, not {now}")
+                was, now = _set_otherwise(old, new), _set_otherwise(new, old)
+                found.append(f"{was} for player {number}, not {now}")
         if self.engine != other.engine:
             found.append("an engine whose games differ from this version's")
         return list(dict.fromkeys(found))

@@ -42,56 +42,59 @@ class RunWriter:
         self._lock = filelock.FileLock(self._path / _LOCK)  # the system frees it if we die
 
     def __enter__(self) -> Self:
-        path = self._path
-        try:
-            if not (path / FILE_NAME).exists():
-                path.mkdir(parents=True, exist_ok=True)
-                if {file.name for file in path.iterdir()} - {_LOCK, _DRAFT, FILE_NAME}:
-                    raise InputError(
-                        f"{path} holds other files. Save the run in a new or empty folder."
-                    )
-            self._lock.acquire(timeout=0)
-        except filelock.Timeout:
-            raise InputError(
-                f"Another run is writing to {path}. Stop it, or choose another path."
-            ) from None
-        except OSError as error:
-            raise InputError(
-                f"Cannot save a run in {path}: {error.strerror}. Choose another path."
-            ) from None
+        self._claim()
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(self._lock.release)
             self._open()
             on_failure.pop_all()
         return self
 
+    def _claim(self) -> None:
+        path = self._path
+        try:
+            if not (path / FILE_NAME).exists():
+                path.mkdir(parents=True, exist_ok=True)
+                if {file.name for file in path.iterdir()} - {_LOCK, _DRAFT, FILE_NAME}:
+                    advice = "Save the run in a new or empty folder."
+                    raise InputError(f"{path} holds other files. {advice}")
+            self._lock.acquire(timeout=0)
+        except filelock.Timeout:
+            advice = "Stop it, or choose another path."
+            raise InputError(f"Another run is writing to {path}. {advice}") from None
+        except OSError as error:
+            reason = "it is a file, not a folder" if path.is_file() else error.strerror
+            advice = "Choose another path."
+            raise InputError(f"Cannot save a run in {path}: {reason}. {advice}") from None
+
     def _open(self) -> None:
+        wanted = Manifest.of(self.plan)
         if not (self._path / FILE_NAME).exists():
-            self._publish(FILE_NAME, Manifest.of(self.plan).to_bytes())
+            self._publish(FILE_NAME, wanted.to_bytes())
         self._run = run = SavedRun(self._path)
         if self._adopt_seed:
-            self.plan = Plan(
-                self.plan.strategies, self.plan.setup._replace(seed=run.manifest.setup.seed)
-            )
-        if differences := run.manifest.differences(Manifest.of(self.plan)):
+            setup = self.plan.setup._replace(seed=run.manifest.setup.seed)
+            self.plan = Plan(self.plan.strategies, setup)
+            wanted = dataclasses.replace(wanted, setup=setup)
+
+        if not (run.parts or run.damaged or run.manifest.finished):
+            # There is nothing to mix with: perhaps a strategy failed at once, and has been mended.
+            if run.manifest != wanted:
+                self._publish(FILE_NAME, wanted.to_bytes())
+                run.manifest = wanted
+        elif differences := "; ".join(run.manifest.differences(wanted)):
             raise InputError(
-                f"{self._path} holds another run. It has {'; '.join(differences)}. "
-                "Choose another path."
+                f"{self._path} holds another run. It has {differences}. Choose another path."
             )
-        if run.parts or run.damaged:
-            log.warning(
-                " ".join(
-                    [f"Resuming {self._path}, which holds {run.played:,} matches.", *run.losses()]
-                )
-            )
+        else:
+            resuming = f"Resuming {self._path}, which holds {run.played:,} matches."
+            log.warning(" ".join([resuming, *run.losses()]))
         for file in run.damaged:
             file.replace(file.with_name(f"_damaged-{file.name}"))
         self._longest = max(run.stop, run.manifest.finished or 0)
 
     def __exit__(self, *_: object) -> None:
         try:
-            with uninterrupted():
-                self._save()
+            self._save()
         finally:
             self._lock.release()
 
@@ -145,6 +148,7 @@ class RunWriter:
             if hands >= _PART_HANDS or time.monotonic() > self._saved_at + _PART_SECONDS:
                 self._save()
 
+    @uninterrupted()
     def _save(self) -> None:
         held, self._held, self._saved_at = self._held, [], time.monotonic()
         if not held:
@@ -164,6 +168,4 @@ class RunWriter:
         if played >= self._longest:
             self._mark(played)
         else:
-            log.warning(
-                "%s holds a longer run. These are its first %s matches.", self._path, f"{played:,}"
-            )
+            log.warning(f"{self._path} holds a longer run. These are its first {played:,} matches.")

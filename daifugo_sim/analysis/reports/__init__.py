@@ -1,0 +1,59 @@
+"""`report`: a run split by seat, hand or title, and what it shows of the game itself."""
+
+import os
+
+import pandas as pd
+
+from daifugo_sim.analysis.answers import Answer, Section
+from daifugo_sim.analysis.reports.game import of_game
+from daifugo_sim.analysis.reports.splits import by_hand, by_seat
+from daifugo_sim.analysis.reports.titles import by_title
+from daifugo_sim.analysis.results import Results, load
+from daifugo_sim.analysis.summary import Summary
+from daifugo_sim.errors import one_of
+from daifugo_sim.game.reading import PathLike
+
+
+class _Overview(Summary):
+    """The summary, which is shown with the measures of the game after it."""
+
+    _metadata = [*Answer._metadata, "_game"]  # noqa: RUF012
+
+    _game: Answer
+
+    def _sections(self) -> list[Section]:
+        return super()._sections() + self._game._sections()
+
+    def _frames(self) -> list[pd.DataFrame]:
+        return [self.summary(), self._game.summary()]
+
+
+def _by_player(results: Results) -> Answer:
+    overview = _Overview(results.summary())
+    overview._game = of_game(results)
+    return overview
+
+
+_TABLES = {
+    "player": _by_player,
+    "seat": by_seat,
+    "hand": by_hand,
+    "title": by_title,
+    "game": of_game,
+}
+
+
+def report(run: Results | PathLike, by: str = "player") -> Answer:
+    """A table from a saved run, or from results that were kept.
+
+    `by` is `player` (the summary), `seat`, `hand`, `title` (how often each becomes each other in
+    the next hand) or `game` (turns, revolutions, eight stops, the joker's worth, and fairness).
+    """
+    table_of = _TABLES[one_of("split", by, _TABLES)]
+    results = load(run) if isinstance(run, str | os.PathLike) else run
+    if not isinstance(results, Results):
+        kind = type(run).__name__
+        raise TypeError(f"report needs the path of a saved run, or Results, not {kind}.")
+    answer = table_of(results)
+    results._describe(answer)
+    return answer

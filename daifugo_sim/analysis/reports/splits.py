@@ -1,0 +1,82 @@
+"""Each player's results by seat, and by hand."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from daifugo_sim.analysis import figures
+from daifugo_sim.analysis.answers import Answer, Section, plus_minus, texts
+from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.results import Results
+from daifugo_sim.analysis.summary import player_columns, player_labels, score_columns, title_shares
+from daifugo_sim.batch.chunks import Chunk
+from daifugo_sim.batch.scores import TITLE_COLUMNS, scores_of, seats_of, titles_of
+from daifugo_sim.core.table import BEGGAR, SEATS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class _Split(Answer):
+    """Several rows for each player, drawn as one line each."""
+
+    @property
+    def _by(self) -> str:
+        return "seat" if "seat" in self else "hand"
+
+    def _sections(self) -> list[Section]:
+        columns = {"#": texts(self["player"]), "strategy": texts(self["strategy"])}
+        columns[self._by] = texts(self[self._by])
+        if self._by == "seat":
+            columns["wins, %"] = plus_minus(self, "win_rate", "%")
+        columns["points"] = plus_minus(self, "points")
+        return [Section(columns | title_shares(self), labels=3)]
+
+    def _draw(self, figure: "Figure") -> None:
+        axes = figure.subplots()
+        name = "win_rate" if self._by == "seat" else "points"
+        for player in range(SEATS):
+            rows = self.summary()[self["player"] == player]
+            places = rows[self._by] + (player - 1.5) / 30  # so that no bar hides another
+            style = figures.player_style(player, player_labels(rows)[0])
+            axes.errorbar(places, rows[name], figures.arms(rows, name), fmt="o-", **style)
+        axes.set(xlabel=self._by, title="Points in a hand")
+        axes.locator_params("x", integer=True, min_n_ticks=1)
+        axes.grid(True, axis="y")
+        figure.legend(loc="outside right upper")
+        if self._by == "seat":
+            axes.set_title("Matches won")
+            figures.percent(axes.yaxis)
+
+
+def by_seat(results: Results) -> Answer:
+    """The summary, for each seat that a player has had."""
+
+    def measure(chunk: Chunk) -> Moments:
+        sat_there = (seats_of(chunk)[:, :, None] == np.arange(SEATS))[..., None]
+        return Moments.of(scores_of(chunk)[:, :, None] * sat_there, results._setup, sat_there)
+
+    labels = player_columns(results._names, SEATS) | {"seat": list(range(SEATS)) * SEATS}
+    rows = pd.DataFrame(labels | score_columns(results._add_up(measure), results._setup.hands))
+    return _Split(rows[rows["matches"] > 0].reset_index(drop=True))
+
+
+def by_hand(results: Results) -> Answer:
+    """Each player's points and titles in each hand of a match."""
+
+    def measure(chunk: Chunk) -> Moments:
+        titles = titles_of(chunk).transpose(0, 2, 1)
+        amounts = [BEGGAR - titles, *(titles == title for title in range(SEATS))]
+        return Moments.of(np.stack(amounts, axis=-1), results._setup)
+
+    sums, hands = results._add_up(measure), results._setup.hands
+    points, titles = sums[..., 0], sums[..., 1:]
+    columns: dict[str, Any] = {
+        **player_columns(results._names, hands),
+        "hand": list(range(1, hands + 1)) * SEATS,
+        "matches": points.trials.ravel(),
+        **points.estimate(0, BEGGAR).columns("points"),
+        **{name: titles[..., n].mean.ravel() for n, name in enumerate(TITLE_COLUMNS)},
+    }
+    return _Split(columns)
