@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,6 +23,7 @@ from daifugo_sim.game.setup import Setup
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.strategy import Player, Strategy
 
+_COMPILING = threading.RLock()
 _ONE_TABLE = np.arange(SEATS).reshape(1, SEATS)
 
 
@@ -49,12 +51,16 @@ class Plan:
     def players(self) -> list[Player]:
         """The strategies, made ready."""
         ready = {strategy: Player(strategy) for strategy in dict.fromkeys(self.strategies)}
-        return [ready[strategy] for strategy in self.strategies]
+        players = [ready[strategy] for strategy in self.strategies]
+        # `entries` points into the players, so threads that arrive together must agree on them.
+        players = vars(self).setdefault("players", players)
+        return players
 
     @functools.cached_property
     def entries(self) -> NDArray[np.record]:
         """A `PLAYER` record for each strategy. Asking for them compiles any that need it."""
-        return np.array([player.for_engine() for player in self.players], PLAYER)
+        with _COMPILING:  # or each of a worker's threads would compile its own copy
+            return np.array([player.for_engine() for player in self.players], PLAYER)
 
     @property
     def in_python(self) -> bool:
