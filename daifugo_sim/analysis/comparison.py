@@ -57,6 +57,7 @@ class Comparison(Answer):
         played, lows, highs = looks["matches"], looks["low"], looks["high"]
         axes.fill_between(played, lows, highs, alpha=0.2, label="95% interval", **style)
         axes.plot(played, looks["difference"], ".-", label="difference", **style)
+        axes.vlines(row["matches"], row["low"], row["high"], **style)
         room = 6 * max(row["high"] - row["difference"], row["margin"] / 2)
         axes.set_ylim(min(0, row["low"]) - room, max(0, row["high"]) + room)
         axes.set(xscale="log", xlabel="matches for each")
