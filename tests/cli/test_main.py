@@ -19,7 +19,8 @@ def as_sequence(default):
 def test_a_command_has_the_defaults_of_its_function(name):
     command = cli.daifugo.commands[name]
     parameters = inspect.signature(getattr(ds, name)).parameters
-    given = command.make_context(name, [], resilient_parsing=True).params
+    settings = cli.daifugo.context_settings | {"resilient_parsing": True}
+    given = command.make_context(name, [], **settings).params
     for option in command.params:
         is_optional = option.param_type_name == "option" and not option.required
         if is_optional and option.name not in ("format_", "plot"):
