@@ -53,8 +53,8 @@ class Plan:
         ready = {strategy: Player(strategy) for strategy in dict.fromkeys(self.strategies)}
         players = [ready[strategy] for strategy in self.strategies]
         # `entries` points into the players, so threads that arrive together must agree on them.
-        players = vars(self).setdefault("players", players)
-        return players
+        agreed: list[Player] = vars(self).setdefault("players", players)
+        return agreed
 
     @functools.cached_property
     def entries(self) -> NDArray[np.record]:
