@@ -9,7 +9,7 @@ from daifugo_sim.core.listing import Moves, list_gifts, list_moves
 from daifugo_sim.core.moves import PASS, Move
 from daifugo_sim.core.state import Record, read_table
 from daifugo_sim.core.table import opening
-from daifugo_sim.errors import whole_number
+from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.notation.cards import format_move, parse_move
 
 
@@ -36,13 +36,18 @@ def action_of(move: Move) -> int:
         index += half * (_SORTED[index + half] <= move)
         size -= half
     if _SORTED[index] != move:
-        raise ValueError("that is no move, so it has no action")
+        raise InputError("Only a play or the pass has an action. A gift goes a card at a time.")
     return int(_BY_MOVE[index])
+
+
+def move_of(action: int) -> Move:
+    """The move of a user's action."""
+    return int(ACTIONS[whole_number("action", action, 0, len(ACTIONS) - 1)])
 
 
 def format_action(action: int) -> str:
     """An action as card text."""
-    return format_move(int(ACTIONS[whole_number("action", action, 0, len(ACTIONS) - 1)]))
+    return format_move(move_of(action))
 
 
 def parse_action(text: str) -> int:

@@ -8,9 +8,9 @@ from daifugo_sim.core.compiling import kernel
 from daifugo_sim.core.moves import cards
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.env import observations
-from daifugo_sim.env.actions import ACTIONS, fill_mask
+from daifugo_sim.env.actions import ACTIONS, fill_mask, move_of
 from daifugo_sim.env.rewards import earned, pays_for_wins
-from daifugo_sim.errors import IllegalMoveError, import_extra, one_of, whole_number
+from daifugo_sim.errors import import_extra, one_of
 from daifugo_sim.game.game import Game
 from daifugo_sim.game.setup import setup_from
 from daifugo_sim.notation.faults import check_gift
@@ -29,23 +29,27 @@ _fill_mask = kernel(fill_mask)
 class DaifugoEnv(AECEnv):
     """One `Game` after another. Agent `player_n` sits in seat n."""
 
-    metadata = {"name": "daifugo_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}  # noqa: RUF012
+    metadata: dict[str, Any] = {  # noqa: RUF012
+        "name": "daifugo_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
 
     def __init__(self, rules: RulesLike, hands: int, reward: str, render_mode: str | None) -> None:
         super().__init__()
         self._setup, self._number = setup_from(None, rules, hands, "fixed"), -1
         self._for_wins = pays_for_wins(reward)
-        self.render_mode = render_mode and one_of("render mode", render_mode, ("ansi", "human"))
-        self.possible_agents = [f"player_{seat}" for seat in range(SEATS)]
-        self.action_spaces = {
-            agent: spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents
-        }
+        if render_mode is not None:
+            one_of("render mode", render_mode, self.metadata["render_modes"])
+        self.render_mode = render_mode
+        self.possible_agents = agents = [f"player_{seat}" for seat in range(SEATS)]
+        self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in agents}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(observations.LOW, observations.HIGH, dtype=np.int16),
                 action_mask=spaces.Box(0, 1, ACTIONS.shape, np.int8),
             )
-            for agent in self.possible_agents
+            for agent in agents
         }
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -60,24 +64,25 @@ class DaifugoEnv(AECEnv):
         if seed is not None:
             self._setup, self._number = setup_from(seed, rules, hands, "fixed"), -1
         self._number += 1
-        self.game = Game(
-            self._setup.seed, match=self._number, seats="fixed", rules=rules, hands=hands
-        )
+        seed, number = self._setup.seed, self._number
+        self.game = Game(seed, match=number, seats="fixed", rules=rules, hands=hands)
         self._chosen = 0
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[self.game.seat]
-        self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
-        self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> dict[str, Any]:
-        game, seat = self.game, self.possible_agents.index(agent)
-        observation, mask = (
-            np.empty(observations.LENGTH, np.int16),
-            np.zeros(len(ACTIONS), np.bool_),
-        )
-        observations.write(game.view(seat), self._chosen * (seat == game.seat), observation)
-        if seat == game.seat and not game.over:
+        """What an agent may know, and its legal actions: none unless it is in turn."""
+        game, agents = self.game, self.possible_agents
+        seat = agents.index(one_of("agent", agent, agents))
+        is_in_turn = seat == game.seat and not game.over
+        observation = observations.observe(game.view(seat), self._chosen if is_in_turn else 0)
+        mask = np.zeros(len(ACTIONS), np.bool_)
+        if is_in_turn:
             _fill_mask(game._course.match, self._chosen, mask)
         return {"observation": observation, "action_mask": mask.view(np.int8)}
 
@@ -100,16 +105,13 @@ class DaifugoEnv(AECEnv):
     def step(self, action: Any) -> None:
         """Act for `agent_selection`. An illegal action raises, and changes nothing."""
         if self.game.over:
-            if not self.agents:
-                raise IllegalMoveError("The match is over", "M5")
             self._was_dead_step(action)
             return
-        before, action = self._earned(), np.asarray(action).item()
-        self._act(int(ACTIONS[whole_number("action", action, 0, len(ACTIONS) - 1)]))
+        before = self._earned()
+        self._act(move_of(action.item() if getattr(action, "size", 0) == 1 else action))
+        gains = np.subtract(self._earned(), before).tolist()
+        self.rewards = dict(zip(self.agents, gains, strict=True))
         self._cumulative_rewards[self.agent_selection] = 0.0
-        self.rewards = dict(
-            zip(self.agents, np.subtract(self._earned(), before).tolist(), strict=True)
-        )
         self._accumulate_rewards()
         self.terminations = dict.fromkeys(self.agents, self.game.over)
         self.agent_selection = self.agents[self.game.seat]

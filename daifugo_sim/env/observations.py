@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import MAX_HAND, RANKS, Cards
 from daifugo_sim.core.compiling import jitable, kernel
-from daifugo_sim.core.moves import cards, is_sequence, rank, size
+from daifugo_sim.core.moves import Move, cards, is_sequence, rank, size
 from daifugo_sim.core.table import BEGGAR, SEATS
+from daifugo_sim.errors import InputError
 from daifugo_sim.game.setup import MAX_HANDS
 from daifugo_sim.players.view import View
 
@@ -53,46 +54,47 @@ def _put_bits(out: Observation, at: int, bits: int, count: int) -> int:
     return at + count
 
 
-@kernel
-def write(view: View, chosen: Cards, out: Observation) -> None:
-    """Fill `out`. The `chosen` first card of a gift counts as given already."""
-    at = 0
-    for held in (
-        view.hand ^ chosen,
-        cards(view.table),
-        view.unseen,
-        view.gave | chosen,
-        view.received,
-    ):
-        at = _put_bits(out, at, held, _CARDS)
-    at = _put_bits(out, at, view.locked_suits, 4)
-    for rule in view.rules:
-        out[at] = rule
-        at += 1
-    out[at], out[at + 1], out[at + 2] = rank(view.table), size(view.table), is_sequence(view.table)
-    out[at + 3], out[at + 4], out[at + 5] = view.revolution, view.jack_back, view.inverted
-    out[at + 6], out[at + 7], out[at + 8] = (
-        view.to_give - size(chosen),
-        view.hand_number,
-        view.hand_count,
-    )
-    for seat in range(SEATS):
-        place = at + 9 + (seat - view.seat) % SEATS
-        out[place], out[place + 4], out[place + 8] = (
-            view.counts[seat],
-            view.table_seat == seat,
-            view.passed[seat],
-        )
-        out[place + 12], out[place + 16], out[place + 20] = (
-            view.titles[seat],
-            view.finished[seat],
-            view.points[seat],
-        )
+@jitable
+def _put_numbers(out: Observation, at: int, numbers: tuple[int, ...]) -> int:
+    for index in range(len(numbers)):
+        out[at + index] = numbers[index]
+    return at + len(numbers)
 
 
 @jitable
-def observe(view: View) -> Observation:
-    """What an environment would show for this view. It works in compiled code too."""
+def _put_by_seat(out: Observation, at: int, values: tuple[int, ...], own_seat: int) -> int:
+    for place in range(SEATS):
+        out[at + place] = values[(own_seat + place) % SEATS]
+    return at + SEATS
+
+
+@kernel
+def write(view: View, chosen: Cards, out: Observation) -> None:
+    """Fill `out`. The `chosen` first card of a gift counts as given already."""
+    at, top, seat, maker = 0, view.table, view.seat, view.table_seat
+    for held in (view.hand ^ chosen, cards(top), view.unseen, view.gave | chosen, view.received):
+        at = _put_bits(out, at, held, _CARDS)
+    at = _put_bits(out, at, view.locked_suits, 4)
+    at = _put_numbers(out, at, view.rules)
+    at = _put_numbers(out, at, (rank(top), size(top)))
+    at = _put_numbers(out, at, (is_sequence(top), view.revolution, view.jack_back, view.inverted))
+    at = _put_numbers(out, at, (view.to_give - size(chosen), view.hand_number, view.hand_count))
+    at = _put_by_seat(out, at, view.counts, seat)
+    at = _put_by_seat(out, at, (maker == 0, maker == 1, maker == 2, maker == 3), seat)
+    at = _put_by_seat(out, at, view.passed, seat)
+    for values in (view.titles, view.finished, view.points):
+        at = _put_by_seat(out, at, values, seat)
+
+
+@jitable
+def observe(view: View, chosen: Move = 0) -> Observation:
+    """What an environment would show for this view. It works in compiled code too.
+
+    For the second card of a gift of two, `chosen` is the first.
+    """
+    card = cards(chosen)
+    if card and (view.to_give != 2 or size(card) != 1 or not card & view.hand):
+        raise InputError("chosen must be one card of the hand, when two are to be given back.")
     out = np.empty(LENGTH, np.int16)
-    write(view, 0, out)
+    write(view, card, out)
     return out

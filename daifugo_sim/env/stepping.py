@@ -24,7 +24,8 @@ GAME = record_type(
 )
 
 SHARED = record_type(
-    *("seed", "for_wins"),
+    "seed",
+    "for_wins",
     "current",  # the game being stepped, so that a failure can be placed
     seated=SEATED,
 )

@@ -11,9 +11,9 @@ from daifugo_sim.core.deciding import OUTSIDE
 from daifugo_sim.core.state import blank
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.env import observations
-from daifugo_sim.env.actions import ACTIONS, format_action
+from daifugo_sim.env.actions import ACTIONS, format_action, move_of
 from daifugo_sim.env.rewards import pays_for_wins
-from daifugo_sim.env.stepping import GAME, SHARED, step_games
+from daifugo_sim.env.stepping import GAME, LEARNER, SHARED, step_games
 from daifugo_sim.errors import IllegalMoveError, InputError, import_extra, whole_number
 from daifugo_sim.game import failures
 from daifugo_sim.game.course import Course, copy_of
@@ -43,23 +43,34 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
     def __init__(self, num_envs: int, plan: Plan, reward: str) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_GAMES)
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
-        self.single_observation_space = spaces.Box(
-            observations.LOW, observations.HIGH, dtype=np.int16
-        )
+        bounds = observations.LOW, observations.HIGH
+        self.single_observation_space = spaces.Box(*bounds, dtype=np.int16)
         self.single_action_space = spaces.Discrete(len(ACTIONS))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
         self._plan, self._shared, self._is_ready = plan, blank(SHARED), False
         self._shared.seed, self._shared.for_wins = plan.setup.seed, pays_for_wins(reward)
-        self._shared.seated.players[0] = OUTSIDE, OUTSIDE, 0
-        self._shared.seated.players[1:] = plan.entries
+        self._seat_players()
         self._games = np.zeros(self.num_envs, GAME)
         self._games["number"] = np.arange(-self.num_envs, 0)
         seen = self._games["match"]["seen"]
         seen["rules"], seen["hand_count"] = plan.setup.rules, plan.setup.hands
         self._masks = np.zeros((self.num_envs, len(ACTIONS)), np.bool_)
         self._ended = np.zeros(self.num_envs, np.bool_)
+
+    def _seat_players(self) -> None:
+        players = self._shared.seated.players
+        players[LEARNER], players[1:] = (OUTSIDE, OUTSIDE, 0), self._plan.entries
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy needs its own addresses for the opponents, above all in another process."""
+        vars(self).update(state, _shared=copy_of(state["_shared"]))
+        self._seat_players()
+
+    def _require_reset(self) -> None:
+        if not self._is_ready:
+            raise ResetNeeded("Call reset first, and again after an opponent has failed.")
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -79,30 +90,25 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
 
         A game that has just ended ignores its action, and starts its next match.
         """
-        if not self._is_ready:
-            raise ResetNeeded("Call reset before step.")
+        self._require_reset()
         actions = np.asarray(actions)
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
-            raise InputError(
-                f"step needs an array of {self.num_envs} whole numbers, one for each game."
-            )
-        in_range = actions.clip(0, None).astype(np.int64).clip(0, len(ACTIONS) - 1)
-        legal = (
-            self._masks[np.arange(self.num_envs), in_range] & (in_range == actions) | self._ended
-        )
+            raise InputError(f"step needs {self.num_envs} whole numbers, one for each game.")
+        in_range = actions.astype(np.int64).clip(0, len(ACTIONS) - 1)
+        is_marked = self._masks[np.arange(self.num_envs), in_range]
+        legal = is_marked & (in_range == actions) | self._ended
         if not legal.all():
             self._refuse(index := int(legal.argmin()), int(actions[index]))
         return *self._step(in_range), np.zeros(self.num_envs, np.bool_), {}
 
     def action_masks(self) -> NDArray[np.bool_]:
         """For each game, which actions are legal now."""
+        self._require_reset()
         return self._masks.copy()
 
     def _step(self, actions: NDArray[np.int64]) -> tuple[Array, Array, Array]:
-        seen, rewards = (
-            np.empty((self.num_envs, observations.LENGTH), np.int16),
-            np.empty(self.num_envs),
-        )
+        seen = np.empty((self.num_envs, observations.LENGTH), np.int16)
+        rewards = np.empty(self.num_envs)
         self._is_ready = False  # and so it stays if an opponent fails half-way through the games
         try:
             kept_rules = step_games(
@@ -118,9 +124,8 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         return seen, rewards, self._ended.copy()
 
     def _course(self, index: int) -> Course:
-        course = Course(
-            self._plan.setup._replace(seed=int(self._shared.seed)), int(self._games[index].number)
-        )
+        setup = self._plan.setup._replace(seed=int(self._shared.seed))
+        course = Course(setup, int(self._games[index].number))
         course.match = copy_of(self._games[index].match)
         return course
 
@@ -129,11 +134,13 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         return game, self._plan.players[game.seat - 1]
 
     def _refuse(self, index: int, action: int) -> None:
-        course, text = self._course(index), format_action(action)
+        if not 0 <= action < len(ACTIONS):
+            raise InputError(f"Game {index} got {action}, but actions are 0 to {len(ACTIONS) - 1}.")
+        course, move, text = self._course(index), move_of(action), format_action(action)
         try:
             if course.to_give:
-                check_gift(course.held[0] ^ int(self._games[index].chosen), 1, int(ACTIONS[action]))
-            failures.check(course, int(ACTIONS[action]))
+                check_gift(course.held[LEARNER] ^ int(self._games[index].chosen), 1, move)
+            failures.check(course, move)
         except IllegalMoveError as error:
             reason = f"Action {action} ({text}) is illegal in game {index}. {error.reason}"
             raise IllegalMoveError(reason, error.clause) from None
@@ -153,9 +160,8 @@ def vector_env(
     `reward` is `points`, paid as each hand ends, or `win`, the share of the win at the end.
     """
     names: Any = opponents if isinstance(opponents, list | tuple) else [opponents] * (SEATS - 1)
-    plan = Plan(
-        strategies_from(names, SEATS - 1, SEATS - 1), setup_from(None, rules, hands, "fixed")
-    )
+    strategies = strategies_from(names, SEATS - 1, SEATS - 1)
+    plan = Plan(strategies, setup_from(None, rules, hands, "fixed"))
     if OUTSIDE in plan.entries["plays"]:
         raise InputError("The opponents must be compiled. For those with jit=False, use aec_env.")
     return DaifugoVectorEnv(num_envs, plan, reward)

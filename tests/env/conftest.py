@@ -1,0 +1,45 @@
+import pytest
+
+import daifugo_sim as ds
+from daifugo_sim.env import format_action
+from daifugo_sim.testing import reference
+
+
+class Referee:
+    """The reference's match, taking a gift of two a card at a time as the environments do."""
+
+    def __init__(self, deals, rules):
+        self.match, self.chosen = reference.Match(deals, rules), []
+
+    def legal(self):
+        match = self.match
+        if match.to_give:
+            return sorted(set(match.held[match.seat]) - set(self.chosen))
+        return match.legal_moves()
+
+    def check(self, mask):
+        assert sorted(map(format_action, mask.nonzero()[0])) == self.legal()
+
+    def act(self, action):
+        self.chosen.append(format_action(action))
+        if len(self.chosen) >= self.match.to_give:
+            is_gift = self.match.to_give
+            self.match.play(reference.written(self.chosen) if is_gift else self.chosen[0])
+            self.chosen = []
+
+    def earned(self, seat, reward):
+        points = self.match.points
+        if reward == "points":
+            return points[seat]
+        return (self.match.over and points[seat] == max(points)) / points.count(max(points))
+
+
+@pytest.fixture
+def referee_of():
+    """A referee with the deals of one match of a seed, as `simulate` has them with fixed seats."""
+
+    def make(seed, match, rules, hands):
+        game = ds.replay(["greedy"] * 4, seed=seed, match=match, seats="fixed", hands=hands)
+        return Referee([hand["deal"] for hand in game.to_record()["hands"]], rules.names)
+
+    return make
