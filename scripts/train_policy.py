@@ -1,12 +1,11 @@
 """Train a small policy in NumPy, wrap it as a strategy, and compare it with greedy.
 
-    python scripts/train_policy.py [UPDATES]
+    python scripts/train_policy.py
 
 A two-layer network scores each legal move from a few features. REINFORCE trains it on single
-hands against three greedy players.
+hands against three greedy players. It needs the `env` extra.
 """
 
-import sys
 from typing import Any
 
 import numpy as np
@@ -17,44 +16,47 @@ from daifugo_sim.env import ACTIONS, OBSERVATION, action_of, observe, vector_env
 
 Array = NDArray[Any]
 
-GAMES, HIDDEN, RATE = 1024, 32, 0.02
-FACTS = (ds.rank, ds.size, ds.has_joker, ds.has_eight, ds.is_sequence)
-RANK, SIZE, JOKER, EIGHT, SEQUENCE = np.array(
-    [[f(move) for move in ACTIONS.tolist()] for f in FACTS]
+FEATURES, HIDDEN, RATE = 12, 32, 0.02
+RANK, SIZE, JOKER, EIGHT, SEQUENCE = (
+    np.array([fact(move) for move in ACTIONS.tolist()])
+    for fact in (ds.rank, ds.size, ds.has_joker, ds.has_eight, ds.is_sequence)
 )
 
 
 def features(seen: Array, games: Array, actions: Array) -> Array:
     """A row for each pair of a game and one of its legal actions."""
-    counts, rank, plays = seen[:, OBSERVATION["counts"]], RANK[actions], actions > 0
-    of_rank = seen[:, OBSERVATION["hand"]][:, :52].reshape(-1, 13, 4).sum(axis=2)
-    flipped = seen[games, OBSERVATION["inverted"].start] * (rank < 13)
-    left_of_rank = (of_rank[games, rank % 13] - SIZE[actions] + JOKER[actions]) * (rank < 13)
-    columns = [
-        *(~plays, np.where(flipped, 12 - rank, rank) * plays / 6, SIZE[actions] / 2),
-        *(JOKER[actions], EIGHT[actions], SEQUENCE[actions], (left_of_rank > 0) * plays),
-        *(counts[games, 0] == SIZE[actions], counts[games, 0] / 7),
-        np.where(counts[:, 1:], counts[:, 1:], 14).min(axis=1)[games] / 7,
-        *(seen[games, OBSERVATION["table_size"].start] == 0, np.ones(len(games))),
-    ]
-    return np.stack(columns, axis=1, dtype=np.float32)
+    rank, size, is_play = RANK[actions], SIZE[actions], actions > 0
+    has_rank = is_play & (rank < 13)  # all plays but the lone joker
+    is_inverted = seen[games, OBSERVATION["inverted"].start] == 1
+    strength = np.where(is_inverted & has_rank, 12 - rank, rank)
+    by_rank = seen[:, OBSERVATION["hand"]][:, :52].reshape(-1, 13, 4).sum(axis=2)
+    splits_a_rank = has_rank & (by_rank[games, rank % 13] > size - JOKER[actions])
+    counts = seen[:, OBSERVATION["counts"]]
+    held = counts[games, 0]
+    fewest_of_others = np.where(counts[:, 1:], counts[:, 1:], 14).min(axis=1)[games]
+    is_lead = seen[games, OBSERVATION["table_size"].start] == 0
+
+    move = [~is_play, strength / 6, size / 2, JOKER[actions], EIGHT[actions], SEQUENCE[actions]]
+    context = [splits_a_rank, held == size, held / 7, fewest_of_others / 7, is_lead]
+    return np.stack([*move, *context, np.ones(len(games))], axis=1, dtype=np.float32)
 
 
-def train(updates: int) -> list[Array]:
+def train(updates: int = 200, num_envs: int = 1024) -> list[Array]:
     """The two layers' weights."""
-    random, env = np.random.default_rng(0), vector_env(GAMES, hands=1)
-    weights = [random.normal(0, 0.3, (12, HIDDEN)), np.zeros(HIDDEN)]
+    random, env = np.random.default_rng(0), vector_env(num_envs, hands=1)
+    weights = [random.normal(0, 0.3, (FEATURES, HIDDEN)), np.zeros(HIDDEN)]
     scales = [np.zeros_like(each) for each in weights]
     for update in range(updates):
-        seen, _ = env.reset(seed=update)
-        points, playing, steps = np.zeros(GAMES), np.ones(GAMES, bool), []
+        seen, _ = env.reset(seed=1000 + update)
+        points, playing, steps = np.zeros(num_envs), np.ones(num_envs, bool), []
         while playing.any():
             games, actions = np.divmod(np.flatnonzero(env.action_masks()), len(ACTIONS))
             inputs = features(seen, games, actions)
             hidden = np.tanh(inputs @ weights[0])
-            scores, starts = hidden @ weights[1], np.searchsorted(games, np.arange(GAMES))
+            scores, starts = hidden @ weights[1], np.searchsorted(games, np.arange(num_envs))
             noisy = scores + random.gumbel(size=len(scores))  # its best is a draw from the softmax
             chosen = np.lexsort((-noisy, games))[starts]
+            # The slope, by each score, of the log of the chosen action's probability.
             pull = -np.exp(scores) / np.add.reduceat(np.exp(scores), starts)[games]
             pull[chosen] += 1
             steps.append([part[playing[games]] for part in (games, inputs, hidden, pull)])
@@ -85,5 +87,5 @@ def as_strategy(weights: list[Array]) -> ds.Strategy:
 
 
 if __name__ == "__main__":
-    policy = as_strategy(train(int(sys.argv[1]) if sys.argv[1:] else 200))
-    print(ds.compare(policy, "greedy", precision=0.04, seed=1).summary().T.to_string(header=False))
+    answer = ds.compare(as_strategy(train()), "greedy", precision=0.04, seed=1)
+    print(answer.summary().T.to_string(header=False))
