@@ -8,7 +8,7 @@ from typing import Any
 
 import daifugo_sim as ds
 from benchmarks.baseline import baseline, baseline_rate
-from benchmarks.measuring import Ratio, Row, alternate, match_rate, seconds
+from benchmarks.measuring import Ratio, Row, alternate, match_rate, seconds, turn_rate
 
 HOUSE_RULES = ds.Rules(jack_back=True, suit_lock=True, spade_three=True, fallen_millionaire=True)
 
@@ -59,13 +59,6 @@ def against_baseline() -> dict[str, Ratio]:
     }
 
 
-def _turn_rate(lineup: str, rules: ds.Rules) -> float:
-    turns = ds.simulate(
-        named(lineup), 20_000, seed=1, seats="fixed", rules=rules, progress=False
-    ).hands["turns"]
-    return 5 * float(turns.mean()) * match_rate(named(lineup), 200_000, rules=rules)
-
-
 def _baseline_turn_rate(lineup: str) -> float:
     figures = baseline(lineup, 30_000)
     return 5 * figures["turns_per_hand"] * figures["matches_per_second"]
@@ -79,8 +72,8 @@ def speed() -> Iterator[Row]:
             f"{title}: {ratio.ours:,.0f}/s, baseline {ratio.theirs:,.0f}/s", str(ratio), target
         )
     for lineup in ("gggg", "rrrr"):
-        house = partial(_turn_rate, lineup, HOUSE_RULES)
-        standard = alternate(house, partial(_turn_rate, lineup, ds.Rules()))
+        house = partial(turn_rate, named(lineup), HOUSE_RULES)
+        standard = alternate(house, partial(turn_rate, named(lineup), ds.Rules()))
         yield Row(f"all house rules, turns/s against standard ({lineup})", str(standard), "0.8×")
         versus_c = alternate(house, partial(_baseline_turn_rate, lineup))
         yield Row(

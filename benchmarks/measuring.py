@@ -64,6 +64,13 @@ def match_rate(players: list[Any], matches: int, **arguments: Any) -> float:
     return matches / seconds(lambda: ds.simulate(players, matches, **(usual | arguments)))
 
 
+def turn_rate(players: list[Any], rules: ds.Rules) -> float:
+    """The same in turns, forced passes included. A shorter run says how many a match has."""
+    sample = ds.simulate(players, 20_000, seed=1, seats="fixed", rules=rules, progress=False)
+    turns_a_match = 5 * float(sample.hands["turns"].mean())
+    return turns_a_match * match_rate(players, 200_000, rules=rules)
+
+
 def run(command: list[str], environment: Mapping[str, str] = {}) -> tuple[float, float]:
     """The seconds that a command takes, and its peak memory in MB (on Linux)."""
     # A child's peak starts at its parent's size, so a small parent stands between us.
