@@ -18,7 +18,7 @@ from daifugo_sim.game.failures import is_move_like
 from daifugo_sim.game.game import Game
 from daifugo_sim.game.setup import Setup
 from daifugo_sim.notation.rules import rules_of
-from daifugo_sim.players.chance import borrowed_generators
+from daifugo_sim.players.chance import borrowed_generators, seed_generators
 from daifugo_sim.players.strategy import Player
 from daifugo_sim.players.view import View
 
@@ -34,10 +34,13 @@ def play_one_by_one(
     run.seed, run.first, run.balanced = setup.seed, chunk.first, setup.balanced
     run.match.seen.rules, run.match.seen.hand_count = setup.rules, setup.hands
     logs = plan.blank_logs(1) if logs is None else logs
+    plan.entries  # noqa: B018  (a compile error is no failure in play)
     try:
         with borrowed_generators() if plan.in_python else contextlib.nullcontext():
             status, answer = _answer_until_done(plan, run, chunk, tables, logs)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
+        if not run.match.seen.hand_number:  # no strategy has been asked
+            raise
         game, player, advice = _scene(plan, run, tables, logs)
         raise game._raised(player, error, advice) from error
     if status != HAND_OVER:
@@ -57,8 +60,12 @@ def _answer_until_done(
     row, seating, count, moves = whole["row"], match["seating"], match["move_count"], match["moves"]
     seat, to_give, scratches = seen["seat"], seen["to_give"], list(run.match.scratch)
     play, seen_bytes, answer = play_matches, seen.reshape(1).view(np.uint8), 0
+    seeded_row = -1
     while (status := play(run, int(answer), *arrays)) == ASK_OUTSIDE:
-        player = lineups[row.item() // BLOCK % len(lineups)][of_seat(seating.item(), seat.item())]
+        if row.item() != seeded_row:
+            seeded_row = row.item()
+            seed_generators(match["choices"].item())
+        player = lineups[seeded_row // BLOCK % len(lineups)][of_seat(seating.item(), seat.item())]
         view = View(seen_bytes.tobytes(), scratches[seat.item()])
         answer = player.choose_in_python(view, moves[: count.item()].copy(), to_give.item() > 0)
         if not is_move_like(answer):
@@ -83,9 +90,7 @@ def _scene(
 def _how_to_replay(players: list[Player], setup: Setup, number: int) -> str:
     names = [player.typed_name for player in players]
     if None in names:
-        lineup = ", ".join(
-            repr(n) if n else p.strategy.name for n, p in zip(names, players, strict=True)
-        )
+        lineup = ", ".join(player.expression for player in players)
         return (
             f"\nTo see it again:\n  ds.replay([{lineup}], seed={setup.seed}, match={number}, "
             f"seats={setup.seats!r}, hands={setup.hands}, rules={str(rules_of(setup.rules))!r})"

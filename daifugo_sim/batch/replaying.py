@@ -1,15 +1,33 @@
 """One match of a run, or of a file, as a `Game`."""
 
+import concurrent.futures
 import os
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.table import SEATS
+from daifugo_sim.errors import InputError
 from daifugo_sim.game.game import Game
-from daifugo_sim.game.reading import PathLike, find_record
+from daifugo_sim.game.reading import PathLike, at_line, find_record
 from daifugo_sim.game.setup import announce, match_number, setup_from
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.players.lookup import StrategyLike
+
+
+def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:
+    """Ctrl-C cannot reach compiled code, so that runs on a thread which we can walk away from."""
+    if plan.in_python:
+        return plan.play(number, 1, logs)
+    plan.entries  # noqa: B018  (compile here, where Ctrl-C can stop it)
+    pool = concurrent.futures.ThreadPoolExecutor(1)
+    try:
+        return pool.submit(plan.play, number, 1, logs).result()
+    finally:
+        pool.shutdown(wait=False)
 
 
 def replay(
@@ -28,10 +46,13 @@ def replay(
     """
     number = None if match is None else match_number(match)
     if isinstance(source, str | os.PathLike):
-        record = find_record(source, number)
-        return Game.from_record(record, rules=rules, implied_passes=implied_passes)
+        if seed is not None:
+            raise InputError("A seed goes with four strategies. A file has its own deals.")
+        line, record = find_record(source, number)
+        with at_line(line):
+            return Game.from_record(record, rules=rules, implied_passes=implied_passes)
     plan = Plan(strategies_from(source, SEATS, SEATS), setup_from(seed, rules, hands, seats))
     announce(plan.setup, seed)
     logs = plan.blank_logs(1)
-    seating = int(plan.play(number or 0, 1, logs).seatings[0])
+    seating = int(_play(plan, number or 0, logs).seatings[0])
     return Game._from_logs(list(logs[0]), plan.setup, number or 0, plan.names_by_seat(seating))

@@ -30,7 +30,8 @@ def check(course: Course, move: Move) -> None:
     """Raise `IllegalMoveError` unless the seat in turn may do this."""
     table = course.table
     if not is_move_like(move):
-        raise IllegalMoveError(f"{reprlib.repr(move)} is not one of the legal moves", "P1")
+        hint = "; ds.parse_move makes one from text" if isinstance(move, str) else ""
+        raise IllegalMoveError(f"{reprlib.repr(move)} is not one of the legal moves{hint}", "P1")
     if course.to_give:
         check_gift(course.held[table.seat], course.to_give, int(move))
     else:
@@ -42,7 +43,7 @@ def _own_frames(error: BaseException, player: Player) -> list[traceback.FrameSum
     return [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
 
 
-def with_line(error: Exception, player: Player, course: Course) -> Exception:
+def with_line(error: BaseException, player: Player, course: Course) -> BaseException:
     """Compiled code keeps no traceback, so try to meet the same exception in plain Python."""
     if not _own_frames(error, player) and not player.in_python:
         try:
@@ -55,7 +56,7 @@ def with_line(error: Exception, player: Player, course: Course) -> Exception:
     return error
 
 
-def describe(course: Course, player: Player, error: Exception, is_illegal: bool) -> str:
+def describe(course: Course, player: Player, error: BaseException, is_illegal: bool) -> str:
     """The message for a strategy that chose an illegal move, or raised `error`."""
     table, name = course.table, printable(player.strategy.name)
     if is_illegal:

@@ -13,7 +13,7 @@ from daifugo_sim.core.compiling import kernel
 from daifugo_sim.core.covering import Fault, fault
 from daifugo_sim.core.dealing import traders
 from daifugo_sim.core.match import allows, apply
-from daifugo_sim.core.moves import PASS, Move, cards, size
+from daifugo_sim.core.moves import PASS, Move, cards, has_eight
 from daifugo_sim.core.state import Record, read_table
 from daifugo_sim.core.table import MAX_TURNS, SEATS, Table, in_play, seat_bit
 from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
@@ -25,6 +25,7 @@ from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, p
 from daifugo_sim.notation.faults import check_gift, check_move
 
 _NO_MOVE = -1
+_LONGEST_KEPT = 100  # characters of a move, so that the cache stays small whatever a file holds
 _DOUBTS = 2  # one for each player who can go out with the hand still going
 
 
@@ -80,12 +81,14 @@ def _take_turns(match: Record, turns: NDArray[np.int64], implied: bool, leads: i
     return len(turns)
 
 
-@functools.lru_cache(maxsize=8192)
 def _move_or_none(text: str) -> Move:
     try:
         return parse_move(text)
     except InputError:
         return _NO_MOVE
+
+
+_remembered_move = functools.lru_cache(maxsize=8192)(_move_or_none)
 
 
 def _is_turn(turn: Any) -> bool:
@@ -96,6 +99,14 @@ def _is_turn(turn: Any) -> bool:
         and 0 <= turn[0] < SEATS
         and type(turn[1]) is str
     )
+
+
+def _row_of(turn: Any) -> tuple[int, Move]:
+    """A turn as the engine takes it. One that cannot be read becomes a move that is never legal."""
+    if not _is_turn(turn):
+        return 0, _NO_MOVE
+    seat, text = turn
+    return seat, _remembered_move(text) if len(text) < _LONGEST_KEPT else _move_or_none(text)
 
 
 def _joker_hint(hand: int, table: Table, rules: int, move: Move) -> str:
@@ -113,6 +124,17 @@ def _joker_hint(hand: int, table: Table, rules: int, move: Move) -> str:
     return ""
 
 
+def _why_in_turn(course: Course) -> str:
+    """The clause that gave the turn to the seat that has it."""
+    table = course.table
+    if table.top:
+        return "C1"
+    if not table.turn:
+        return "M2" if course.hand_number == 1 else "M4"
+    last = course.match.seen.turns[table.turn - 1, 1]
+    return "T1" if last == PASS else "T2" if has_eight(last) else "H3"
+
+
 def _refuse_turn(course: Course, turn: Any, implied: bool) -> None:
     table, rules = course.table, course.setup.rules
     if not in_play(table):
@@ -120,28 +142,23 @@ def _refuse_turn(course: Course, turn: Any, implied: bool) -> None:
     if not _is_turn(turn):
         raise RecordError(f'A turn is a seat and a move, as [2, "3d 3h"], not {reprlib.repr(turn)}')
     if turn[0] != table.seat:
-        clause = (
-            "C1" if table.top else "T1" if table.turn else "M2" if course.hand_number == 1 else "M4"
-        )
-        if table.turn and not table.top and course.match.seen.turns[table.turn - 1, 1]:
-            clause = "T2" if size(course.match.seen.turns[table.turn - 1, 1] & ~8) else "H3"
+        reason = f"It was seat {table.seat}'s turn, not seat {turn[0]}'s"
+        if not table.alive & seat_bit(turn[0]):
+            has_fallen = course.held[turn[0]] != 0
+            raise RecordError(f"{reason}, who was out", "H4" if has_fallen else "M1")
         hint = "; if passes are left out, use --implied-passes" if table.top and not implied else ""
-        raise RecordError(f"It was seat {table.seat}'s turn, not seat {turn[0]}'s{hint}", clause)
+        raise RecordError(reason + hint, _why_in_turn(course))
     with blaming(None):
         move, hand = parse_move(turn[1]), course.held[table.seat]
         try:
             check_move(hand, table, rules, move)
         except IllegalMoveError as error:
-            raise RecordError(
-                error.reason + _joker_hint(hand, table, rules, move), error.clause
-            ) from None
+            hint = _joker_hint(hand, table, rules, move)
+            raise RecordError(error.reason + hint, error.clause) from None
 
 
 def _follow_turns(course: Course, turns: list[Any], implied: bool) -> None:
-    rows = [
-        (turn[0], _move_or_none(turn[1])) if _is_turn(turn) else (0, _NO_MOVE)
-        for turn in turns[: MAX_TURNS + 1]
-    ]
+    rows = list(map(_row_of, turns[: MAX_TURNS + 1]))
     array, start, taken = np.array(rows, np.int64).reshape(-1, 2), course.match, -1
     for leads in range(1 << _DOUBTS if implied else 1):
         match = copy_of(start) if implied else start
@@ -164,9 +181,8 @@ def _ranks(held: int) -> list[int]:
 def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None:
     if not course.to_give:
         if entries:
-            raise RecordError(
-                "No cards change hands here", "M2" if course.hand_number == 1 else "X1"
-            )
+            clause = "M2" if course.hand_number == 1 else "X1"
+            raise RecordError("No cards change hands here", clause)
         return
     if any(type(entry) is not dict for entry in entries):
         raise RecordError('An exchange entry is an object with "from", "to" and "cards"')

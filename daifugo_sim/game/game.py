@@ -143,9 +143,8 @@ class Game:
     def held(self) -> list[str]:
         """Each seat's cards, as text."""
         alive = self._course.table.alive
-        return [
-            format_cards(c) if alive & seat_bit(n) else "" for n, c in enumerate(self._course.held)
-        ]
+        hands = enumerate(self._course.held)
+        return [format_cards(hand) if alive & seat_bit(seat) else "" for seat, hand in hands]
 
     @property
     def points(self) -> list[int]:
@@ -153,14 +152,13 @@ class Game:
         return list(self._course.match["seen"]["points"].tolist())
 
     def legal_moves(self) -> list[str]:
-        """The legal moves as text, or in the exchange the possible gifts. None after the end."""
+        """The legal moves as text, or in the exchange the possible gifts. Empty at the end."""
         return [] if self.over else [format_move(move) for move in self._course.legal().tolist()]
 
     def view(self, seat: int | None = None) -> View:
         """What a seat knows: by default the one in turn."""
-        return self._course.view(
-            self.seat if seat is None else whole_number("seat", seat, 0, SEATS - 1)
-        )
+        seat = self.seat if seat is None else whole_number("seat", seat, 0, SEATS - 1)
+        return self._course.view(seat)
 
     def _require_play(self) -> None:
         if self.over:
@@ -169,18 +167,18 @@ class Game:
     def play(self, move: str | Move) -> None:
         """Make a move or a gift, given as text or as an integer. An illegal one changes nothing."""
         self._require_play()
-        is_gift = self._course.to_give
         if isinstance(move, str):
-            move = (
-                parse_cards(move)
-                if is_gift and move.strip().lower() != "pass"
-                else parse_move(move)
-            )
-        failures.check(self._course, move)
-        move = as_group(cards(int(move))) if is_gift else int(move)
+            is_gift = self._course.to_give and move.strip().lower() != "pass"
+            move = parse_cards(move) if is_gift else parse_move(move)
+        move = self._checked(move)
         if move in self._asked:
             self._scratches[len(self._moves)] = self._asked[move]
         self._make(move)
+
+    def _checked(self, move: Move) -> Move:
+        """A legal move as `moves` has it, which for a gift is more than its bitboard."""
+        failures.check(self._course, move)
+        return as_group(cards(int(move))) if self._course.to_give else int(move)
 
     def ask(self, strategy: StrategyLike) -> str:
         """What a strategy would do here. Its scratch memory is kept if that move is then played."""
@@ -189,33 +187,30 @@ class Game:
             self._ready[strategy] = Player(get_strategy(strategy))
         player, moves, view = self._ready[strategy], self._course.legal(), self.view()
         player.for_engine()  # a compile error is no failure in play
+        if len(moves) == 1:
+            return format_move(int(moves[0]))
         try:
-            move = player.choose(view, moves) if len(moves) > 1 else moves[0]
-        except Exception as error:
+            answer = player.choose(view, moves)
+        except (Exception, SystemExit) as error:
             raise self._raised(player, error) from error
         try:
-            failures.check(self._course, move)
+            move = self._checked(answer)
         except IllegalMoveError:
-            raise self._refused(player, move) from None
-        if len(moves) > 1:
-            self._asked[as_group(cards(int(move))) if view.to_give else int(move)] = scratch_of(
-                view
-            )
-        return format_move(int(move))
+            raise self._refused(player, answer) from None
+        self._asked[move] = scratch_of(view)
+        return format_move(move)
 
-    def _raised(self, player: Player, error: Exception, advice: str = "") -> StrategyError:
+    def _raised(self, player: Player, error: BaseException, advice: str = "") -> StrategyError:
         error = failures.with_line(error, player, self._course)
-        return StrategyError(
-            failures.describe(self._course, player, error, False) + advice, self.copy()
-        )
+        message = failures.describe(self._course, player, error, is_illegal=False)
+        return StrategyError(message + advice, self.copy())
 
     def _refused(self, player: Player, move: Any, advice: str = "") -> StrategyError:
         try:
             failures.check(self._course, move)
         except IllegalMoveError as error:
-            return StrategyError(
-                failures.describe(self._course, player, error, True) + advice, self.copy()
-            )
+            message = failures.describe(self._course, player, error, is_illegal=True)
+            return StrategyError(message + advice, self.copy())
         raise AssertionError(f"the engine refused the legal move {move}")
 
     def undo(self) -> None:
@@ -226,30 +221,24 @@ class Game:
 
     def at(self, hand: int, turn: int) -> Self:
         """A copy from just before a turn that has been played. Both numbers count from 1."""
-        game = self.copy()
-        game._go_through([])
-        for move in (*self._moves, None):
-            course = game._course
-            if (course.hand_number, course.table.turn + 1) == (hand, turn) and not (
-                course.to_give or game.over
-            ):
-                game._scratches = self._scratches
-                game._go_through(game._moves)
+        course = self._origin.copy()
+        for made in range(len(self._moves) + 1):
+            is_turn = in_play(course.table) and not course.to_give
+            if is_turn and (course.hand_number, course.table.turn + 1) == (hand, turn):
+                game = self.copy()
+                game._go_through(self._moves[:made])
                 return game
-            if move is not None:
-                game._make(move)
+            if made < len(self._moves):
+                course.advance(self._moves[made])
         lengths = [len(each["turns"]) for each in self._record()["hands"]]
         raise InputError(f"There is no turn {turn} in hand {hand}. The hands have {lengths} turns.")
 
     def copy(self) -> Self:
         """A game that goes its own way from here."""
         twin = type(self).__new__(type(self))
-        own = {
-            "_moves": list(self._moves),
-            "_scratches": dict(self._scratches),
-            "_asked": dict(self._asked),
-        }
-        vars(twin).update(vars(self) | own, _course=self._course.copy())
+        vars(twin).update(vars(self))
+        twin._course, twin._moves = self._course.copy(), list(self._moves)
+        twin._scratches, twin._asked = dict(self._scratches), dict(self._asked)
         return twin
 
     __copy__ = copy

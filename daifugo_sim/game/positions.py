@@ -7,7 +7,7 @@ from daifugo_sim.core.cards import DECK, Cards
 from daifugo_sim.core.dealing import Hands, later_table
 from daifugo_sim.core.moves import PASS, size
 from daifugo_sim.core.state import NO_TITLES, write_table
-from daifugo_sim.core.table import BEGGAR, SEATS, Table, first_alive, seat_bit
+from daifugo_sim.core.table import BEGGAR, SEATS, Table, seat_bit
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.game.course import Course
 from daifugo_sim.notation.cards import format_cards, parse_cards
@@ -16,14 +16,14 @@ from daifugo_sim.notation.positions import parse_hand, table_after
 
 def _four(texts: Sequence[str]) -> Sequence[str]:
     if not isinstance(texts, list | tuple) or len(texts) != SEATS:
-        raise InputError("There must be a list of four hands, one for each seat")
+        raise InputError("There must be a list of four hands, one for each seat.")
     return texts
 
 
 def _apart(hands: Sequence[Cards]) -> Hands:
     for first, second in combinations(hands, 2):
         if first & second:
-            raise InputError(f"Two seats hold {format_cards(first & second)}")
+            raise InputError(f"Two seats hold {format_cards(first & second)}.")
     return hands[0], hands[1], hands[2], hands[3]
 
 
@@ -31,9 +31,9 @@ def parse_deal(texts: Sequence[str]) -> Hands:
     """The whole deck in four hands (C4)."""
     hands = _apart([parse_cards(text) for text in _four(texts)])
     if missing := DECK ^ sum(hands):
-        raise InputError(f"The deal lacks {format_cards(missing)}")
+        raise InputError(f"The deal lacks {format_cards(missing)}.")
     if sorted(sizes := [size(hand) for hand in hands]) != [13, 13, 13, 14]:
-        raise InputError(f"A deal gives 13 cards to three seats and 14 to one, not {sizes}")
+        raise InputError(f"A deal gives 13 cards to three seats and 14 to one, not {sizes}.")
     return hands
 
 
@@ -51,10 +51,19 @@ def _titles(finished: Sequence[int], alive: int, defender: int) -> int:
 
 def _passes(table: Table) -> list[int]:
     """The seats still in that sit between the maker of the top play and the seat in turn."""
-    between = (
-        (table.owner + step) % SEATS for step in range(1, (table.seat - table.owner) % SEATS)
-    )
+    distance = (table.seat - table.owner) % SEATS
+    between = ((table.owner + step) % SEATS for step in range(1, distance))
     return [seat for seat in between if table.alive & seat_bit(seat)]
+
+
+def _owner(table: Table, table_seat: int | None) -> int:
+    """Who made the top play: by default the nearest seat before the one in turn that is in."""
+    if table_seat is None:
+        before = ((table.seat - step) % SEATS for step in range(1, SEATS))
+        return next(seat for seat in before if table.alive & seat_bit(seat))
+    if (owner := whole_number("table_seat", table_seat, 0, SEATS - 1)) == table.seat:
+        raise InputError("A player never has to cover their own play. Choose another table_seat.")
+    return owner
 
 
 def set_position(
@@ -87,24 +96,14 @@ def set_position(
     table = table_after(plays, revolution, rules, sum(hands))[0]._replace(
         seat=seat, alive=alive, titles=_titles(finished, alive, defender), defender=defender, turn=0
     )
+    if table_seat is not None and not table.top:
+        raise InputError("table_seat says who made the play on the table, so give a table too.")
     if table.top:
-        before = next(
-            each for each in range(SEATS) if hands[each] and first_alive(alive, each + 1) == seat
-        )
-        owner = (
-            before if table_seat is None else whole_number("table_seat", table_seat, 0, SEATS - 1)
-        )
-        if owner == seat:
-            raise InputError(
-                "A player never has to cover their own play. Choose another table_seat."
-            )
-        turns = [
-            (owner, table.top),
-            *((each, PASS) for each in _passes(table._replace(owner=owner))),
-        ]
+        table = table._replace(owner=_owner(table, table_seat))
+        turns = [(table.owner, table.top), *((each, PASS) for each in _passes(table))]
         seen.turns[: len(turns)] = turns
         waiting = alive & ~sum(seat_bit(each) for each, _ in turns)
-        table = table._replace(owner=owner, waiting=waiting, turn=len(turns))
+        table = table._replace(waiting=waiting, turn=len(turns))
     course.match.hands[:] = hands
     seen.hand_number, seen.last_titles = course.setup.hands, last_titles if titles else NO_TITLES
     write_table(seen.table, table)

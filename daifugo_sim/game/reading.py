@@ -54,6 +54,13 @@ def _too_deep(record: Any) -> bool:
     return bool(level)
 
 
+def _next_record(buffer: str, start: int) -> int:
+    """Where to carry on after a broken record: at the next `{` that is indented no further."""
+    column = start - buffer.rfind("\n", 0, start) - 1
+    found = re.compile(rf"\n[ \t]{{0,{min(column, 100)}}}(?=\{{)").search(buffer, start)
+    return found.end() if found else len(buffer)
+
+
 def _decode(buffer: str, start: int, line: int) -> tuple[Json | RecordError, int]:
     """The record that starts here, or what is wrong with it, and where it ends."""
     try:
@@ -63,7 +70,7 @@ def _decode(buffer: str, start: int, line: int) -> tuple[Json | RecordError, int
         too_deep = True
     except ValueError as error:
         record, too_deep = RecordError(f"This is not JSON: {getattr(error, 'msg', error)}"), False
-        end = buffer.find("\n{", start) + 1 or len(buffer)  # carry on from the next record
+        end = _next_record(buffer, start)
     if too_deep:
         raise InputError(f"The record at line {line} nests more than {MAX_DEPTH} levels deep.")
     if end - start > MAX_CHARACTERS:
@@ -107,23 +114,36 @@ def scan(path: PathLike) -> Iterator[tuple[int, Json | RecordError]]:
         ) from None
 
 
-def read_records(path: PathLike) -> Iterator[Json]:
-    """Each record of a file, as a dictionary. `-` is standard input."""
+@contextlib.contextmanager
+def at_line(line: int) -> Iterator[None]:
+    """Give a line to any complaint about a record."""
+    try:
+        yield
+    except RecordError as error:
+        error.line = line
+        raise
+
+
+def _readable(path: PathLike) -> Iterator[tuple[int, Json]]:
     for line, record in scan(path):
         if isinstance(record, RecordError):
             record.line = line
             raise record
-        yield record
+        yield line, record
 
 
-def find_record(path: PathLike, match: int | None) -> Json:
-    """The record with this number, or else the first. Those with none count from 0."""
-    for index, record in enumerate(read_records(path)):
-        if match is None or record.get("match", index) == match:
-            return record
-    raise InputError(
-        f"{os.fspath(path)} has no match {match}. Its last is {record.get('match', index)}."
-    )
+def read_records(path: PathLike) -> Iterator[Json]:
+    """Each record of a file, as a dictionary. `-` is standard input."""
+    return (record for _, record in _readable(path))
+
+
+def find_record(path: PathLike, match: int | None) -> tuple[int, Json]:
+    """The line and the record of a match, by default the first. Unnumbered ones count from 0."""
+    for index, (line, record) in enumerate(_readable(path)):
+        number = index if record.get("match") is None else record["match"]
+        if match in (None, number):
+            return line, record
+    raise InputError(f"{os.fspath(path)} has no match {match}. Its last is {reprlib.repr(number)}.")
 
 
 class Reading(NamedTuple):
@@ -154,13 +174,13 @@ def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -
 
     seed, number = field(record, "seed", int, -1), field(record, "match", int, -1)
     is_seeded = 0 <= seed <= MAX_SEED and 0 <= number < MAX_MATCHES
-    rest = record.get("unfinished") if may_stop and type(record.get("unfinished")) is dict else {}
+    rest = record["unfinished"] if may_stop and type(record.get("unfinished")) is dict else {}
     with blaming(None):
         setup = setup_from(
             seed if is_seeded else 0,
             field(record, "rules", list, rules),
-            max(count, field(rest or {}, "hands", int, count)),
-            field(rest or {}, "seats", str, "balanced"),
+            max(count, field(rest, "hands", int, count)),
+            field(rest, "seats", str, "balanced"),
         )
     course = follow(record, setup, number if is_seeded else 0, implied_passes, may_stop)
     return Reading(course, players, is_seeded)

@@ -50,9 +50,8 @@ def _seat_rows(course: Course, players: Sequence[str] | None) -> Iterator[tuple[
     table = course.table
     for seat, name in enumerate(seat_names(players)):
         is_in = in_play(table) and table.alive & seat_bit(seat)
-        state = (
-            format_cards(course.held[seat]) if is_in else TITLE_NAMES[of_seat(table.titles, seat)]
-        )
+        title = TITLE_NAMES[of_seat(table.titles, seat)]
+        state = format_cards(course.held[seat]) if is_in else title
         yield name, f"points {course.match.seen.points[seat]:>2}", state
 
 
@@ -61,22 +60,22 @@ def position_text(course: Course, players: Sequence[str] | None) -> str:
     rows = list(_seat_rows(course, players))
     width = max(len(name) for name, _, _ in rows)
     lines = [headline(course)] + [f"Table: {table_line(course.table)}"] * in_play(course.table)
-    return "\n".join(
-        lines + [f"  {name:<{width}}  {points}  {state}" for name, points, state in rows]
-    )
+    lines += [f"  {name:<{width}}  {points}  {state}" for name, points, state in rows]
+    return "\n".join(lines)
+
+
+def _coloured(text: str) -> str:
+    red = '<span style="color:#d22">{}</span>'
+    return " ".join(red.format(card) if is_red else card for card, is_red in with_symbols(text))
 
 
 def position_html(course: Course, players: Sequence[str] | None) -> str:
     """The position, for a notebook."""
     rows = ""
     for name, points, state in _seat_rows(course, players):
-        coloured = (
-            f'<span style="color:#d22">{c}</span>' if red else c for c, red in with_symbols(state)
-        )
-        cells = (html.escape(name), points, state if state in TITLE_NAMES else " ".join(coloured))
-        rows += (
-            "<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in cells) + "</tr>"
-        )
+        texts = (html.escape(name), points, state if state in TITLE_NAMES else _coloured(state))
+        cells = "".join(f'<td style="text-align:left">{text}</td>' for text in texts)
+        rows += f"<tr>{cells}</tr>"
     table = f"<br>Table: {table_line(course.table)}" * in_play(course.table)
     return f"<p><b>{headline(course)}</b>{table}</p><table>{rows}</table>"
 
@@ -95,9 +94,8 @@ def events(before: Table, move: Move, after: Table) -> list[str]:
     for seat in sorted(range(SEATS), key=lambda seat: seat != before.seat):
         if (before.alive ^ after.alive) & seat_bit(seat):
             title = TITLE_NAMES[of_seat(after.titles, seat)]
-            happened.append(
-                f"seat {seat} {'is out as' if seat == before.seat else 'falls to'} {title}"
-            )
+            verb = "is out as" if seat == before.seat else "falls to"
+            happened.append(f"seat {seat} {verb} {title}")
     return happened + ["the table clears"] * (not move and not after.top)
 
 
@@ -109,9 +107,7 @@ def result_line(titles: int) -> str:
 
 def winners_line(points: Sequence[int], players: Sequence[str] | None) -> str:
     """Who won a finished match."""
-    best = [
-        name for name, own in zip(seat_names(players), points, strict=True) if own == max(points)
-    ]
+    best = [name for seat, name in enumerate(seat_names(players)) if points[seat] == max(points)]
     return f"{'Winner' if len(best) == 1 else 'Joint winners'}: {', '.join(best)}"
 
 

@@ -3,7 +3,7 @@
 from daifugo_sim.core.cards import DECK, Cards
 from daifugo_sim.core.covering import Fault, fault
 from daifugo_sim.core.moves import LONE_JOKER, Move, as_group, cards, is_sequence, size
-from daifugo_sim.core.table import Table, inverted
+from daifugo_sim.core.table import Table
 from daifugo_sim.errors import IllegalMoveError
 from daifugo_sim.notation.cards import format_cards, format_move
 
@@ -32,8 +32,12 @@ def _no_play(move: Move) -> IllegalMoveError:
 def _too_weak(move: Move, table: Table) -> IllegalMoveError:
     if table.top == LONE_JOKER:
         return IllegalMoveError(f"{format_move(move)} does not cover the lone joker", "C3")
-    cause = "jack-back" if table.jack_back else "a revolution"
-    order = f"the order is inverted by {cause}" if inverted(table) else "the order is normal"
+    order = {
+        (0, 0): "the order is normal",
+        (1, 0): "the order is inverted by a revolution",
+        (0, 1): "the order is inverted by jack-back",
+        (1, 1): "jack-back undoes the revolution",
+    }[table.revolution, table.jack_back]
     return IllegalMoveError(
         f"{format_move(move)} is not stronger than {format_move(table.top)} while {order}", "P5"
     )

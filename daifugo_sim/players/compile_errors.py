@@ -15,8 +15,8 @@ _PLACE = re.compile(r'File "(.+?)", line (\d+)|\bat (\S+) \((\d+)\)')
 # The first of these that is found anywhere in numba's message gives the cause.
 _CAUSES = [
     (r"(it returns .*)", r"\1"),
+    (r"bad card text: (.*)", r"\1"),
     (r"(in compiled code, .*)", r"\1"),
-    (r"(?:Malformed|Ambiguous|IllegalMove)Error: (.*)", r"\1"),
     (r"Cannot resolve setattr: \(View\)", "the view is read-only; keep notes in view.memory"),
     (
         r"setitem\((?:readonly|UniTuple|Tuple)",
@@ -25,11 +25,17 @@ _CAUSES = [
     (r"NameError: (name '\w+' is not defined)", r"\1"),
     (r"Untyped global name '(\w+)'.*<class '([\w.]+)'>", r"compiled code cannot use \1, a \2"),
     (r"Untyped global name '(\w+)'", r"compiled code cannot use \1"),
+    (r"'choice' of type Module\(<module 'random'", "use moves[view.random_below(len(moves))]"),
     (r"Unknown attribute '(\w+)' of type Module\(<module '(\w+)'", r"compiled code has no \2.\1"),
     (r"Unknown attribute '(\w+)' of type int64", r"an integer has no .\1; see ds.size and its kin"),
     (r"(Unknown attribute .*)", r"\1"),
     (r"unsupported opcode \((?:STORE|DELETE)_GLOBAL", "it changes a global; use view.memory"),
     (r"unsupported opcode \(IMPORT_NAME", "it imports; do that at the top of the file"),
+    (
+        r"maximum recursion depth",
+        "it calls itself; use a loop, or move the shared part to a helper",
+    ),
+    (r"argument: 'indval2'", "compiled code has no max or min with a key; use a loop"),
     (r"(missing a required argument.*|too many positional arguments|got an unexpected .*)", r"\1"),
     (r">>> (.*)", r"numba has no \1"),
     (r"^(?!Failed in )\s*(\S.*)", r"\1"),
@@ -46,6 +52,7 @@ class Uncompilable(Exception):
 
 def quote_line(file: str, line: int) -> str:
     """A place in the user's code, as a traceback shows it."""
+    linecache.checkcache(file)
     return f'  File "{file}", line {line}\n    {linecache.getline(file, line).strip()}'.rstrip()
 
 

@@ -1,5 +1,6 @@
 """Compiling a user's function, with its helpers, into an entry that the engine can call."""
 
+import math
 from collections.abc import Callable, Mapping
 from types import CellType, FunctionType, ModuleType
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import cgutils, types
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic, is_jitted, overload
 
 import daifugo_sim.players.helpers  # noqa: F401  (teaches numba the card text functions)
 from daifugo_sim.core.cache import DiskCache
@@ -22,6 +23,9 @@ from daifugo_sim.players.sources import is_own, package_of, references
 from daifugo_sim.players.view import View
 
 _ENTRIES: list[Any] = []  # an address is good only while its dispatcher lives
+_UNCHECKED = {"flat": ".ravel()", "take_along_axis": "np.take", "as_strided": "slices"}
+"""What numba compiles with no bounds check, so that a slip would crash, and what to use instead."""
+_ARITHMETIC = ("error_model", "fastmath", "locals")  # the options of @njit that change results
 
 
 @intrinsic
@@ -70,7 +74,8 @@ def _define(source: str, name: str, **scope: Any) -> Any:
 class _Cloner:
     """Copies of the author's functions, in which each helper is a compiled copy in its turn.
 
-    All get bounds checks, whatever their own decorators say, and the originals stay plain Python.
+    All get bounds checks, whatever their own decorators say, and so do a library's `@njit`
+    functions. The originals stay as they were.
     """
 
     def __init__(self, package: str) -> None:
@@ -81,22 +86,32 @@ class _Cloner:
         if hasattr(type(value), "_callable_when_compiled"):  # another strategy
             return value._callable_when_compiled()
         if isinstance(value, list):
-            return tuple(map(self.value, value))
-        function = getattr(value, "py_func", value)
-        if isinstance(function, FunctionType) and is_own(function, self._package):
-            return self.function(function)
+            is_numbers = value and all(isinstance(each, int | float) for each in value)
+            return np.array(value) if is_numbers else tuple(map(self.value, value))
+        if is_jitted(value) and package_of(value) != "daifugo_sim":
+            options = value.targetoptions | {"locals": value.locals}
+            kept = {name: options[name] for name in _ARITHMETIC if name in options}
+            return self.function(value.py_func, kept)
+        if isinstance(value, FunctionType) and is_own(value, self._package):
+            return self.function(value, {})
         return value
 
-    def function(self, function: FunctionType) -> Any:
+    def function(self, function: FunctionType, options: dict[str, Any]) -> Any:
         if function not in self._done:
             self._done[function] = None
-            self._done[function] = self._copy(function)
+            wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+            compiled = numba.njit(boundscheck=True, **wrappers, **options)
+            self._done[function] = compiled(self._copy(function))
         if self._done[function] is None:
             reason = "it calls itself, and compiled recursion can overflow the stack; use a loop"
             raise Uncompilable(function, reason)
         return self._done[function]
 
-    def _copy(self, function: FunctionType) -> Any:
+    def _copy(self, function: FunctionType) -> FunctionType:
+        for name in _UNCHECKED.keys() & function.__code__.co_names:
+            if name not in function.__globals__:
+                reason = f"numba does not check the indices of {name}; use {_UNCHECKED[name]}"
+                raise Uncompilable(function, reason)
         scope: dict[str, Any] = {"__name__": function.__module__}
         for path, value in references(function).items():
             inner = scope
@@ -111,9 +126,7 @@ class _Cloner:
             co_argcount=code.co_argcount + code.co_kwonlyargcount, co_kwonlyargcount=0
         )
         defaults = (function.__defaults__ or ()) + keyword_defaults
-        copy: Any = FunctionType(code, scope, function.__name__, defaults, cells)
-        options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-        return numba.njit(boundscheck=True, **options)(copy)
+        return FunctionType(code, scope, function.__name__, defaults, cells)
 
 
 @intrinsic
@@ -127,7 +140,7 @@ def _as_move(typing_context: Any, returned: Any) -> Any:
 
 def compile_entry(
     function: Callable[..., Any],
-    arguments: list[str],
+    arguments: tuple[str, ...],
     defaults: Mapping[str, Value],
     seeds_generators: bool,
     kept_as: str | None,
@@ -176,5 +189,7 @@ def caller_of(plays: int, gives: int, values: Mapping[str, Value]) -> Any:
         _address_of=_address_of,
         _array=as_moves,
         _float=float,
+        inf=math.inf,  # as a default's repr may spell them
+        nan=math.nan,
     )
     return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)(source)

@@ -13,6 +13,7 @@ from daifugo_sim.core.bits import popcount
 from daifugo_sim.core.cards import DECK, RANKS, REAL, Cards, suits_of
 from daifugo_sim.core.compiling import JITABLE, jitable
 from daifugo_sim.core.moves import Move
+from daifugo_sim.errors import InputError
 from daifugo_sim.notation import cards as text
 
 
@@ -43,7 +44,10 @@ def _fold_constant_text(parse: Callable[[str], int]) -> None:
     def implement(written: Any) -> Any:
         if not isinstance(written, types.StringLiteral):
             raise errors.TypingError(f"in compiled code, {parse.__name__} takes constant text")
-        value = parse(written.literal_value)
+        try:
+            value = parse(written.literal_value)
+        except InputError as error:
+            raise errors.TypingError(f"bad card text: {error}") from None
         return lambda written: value
 
     overload(parse, prefer_literal=True, strict=False)(implement)

@@ -25,7 +25,7 @@ Function = Callable[..., Any]
 
 BUILT_IN_PACKAGE = "daifugo_sim.players.builtin"
 _IN_THE_ENGINE = {"greedy": GREEDY, "random": RANDOM}
-_ENTRIES: dict[tuple[str, bool], int] = {}  # by fingerprint, and whether it is for gifts
+_ENTRIES: dict[tuple[Any, ...], int] = {}  # by all that goes into the compiled code
 
 
 def first_move(view: View, moves: Moves) -> Move:
@@ -139,13 +139,13 @@ class Player:
 
     def entry(self, gives: bool) -> int:
         """The address of its compiled code for turns or for gifts. The first call compiles it."""
-        strategy, key = self.strategy, (self.fingerprint, gives)
+        strategy, arguments = self.strategy, tuple(self._arguments[gives])
+        key = (self.fingerprint, gives, arguments, repr(strategy._defaults))
         if key not in _ENTRIES:
             function = strategy._gives if gives else strategy._plays
             name = "first_move" if function is first_move else strategy._built_in
             kept_as = name and f"{name}-{'gives' if gives else 'plays'}"
             seeds = self.seeds_generators and not kept_as
-            arguments = list(self._arguments[gives])
             _ENTRIES[key] = compiler.compile_entry(
                 function, arguments, strategy._defaults, seeds, kept_as
             )
@@ -178,13 +178,29 @@ class Player:
 
     @property
     def typed_name(self) -> str | None:
-        """The name that a command would take for it, unless it lives in no file."""
-        strategy = self.strategy
-        if strategy._typed or strategy._built_in:
-            return strategy.name
-        file = strategy._plays.__code__.co_filename
-        is_top_level = strategy._plays.__qualname__.isidentifier()
-        return f"{file}:{strategy.name}" if is_top_level and os.path.isfile(file) else None
+        """The name that a command would take for it, if a command can load it."""
+        own, plays = self.strategy, self.strategy._plays
+        if own._typed or own._built_in:
+            return own.name
+        module, file = plays.__module__ or "", plays.__code__.co_filename
+        if module == "__main__" or not os.path.isfile(file):  # loading a script would run it again
+            return None
+        found = plays.__globals__.get(plays.__name__)
+        if found is plays:
+            is_same = own._gives is first_move and own._jit
+        else:
+            same = ("_plays", "_gives", "_jit")
+            is_same = all(getattr(found, part, None) is getattr(own, part) for part in same)
+        return f"{module if '.' in module else file}:{own.name}" if is_same else None
+
+    @property
+    def expression(self) -> str:
+        """What to write for it in Python."""
+        if self.typed_name:
+            return repr(self.typed_name)
+        name = self.strategy._plays.__name__
+        values = ", ".join(f"{key}={value}" for key, value in self.strategy._changed.items())
+        return f"ds.get_strategy({name}).with_parameters({values})" if values else name
 
 
 def _built_in_version(name: str) -> str:
@@ -243,4 +259,6 @@ def _asking(other: Strategy) -> Function:
     def give_back(view: View, moves: Moves) -> Move:
         return other(view, moves)
 
+    give_back.__wrapped__ = other  # type: ignore[attr-defined]  # for `sources` to follow
+    give_back.__signature__ = inspect.signature(first_move)  # type: ignore[attr-defined]
     return give_back
