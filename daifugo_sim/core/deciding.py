@@ -52,7 +52,7 @@ def ask(match: Record, table: Table, seated: Record, decider: int) -> Move:
 @jitable
 def decide_gift(match: Record, table: Table, seated: Record) -> Move:
     """The legal gift of the seat in turn, or else why the engine must stop."""
-    hand, decider = match.hands[table.seat], seated.players[table.seat].gives
+    hand, decider = int(match.hands[table.seat]), seated.players[table.seat].gives
     if decider == GREEDY:
         return earliest(hand, match.seen.to_give)
     if decider == RANDOM:
@@ -62,7 +62,7 @@ def decide_gift(match: Record, table: Table, seated: Record) -> Move:
 
 @jitable
 def _decide_move(match: Record, table: Table, seated: Record) -> Move:
-    hand, decider = match.hands[table.seat], seated.players[table.seat].plays
+    hand, decider = int(match.hands[table.seat]), seated.players[table.seat].plays
     if decider == GREEDY:
         return greedy_move(hand, table, match.seen.rules)
     if decider == RANDOM:
