@@ -23,6 +23,7 @@ from daifugo_sim.cli import (
     tune,
     verify,
 )
+from daifugo_sim.cli.watchdog import exit_on_second_interrupt
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -96,6 +97,7 @@ def main() -> None:
     logging.getLogger("daifugo_sim").propagate = False
     warnings.showwarning = _show_warning
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop is a Ctrl-C
+    exit_on_second_interrupt(INTERRUPTED)
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="replace")
     status = run()
