@@ -25,8 +25,17 @@ PathLike = str | os.PathLike[str]
 MAX_CHARACTERS = 4_000_000
 MAX_DEPTH = 50
 
-_BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff\x1a\x1e]*")
-_DECODER = json.JSONDecoder()
+# An array's punctuation, the marks that editors leave, comment lines and Markdown fences.
+_BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]\ufeff\x1a\x1e]+|(?:#|//|```).*)*+")
+
+
+def _number(text: str) -> float:
+    """Some languages have only floats, and write seat 2 as 2.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+_DECODER = json.JSONDecoder(parse_float=_number)
 
 
 @contextlib.contextmanager
@@ -93,7 +102,11 @@ def _split(text: TextIO, name: str) -> Iterator[tuple[int, Json | RecordError]]:
         end = gap.end() if gap else at
         if end == at:
             if not found and buffer[at] != "{":
-                raise InputError(f"{name} does not hold match records: they are JSON objects.")
+                start = buffer[at : at + 20].splitlines()[0]
+                raise InputError(
+                    f"{name} does not hold match records, which are JSON objects: "
+                    f"line {line} has {start!r}."
+                )
             record, end = _decode(buffer, at, line)
             found = True
             yield line, record
