@@ -47,8 +47,7 @@ def with_line(error: BaseException, player: Player, course: Course) -> BaseExcep
     """Compiled code keeps no traceback, so try to meet the same exception in plain Python."""
     if not _own_frames(error, player) and not player.in_python:
         try:
-            view = course.view(course.table.seat)
-            player.choose_in_python(view, course.legal(), course.to_give > 0)
+            player.rehearse(course.view(course.table.seat), course.legal())
         except type(error) as again:
             return again
         except Exception:

@@ -17,14 +17,12 @@ from daifugo_sim.core.compiling import INLINED, kernel
 from daifugo_sim.core.listing import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.players.chance import seed_shared_generators
-from daifugo_sim.players.compile_errors import Uncompilable, explain
+from daifugo_sim.players.compile_errors import Uncompilable, explain, screen
 from daifugo_sim.players.parameters import Value
 from daifugo_sim.players.sources import is_own, package_of, references
 from daifugo_sim.players.view import View
 
 _ENTRIES: list[Any] = []  # an address is good only while its dispatcher lives
-_UNCHECKED = {"flat": ".ravel()", "take_along_axis": "np.take", "as_strided": "slices"}
-"""What numba compiles with no bounds check, so that a slip would crash, and what to use instead."""
 _ARITHMETIC = ("error_model", "fastmath", "locals")  # the options of @njit that change results
 
 
@@ -75,15 +73,15 @@ class _Cloner:
     """Copies of the author's functions, in which each helper is a compiled copy in its turn.
 
     All get bounds checks, whatever their own decorators say, and so do a library's `@njit`
-    functions. The originals stay as they were.
+    functions. The originals stay as they were. With `jit` off, every copy is plain Python.
     """
 
-    def __init__(self, package: str) -> None:
-        self._package = package
+    def __init__(self, package: str, jit: bool = True) -> None:
+        self._package, self._jit = package, jit
         self._done: dict[FunctionType, Any] = {}
 
     def value(self, value: Any) -> Any:
-        if hasattr(type(value), "_callable_when_compiled"):  # another strategy
+        if self._jit and hasattr(type(value), "_callable_when_compiled"):  # another strategy
             return value._callable_when_compiled()
         if isinstance(value, list):
             is_numbers = value and all(isinstance(each, int | float) for each in value)
@@ -101,17 +99,15 @@ class _Cloner:
             self._done[function] = None
             wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
             compiled = numba.njit(boundscheck=True, **wrappers, **options)
-            self._done[function] = compiled(self._copy(function))
+            copy = self._copy(function)
+            self._done[function] = compiled(copy) if self._jit else copy
         if self._done[function] is None:
             reason = "it calls itself, and compiled recursion can overflow the stack; use a loop"
             raise Uncompilable(function, reason)
         return self._done[function]
 
     def _copy(self, function: FunctionType) -> FunctionType:
-        for name in _UNCHECKED.keys() & function.__code__.co_names:
-            if name not in function.__globals__:
-                reason = f"numba does not check the indices of {name}; use {_UNCHECKED[name]}"
-                raise Uncompilable(function, reason)
+        screen(function)
         scope: dict[str, Any] = {"__name__": function.__module__}
         for path, value in references(function).items():
             inner = scope
@@ -127,6 +123,11 @@ class _Cloner:
         )
         defaults = (function.__defaults__ or ()) + keyword_defaults
         return FunctionType(code, scope, function.__name__, defaults, cells)
+
+
+def uncompiled(function: Callable[..., Any]) -> Any:
+    """A copy that is plain Python throughout. The author's own `@njit` helpers check no index."""
+    return _Cloner(package_of(function), jit=False).value(function)
 
 
 @intrinsic
@@ -179,7 +180,7 @@ def compile_entry(
 def caller_of(plays: int, gives: int, values: Mapping[str, Value]) -> Any:
     """What stands for a strategy in another's code: a call by address, which compiles at once."""
     signature = "".join(f", {name}={value!r}" for name, value in values.items())
-    packed = "".join(f"_float({name}), " for name in values)
+    packed = "".join(f"1.0 * {name}, " for name in values)
     source = _define(
         f"def function(_view, _moves{signature}):\n"
         f"    _entry = {gives} if _view.to_give else {plays}\n"
@@ -188,7 +189,6 @@ def caller_of(plays: int, gives: int, values: Mapping[str, Value]) -> Any:
         _call_at=call_at,
         _address_of=_address_of,
         _array=as_moves,
-        _float=float,
         inf=math.inf,  # as a default's repr may spell them
         nan=math.nan,
     )

@@ -176,6 +176,13 @@ class Player:
         move: Move = function(view, moves, **self._arguments[gives])
         return move
 
+    def rehearse(self, view: View, moves: Moves) -> None:
+        """Run a compiled strategy as plain Python, whose exceptions have tracebacks."""
+        gives = view.to_give > 0
+        function = self.strategy._gives if gives else self.strategy._plays
+        with chance.borrowed_generators():
+            compiler.uncompiled(function)(view, moves, **self._arguments[gives])
+
     @property
     def typed_name(self) -> str | None:
         """The name that a command would take for it, if a command can load it."""
