@@ -139,8 +139,9 @@ def test_the_gift_is_greedys_unless_something_else_chooses_it():
 
     assert gifts(None) == [0, 1]
     assert gifts(lambda view, moves, pick=0: moves[pick], pick=2) == [0, 3]
-    assert gifts(tunable.with_parameters(step=1)) == [0, 2]
-    assert gifts(tunable.with_parameters(step=3)) == [0, 4]
+    other = ds.strategy(give_back=tunable._plays)(tunable._plays)
+    assert gifts(other.with_parameters(step=1)) == [0, 2]
+    assert gifts(other.with_parameters(step=3)) == [0, 4]
 
 
 def test_plain_python_may_be_a_method_with_any_data():
