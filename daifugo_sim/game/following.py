@@ -1,7 +1,6 @@
 """Playing a record through the engine, which finds the first thing wrong with it."""
 
 import contextlib
-import functools
 import reprlib
 from collections.abc import Iterator
 from typing import Any
@@ -25,7 +24,6 @@ from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, p
 from daifugo_sim.notation.faults import check_gift, check_move
 
 _NO_MOVE = -1
-_LONGEST_KEPT = 100  # characters of a move, so that the cache stays small whatever a file holds
 _DOUBTS = 2  # one for each player who can go out with the hand still going
 
 
@@ -62,8 +60,9 @@ def _take_turns(match: Record, turns: NDArray[np.int64], implied: bool, leads: i
     the next one's play may be either a cover or, once all have passed, a lead: the bits of
     `leads` settle those doubts in order.
     """
-    for index in range(len(turns)):
-        seat, move = turns[index, 0], turns[index, 1]
+    count: int = turns.shape[1]
+    for index in range(count):
+        seat, move = turns[0, index], turns[1, index]
         table = read_table(match.seen.table)
         while implied and in_play(table) and table.top and table.seat != seat:
             apply(match, PASS)
@@ -78,17 +77,23 @@ def _take_turns(match: Record, turns: NDArray[np.int64], implied: bool, leads: i
         if not (in_play(table) and table.seat == seat and allows(match, table, move)):
             return index
         apply(match, move)
-    return len(turns)
+    return count
 
 
-def _move_or_none(text: str) -> Move:
-    try:
-        return parse_move(text)
-    except InputError:
-        return _NO_MOVE
+class _MovesByText(dict[str, Move]):
+    """Moves already read, or `_NO_MOVE`. It stays small whatever a file holds."""
+
+    def __missing__(self, text: str) -> Move:
+        try:
+            move = parse_move(text)
+        except InputError:
+            return _NO_MOVE
+        if len(self) < 10_000 and len(text) < 100:
+            self[text] = move
+        return move
 
 
-_remembered_move = functools.lru_cache(maxsize=8192)(_move_or_none)
+_MOVES = _MovesByText()
 
 
 def _is_turn(turn: Any) -> bool:
@@ -101,12 +106,14 @@ def _is_turn(turn: Any) -> bool:
     )
 
 
-def _row_of(turn: Any) -> tuple[int, Move]:
-    """A turn as the engine takes it. One that cannot be read becomes a move that is never legal."""
-    if not _is_turn(turn):
-        return 0, _NO_MOVE
-    seat, text = turn
-    return seat, _remembered_move(text) if len(text) < _LONGEST_KEPT else _move_or_none(text)
+def _as_array(turns: list[Any]) -> NDArray[np.int64]:
+    """A row of seats and a row of moves. A turn that cannot be read gets a move never legal."""
+    with contextlib.suppress(TypeError, ValueError, OverflowError):  # all at once, if all are sound
+        seats, texts = zip(*turns, strict=True)
+        if {*map(type, turns)} == {list} and {*map(type, seats)} == {int}:
+            return np.array([seats, list(map(_MOVES.__getitem__, texts))], np.int64)
+    sound = [turn if _is_turn(turn) else [0, ""] for turn in turns]
+    return np.array([[seat for seat, _ in sound], [_MOVES[text] for _, text in sound]], np.int64)
 
 
 def _joker_hint(hand: int, table: Table, rules: int, move: Move) -> str:
@@ -158,8 +165,7 @@ def _refuse_turn(course: Course, turn: Any, implied: bool) -> None:
 
 
 def _follow_turns(course: Course, turns: list[Any], implied: bool) -> None:
-    rows = list(map(_row_of, turns[: MAX_TURNS + 1]))
-    array, start, taken = np.array(rows, np.int64).reshape(-1, 2), course.match, -1
+    array, start, taken = _as_array(turns[: MAX_TURNS + 1]), course.match, -1
     for leads in range(1 << _DOUBTS if implied else 1):
         match = copy_of(start) if implied else start
         if (reached := _take_turns(match, array, implied, leads)) > taken:

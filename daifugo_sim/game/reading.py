@@ -60,7 +60,9 @@ def _too_deep(record: Any) -> bool:
             for key, child in (parent.items() if type(parent) is dict else enumerate(parent))
             if key != "turns" and type(child) in (dict, list)
         ]
-    return bool(level)
+        if not level:
+            return False
+    return True
 
 
 def _next_record(buffer: str, start: int) -> int:

@@ -1,8 +1,8 @@
 """Cards and moves as text."""
 
 import functools
-import re
 import unicodedata
+from itertools import repeat
 
 from daifugo_sim.core.bits import highest_index, lowest_index
 from daifugo_sim.core.cards import JOKER, RANKS, REAL, Cards, column
@@ -15,6 +15,8 @@ CARD_NAMES = (*(rank + suit for rank in RANK_LETTERS for suit in SUIT_LETTERS), 
 TITLE_NAMES = ("Millionaire", "Rich", "Poor", "Beggar")
 
 _INDEX = {name.lower(): index for index, name in enumerate(CARD_NAMES)}
+_INDEX |= {"joker": _INDEX["jk"]} | {f"10{suit}": _INDEX[f"t{suit}"] for suit in SUIT_LETTERS}
+_BITS = {name: 1 << index for index, name in enumerate(CARD_NAMES)}
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤,", "cdhscdhs ", "\ufe0e\ufe0f")
 
 
@@ -28,7 +30,7 @@ def _indices(text: str) -> list[int]:
     """The cards' bits, in the order written."""
     indices: list[int] = []
     for word in _words(text):
-        index = _INDEX.get(re.sub("^10", "t", word.lower()).replace("joker", "jk"))
+        index = _INDEX.get(word.lower())
         if index is None:
             raise MalformedError(
                 f"{word[:20]!r} is not a card. Write a rank ({RANK_LETTERS}) and then a suit "
@@ -42,6 +44,11 @@ def _indices(text: str) -> list[int]:
 
 def parse_cards(text: str) -> Cards:
     """The bitboard of some cards, written in any order."""
+    if isinstance(text, str):  # most text is as we write it, and each word adds one card
+        words = text.split()
+        cards = sum(map(_BITS.get, words, repeat(0)))
+        if cards.bit_count() == len(words):
+            return cards
     return sum(1 << index for index in _indices(text))
 
 
