@@ -55,13 +55,13 @@ def _answer_until_done(
     arrays = (plan.entries[tables], chunk.seatings, chunk.outcomes, logs)
     lineups = [[plan.players[index] for index in table] for table in tables.tolist()]
     # A record's fields are slow to reach by name, so take views that follow them, once.
-    whole = np.asarray(run)
+    whole = np.asarray(run).reshape(1)
     match, seen = whole["match"], whole["match"]["seen"]
-    row, seating, count, moves = whole["row"], match["seating"], match["move_count"], match["moves"]
-    seat, to_give, scratches = seen["seat"], seen["to_give"], list(run.match.scratch)
-    play, seen_bytes, answer = play_matches, seen.reshape(1).view(np.uint8), 0
-    seeded_row = -1
-    while (status := play(run, int(answer), *arrays)) == ASK_OUTSIDE:
+    row, seating, count = whole["row"], match["seating"], match["move_count"]
+    seat, to_give = seen["seat"], seen["to_give"]
+    moves, scratches = run.match.moves, list(run.match.scratch)
+    seen_bytes, answer, seeded_row = seen.view(np.uint8), 0, -1
+    while (status := play_matches(whole, int(answer), *arrays)) == ASK_OUTSIDE:
         if row.item() != seeded_row:
             seeded_row = row.item()
             seed_generators(match["choices"].item())

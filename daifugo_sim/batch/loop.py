@@ -9,7 +9,7 @@ from daifugo_sim.core.dealing import BLOCK, deal, holder
 from daifugo_sim.core.deciding import HAND_OVER, ILLEGAL, SEATED, play_on, seat_players
 from daifugo_sim.core.match import allows, apply, start_hand, start_match, write_log
 from daifugo_sim.core.outcome import outcome
-from daifugo_sim.core.state import MATCH, Record, read_table, record_type
+from daifugo_sim.core.state import MATCH, read_table, record_type
 
 RUN = record_type(
     *("seed", "first", "balanced"),
@@ -23,7 +23,7 @@ RUN = record_type(
 
 @kernel
 def play_matches(
-    run: Record,
+    runs: NDArray[np.record],
     answer: int,
     lineups: NDArray[np.record],
     seatings: NDArray[np.uint8],
@@ -35,6 +35,7 @@ def play_matches(
     After `ASK_OUTSIDE`, call again with the `answer`. `lineups` has a row of players for each
     block and `logs` a row for each match; either may be shorter, and is then used round and round.
     """
+    run = runs[0]  # Python hands over an array many times faster than a bare record
     match, seen = run.match, run.match.seen
     if run.waiting:
         if not allows(match, read_table(seen.table), answer):

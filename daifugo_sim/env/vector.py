@@ -126,7 +126,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
     def _course(self, index: int) -> Course:
         setup = self._plan.setup._replace(seed=int(self._shared.seed))
         course = Course(setup, int(self._games[index].number))
-        course.match = copy_of(self._games[index].match)
+        course.memory[:] = self._games[index].match.tobytes()
         return course
 
     def _scene(self) -> tuple[Game, Player]:

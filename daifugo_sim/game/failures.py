@@ -19,11 +19,10 @@ from daifugo_sim.players.strategy import Player
 
 def is_move_like(value: Any) -> bool:
     """Whether the engine can so much as judge a value."""
-    return (
-        isinstance(value, int | np.integer)
-        and not isinstance(value, bool)
-        and abs(int(value)) < 2**63
-    )
+    if type(value) is np.int64:  # straight from `moves`
+        return True
+    is_integer = isinstance(value, int | np.integer) and not isinstance(value, bool)
+    return is_integer and abs(int(value)) < 2**63
 
 
 def check(course: Course, move: Move) -> None:

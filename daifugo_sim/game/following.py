@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core.compiling import kernel
 from daifugo_sim.core.covering import Fault, fault
-from daifugo_sim.core.dealing import traders
 from daifugo_sim.core.match import allows, apply
-from daifugo_sim.core.moves import PASS, Move, cards, has_eight
-from daifugo_sim.core.state import Record, read_table
+from daifugo_sim.core.moves import PASS, Move, cards, has_eight, size
+from daifugo_sim.core.state import read_table
 from daifugo_sim.core.table import MAX_TURNS, SEATS, Table, in_play, seat_bit
 from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
-from daifugo_sim.game.course import Course, copy_of
+from daifugo_sim.game.course import Boxed, Course, exchange_ways
 from daifugo_sim.game.positions import parse_deal
 from daifugo_sim.game.records import Json, finish_of
 from daifugo_sim.game.setup import Setup
@@ -53,14 +52,14 @@ def blaming(clause: str | None) -> Iterator[None]:
 
 
 @kernel
-def _take_turns(match: Record, turns: NDArray[np.int64], implied: bool, leads: int) -> int:
+def _take_turns(boxed: Boxed, turns: NDArray[np.int64], implied: bool, leads: int) -> int:
     """Take turns while they are legal, and say how many were.
 
     With `implied`, others pass until the turn's seat can make its move. After a player goes out,
     the next one's play may be either a cover or, once all have passed, a lead: the bits of
     `leads` settle those doubts in order.
     """
-    count: int = turns.shape[1]
+    match, count = boxed[0], len(turns[0])
     for index in range(count):
         seat, move = turns[0, index], turns[1, index]
         table = read_table(match.seen.table)
@@ -165,13 +164,16 @@ def _refuse_turn(course: Course, turn: Any, implied: bool) -> None:
 
 
 def _follow_turns(course: Course, turns: list[Any], implied: bool) -> None:
-    array, start, taken = _as_array(turns[: MAX_TURNS + 1]), course.match, -1
-    for leads in range(1 << _DOUBTS if implied else 1):
-        match = copy_of(start) if implied else start
-        if (reached := _take_turns(match, array, implied, leads)) > taken:
-            course.match, taken = match, reached
-        if taken == len(turns):
-            return
+    array, start = _as_array(turns[: MAX_TURNS + 1]), bytes(course.memory)
+
+    def attempt(leads: int) -> int:
+        course.memory[:] = start
+        return _take_turns(course.boxed, array, implied, leads)
+
+    readings = range(1 << _DOUBTS if implied else 1)
+    if any(attempt(leads) == len(turns) for leads in readings):
+        return
+    taken = attempt(max(readings, key=attempt))  # blame the reading that gets furthest
     try:
         _refuse_turn(course, turns[taken], implied)
     except RecordError as error:
@@ -193,30 +195,29 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
     if any(type(entry) is not dict for entry in entries):
         raise RecordError('An exchange entry is an object with "from", "to" and "cards"')
     given = {(field(each, "from", int), field(each, "to", int)): each for each in entries}
-    pairs = {count: traders(int(course.match.seen.last_titles), count) for count in (2, 1)}
-    ways = [*((lower, upper) for upper, lower in pairs.values()), *pairs.values()]
+    match = course.plain
+    ways = exchange_ways(int(match["seen"]["last_titles"]))
     due = ways[: max(2, len(entries))] if may_stop else ways
     if len(entries) != len(due) or set(given) != set(due):
         wanted = ", ".join(f"{giver} to {taker}" for giver, taker in ways)
         raise RecordError(f"The exchange must have four entries, from seat {wanted}", "M3")
 
-    for count, (upper, lower) in pairs.items():
-        with blaming(None):
-            tribute = parse_cards(field(given[lower, upper], "cards", str))
-        taken = int(course.match.gave[lower])
+    with blaming(None):
+        moved = [parse_cards(field(given[way], "cards", str)) for way in due]
+    for (lower, _), tribute in zip(ways[:2], moved, strict=False):
+        taken = int(match["gave"][lower])
         if tribute != taken:
-            if tribute & ~int(course.match.dealt[lower]) or _ranks(tribute) != _ranks(taken):
+            if tribute & ~int(match["dealt"][lower]) or _ranks(tribute) != _ranks(taken):
                 raise RecordError(
                     f"Seat {lower} must give its strongest, {format_cards(taken)} or cards of the "
                     f"same rank that it holds, not {format_cards(tribute) or 'nothing'}",
                     "M3",
                 )
-            course.replace_tribute(count, tribute)
-    for upper, lower in due[2:]:
-        with blaming(None):
-            gift = parse_cards(field(given[upper, lower], "cards", str))
+            course.replace_tribute(size(tribute), tribute)
+    with blaming(None):
+        for (upper, _), gift in zip(due[2:], moved[2:], strict=True):
             check_gift(course.held[upper], course.to_give, gift)
-        course.apply(gift)
+            course.apply(gift)
 
 
 def _follow_hand(course: Course, hand: Any, implied: bool, may_stop: bool) -> None:
@@ -249,7 +250,7 @@ def follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: boo
         except RecordError as error:
             error.hand = index
             raise
-    points, claimed = course.match.seen.points.tolist(), field(record, "points", list, None)
+    points, claimed = course.plain["seen"]["points"].tolist(), field(record, "points", list, None)
     if claimed is not None and claimed != points:
         raise RecordError(f"The points were {points}, not {reprlib.repr(claimed)}", "M1")
     return course

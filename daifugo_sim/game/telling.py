@@ -114,7 +114,7 @@ def winners_line(points: Sequence[int], players: Sequence[str] | None) -> str:
 def _opening_lines(course: Course) -> Iterator[str]:
     log = course.log()
     yield f"\nHand {course.hand_number}"
-    for seat, dealt in enumerate(log.dealt.tolist() if log.dealt.any() else course.held):
+    for seat, dealt in enumerate(log["dealt"].tolist() if log["dealt"].any() else course.held):
         yield f"      seat {seat}  holds {format_cards(dealt) or 'nothing'}"
     for giver, taker, gift in transfers_of(log):
         yield f"      seat {giver}  gives {format_cards(gift)} to seat {taker}"
