@@ -5,16 +5,13 @@ import functools
 import logging
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
-from types import FunctionType, ModuleType
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.pools import Job, Pending, Pool, timed
 from daifugo_sim.core.cache import source_digest
 from daifugo_sim.errors import InputError, RunError, StrategyError, import_extra
-from daifugo_sim.players.sources import is_own, package_of
-from daifugo_sim.players.strategy import Player
 
 _CONNECT_SECONDS = 5
 _WORKER_SECONDS = 5
@@ -28,15 +25,11 @@ def version() -> str:
     return f"{sys.modules['daifugo_sim'].__version__} ({source_digest('daifugo_sim')[:8]})"
 
 
-@functools.lru_cache(maxsize=8)
-def _unpack(payload: bytes) -> Job:
-    job: Job = import_extra("cloudpickle", "cluster").loads(payload)
-    return job
-
-
 def run_packed(payload: bytes, first: int, stop: int) -> tuple[Any, float]:
     """On a worker: play a chunk. A strategy that has been seen before is not compiled again."""
-    return timed(_unpack(payload), first, stop)
+    from daifugo_sim.batch.shipping import unpack
+
+    return timed(unpack(payload), first, stop)
 
 
 def _task(wanted: str) -> Callable[..., Any]:
@@ -54,47 +47,6 @@ def _task(wanted: str) -> Callable[..., Any]:
         return cluster.run_packed(*chunk) if chunk else None
 
     return daifugo
-
-
-def _own_modules(player: Player) -> set[str]:
-    """The user's modules that a strategy comes from, and all of theirs that those import."""
-    package = package_of(player.strategy._plays)
-
-    def homes(values: Iterable[Any]) -> set[str]:
-        found = set()
-        for value in values:
-            if isinstance(value, ModuleType):  # `is_own` judges what a module defines
-                value = type("Member", (), {"__module__": value.__name__})
-            elif not isinstance(value, FunctionType | type):
-                value = type(value)
-            if value.__module__ in sys.modules and is_own(value, package):
-                found.add(value.__module__)
-        return found
-
-    names = list(homes(player.reached))
-    for name in names:  # it grows as we go
-        names += homes(list(vars(sys.modules[name]).values())).difference(names)
-    return {name for name in names if name.partition(".")[0] != "daifugo_sim"}
-
-
-def _pack(job: Job, plans: Sequence[Plan]) -> bytes:
-    """A job with the users' own code inside it, for workers that lack their files."""
-    cloudpickle = import_extra("cloudpickle", "cluster")
-    names = {name for plan in plans for player in plan.players for name in _own_modules(player)}
-    names -= {"__main__", *cloudpickle.list_registry_pickle_by_value()}
-    modules = [sys.modules[name] for name in names]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        return bytes(cloudpickle.dumps(job))
-    except Exception as error:
-        raise InputError(
-            f"A strategy cannot be sent to the workers: {error}. "
-            "Create that object inside it instead."
-        ) from None
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
 
 
 class Cluster(Pool):
@@ -166,9 +118,11 @@ class Cluster(Pool):
         return 3 * self._threads + 2
 
     def submit(self, job: Job, first: int, stop: int) -> Pending:
+        from daifugo_sim.batch.shipping import pack  # it needs the extra
+
         if self._sent is None or self._sent[0] is not job:
             # As a task and not as scattered data, it outlives the worker that holds it.
-            self._sent = job, self._client.submit(bytes, _pack(job, self._plans), pure=False)
+            self._sent = job, self._client.submit(bytes, pack(job, self._plans), pure=False)
         future = self._client.submit(self._task, self._sent[1], first, stop, pure=False)
         self._flying.add(future)
         return _Remote(functools.partial(self._wait, future, job, first, stop))
