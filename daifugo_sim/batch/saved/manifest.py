@@ -28,6 +28,13 @@ def _reason(error: Exception) -> str:
     return f"it lacks {error}" if isinstance(error, KeyError) else str(error).removesuffix(".")
 
 
+def _checked(player: dict[str, Any]) -> dict[str, Any]:
+    for key, kind in _PLAYER.items():
+        if not isinstance(player[key], kind):
+            raise TypeError(f"a player's {key} cannot be {json.dumps(player[key])}")
+    return player
+
+
 def _set_otherwise(player: dict[str, Any], other: dict[str, Any]) -> str:
     """The parameters in which a player differs from another."""
     values = sorted(player["parameters"].items() - other["parameters"].items())
@@ -83,10 +90,7 @@ class Manifest:
     def _from_fields(cls, fields: dict[str, Any]) -> "Manifest":
         seed = whole_number("seed", fields["seed"], 0, MAX_SEED)
         setup = setup_from(seed, fields["rules"], fields["hands"], fields["seats"])
-        players = [
-            {key: kind(player[key]) for key, kind in _PLAYER.items()}
-            for player in fields["players"]
-        ]
+        players = [_checked(player) for player in fields["players"]]
         whole_number("the number of players", len(players), SEATS, SEATS)
         if (finished := fields["finished"]) is not None:
             finished = whole_number("finished", finished, 1, MAX_MATCHES)

@@ -60,6 +60,7 @@ def encode(chunk: Chunk) -> bytes:
         write_batch_size=1 << 14,
         column_encoding={name: "DELTA_BINARY_PACKED" for name in columns if name not in wins},
         write_statistics=["match"],
+        store_schema=False,
     )
     return bytes(content.getvalue())
 

@@ -1,0 +1,84 @@
+"""Format 1. Never write tests/data/run-1 again: it stands for the runs that users have kept."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import daifugo_sim as ds
+
+DATA = Path(__file__).parents[2] / "data"
+SAMPLE = DATA / "run-1"
+TABLES = json.loads((DATA / "run-1-tables.json").read_text())
+
+
+@pytest.fixture
+def manifest(tmp_path):
+    return shutil.copytree(SAMPLE, tmp_path / "run") / "_manifest.json"
+
+
+@pytest.mark.parametrize("by", ["player", "seat", "hand", "title", "game"])
+def test_the_sample_opens_whole_with_the_same_tables(by):
+    table, expected = ds.report(SAMPLE, by), pd.DataFrame(**TABLES[by])
+    assert table.notes == ["42 matches, seed 7, jack-back rules, 3 hands."]
+    pd.testing.assert_frame_equal(table[expected.columns], expected, check_dtype=False)
+
+
+def test_new_runs_have_the_samples_columns_and_keys(tmp_path):
+    ds.simulate(["greedy"] * 4, 4, seed=1, hands=3, out=tmp_path)
+    assert pd.read_parquet(tmp_path).dtypes.equals(pd.read_parquet(SAMPLE).dtypes)
+    new, old = (json.loads((each / "_manifest.json").read_text()) for each in (tmp_path, SAMPLE))
+    assert (new["format"], new.keys()) == (1, old.keys())
+
+
+def test_the_wide_rows_say_what_the_long_ones_do():
+    wide, results = pd.read_parquet(SAMPLE).to_dict("records"), ds.load(SAMPLE)
+    for row in results.matches.to_dict("records"):
+        for name in ("seat", "win", "points"):
+            assert wide[row["match"]][f"p{row['player']}_{name}"] == row[name]
+    for row in results.hands.to_dict("records"):
+        match, hand = wide[row["match"]], f"h{row['hand']}"
+        assert match[f"{hand}_p{row['player']}_title"] == 3 - row["points"]
+        for name in ("turns", "revolutions", "eight_stops"):
+            assert match[f"{hand}_{name}"] == row[name]
+        for name in ("dealt_joker", "held_joker"):
+            assert (match[f"{hand}_{name}"] == row["player"]) == row[name]
+
+
+def test_a_match_takes_under_40_bytes(tmp_path):
+    ds.simulate(["greedy", "random"] * 2, 30_000, seed=1, out=tmp_path, keep=False)
+    assert sum(file.stat().st_size for file in tmp_path.iterdir()) < 40 * 30_000
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_manifest_that_an_editor_has_saved_again(manifest, encoding):
+    text = json.dumps(json.loads(manifest.read_text()), indent="\t", sort_keys=True)
+    manifest.write_text(text, encoding, newline="\r\n")
+    assert repr(ds.load(manifest.parent)) == repr(ds.load(SAMPLE))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"finished": 42\n}', '"fini', "it is cut off"),
+        ("daifugo-sim run", "iceberg", "not a daifugo-sim manifest"),
+        ('"format": 1', '"format": 2', "format 2, and this version reads up to 1. Upgrade"),
+        ('"seed": 7', '"seed": null', "seed must be a whole number"),
+        ('"seed": 7', '"seed": 8', "If _manifest.json was edited, undo that"),
+        ('"hands": 3,', "", "it lacks 'hands'"),
+        ('"name": "greedy"', '"name": null', "a player's name cannot be null"),
+    ],
+)
+def test_a_bad_manifest(daifugo, manifest, old, new, words):
+    manifest.write_text(manifest.read_text().replace(old, new))
+    ran = daifugo("report run")
+    assert (ran.status, ran.out) == (2, "")
+    assert words in ran.err
+
+
+def test_paths_that_are_no_saved_run(daifugo, manifest):
+    assert "nowhere does not exist" in daifugo("report nowhere").err
+    assert "it has no _manifest.json" in daifugo("report .").err
+    assert "it is not a folder" in daifugo("report run/_manifest.json").err
