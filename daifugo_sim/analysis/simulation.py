@@ -2,7 +2,9 @@
 
 import contextlib
 import dataclasses
+import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from daifugo_sim.analysis.moments import Moments
@@ -92,6 +94,14 @@ def _chunks(
             first = end
 
 
+def _check_paths(out: PathLike | None, record: PathLike | None) -> None:
+    for name, path in (("out", out), ("record", record)):
+        if not isinstance(path, str | os.PathLike | None):
+            raise TypeError(f"{name} must be a path, not {path!r}.")
+    if out and record and Path(record).resolve().is_relative_to(Path(out).resolve()):
+        raise InputError(f"Put the records outside {out}, or pandas could not read that folder.")
+
+
 def simulate(
     players: Sequence[StrategyLike],
     matches: int | None = None,
@@ -122,6 +132,7 @@ def simulate(
         most = int(min(cap, max(precision, 1e-9) ** -2))
     if keep and most * plan.setup.hands > _MAX_KEPT_HANDS:
         raise InputError(f"Keeping {most:,} matches would take over 8 GB. Pass keep=False.")
+    _check_paths(out, record)
     collector = _Collector([] if keep else None, precision)
 
     with Runner([plan], threads, scheduler, progress) as runner, contextlib.ExitStack() as files:

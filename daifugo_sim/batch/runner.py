@@ -26,6 +26,7 @@ DEFAULT_MATCHES = 100_000
 MAX_THREADS = 1024
 
 _FINEST_PRECISION = 1e-6
+_SECONDS_TO_JUDGE = 2  # a run's speed
 _YEAR = 365 * 24 * 3600
 
 
@@ -148,7 +149,7 @@ class Runner:
                 if not (guess := needed()):
                     return
                 total, seconds = int(min(cap, guess)), time.monotonic() - started[0]
-                if cap == MAX_MATCHES and seconds > 2:
+                if cap == MAX_MATCHES and seconds > _SECONDS_TO_JUDGE:
                     _refuse_years(total, (played - started[1]) / seconds)
             if total < MAX_MATCHES:
                 self.show(played, total)
