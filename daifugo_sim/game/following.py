@@ -111,7 +111,7 @@ def _as_array(turns: list[Any]) -> NDArray[np.int64]:
         seats, texts = zip(*turns, strict=True)
         if {*map(type, turns)} == {list} and {*map(type, seats)} == {int}:
             return np.array([seats, list(map(_MOVES.__getitem__, texts))], np.int64)
-    sound = [turn if _is_turn(turn) else [0, ""] for turn in turns]
+    sound: list[Any] = [turn if _is_turn(turn) else [0, ""] for turn in turns]
     return np.array([[seat for seat, _ in sound], [_MOVES[text] for _, text in sound]], np.int64)
 
 
