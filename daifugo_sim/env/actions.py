@@ -23,21 +23,32 @@ def _every_move() -> Moves:
 ACTIONS = _every_move()
 """The move of each action."""
 
-_BY_MOVE = ACTIONS.argsort()
-_SORTED = ACTIONS[_BY_MOVE]
+_SLOTS, _EMPTY = 16_381, -1  # a prime, and roomy enough that most searches take one look
+
+
+def _hash_table() -> NDArray[np.int16]:
+    """Each action, in the first free slot from its move's remainder."""
+    table = [_EMPTY] * _SLOTS
+    for action, move in enumerate(ACTIONS.tolist()):
+        slot = move % _SLOTS
+        while table[slot] != _EMPTY:
+            slot = (slot + 1) % _SLOTS
+        table[slot] = action
+    return np.array(table, np.int16)
+
+
+_TABLE = _hash_table()
 
 
 @jitable
 def action_of(move: Move) -> int:
     """The number of a move. It works in compiled code too."""
-    index, size = 0, len(_SORTED)
-    while size > 1:
-        half = size >> 1
-        index += half * (_SORTED[index + half] <= move)
-        size -= half
-    if _SORTED[index] != move:
-        raise InputError("Only a play or the pass has an action. A gift goes a card at a time.")
-    return int(_BY_MOVE[index])
+    slot = move % _SLOTS
+    while _TABLE[slot] != _EMPTY:
+        if ACTIONS[_TABLE[slot]] == move:
+            return int(np.int64(_TABLE[slot]))  # numba's int() alone would keep it narrow
+        slot = (slot + 1) % _SLOTS
+    raise InputError("Only a play or the pass has an action. A gift goes a card at a time.")
 
 
 def move_of(action: int) -> Move:
