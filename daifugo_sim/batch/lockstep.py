@@ -1,80 +1,205 @@
-"""The fast path for line-ups of `random` and `greedy` alone: one match in each vector lane.
+"""The fast match loop, with one match in each vector lane.
 
-It shares the deal, the step and the yardsticks' moves with `loop`, and the tests hold the two
-equal match for match. Lanes start each hand together, so dealing is vectorised as well.
+The step, the yardsticks' moves and all forced passes are made in lanes. Each lane also has a match
+record, which deals it a new hand as soon as one ends. Where any other strategy has a real choice,
+the record catches up with its lane, and the strategy is asked just as `loop` would ask it. The
+tests hold the two loops equal, match for match.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.bits import where
-from daifugo_sim.core.cards import JOKER, earliest, strongest
-from daifugo_sim.core.compiling import jitable, kernel
-from daifugo_sim.core.dealing import (
-    Hands,
-    deal,
-    deals_for,
-    first_table,
-    holder,
-    later_table,
-    seating_for,
-    traders,
+from daifugo_sim.core.bits import (
+    any_lane,
+    lanes_where,
+    lowest_index,
+    where,
+    wrapping_add,
+    wrapping_multiply,
 )
-from daifugo_sim.core.lanes import WIDTH, lane, lane_numbers
-from daifugo_sim.core.outcome import outcome
-from daifugo_sim.core.playout import hand_of, play_out, toggled
-from daifugo_sim.core.streams import CHOICES, decision_stream, stream_for
-from daifugo_sim.core.table import NO_EXCHANGE, SEATS, of_seat, seat_bit
-from daifugo_sim.core.uniform import random_gift
+from daifugo_sim.core.compiling import jitable, kernel
+from daifugo_sim.core.dealing import BLOCK, deal
+from daifugo_sim.core.deciding import GREEDY, RANDOM, SEATED, ask, exchange, seat_players
+from daifugo_sim.core.lanes import WIDTH, load, store
+from daifugo_sim.core.match import hands_of, outcome_of, score_hand, start_hand, start_match
+from daifugo_sim.core.moves import cards
+from daifugo_sim.core.state import MATCH, Record, read_table, record_type
+from daifugo_sim.core.streams import TURN_STRIDE, decision_stream, quick_below
+from daifugo_sim.core.suited.greedy import greedy_play
+from daifugo_sim.core.suited.options import Options, options_for
+from daifugo_sim.core.suited.plays import Play, either, move_of, play_of
+from daifugo_sim.core.suited.turns import (
+    GAMES,
+    TABLE_FIELDS,
+    hand_at,
+    load_table,
+    put_game,
+    store_table,
+    take_turns,
+)
+from daifugo_sim.core.suited.uniform import count_plays, nth_play
+from daifugo_sim.core.table import SEATS, Table, in_play, seat_bit
+
+_WORDS = (np.int16, WIDTH)
+_TOP = Table._fields.index("top")
+_SEAT, _RANKS, _CODE = range(3)
+_RING = 255  # the mask of a ring with room for the longest hand
+
+LANE = record_type(
+    "row",  # of its match in the chunk
+    "began",  # the clock at this hand's first turn
+    *("caught_up", "last_play"),  # of the turns that the record has
+    seated=SEATED,
+    match=MATCH,
+)
+ROOM = record_type(
+    *("seed", "first", "balanced", "rules", "hand_count"),
+    "started",  # matches
+    "clock",  # turns that each lane has taken
+    streams=(np.int64, WIDTH),  # of each lane's decision when the clock was 0
+    games=GAMES,
+    random_seats=_WORDS,
+    called_seats=_WORDS,
+    numbers=_WORDS,
+    turns=(np.int16, (_RING + 1, 3, WIDTH)),
+    lanes=(LANE, WIDTH),
+)
+"""All that a chunk needs. It is one allocation, so threads share no cache lines."""
 
 
 @jitable
-def _exchange(
-    hands: Hands, titles: int, random_seats: int, choices: int, hand_number: int
-) -> Hands:
-    for count in range(1, 3):
-        upper, lower = traders(titles, count)
-        tribute = strongest(hand_of(hands, lower), count)
-        held = hand_of(hands, upper) | tribute
-        drawn = random_gift(held, count, decision_stream(choices, hand_number, 0, count))
-        moved = tribute ^ where(random_seats & seat_bit(upper), drawn, earliest(held, count))
-        hands = toggled(toggled(hands, upper, moved), lower, moved)
-    return hands
+def _start_match(room: Record, each: int, lineups: NDArray[np.record]) -> None:
+    lane, match = room.lanes[each], room.lanes[each].match
+    lane.row, room.started = room.started, room.started + 1
+    match.seen.rules, match.seen.hand_count = room.rules, room.hand_count
+    start_match(match, room.seed, room.first + lane.row, room.balanced)
+    seat_players(lane.seated, lineups[lane.row // BLOCK % len(lineups)], match.seating)
+    randoms = called = 0
+    for seat in range(SEATS):
+        plays = lane.seated.players[seat].plays
+        randoms |= where(plays == RANDOM, seat_bit(seat), 0)
+        called |= where((plays != RANDOM) & (plays != GREEDY), seat_bit(seat), 0)
+    room.random_seats[each], room.called_seats[each] = randoms, called
+
+
+@jitable
+def _start_hand(room: Record, each: int) -> bool:
+    lane, match = room.lanes[each], room.lanes[each].match
+    start_hand(match, deal(match.deals, match.seen.hand_number + 1))
+    lane.began, lane.caught_up = room.clock, 0
+    stream = decision_stream(match.choices, match.seen.hand_number, 0, 0)
+    room.streams[each] = wrapping_add(stream, wrapping_multiply(-room.clock, TURN_STRIDE))
+    is_legal = exchange(match, lane.seated) == 0
+    put_game(room.games, each, hands_of(match), read_table(match.seen.table))
+    return is_legal
+
+
+@jitable
+def _table_in(room: Record, each: int) -> Table:
+    """Copy a lane's table to its match record."""
+    words = room.lanes[each].match.seen.table
+    for field in range(TABLE_FIELDS):
+        words[field] = room.games.table[field, each]
+    words[_TOP] = where(words[_TOP], room.lanes[each].last_play, 0)
+    return read_table(words)
+
+
+@jitable
+def _catch_up(room: Record, each: int) -> None:
+    """Make a lane's turns so far in its match record."""
+    lane, match = room.lanes[each], room.lanes[each].match
+    began, last_play = lane.began, lane.last_play
+    for turn in range(lane.caught_up & _RING, room.clock - began):  # masked, so never negative
+        words = room.turns[began + turn & _RING, :, each]
+        seat, move = words[_SEAT] & 3, move_of(Play(int(words[_RANKS]), int(words[_CODE])))
+        match.seen.turns[turn, 0], match.seen.turns[turn, 1] = seat, move
+        match.hands[seat] ^= cards(move)
+        last_play = where(move, move, last_play)
+    lane.caught_up, lane.last_play = room.clock - began, last_play
+
+
+@jitable
+def _called_plays(room: Record, table: Table, play: Play, is_asked: int) -> tuple[Play, bool]:
+    """`play`, with the strategies' choices in the lanes that are asked; and if all were legal."""
+    rows, asked = room.turns[room.clock & _RING], lanes_where(is_asked)
+    store(rows[_SEAT], table.seat)
+    store(rows[_RANKS], play.ranks)
+    store(rows[_CODE], play.code)
+    store_table(room.games, table)
+    while asked:
+        each = lowest_index(asked)
+        _catch_up(room, each)
+        lane, own = room.lanes[each], _table_in(room, each)
+        move = ask(lane.match, own, lane.seated, lane.seated.players[own.seat & 3].plays)
+        if move < 0:
+            break
+        rows[_RANKS, each], rows[_CODE, each] = play_of(move)
+        asked &= asked - 1
+    return Play(load(rows[_RANKS]), load(rows[_CODE])), asked == 0
+
+
+@jitable
+def _random_play(room: Record, options: Options) -> Play:
+    store(room.numbers, count_plays(options))
+    ahead = wrapping_multiply(room.clock, TURN_STRIDE)
+    for each in range(WIDTH):
+        stream = wrapping_add(room.streams[each], ahead)
+        room.numbers[each] = quick_below(stream, int(room.numbers[each]))
+    return nth_play(options, load(room.numbers))
+
+
+@jitable
+def _play_until_a_hand_ends(room: Record, busy: int) -> int:
+    """The lanes in which one has, or -1 after an illegal move."""
+    random_seats, called_seats = load(room.random_seats), load(room.called_seats)
+    games, table = room.games, load_table(room.games)
+    while lanes_where(in_play(table)) == busy:
+        hand, mover = hand_at(games, table.seat), where(in_play(table), seat_bit(table.seat), 0)
+        options, play = options_for(hand, table.top, table, room.rules), Play(mover & 0, mover & 0)
+        if any_lane(mover & ~random_seats):
+            play = either(mover, greedy_play(options), play)
+        if any_lane(mover & random_seats):
+            play = either(mover & random_seats, _random_play(room, options), play)
+        if any_lane(called_seats):
+            is_asked = where(play.code, mover & called_seats, 0)  # greedy passes only if it must
+            play, is_legal = _called_plays(room, table, play, is_asked)
+            if not is_legal:
+                return -1
+        table = take_turns(games, table, hand, play, room.rules)
+        room.clock += 1
+    store_table(games, table)
+    return busy ^ lanes_where(in_play(table))
 
 
 @kernel
 def play_in_lockstep(
-    seed: int,
-    first: int,
-    balanced: int,
-    rules: int,
-    random_players: int,
+    room: Record,
+    lineups: NDArray[np.record],
     seatings: NDArray[np.uint8],
     outcomes: NDArray[np.uint32],
-) -> None:
-    """Fill a row of `seatings` and `outcomes` for each match from number `first` on.
+) -> bool:
+    """Fill a row of `seatings` and `outcomes` for each match, and say whether all moves were legal.
 
-    Bit n of `random_players` is set if player n is `random`.
+    If one was not, or a strategy raises, the rows before the lowest of the lanes' are sound.
     """
-    matches, hand_count = outcomes.shape
-    for row in range(0, matches, WIDTH):
-        wanted = min(WIDTH, matches - row)
-        number = first + row + lane_numbers()
-        seating = seating_for(seed, number, balanced)
-        deals, choices = deals_for(seed, number, balanced), stream_for(seed, CHOICES, number)
-        titles = random_seats = number & 0
-        for seat in range(SEATS):
-            random_seats |= where(random_players >> of_seat(seating, seat) & 1, seat_bit(seat), 0)
-
-        for hand_number in range(1, hand_count + 1):
-            dealt = hands = deal(deals, hand_number)
-            table = first_table(hands) if hand_number == 1 else later_table(titles, rules)
-            if hand_number > 1 and not rules & NO_EXCHANGE:
-                hands = _exchange(hands, titles, random_seats, choices, hand_number)
-            table = play_out(hands, table, rules, random_seats, choices, hand_number)
-            titles = table.titles
-            packed = outcome(table, holder(dealt, JOKER), holder(hands, JOKER))
-            for each in range(wanted):
-                outcomes[row + each, hand_number - 1] = lane(packed, each)
-        for each in range(wanted):
-            seatings[row + each] = lane(seating, each)
+    busy = ended = (1 << WIDTH) - 1  # sets of lanes
+    while busy and ended > 0:
+        each = lowest_index(ended)
+        ended &= ended - 1
+        row, match = room.lanes[each].row, room.lanes[each].match
+        if match.seen.hand_number:
+            table = _table_in(room, each)
+            score_hand(match, table)
+            seatings[row] = match.seating
+            outcomes[row, match.seen.hand_number - 1] = outcome_of(match, table)
+        needs_match = match.seen.hand_number in (0, room.hand_count)
+        if needs_match and room.started == len(outcomes):
+            busy ^= 1 << each
+        else:
+            if needs_match:
+                _start_match(room, each, lineups)
+            if not _start_hand(room, each):
+                return False
+        if busy and not ended:
+            ended = _play_until_a_hand_ends(room, busy)
+    return not busy

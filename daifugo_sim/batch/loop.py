@@ -3,12 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import JOKER
 from daifugo_sim.core.compiling import kernel
-from daifugo_sim.core.dealing import BLOCK, deal, holder
+from daifugo_sim.core.dealing import BLOCK, deal
 from daifugo_sim.core.deciding import HAND_OVER, ILLEGAL, SEATED, play_on, seat_players
-from daifugo_sim.core.match import allows, apply, start_hand, start_match, write_log
-from daifugo_sim.core.outcome import outcome
+from daifugo_sim.core.match import allows, apply, outcome_of, start_hand, start_match, write_log
 from daifugo_sim.core.state import MATCH, read_table, record_type
 
 RUN = record_type(
@@ -54,9 +52,7 @@ def play_matches(
         if run.waiting:
             return status
 
-        dealt = match.dealt[0], match.dealt[1], match.dealt[2], match.dealt[3]
-        ended = outcome(read_table(seen.table), holder(dealt, JOKER), match.joker_held)
-        outcomes[run.row, seen.hand_number - 1] = ended
+        outcomes[run.row, seen.hand_number - 1] = outcome_of(match, read_table(seen.table))
         write_log(match, logs[run.row % len(logs), seen.hand_number - 1])
         if seen.hand_number == seen.hand_count:
             seatings[run.row] = match.seating

@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.driver import play_one_by_one
-from daifugo_sim.batch.lockstep import play_in_lockstep
-from daifugo_sim.batch.mixed import ROOM, play_mixed
+from daifugo_sim.batch.lockstep import ROOM, play_in_lockstep
 from daifugo_sim.core.dealing import BLOCK
-from daifugo_sim.core.deciding import GREEDY, PLAYER, RANDOM
+from daifugo_sim.core.deciding import PLAYER
 from daifugo_sim.core.state import LOG, blank
 from daifugo_sim.core.table import SEATS, of_seat
 from daifugo_sim.errors import InputError
@@ -84,14 +83,8 @@ class Plan:
         seated = _ONE_TABLE if tables is None else tables
         if logs is not None or not self._suits_lanes:
             play_one_by_one(self, chunk, seated, logs)
-        elif tables is None and {*self.entries["plays"].tolist()} <= {GREEDY, RANDOM}:
-            setup, randoms = (
-                self.setup,
-                int((self.entries["plays"] == RANDOM) @ (1 << _ONE_TABLE[0])),
-            )
-            play_in_lockstep(setup.seed, first, setup.balanced, setup.rules, randoms, *chunk[1:])
         else:
-            self._play_mixed(chunk, seated)
+            self._play_in_lanes(chunk, seated)
         return chunk
 
     @property
@@ -99,20 +92,17 @@ class Plan:
         """Lanes take turns with a thread's `random`, which a strategy that uses it would notice."""
         return not any(player.in_python or player.seeds_generators for player in self.players)
 
-    def _play_mixed(self, chunk: Chunk, tables: NDArray[np.int64]) -> None:
+    def _play_in_lanes(self, chunk: Chunk, tables: NDArray[np.int64]) -> None:
         room, setup = blank(ROOM), self.setup
-        room.seed, room.first, room.balanced, room.rules = (
-            setup.seed,
-            chunk.first,
-            setup.balanced,
-            setup.rules,
-        )
+        room.seed, room.balanced, room.rules = setup.seed, setup.balanced, setup.rules
+        room.first, room.hand_count = chunk.first, setup.hands
         with contextlib.suppress(Exception):
-            if play_mixed(room, self.entries[tables], *chunk[1:]):
+            if play_in_lockstep(room, self.entries[tables], *chunk[1:]):
                 return
         # A strategy has failed. The plain loop finds the first such match, and can explain it.
-        rest = chunk.cut(chunk.first + int(room.row), chunk.stop)
-        play_one_by_one(self, rest, np.roll(tables, -int(room.row) // BLOCK, axis=0), None)
+        blocks = int(room.lanes["row"].min()) // BLOCK
+        rest = chunk.cut(chunk.first + blocks * BLOCK, chunk.stop)
+        play_one_by_one(self, rest, np.roll(tables, -blocks, axis=0), None)
 
     def blank_logs(self, count: int) -> NDArray[np.record]:
         """Room for the logs of `count` matches."""

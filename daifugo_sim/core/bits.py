@@ -1,4 +1,4 @@
-"""Operations on 64-bit words. Each works on an integer and on lanes, and in plain Python."""
+"""Operations on words. Each works on an integer and on lanes, and in plain Python."""
 
 from collections.abc import Callable
 from typing import Any
@@ -24,13 +24,8 @@ def _primitive(emit: Callable[..., Any], result: Any = None) -> Callable[[F], F]
     return decorate
 
 
-def _shaped_like(word: Any, element: Any) -> Any:
-    is_vector = isinstance(word.type, ir.VectorType)
-    return ir.VectorType(element, word.type.count) if is_vector else element
-
-
 def _count(builder: Any, name: str, word: Any, *flags: Any) -> Any:
-    suffix = f"v{word.type.count}i64" if isinstance(word.type, ir.VectorType) else "i64"
+    suffix = f"v{word.type.count}i16" if isinstance(word.type, ir.VectorType) else "i64"
     kind = ir.FunctionType(word.type, [word.type, *(flag.type for flag in flags)])
     function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.{suffix}")
     return builder.call(function, [word, *flags])
@@ -49,13 +44,6 @@ def _select(builder: Any, condition: Any, yes: Any, no: Any) -> Any:
 def _lane_bits(builder: Any, word: Any) -> Any:
     bits = builder.bitcast(_nonzero(builder, word), ir.IntType(getattr(word.type, "count", 1)))
     return builder.zext(bits, ir.IntType(64))
-
-
-def _divide(builder: Any, a: Any, b: Any) -> Any:
-    # Vector units divide only floats, which are exact for numbers as small as these.
-    small, real = _shaped_like(a, ir.IntType(32)), _shaped_like(a, ir.FloatType())
-    floats = [builder.sitofp(builder.trunc(word, small), real) for word in (a, b)]
-    return builder.sext(builder.fptosi(builder.fdiv(*floats), small), a.type)
 
 
 def _wrapped(number: int) -> int:
@@ -88,19 +76,13 @@ def popcount(word: int) -> int:
 
 @_primitive(lambda builder, word: _count(builder, "cttz", word, cgutils.false_bit))
 def lowest_index(word: int) -> int:
-    """The index of the lowest set bit, or 64 if there is none."""
+    """The index of the lowest set bit, or the word's length if there is none."""
     return int(word & -word).bit_length() - 1 if word else 64
 
 
 @_primitive(lambda builder, word: _count(builder, "ctlz", word, cgutils.false_bit))
 def _leading_zeros(word: int) -> int:
     return 64 - int(word).bit_length()
-
-
-@_primitive(_divide)
-def small_quotient(a: int, b: int) -> int:
-    """`a // b` for 0 <= a < 4096 and b > 0."""
-    return a // b
 
 
 @_primitive(ir.IRBuilder.add)
@@ -117,7 +99,7 @@ def wrapping_multiply(a: int, b: int) -> int:
 
 @jitable
 def highest_index(word: int) -> int:
-    """The index of the highest set bit, or 0 if there is none."""
+    """The index of the highest set bit, or 0 if there is none. It is not for lanes."""
     return 63 - _leading_zeros(word | 1)
 
 
@@ -128,10 +110,24 @@ def lowest_bit(word: int) -> int:
 
 
 @jitable
-def nth_index(word: int, n: int) -> int:
-    """The index of the set bit that has `n` set bits below it, by binary search."""
-    index = n & 0
-    for level in range(6):
-        further = index + (32 >> level)
-        index = where(popcount(word & ((1 << further) - 1)) <= n, further, index)
-    return index
+def highest_bit(word: int) -> int:
+    """The highest set bit alone, of a 16-bit word."""
+    word |= word >> 1
+    word |= word >> 2
+    word |= word >> 4
+    word |= word >> 8
+    return word ^ word >> 1
+
+
+@jitable
+def nth_bit(word: int, n: int, each: int) -> tuple[int, int]:
+    """The bit that holds item `n`, if each set bit holds `each` items, and the item's place in it.
+
+    In lanes, stripping the bits one by one is quicker than a search.
+    """
+    while True:
+        for _ in range(4):
+            skips = n >= each
+            word, n = word & (word - skips), n - where(skips, each, 0)
+        if not any_lane(n >= each):
+            return lowest_bit(word), n

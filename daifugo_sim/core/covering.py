@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from daifugo_sim.core.bits import lowest_index, where
-from daifugo_sim.core.cards import DECK, JOKER, RANKS, REAL, SPADE_THREE, Cards, column
+from daifugo_sim.core.cards import CLUBS, DECK, JOKER, RANKS, REAL, SPADE_THREE, Cards, column
 from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.moves import (
     LONE_JOKER,
@@ -23,7 +23,7 @@ from daifugo_sim.core.table import SPADE_THREE_RULE, Table, inverted
 @jitable
 def unlocked(hand: Cards, table: Table) -> Cards:
     """The real cards of `hand` that no suit lock bars (H2)."""
-    return hand & where(table.lock, table.lock, REAL)
+    return hand & where(table.lock, table.lock * CLUBS, REAL)
 
 
 @jitable

@@ -1,6 +1,6 @@
-"""What comes before a hand's first turn: the seating, the deal and the lead. All serve lanes."""
+"""What comes before a hand's first turn: the seating, the deal and the lead."""
 
-from daifugo_sim.core.bits import lowest_bit, popcount, where
+from daifugo_sim.core.bits import where
 from daifugo_sim.core.cards import DECK, DIAMOND_THREE, Cards
 from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.streams import (
@@ -32,11 +32,13 @@ BLOCK = 4
 AS_TYPED = 0b11_10_01_00
 """The seating with player n in seat n. A seating has two bits for each seat, naming its player."""
 
+_FIELDS = 1 | 1 << 20 | 1 << 40
+
 
 @jitable
 def seating_for(seed: int, number: int, balanced: int) -> int:
     """Who sits where in a match: as typed, or a rotation of its block's shuffled order."""
-    order = (number & 0) + AS_TYPED
+    order = AS_TYPED
     if not balanced:
         return order
     stream = stream_for(seed, SEATINGS, number >> 2)
@@ -54,38 +56,32 @@ def deals_for(seed: int, number: int, balanced: int) -> int:
 
 
 @jitable
-def share_out(cards: Cards, sizes: tuple[int, int, int], stream: int) -> Hands:
-    """Split `cards` uniformly: `sizes` of them for the first three seats, the rest for the last.
-
-    Each card draws one of the places still open. The places are numbered seat after seat, so
-    three running totals tell whose it is, with no deck to shuffle and no branch.
-    """
-    first = second = third = fraction = stream & 0  # the cards of the first 1, 2 and 3 seats
-    first_open = first + sizes[0]
-    second_open = first_open + sizes[1]
-    third_open = second_open + sizes[2]
-    rest, total = cards, popcount(cards)
-    for dealt in range(total):
-        if dealt & 3 == 0:  # four places from a fraction are uniform to one part in 10**9
-            fraction = draw(stream, dealt)
-        place, fraction = below(fraction, total - dealt), leftover(fraction, total - dealt)
-        card = lowest_bit(rest)
-        rest ^= card
-        first |= where(place < first_open, card, 0)
-        second |= where(place < second_open, card, 0)
-        third |= where(place < third_open, card, 0)
-        first_open -= place < first_open
-        second_open -= place < second_open
-        third_open -= place < third_open
-    return first, second ^ first, third ^ second, cards ^ third
-
-
-@jitable
 def deal(deals: int, hand_number: int) -> Hands:
-    """The four hands of a fresh shuffle (C4)."""
+    """The four hands of a fresh shuffle (C4).
+
+    Each card draws one of the places still open. The places are numbered seat after seat, so the
+    open places of the first one, two and three seats tell whose it is, with no deck and no branch.
+    Those three totals move together, as the 20-bit fields of one word.
+    """
     stream = substream(deals, hand_number)
-    extra = below(draw(stream, 1), SEATS)  # `share_out` draws only every fourth number
-    return share_out(DECK, (13 + (extra == 0), 13 + (extra == 1), 13 + (extra == 2)), stream)
+    extra = below(draw(stream, 1), SEATS)  # the cards draw only every fourth number
+    totals = 13 + (extra < 1) | 26 + (extra < 2) << 20 | 39 + (extra < 3) << 40
+    totals += _FIELDS * 63  # so that bit 6 of a field, less a place, says if it is above the place
+    first = second = third = 0  # the cards of the first one, two and three seats
+    for lowest in range(0, 53, 4):
+        fraction, taken = draw(stream, lowest), 0  # four places, uniform to one part in 10**9
+        for offset in range(4):
+            left = max(0, 53 - lowest - offset)
+            within = totals - _FIELDS * below(fraction, left) >> 6 & _FIELDS
+            fraction, totals, taken = (
+                leftover(fraction, left),
+                totals - within,
+                taken | within << offset,
+            )
+        first |= (taken & 15) << lowest
+        second |= (taken >> 20 & 15) << lowest
+        third |= taken >> 40 << lowest
+    return first, second ^ first, third ^ second, DECK ^ third
 
 
 @jitable

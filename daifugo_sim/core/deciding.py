@@ -3,12 +3,11 @@
 from daifugo_sim.core.calling import call_at, view_of
 from daifugo_sim.core.cards import earliest
 from daifugo_sim.core.compiling import jitable
-from daifugo_sim.core.greedy import greedy_move
 from daifugo_sim.core.match import allows, give_back, look, offer, stream_now, take_turn
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.state import Record, read_table, record_type, write_table
 from daifugo_sim.core.table import SEATS, Table, in_play, of_seat
-from daifugo_sim.core.uniform import random_gift, random_move
+from daifugo_sim.core.yardsticks import greedy_move, random_gift, random_move
 
 GREEDY, RANDOM, OUTSIDE = range(3)
 """Deciders that need no address. An outside one, such as Python code, answers between calls."""
@@ -50,7 +49,7 @@ def ask(match: Record, table: Table, seated: Record, decider: int) -> Move:
 
 
 @jitable
-def decide_gift(match: Record, table: Table, seated: Record) -> Move:
+def _decide_gift(match: Record, table: Table, seated: Record) -> Move:
     """The legal gift of the seat in turn, or else why the engine must stop."""
     hand, decider = int(match.hands[table.seat]), seated.players[table.seat].gives
     if decider == GREEDY:
@@ -71,13 +70,22 @@ def _decide_move(match: Record, table: Table, seated: Record) -> Move:
 
 
 @jitable
-def play_on(match: Record, seated: Record) -> int:
-    """Play the present hand as far as possible, and say why it stopped."""
+def exchange(match: Record, seated: Record) -> int:
+    """Make the gifts that are due. The result is 0, or else why the engine must stop."""
     while match.seen.to_give:
-        gift = decide_gift(match, read_table(match.seen.table), seated)
+        gift = _decide_gift(match, read_table(match.seen.table), seated)
         if gift < 0:
             return gift
         give_back(match, gift)
+    return 0
+
+
+@jitable
+def play_on(match: Record, seated: Record) -> int:
+    """Play the present hand as far as possible, and say why it stopped."""
+    status = exchange(match, seated)
+    if status:
+        return status
     table = read_table(match.seen.table)
     while in_play(table):
         move = _decide_move(match, table, seated)

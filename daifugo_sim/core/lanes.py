@@ -1,6 +1,6 @@
 """Many integers in one value, so that the same source plays one game or many at once.
 
-`LANES` is a numba type for a vector of `WIDTH` 64-bit integers with Python's operators. A
+`LANES` is a numba type for a vector of `WIDTH` 16-bit integers with Python's operators. A
 function that uses only those, and the primitives of `bits`, compiles for either type; its
 annotations say `int`. Comparisons give 0 or 1 in each lane, and a plain integer beside a
 vector stands in every lane. LLVM maps a vector to whatever registers the processor has.
@@ -17,17 +17,17 @@ from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, lower_cast, models, register_model
 from numpy.typing import NDArray
 
-from daifugo_sim.core.compiling import data_as, declare, twin_of
+from daifugo_sim.core.compiling import JIT, data_as, declare, twin_of
 
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
 VECTOR_BITS = 512 if "+avx512f" in _FEATURES else 256 if "+avx2" in _FEATURES else 128
 """The size of the processor's vector registers."""
 
-WIDTH = 16 if VECTOR_BITS == 512 else 8
-"""Lanes in a value. It spans several registers, so that their latencies overlap."""
+WIDTH = 1 if not JIT else 32 if VECTOR_BITS == 512 else 16
+"""Lanes in a value. Plain Python has one."""
 
-_WORD = ir.IntType(64)
+_WORD = ir.IntType(16)
 _VECTOR = ir.VectorType(_WORD, WIDTH)
 
 
@@ -57,7 +57,7 @@ def is_word(numba_type: Any) -> bool:
 @lower_cast(types.Integer, _LanesType)
 @lower_cast(types.Boolean, _LanesType)
 def _broadcast(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
-    word = context.cast(builder, value, source, types.int64)
+    word = context.cast(builder, value, source, types.int16)
     first = builder.insert_element(_VECTOR(None), word, _WORD(0))
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
 
@@ -82,7 +82,7 @@ _define([operator.and_, operator.iand], 2, ir.IRBuilder.and_)
 _define([operator.or_, operator.ior], 2, ir.IRBuilder.or_)
 _define([operator.xor, operator.ixor], 2, ir.IRBuilder.xor)
 _define([operator.lshift, operator.ilshift], 2, ir.IRBuilder.shl)
-# AVX2 has no signed 64-bit shift, and no caller relies on the sign coming in from the left.
+# Callers shift only sets of bits, which have no sign.
 _define([operator.rshift, operator.irshift], 2, ir.IRBuilder.lshr)
 _define([operator.neg], 1, lambda builder, a: builder.sub(_VECTOR(None), a))
 _define([operator.invert], 1, lambda builder, a: builder.xor(a, _VECTOR([-1] * WIDTH)))
@@ -94,42 +94,22 @@ _define([operator.gt], 2, _comparison(">"))
 _define([operator.ge], 2, _comparison(">="))
 
 
-def lane_numbers() -> int:
-    """0, 1, 2 … across the lanes. Python has one lane."""
-    return 0
-
-
-@twin_of(lane_numbers, lambda: LANES())
-def _lane_numbers(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _VECTOR(list(range(WIDTH)))
-
-
-def lane(lanes: int, number: int) -> int:
-    """The integer in one lane."""
-    return lanes
-
-
-@twin_of(lane, lambda lanes, number: types.int64(LANES, types.int64))
-def _lane(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.extract_element(*args)
-
-
-def load(words: NDArray[np.int64]) -> int:
+def load(words: NDArray[np.int16]) -> int:
     """The lanes that an array of `WIDTH` integers holds."""
     return int(words[0])
 
 
-def store(words: NDArray[np.int64], lanes: int) -> None:
+def store(words: NDArray[np.int16], lanes: int) -> None:
     """Put lanes into an array of `WIDTH` integers."""
     words[0] = lanes
 
 
 @twin_of(load, lambda words: LANES(words))
 def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.load(data_as(LANES, context, builder, signature.args[0], args[0]), align=8)
+    return builder.load(data_as(LANES, context, builder, signature.args[0], args[0]), align=2)
 
 
 @twin_of(store, lambda words, lanes: types.none(words, LANES))
 def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    builder.store(args[1], data_as(LANES, context, builder, signature.args[0], args[0]), align=8)
+    builder.store(args[1], data_as(LANES, context, builder, signature.args[0], args[0]), align=2)
     return context.get_dummy_value()

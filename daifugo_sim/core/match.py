@@ -15,6 +15,7 @@ from daifugo_sim.core.dealing import (
 )
 from daifugo_sim.core.listing import list_gifts, list_moves
 from daifugo_sim.core.moves import Move, as_group, cards, size
+from daifugo_sim.core.outcome import outcome
 from daifugo_sim.core.state import NO_TITLES, Record, read_table, write_table
 from daifugo_sim.core.streams import CHOICES, decision_stream, stream_for
 from daifugo_sim.core.table import (
@@ -97,6 +98,13 @@ def score_hand(match: Record, table: Table) -> None:
     """Add the points of a hand that has ended (M1)."""
     for seat in range(SEATS):
         match.seen.points[seat] += BEGGAR - of_seat(table.titles, seat)
+
+
+@jitable
+def outcome_of(match: Record, table: Table) -> int:
+    """What a run keeps of a hand that has ended."""
+    dealt = match.dealt[0], match.dealt[1], match.dealt[2], match.dealt[3]
+    return outcome(table, holder(dealt, JOKER), match.joker_held)
 
 
 @jitable

@@ -1,4 +1,4 @@
-"""Counter-based random numbers: any one can be had without those before it, in lanes too.
+"""Counter-based random numbers: any one can be had without those before it.
 
 A stream is a 64-bit key, and its nth number is SplitMix64's hash of the key plus n strides.
 Keys are themselves drawn from streams, so they form a tree under the seed:
@@ -19,6 +19,10 @@ FRACTION_MASK = (1 << FRACTION_BITS) - 1
 _STRIDE = 0x9E3779B97F4A7C15 - 2**64
 _FIRST_FACTOR = 0xBF58476D1CE4E5B9 - 2**64
 _SECOND_FACTOR = 0x94D049BB133111EB - 2**64
+_HALF = 2**32 - 1
+
+TURN_STRIDE = wrapping_multiply(_STRIDE, 2**40 + 1)
+"""From one turn's stream to the next: far enough along the match's that they never overlap."""
 
 
 @jitable
@@ -40,7 +44,17 @@ def stream_for(seed: int, purpose: int, number: int) -> int:
 @jitable
 def decision_stream(choices: int, hand_number: int, turn: int, to_give: int) -> int:
     """The stream of one decision, so that what one player draws never shifts another's."""
-    return substream(choices, hand_number << 10 | to_give << 8 | turn)
+    decision = hand_number << 10 | to_give << 8 | turn
+    return wrapping_add(choices, wrapping_multiply(decision, TURN_STRIDE))
+
+
+@jitable
+def quick_below(stream: int, bound: int) -> int:
+    """One uniform integer below `bound` from a stream, by a 32-bit hash that vectorises well."""
+    word = stream & _HALF
+    word = wrapping_multiply(word ^ word >> 16, 0x7FEB352D) & _HALF  # Wellons's lowbias32
+    word = wrapping_multiply(word ^ word >> 15, 0x846CA68B) & _HALF
+    return (word ^ word >> 16) * (bound & 0xFFFF) >> 32
 
 
 @jitable

@@ -7,7 +7,7 @@ for each seat, lowers the title of all its members by one.
 from typing import NamedTuple
 
 from daifugo_sim.core.bits import lowest_index, where
-from daifugo_sim.core.cards import CLUBS, JACKS, REAL, Cards, suits_of
+from daifugo_sim.core.cards import JACKS, REAL, Cards, suits_of
 from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.moves import (
     LONE_JOKER,
@@ -36,13 +36,24 @@ class Table(NamedTuple):
     waiting: int  # the seats that must yet pass for the table to clear
     revolution: int
     jack_back: int
-    lock: Cards  # every card of the locked suits, or none
+    lock: int  # the locked suits as four bits, or none
     alive: int  # the seats still in the hand
     titles: int  # final for those who are out; for the rest, the best one left
     defender: int  # the seat that falls unless it goes out first (H4), as a set
     turn: int  # turns so far
     revolutions: int
     eight_stops: int
+
+
+class Effects(NamedTuple):
+    """All that the table needs to know of a move, however its cards are stored."""
+
+    goes_out: int
+    has_eight: int
+    has_jack: int
+    is_revolution: int
+    covers_joker: int
+    repeated_suits: int  # its definite suits, if they are those of the play that it covers
 
 
 @jitable
@@ -73,8 +84,7 @@ def first_alive(alive: int, seat: int) -> int:
 @jitable
 def opening(leader: int, defender: int) -> Table:
     """The table before a hand's first turn."""
-    no = leader & 0  # a zero of the leader's type, which may be lanes
-    return Table(leader, no, no, no, no, no, no, no + EVERYONE, no, no + defender, no, no, no)
+    return Table(leader, PASS, 0, 0, 0, 0, 0, EVERYONE, 0, defender, 0, 0, 0)
 
 
 @jitable
@@ -90,6 +100,48 @@ def inverted(table: Table) -> int:
 
 
 @jitable
+def advance(table: Table, play: int, effects: Effects, rules: int) -> Table:
+    """The table after the seat in turn makes a legal move, which is 0 for the pass.
+
+    It branches only on the rules, so it serves lanes too. Once the hand is over, a pass
+    changes neither the titles nor the counts.
+    """
+    mover = seat_bit(table.seat)
+
+    falls = where(effects.goes_out & (table.alive == EVERYONE), table.defender & ~mover, 0)  # H4
+    alive = table.alive & ~where(effects.goes_out, mover | falls, 0)  # M1
+    titles = table.titles + where(effects.goes_out, alive, 0) + BEGGAR * falls
+
+    stops = effects.has_eight  # T2
+    if rules & SPADE_THREE_RULE:  # H3: nothing else covers the lone joker
+        stops |= effects.covers_joker
+    waiting = where(stops, 0, where(play, alive, table.waiting) & ~mover)  # T1
+
+    jack_back, lock = table.jack_back, table.lock
+    if rules & JACK_BACK:  # H1
+        jack_back = where(waiting, jack_back | effects.has_jack, 0)
+    if rules & SUIT_LOCK:  # H2
+        lock = where(waiting, lock | effects.repeated_suits, 0)
+
+    # After the last pass the turn comes round to the owner, or to the next one in, by itself.
+    return Table(
+        seat=first_alive(alive, table.seat + where(stops, 0, 1)),
+        top=where(waiting, where(play, play, table.top), PASS),
+        owner=where(play, table.seat, table.owner),
+        waiting=waiting,
+        revolution=table.revolution ^ effects.is_revolution,  # T3
+        jack_back=jack_back,
+        lock=lock,
+        alive=alive,
+        titles=titles,
+        defender=table.defender,
+        turn=table.turn + in_play(table),
+        revolutions=table.revolutions + effects.is_revolution,
+        eight_stops=table.eight_stops + effects.has_eight,
+    )
+
+
+@jitable
 def _definite_suits(move: Move) -> int:
     """The suits that a play can lock: none for a group with the joker (H2)."""
     return where(has_joker(move) & (move & SEQUENCE == 0), 0, suits_of(move & REAL))
@@ -97,45 +149,14 @@ def _definite_suits(move: Move) -> int:
 
 @jitable
 def step(table: Table, hand: Cards, move: Move, rules: int) -> Table:
-    """The table after the player in turn, who held `hand`, makes a legal `move`.
-
-    It branches only on the rules, so it serves lanes too. Once the hand is over, a pass
-    changes neither the titles nor the counts.
-    """
-    mover = seat_bit(table.seat)
-
-    goes_out = hand == cards(move)  # M1
-    falls = where(goes_out & (table.alive == EVERYONE), table.defender & ~mover, 0)  # H4
-    alive = table.alive & ~where(goes_out, mover | falls, 0)
-    titles = table.titles + where(goes_out, alive, 0) + BEGGAR * falls
-
-    stops = has_eight(move)  # T2
-    if rules & SPADE_THREE_RULE:  # H3: nothing else covers the lone joker
-        stops |= (table.top == LONE_JOKER) & (move != PASS)
-    waiting = where(stops, 0, where(move, alive, table.waiting) & ~mover)  # T1
-
-    jack_back, lock = table.jack_back, table.lock
-    if rules & JACK_BACK:  # H1
-        jack_back = where(waiting, jack_back | (move & JACKS != 0), 0)
-    if rules & SUIT_LOCK:  # H2
-        suits = _definite_suits(move)
-        lock = where(
-            waiting, lock | where(suits == _definite_suits(table.top), suits * CLUBS, 0), 0
-        )
-
-    # After the last pass the turn comes round to the owner, or to the next one in, by itself.
-    return Table(
-        seat=first_alive(alive, table.seat + where(stops, 0, 1)),
-        top=where(waiting, where(move, move, table.top), PASS),
-        owner=where(move, table.seat, table.owner),
-        waiting=waiting,
-        revolution=table.revolution ^ is_revolution(move),  # T3
-        jack_back=jack_back,
-        lock=lock,
-        alive=alive,
-        titles=titles,
-        defender=table.defender,
-        turn=table.turn + in_play(table),
-        revolutions=table.revolutions + is_revolution(move),
-        eight_stops=table.eight_stops + has_eight(move),
+    """The table after the player in turn, who held `hand`, makes a legal `move`."""
+    suits = _definite_suits(move)
+    effects = Effects(
+        goes_out=hand == cards(move),
+        has_eight=has_eight(move),
+        has_jack=move & JACKS != 0,
+        is_revolution=is_revolution(move),
+        covers_joker=(table.top == LONE_JOKER) & (move != PASS),
+        repeated_suits=where(suits == _definite_suits(table.top), suits, 0),
     )
+    return advance(table, move, effects, rules)

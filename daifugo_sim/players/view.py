@@ -82,7 +82,7 @@ class View:
     @property
     def locked_suits(self) -> int:
         """The locked suits as four bits, clubs lowest, or 0 if there is no lock."""
-        return table_of(self).lock & 15
+        return table_of(self).lock
 
     @property
     def revolution(self) -> bool:

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 import daifugo_sim as ds
 from daifugo_sim.core.cards import DECK
 from daifugo_sim.core.covering import Fault, fault
-from daifugo_sim.core.greedy import greedy_move
 from daifugo_sim.core.moves import MAX_MOVES
+from daifugo_sim.core.yardsticks import greedy_move
 from daifugo_sim.notation.positions import table_after
 from daifugo_sim.notation.rules import rule_bits
 from daifugo_sim.testing import example_positions, positions, reference

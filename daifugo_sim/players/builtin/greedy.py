@@ -1,4 +1,4 @@
-"""A yardstick. The engine finds the same move without a list, in `core.greedy`."""
+"""A yardstick. The engine finds the same move without a list, in `core.suited.greedy`."""
 
 import daifugo_sim as ds
 

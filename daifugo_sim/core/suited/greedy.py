@@ -1,0 +1,51 @@
+"""`greedy`'s move, found by bit operations with no list of moves."""
+
+from daifugo_sim.core.bits import any_lane, popcount, where
+from daifugo_sim.core.compiling import jitable
+from daifugo_sim.core.suited.options import (
+    Options,
+    by_size,
+    group_places,
+    trump_play,
+    weakest,
+    weakest_covering_run,
+)
+from daifugo_sim.core.suited.plays import Play, Suits, either, group_at, sequence_over, suits_at
+
+
+@jitable
+def first_suits(suits: int, count: int) -> int:
+    """The first `count` of some suits, or all of them for a count of 0."""
+    after_one = suits & (suits - 1)
+    after_two = after_one & (after_one - 1)
+    left = by_size(count, (after_one, after_two, after_two & (after_two - 1), suits & 0))
+    return where(count, suits ^ left, suits)
+
+
+@jitable
+def longest_run(real: Suits, rank_bit: int) -> tuple[int, int]:
+    """The longest run of one suit that goes up from a rank, and its suit as a bit."""
+    longest = suit_bit = rank_bit & 0
+    for suit in range(4):
+        run = real[suit] & ~(real[suit] + rank_bit)  # the carry stops at the first gap
+        suit_bit, longest = (
+            where(run > longest, 1 << suit, suit_bit),
+            where(run > longest, run, longest),
+        )
+    return longest, suit_bit
+
+
+@jitable
+def greedy_play(options: Options) -> Play:
+    """The play that `greedy` makes. It is the pass only if nothing else is legal."""
+    plain, wild = group_places(options)
+    rank_bit = weakest(where(plain, plain, wild), options.inverted)
+    suits = first_suits(suits_at(options.real, rank_bit), options.size)
+    play = either(rank_bit, group_at(rank_bit, suits, where(plain, 0, 1)), trump_play(options))
+
+    run, suit_bit = longest_run(options.real, where(options.size, 0, rank_bit))
+    if any_lane(run & rank_bit << 2):
+        is_longer = where(run & rank_bit << 2, popcount(run) > popcount(suits), 0)
+        play = either(is_longer, sequence_over(run, run, suit_bit), play)
+    cover = weakest_covering_run(options)
+    return either(cover.code, cover, play)

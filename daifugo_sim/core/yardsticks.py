@@ -1,0 +1,35 @@
+"""The choices of `greedy` and `random` in a single game. They are the lanes' own, so both agree."""
+
+from daifugo_sim.core.bits import nth_bit, popcount
+from daifugo_sim.core.cards import Cards
+from daifugo_sim.core.compiling import jitable
+from daifugo_sim.core.moves import Move
+from daifugo_sim.core.streams import below, draw, quick_below
+from daifugo_sim.core.suited.greedy import greedy_play
+from daifugo_sim.core.suited.options import options_for
+from daifugo_sim.core.suited.plays import by_suit, move_of, play_of
+from daifugo_sim.core.suited.uniform import count_plays, nth_play
+from daifugo_sim.core.table import Table
+
+
+@jitable
+def greedy_move(hand: Cards, table: Table, rules: int) -> Move:
+    """The move that `greedy` makes."""
+    return move_of(greedy_play(options_for(by_suit(hand), play_of(table.top).code, table, rules)))
+
+
+@jitable
+def random_move(hand: Cards, table: Table, rules: int, stream: int) -> Move:
+    """The move that `random` makes."""
+    options = options_for(by_suit(hand), play_of(table.top).code, table, rules)
+    return move_of(nth_play(options, quick_below(stream, count_plays(options))))
+
+
+@jitable
+def random_gift(hand: Cards, count: int, stream: int) -> Cards:
+    """The `count` cards that `random` gives back."""
+    gift = 0
+    for number in range(count):
+        rest = hand ^ gift
+        gift |= nth_bit(rest, below(draw(stream, number), popcount(rest)), 1)[0]
+    return gift
