@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
     from daifugo_sim.notation.positions import moves
     from daifugo_sim.notation.rules import Rules
+    from daifugo_sim.players.builtin.expert import expert
     from daifugo_sim.players.builtin.greedy import greedy
     from daifugo_sim.players.builtin.random import random
     from daifugo_sim.players.builtin.tips import tips
@@ -81,6 +82,7 @@ __all__ = [
     "cards",
     "compare",
     "count_rank",
+    "expert",
     "format_cards",
     "format_move",
     "get_strategy",

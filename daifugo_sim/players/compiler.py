@@ -98,7 +98,7 @@ class _Cloner:
         if function not in self._done:
             self._done[function] = None
             wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-            compiled = numba.njit(boundscheck=True, **wrappers, **options)
+            compiled = numba.njit(boundscheck=True, forceinline=True, **wrappers, **options)
             copy = self._copy(function)
             self._done[function] = compiled(copy) if self._jit else copy
         if self._done[function] is None:
@@ -123,6 +123,11 @@ class _Cloner:
         )
         defaults = (function.__defaults__ or ()) + keyword_defaults
         return FunctionType(code, scope, function.__name__, defaults, cells)
+
+
+def compiled_copy(function: Callable[..., Any]) -> Any:
+    """A copy that compiled code can call."""
+    return _Cloner(package_of(function)).value(function)
 
 
 def uncompiled(function: Callable[..., Any]) -> Any:
@@ -161,7 +166,7 @@ def compile_entry(
             f"    {'seed(view)' if seeds_generators else ''}\n"
             f"    return as_move(strategy(view, moves{passed}))",
             f"entry_of_{(kept_as or 'user').replace('-', '_')}",
-            strategy=_Cloner(package_of(function)).value(function),
+            strategy=compiled_copy(function),
             seed=seed_shared_generators,
             value_at=_value_at,
             as_move=_as_move,

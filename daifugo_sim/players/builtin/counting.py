@@ -1,0 +1,89 @@
+"""Counting cards: which plays can still be beaten, and in how many ways."""
+
+from typing import NamedTuple
+
+import daifugo_sim as ds
+from daifugo_sim.players.builtin.shapes import CLUBS, REAL, holding
+
+JACKS = ds.parse_cards("Jc Jd Jh Js")
+SPADE_THREE = ds.parse_cards("3s")
+
+
+class Threats(NamedTuple):
+    """What the rivals may hold, in one order. Cards and ranks are as `facing` gives them."""
+
+    inverted: bool
+    counts: int  # bit n is set if a rival holds n cards
+    unseen: int
+    safe_singles: int  # the ranks that no real card beats
+    safe_pairs: int
+    safe_triples: int
+    high: int  # the ranks that at most one rank beats
+    low: int  # the ranks below half of the unseen cards
+
+
+def facing(cards: int, inverted: bool) -> int:
+    """The real cards, mirrored if need be so that a higher bit is a stronger card."""
+    real, middle, ends = cards & REAL, 0xF000000, 0xF00F000F00F
+    if not inverted:
+        return real
+    real = (real & 0xFFFFFF) << 28 | real & middle | real >> 28
+    real = (real & 0xFFF0000FFF) << 12 | real & middle | real >> 12 & 0xFFF0000FFF
+    return (real & ends) << 8 | real & ~(ends | ends << 8) | real >> 8 & ends
+
+
+def beaten_by(ranks: int) -> int:
+    """The ranks below the highest of these."""
+    for shift in (4, 8, 16, 32):
+        ranks |= ranks >> shift
+    return ranks >> 4
+
+
+def threats_in(view: ds.View, inverted: bool) -> Threats:
+    """The threats as they stand in this order."""
+    unseen, joker, counts = facing(view.unseen, inverted), int(ds.has_joker(view.unseen)), 0
+    for seat, count in enumerate(view.counts):
+        counts |= (seat != view.seat) << count
+    ranks, median = holding(unseen, 1), 0
+    for step in (32, 16, 8, 4):
+        median += step * (2 * ds.size(unseen >> median + step) > ds.size(unseen))
+    return Threats(
+        inverted,
+        counts,
+        unseen,
+        safe_singles=CLUBS ^ beaten_by(ranks),
+        safe_pairs=CLUBS ^ beaten_by(holding(unseen, 2 - joker) * (counts >> 2 > 0)),
+        safe_triples=CLUBS ^ beaten_by(holding(unseen, 3 - joker) * (counts >> 3 > 0)),
+        high=CLUBS ^ beaten_by(ranks & beaten_by(ranks)),
+        low=CLUBS & (1 << median) - 1,
+    )
+
+
+def suits_locked_by(view: ds.View, play: int) -> int:
+    """The suits that are locked after a play."""
+    if view.locked_suits or not view.rules.suit_lock:
+        return view.locked_suits
+    is_definite = ds.is_sequence(play) or not ds.has_joker(play | view.table)
+    return ds.suits(play) if is_definite and ds.suits(play) == ds.suits(view.table) else 0
+
+
+def count_covers(view: ds.View, threats: Threats, play: int) -> int:
+    """In how many places the unseen cards could cover a play: 0 if it is sure to keep the lead."""
+    size, joker = ds.size(play), int(ds.has_joker(view.unseen))
+    if ds.has_eight(play) or ds.cards(view.table) == ds.JOKER or not threats.counts >> size:
+        return 0
+    if ds.cards(play) == ds.JOKER:
+        return int(view.rules.spade_three and view.unseen & SPADE_THREE != 0)
+
+    jack_back = view.jack_back or (view.rules.jack_back and play & JACKS != 0)
+    shift = 4 * ds.rank(play)
+    beyond = (1 << shift) - 1 if threats.inverted ^ jack_back else REAL & -16 << shift
+    real = view.unseen & CLUBS * (suits_locked_by(view, play) or 15)
+    if size == 1:
+        return ds.size(real & beyond) + joker
+    if not ds.is_sequence(play):
+        return ds.size(holding(real, size - joker) & beyond)
+    whole = nearly = beyond & REAL >> 4 * (size - 1)  # where a run could start
+    for step in range(size):
+        whole, nearly = whole & real >> 4 * step, nearly & real >> 4 * step | whole
+    return ds.size(nearly if joker else whole)

@@ -1,0 +1,62 @@
+"""A fast, strong player. It notes some facts about each move, and a small network weighs them."""
+
+import numpy as np
+
+import daifugo_sim as ds
+from daifugo_sim.players.builtin.expert_weights import WEIGHTS
+from daifugo_sim.players.builtin.facts import (
+    MOVE_FACTS,
+    POSITION_FACTS,
+    Facts,
+    describe,
+    spare_cards,
+)
+
+UNITS = WEIGHTS.shape[1]
+BIAS, OUTPUT = -2, -1  # the rows after those of the facts
+
+
+def weigh(view: ds.View, hand: int, moves: ds.Moves) -> tuple[ds.Moves, Facts]:
+    """The moves worth a look, and the log of each one's odds of being the one to make."""
+    moves, facts = describe(view, hand, moves)
+    worths = np.zeros(len(moves), np.float32)
+    if len(moves) == 1:
+        return moves, worths
+    assert facts.shape[1] == MOVE_FACTS  # with no index left to check, these loops vectorise
+    shared, units = np.empty(UNITS, np.float32), np.empty(UNITS, np.float32)
+    for unit in range(UNITS):
+        total = WEIGHTS[BIAS, unit]
+        for fact in range(POSITION_FACTS):
+            total += facts[len(facts) - 1, fact] * WEIGHTS[MOVE_FACTS + fact, unit]
+        shared[unit] = total
+    for index, row in enumerate(facts[:-1]):
+        for unit in range(UNITS):
+            total = shared[unit]
+            for fact in range(MOVE_FACTS):
+                total += row[fact] * WEIGHTS[fact, unit]
+            units[unit] = (total + abs(total)) * WEIGHTS[OUTPUT, unit]
+        worths[index] = units.sum() / 2
+    return moves, worths
+
+
+def give_back(view: ds.View, gifts: ds.Moves) -> int:
+    """The card that it will miss least, and then the next."""
+    gift = 0
+    for _ in range(view.to_give):
+        cards, worths = weigh(view, view.hand ^ gift, spare_cards(view.hand ^ gift))
+        gift |= cards[np.argmax(worths)]
+    return gift
+
+
+@ds.strategy(give_back=give_back, ranges={"patience": (-10, 10), "noise": (0, 10)})
+def expert(view: ds.View, moves: ds.Moves, patience: float = 0.0, noise: float = 0.0) -> int:
+    """Counts cards, plans its finish, and weighs the rest as it learnt to in self-play.
+
+    `patience` is added to the worth of the pass. With a `noise` of 1, it draws each move by its
+    odds instead of taking the best.
+    """
+    moves, worths = weigh(view, view.hand, moves)
+    worths[0] += patience * (moves[0] == ds.PASS)
+    for index in range(len(moves) if noise else 0):
+        worths[index] -= noise * np.log(-np.log(view.random() + 1e-300))
+    return int(moves[np.argmax(worths)])
