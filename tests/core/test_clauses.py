@@ -41,6 +41,14 @@ def test_c1_play_goes_round_and_skips_those_who_are_out():
     assert after("3c", ["3c 5c", "", "7h", "Ks"]).seat == 2
 
 
+@pytest.mark.parametrize(
+    ("play", "clause"), [("4d", "C4"), ("5c 5d 5h 5s JK", "P1"), ("9c Tc", "P2")]
+)
+def test_c4_p1_p2_only_a_group_or_a_sequence_of_held_cards_may_be_led(play, clause):
+    with pytest.raises(ds.IllegalMoveError, match=f"rule {clause}"):
+        after(play)
+
+
 def test_p5_a_pass_bars_no_later_turn():
     game = after("3c, pass, 7h, pass, pass")
     assert (game.seat, game.legal_moves()) == (1, ["pass", "8d", "9d", "Jd"])
@@ -52,11 +60,12 @@ def test_t1_the_table_clears_when_all_the_others_have_passed():
     assert (game.seat, game.view().table) == (1, ds.PASS)
 
 
-def test_t1_everyone_may_cover_a_last_play_and_then_the_next_one_leads():
-    hands = ["9c", "4d", "7h", "Ks"]
-    assert after("9c, pass, pass", hands).legal_moves() == ["pass", "Ks"]
-    game = after("9c, pass, pass, pass", hands)
-    assert (game.seat, game.legal_moves()) == (1, ["4d"])
+@pytest.mark.parametrize("seat", range(4))
+def test_t1_everyone_may_cover_a_last_play_and_then_the_next_one_leads(seat):
+    hands = [["9c", "4d", "7h", "Ks"][each - seat] for each in range(4)]
+    assert after("9c, pass, pass", hands, seat=seat).legal_moves() == ["pass", "Ks"]
+    game = after("9c, pass, pass, pass", hands, seat=seat)
+    assert (game.seat, game.legal_moves()) == ((seat + 1) % 4, ["4d"])
 
 
 @pytest.mark.parametrize(
@@ -83,7 +92,7 @@ def test_t3_the_covering_play_is_judged_in_the_new_order():
 
 
 def test_t3_each_hand_starts_in_the_normal_order():
-    game = ds.Game(deal=SECOND_DEAL)
+    game = ds.Game(1, deal=SECOND_DEAL, rules="no-exchange")
     game.play("3c 3d 3h 3s")
     while (view := game.view()).hand_number == 1:
         inverted = view.inverted

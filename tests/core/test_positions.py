@@ -1,5 +1,6 @@
 """The engine against the plain reference, one position at a time."""
 
+import functools
 import json
 from pathlib import Path
 
@@ -21,13 +22,17 @@ from daifugo_sim.testing import example_positions, positions, reference
 KEYS = ("hand", "table", "revolution", "rules")
 LINES = (Path(__file__).parents[1] / "data" / "moves.jsonl").read_text("utf-8").splitlines()
 EXAMPLES = [json.loads(line) for line in LINES]
-EVERY_PLAY = {
-    play: ds.parse_move(play)
+EVERY_PLAY = [
+    play
     for size in range(1, 14)
     for kind in (reference.groups, reference.sequences)
     for play in kind(reference.DECK, size)
-}
-EVERY_MOVE = np.array([ds.PASS, *EVERY_PLAY.values()])
+]
+
+
+@functools.cache
+def every_move():
+    return np.array([ds.PASS, *map(ds.parse_move, EVERY_PLAY)])
 
 
 @numba.njit
@@ -57,7 +62,7 @@ def check(position):
     expected = sorted(reference.legal_moves(**position), key=documented_place)
     assert ds.moves(**position) == expected
     assert ds.format_move(greedy_move(*for_engine(position))) == reference.greedy_move(**position)
-    held = EVERY_MOVE[EVERY_MOVE & DECK & ~ds.parse_cards(position["hand"]) == 0]
+    held = every_move()[every_move() & DECK & ~ds.parse_cards(position["hand"]) == 0]
     legal = held[allowed(*for_engine(position), held)]
     assert sorted(map(ds.format_move, legal.tolist())) == sorted(expected)
 
@@ -81,15 +86,15 @@ def test_and_so_they_do_on_a_thousand_more_positions():
 
 @given(positions())
 def test_no_play_is_legal_without_its_cards(position):
-    lacking = EVERY_MOVE[EVERY_MOVE & DECK & ~ds.parse_cards(position["hand"]) != 0]
+    lacking = every_move()[every_move() & DECK & ~ds.parse_cards(position["hand"]) != 0]
     assert not allowed(*for_engine(position), lacking[::7]).any()
 
 
-@given(st.sampled_from(sorted(EVERY_PLAY.values())))
+@given(st.sampled_from(EVERY_PLAY))
 def test_a_play_with_one_bit_changed_is_legal_only_if_it_is_another_play(play):
-    near = np.array([play]) ^ np.int64(1) << np.arange(64)
+    near = np.array([ds.parse_move(play)]) ^ np.int64(1) << np.arange(64)
     _, lead, _ = for_engine({"hand": "", "table": [], "revolution": False, "rules": []})
-    assert (allowed(DECK, lead, 0, near) == np.isin(near, EVERY_MOVE[1:])).all()
+    assert (allowed(DECK, lead, 0, near) == np.isin(near, every_move()[1:])).all()
 
 
 def test_the_longest_list_fits_the_buffer():
