@@ -78,7 +78,7 @@ def describe_rest(view: ds.View, threats: Threats, rest: int, layouts: ds.Moves,
         holding(real, 3),
         holding(real, 4),
     )
-    singles, sequences = ranks ^ pairs, plays - max(ds.size(ranks), has_joker)
+    singles, sequences = ranks ^ pairs, plays - max(ds.size(ranks), 1 if has_joker else 0)
 
     eights = ranks & facing(EIGHTS, threats.inverted)
     safe = singles & threats.safe_singles | pairs & threats.safe_pairs

@@ -48,7 +48,7 @@ def split(cards: int, layouts: ds.Moves) -> tuple[int, int]:
     for layout in layouts:
         if not ds.cards(layout) & ~cards:
             groups = ds.size(holding(cards & ~layout, 1))
-            plays = (layout >> _TALLY) + max(groups, ds.has_joker(cards & ~layout))
+            plays = (layout >> _TALLY) + max(groups, ds.size(cards & ~layout & ds.JOKER))
             if plays < fewest:
                 fewest, best = plays, ds.cards(layout)
     return fewest, best
