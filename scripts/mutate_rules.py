@@ -6,10 +6,12 @@ The copy runs with NUMBA_DISABLE_JIT=1, so nothing is compiled. The exit status 
 unnoticed, if a clause has none, or if the text to replace is no longer in the source.
 """
 
+import contextlib
+import io
+import multiprocessing
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -58,21 +60,27 @@ def read_breaks() -> list[Break]:
     return breaks
 
 
+def _run_tests(copy: Path) -> tuple[int, str]:
+    import pytest
+
+    os.chdir(copy)
+    sys.path.insert(0, str(copy))
+    sys.dont_write_bytecode = True  # or a break could outlive its turn
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        status = pytest.main(["-xq", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", *TESTS])
+    return status, output.getvalue()
+
+
 def first_failure(copy: Path) -> str | None:
     """The name of the first test that fails in a copy of the project."""
-    switches = {"NUMBA_DISABLE_JIT": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": str(copy)}
-    ran = subprocess.run(
-        [sys.executable, "-m", "pytest", "-xq", "--tb=no", "-p", "no:cacheprovider", *TESTS],
-        cwd=copy,
-        env=os.environ | switches,
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE,
-        check=False,
-    )
-    failed = re.search(r"^FAILED \S+?::(\w+)", ran.stdout, re.M)
-    if ran.returncode and not failed:  # a break that stops the import shows nothing about a test
-        sys.exit(f"The tests did not run:\n{ran.stdout}{ran.stderr}")
+    os.environ["NUMBA_DISABLE_JIT"] = "1"
+    context = multiprocessing.get_context("forkserver")  # so that the libraries load only once
+    context.set_forkserver_preload(["hypothesis.strategies", "numba", "pandas", "pytest"])
+    with context.Pool(1) as pool:
+        status, output = pool.apply_async(_run_tests, [copy]).get(PATIENCE)
+    failed = re.search(r"^FAILED \S+?::(\w+)", output, re.M)
+    if status and not failed:  # a break that stops the import shows nothing about a test
+        sys.exit(f"The tests did not run:\n{output}")
     return failed[1] if failed else None
 
 

@@ -6,6 +6,8 @@ The clauses on which plays are legal have their positions in tests/data/moves.js
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.core.yardsticks import greedy_move
+from daifugo_sim.notation.positions import table_after
 
 HANDS = ["3c 5c 5d 5h 5s 8c 9c Tc Jc JK", "4d 6c 8d 9d Jd", "3s 7h 9h Jh 2h", "4s 7s Ks"]
 SUITS = [" ".join(rank + suit for rank in "3456789TJQKA2") for suit in "cdhs"]
@@ -47,6 +49,13 @@ def test_c1_play_goes_round_and_skips_those_who_are_out():
 def test_c4_p1_p2_only_a_group_or_a_sequence_of_held_cards_may_be_led(play, clause):
     with pytest.raises(ds.IllegalMoveError, match=f"rule {clause}"):
         after(play)
+
+
+@pytest.mark.parametrize("suit", "cdhs")
+def test_p2_greedy_cannot_put_the_joker_above_the_two(suit):
+    other = "c" if suit != "c" else "d"
+    table = table_after(f"K{other} A{other} 2{other}", False, 0, 0)[0]
+    assert greedy_move(ds.parse_cards(f"A{suit} 2{suit} JK"), table, 0) == ds.PASS
 
 
 def test_p5_a_pass_bars_no_later_turn():
@@ -180,6 +189,7 @@ def test_h1_a_further_jack_changes_nothing():
     ("moves", "locked"),
     [
         ("3c, 4d", 0),
+        ("3c, 4d, pass, pass, JK", 0),
         ("3c, 6c", 1),
         ("3c, 6c, pass, pass, 9c", 1),
         ("3c, 6c, pass, pass, JK", 1),
