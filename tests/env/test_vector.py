@@ -166,7 +166,7 @@ def test_a_pickled_environment_finds_its_opponents_anew():
 
 def test_gymnasiums_wrappers():
     env = wrappers.RecordEpisodeStatistics(vector_env(4, hands=2))
-    env = wrappers.DictInfoToList(wrappers.NormalizeObservation(wrappers.NormalizeReward(env)))
+    env = wrappers.NormalizeObservation(wrappers.NormalizeReward(env))
     plain, episodes = vector_env(4, hands=2), 0
     env.reset(seed=8)
     plain.reset(seed=8)
@@ -175,7 +175,7 @@ def test_gymnasiums_wrappers():
         actions = env.action_space.sample(mask=masks)
         infos, (seen, _, ended, _, _) = env.step(actions)[4], plain.step(actions)
         for game in ended.nonzero()[0]:
-            assert infos[game]["episode"]["r"] == seen[game, OBSERVATION["points"].start]
+            assert infos["episode"]["r"][game] == seen[game, OBSERVATION["points"].start]
             episodes += 1
     env.close()
     assert episodes >= 4
