@@ -18,7 +18,6 @@ import distributed
 import daifugo_sim as ds
 from benchmarks.engine import named
 from benchmarks.measuring import Row, alternate, match_rate, seconds
-from daifugo_sim.batch.cluster import Cluster
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.runner import Runner
 from daifugo_sim.game.setup import setup_from
@@ -79,18 +78,20 @@ class Loopback(contextlib.ExitStack):
             time.sleep(0.01)
 
 
-def _chunk_seconds(cluster: Loopback) -> float:
-    """The time for each chunk when nothing is played in it, so that only the overhead is left."""
+def _overhead(cluster: Loopback) -> Iterator[Row]:
+    """The cost of chunks in which nothing is played, with as many in flight as 32 cores have."""
 
     def play_nothing(first: int, stop: int) -> None:
         pass
 
     plan = Plan((ds.greedy,) * 4, setup_from(1, None, 5))
     with Runner([plan], None, cluster.client, progress=False) as runner:
-        assert isinstance(runner._pool, Cluster)
-        runner._pool.chunk_hands = 4 * plan.setup.hands
+        vars(runner._pool).update(chunk_hands=4 * plan.setup.hands, window=lambda: 3 * 32)
+        busy = -cluster.client.run_on_scheduler(time.process_time)
         elapsed = seconds(lambda: list(runner.chunks(play_nothing, 0, 4 * CHUNKS)))
-    return elapsed / CHUNKS
+        busy += cluster.client.run_on_scheduler(time.process_time)
+    yield Row("time for each empty chunk", f"{1000 * elapsed / CHUNKS:.1f} ms")
+    yield Row("of which the scheduler's processor time", f"{1000 * busy / CHUNKS:.1f} ms")
 
 
 def workers() -> Iterator[Row]:
@@ -103,8 +104,7 @@ def workers() -> Iterator[Row]:
         remote = partial(match_rate, players, MATCHES, scheduler=loopback.client)
         ratio = alternate(remote, partial(match_rate, players, MATCHES, threads=2), rounds=3)
         yield Row("two one-thread workers against two threads", str(ratio), "0.85×")
-        cost = 1000 * _chunk_seconds(loopback)
-        yield Row("the scheduler's cost for each chunk", f"{cost:.1f} ms")
+        yield from _overhead(loopback)
 
         killer = threading.Timer(MATCHES / ratio.ours / 3, loopback.kill_worker)
         killer.start()

@@ -1,5 +1,6 @@
 """Saved runs: what they cost, how they scale, and whether they survive a kill."""
 
+import logging
 import random
 import shutil
 import subprocess
@@ -21,7 +22,7 @@ from daifugo_sim.game.setup import setup_from
 
 MATCHES = 10_000_000
 KILLS = 50
-KILLED_MATCHES = 400_002  # several parts, and a short block at the end
+KILLED_MATCHES = 300_002  # several parts, and a short block at the end
 
 _SIMULATE = [*COMMAND, "simulate", *named("gggg"), "--seed=1", "--seats=fixed"]
 
@@ -81,6 +82,7 @@ def _start_writing(folder: Path) -> "subprocess.Popen[bytes]":
 def kills() -> Iterator[Row]:
     """`kill -9` at a random moment of a run, and then a resume."""
     play = partial(ds.simulate, named("gggg"), KILLED_MATCHES, seed=1, seats="fixed")
+    logging.getLogger("daifugo_sim").addHandler(logging.NullHandler())  # fifty notices of resuming
     moments, same, with_parts = random.Random(1), 0, 0
     with tempfile.TemporaryDirectory() as parent:
         unbroken, folder = Path(parent, "unbroken"), Path(parent, "killed")

@@ -4,6 +4,7 @@ import concurrent.futures
 import functools
 import logging
 import sys
+import threading
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -49,6 +50,11 @@ def _task(wanted: str) -> Callable[..., Any]:
     return daifugo
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """Closing a client as it waits for a lost result makes Dask log a harmless traceback."""
+    return not (record.exc_info and type(record.exc_info[1]).__name__ == "AllExit")
+
+
 class Cluster(Pool):
     """A scheduler's workers, by its address or through a client that stays the caller's."""
 
@@ -73,9 +79,21 @@ class Cluster(Pool):
         if not isinstance(address, str):
             kind = type(address).__name__
             raise TypeError(f"scheduler must be an address or a distributed.Client, not {kind}.")
+        terms = {"timeout": _CONNECT_SECONDS, "set_as_default": False}
+        attempt = concurrent.futures.Future[Any]()
+
+        def connect() -> None:
+            try:
+                attempt.set_result(self._dask.Client(address or "?", **terms))
+            except Exception as error:
+                attempt.set_exception(error)
+
+        # Dask's own timeout never fires on a port that takes the call and then says nothing.
+        threading.Thread(target=connect, daemon=True).start()
         try:
-            return self._dask.Client(address or "?", timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError):
+            return attempt.result(_CONNECT_SECONDS)
+        except (OSError, ValueError, TypeError):  # TimeoutError is an OSError
+            attempt.add_done_callback(lambda late: late.exception() or late.result().close())
             raise InputError(
                 f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and "
                 "give its address, such as tcp://127.0.0.1:8786."
@@ -123,7 +141,9 @@ class Cluster(Pool):
         if self._sent is None or self._sent[0] is not job:
             # As a task and not as scattered data, it outlives the worker that holds it.
             self._sent = job, self._client.submit(bytes, pack(job, self._plans), pure=False)
-        future = self._client.submit(self._task, self._sent[1], first, stop, pure=False)
+        # Dask runs the newest first of tasks sent close together, but we wait for the oldest.
+        chunk = self._sent[1], first, stop
+        future = self._client.submit(self._task, *chunk, pure=False, fifo_timeout=0)
         self._flying.add(future)
         return _Remote(functools.partial(self._wait, future, job, first, stop))
 
@@ -148,6 +168,7 @@ class Cluster(Pool):
 
     def close(self) -> None:
         if self._owns_client:
+            logging.getLogger("asyncio").addFilter(_is_news)
             self._client.close(timeout=2)
         for future in self._flying:
             future.release()

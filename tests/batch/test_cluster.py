@@ -161,10 +161,13 @@ def test_a_worker_with_another_version_is_named(daifugo, cluster, tmp_path):
     assert f"this is {ds.__version__}" in ran.err
 
 
-def test_an_unreachable_scheduler_leaves_no_folder(daifugo, monkeypatch):
+@pytest.mark.parametrize("takes_calls", [False, True])
+def test_an_unreachable_scheduler_leaves_no_folder(daifugo, monkeypatch, takes_calls):
     monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        if takes_calls:
+            deaf.listen()
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         ran = daifugo(f"simulate greedy greedy greedy greedy --out run --scheduler {address}")
     assert ran.status == 2
