@@ -8,7 +8,7 @@ import pandas as pd
 
 from daifugo_sim.analysis import frames
 from daifugo_sim.analysis.answers import Answer, count
-from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.moments import Moments, T, Total
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
 from daifugo_sim.batch.chunks import Chunk, joined
 from daifugo_sim.batch.scores import scores_of
@@ -60,8 +60,12 @@ class Results:
             raise InputError("These results hold only sums. Simulate with keep=True to get rows.")
         return self._source()
 
-    def _add_up(self, measure: Callable[[Chunk], Moments]) -> Moments:
-        return functools.reduce(Moments.__add__, map(measure, self._chunks()))
+    def _add_up(self, measure: Callable[[Chunk], T]) -> T:
+        total = Total[T]()
+        for chunk in self._chunks():
+            total.add(measure(chunk))
+        assert total.value is not None
+        return total.value
 
     def _describe(self, answer: Answer) -> None:
         answer._about(self._setup, count(self._played, "match"), self._partial, *self._notes)

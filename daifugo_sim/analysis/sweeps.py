@@ -77,6 +77,7 @@ class Sweep(Answer):
             arms = figures.arms(rows, "win_change")
             wins.errorbar(rows["win_change"], places, xerr=arms, fmt="o", **style)
         wins.axvline(0, color="#999", linewidth=1, linestyle=":")
+        wins.plot([-0.01, 0.01], [0, 0], alpha=0)  # never zoom in on changes too small to matter
         wins.set_yticks(range(len(names)), names)
         wins.set_title("Matches won\n(change)")
         wins.grid(True)

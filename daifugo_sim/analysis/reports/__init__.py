@@ -5,11 +5,14 @@ import os
 import pandas as pd
 
 from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.reports.game import of_game
+from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.reports.game import game_sums, game_table, of_game
 from daifugo_sim.analysis.reports.splits import by_hand, by_seat
 from daifugo_sim.analysis.reports.titles import by_title
 from daifugo_sim.analysis.results import Results, load
-from daifugo_sim.analysis.summary import Summary
+from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
+from daifugo_sim.batch.chunks import Chunk
+from daifugo_sim.batch.scores import scores_of
 from daifugo_sim.errors import one_of
 from daifugo_sim.game.reading import PathLike
 
@@ -29,8 +32,15 @@ class _Overview(Summary):
 
 
 def _by_player(results: Results) -> Answer:
-    overview = _Overview(results.summary())
-    overview._game = of_game(results)
+    setup = results._setup
+
+    def measure(chunk: Chunk) -> tuple[Moments, Moments]:
+        scores = scores_of(chunk)
+        return Moments.of(scores, setup), game_sums(chunk, scores, setup)
+
+    scores, game = results._add_up(measure)  # together, so that a saved run is read only once
+    overview = _Overview(player_columns(results._names) | score_columns(scores, setup.hands))
+    overview._game = game_table(game, setup.hands)
     return overview
 
 

@@ -11,7 +11,7 @@ from daifugo_sim.analysis.fairness import FAIRNESS, fairness_of, fairness_rates
 from daifugo_sim.analysis.moments import Estimate, Moments
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.scores import scores_of
+from daifugo_sim.batch.scores import Counts, scores_of
 from daifugo_sim.core import outcome
 from daifugo_sim.core.table import BEGGAR, MAX_TURNS
 from daifugo_sim.game.setup import Setup
@@ -51,7 +51,7 @@ class _Game(Answer):
                 figures.percent(panels[index].xaxis)
 
 
-def _measure(chunk: Chunk, setup: Setup) -> Moments:
+def game_sums(chunk: Chunk, scores: Counts, setup: Setup) -> Moments:
     """Sums of each match's amounts, in the order of the headings."""
     packed = chunk.outcomes
     counted = outcome.TURNS, outcome.REVOLUTIONS, outcome.EIGHT_STOPS
@@ -60,13 +60,18 @@ def _measure(chunk: Chunk, setup: Setup) -> Moments:
         title = packed >> 2 * joker.of(packed) & 3
         by_hand.append(BEGGAR - title)
     by_match = [np.einsum("mh->m", amounts) for amounts in by_hand]  # far quicker than `sum`
-    return Moments.of(np.column_stack([*by_match, fairness_of(chunk, scores_of(chunk))]), setup)
+    return Moments.of(np.column_stack([*by_match, fairness_of(chunk, scores)]), setup)
 
 
 def of_game(results: Results) -> Answer:
     """Turns, revolutions, eight stops, the joker's worth, and fairness."""
-    hands = results._setup.hands
-    sums = results._add_up(lambda chunk: _measure(chunk, results._setup))
+    setup = results._setup
+    sums = results._add_up(lambda chunk: game_sums(chunk, scores_of(chunk), setup))
+    return game_table(sums, setup.hands)
+
+
+def game_table(sums: Moments, hands: int) -> Answer:
+    """The measures, from `game_sums`."""
 
     def in_a_hand(index: int, most: int, swing: int) -> Estimate:
         return sums[index].estimate(0, most * hands, swing).scaled(1 / hands)
