@@ -126,7 +126,7 @@ def test_a_strategys_error_reads_as_it_does_locally(daifugo, cluster, far):
 
 def test_workers_may_die_and_join_in_mid_run(cluster):
     def play(**where):
-        return ds.simulate(LINEUP, 100_001, seed=1, keep=False, **where).summary()
+        return ds.simulate(LINEUP, 600_001, seed=1, keep=False, **where).summary()
 
     with concurrent.futures.ThreadPoolExecutor(1) as pool:
         remote = pool.submit(play, scheduler=cluster.address)
@@ -140,10 +140,10 @@ def test_workers_may_die_and_join_in_mid_run(cluster):
 def test_few_chunks_are_in_flight(cluster):
     counts = []
     with concurrent.futures.ThreadPoolExecutor(1) as pool:
-        run = pool.submit(ds.simulate, LINEUP, 50_000, seed=1, scheduler=cluster.client)
+        run = pool.submit(ds.simulate, LINEUP, 200_000, seed=1, scheduler=cluster.client)
         while not concurrent.futures.wait([run], timeout=0.01).done:
             counts.append(sum(map(len, cluster.client.processing().values())))
-    assert len(run.result()) == 50_000
+    assert len(run.result()) == 200_000
     assert 0 < max(counts) <= 3 * 2 + 3
 
 
