@@ -23,18 +23,16 @@ from daifugo_sim.core.deciding import GREEDY, RANDOM, SEATED, ask, exchange, sea
 from daifugo_sim.core.lanes import WIDTH, load, store
 from daifugo_sim.core.match import hands_of, outcome_of, score_hand, start_hand, start_match
 from daifugo_sim.core.moves import cards
-from daifugo_sim.core.state import MATCH, Record, read_table, record_type
+from daifugo_sim.core.state import MATCH, Record, read_table, record_type, write_table
 from daifugo_sim.core.streams import TURN_STRIDE, decision_stream, quick_below
 from daifugo_sim.core.suited.greedy import greedy_play
 from daifugo_sim.core.suited.options import Options, options_for
-from daifugo_sim.core.suited.plays import Play, either, move_of, play_of
+from daifugo_sim.core.suited.plays import Play, either, move_of, or_pass, play_of
 from daifugo_sim.core.suited.turns import (
     GAMES,
     TABLE_FIELDS,
     hand_at,
-    load_table,
     put_game,
-    store_table,
     take_turns,
 )
 from daifugo_sim.core.suited.uniform import count_plays, nth_play
@@ -125,7 +123,7 @@ def _called_plays(room: Record, table: Table, play: Play, is_asked: int) -> tupl
     store(rows[_SEAT], table.seat)
     store(rows[_RANKS], play.ranks)
     store(rows[_CODE], play.code)
-    store_table(room.games, table)
+    write_table(room.games.table, table)
     while asked:
         each = lowest_index(asked)
         _catch_up(room, each)
@@ -152,12 +150,12 @@ def _random_play(room: Record, options: Options) -> Play:
 def _play_until_a_hand_ends(room: Record, busy: int) -> int:
     """The lanes in which one has, or -1 after an illegal move."""
     random_seats, called_seats = load(room.random_seats), load(room.called_seats)
-    games, table = room.games, load_table(room.games)
+    games, table = room.games, read_table(room.games.table)
     while lanes_where(in_play(table)) == busy:
         hand, mover = hand_at(games, table.seat), where(in_play(table), seat_bit(table.seat), 0)
         options, play = options_for(hand, table.top, table, room.rules), Play(mover & 0, mover & 0)
         if any_lane(mover & ~random_seats):
-            play = either(mover, greedy_play(options), play)
+            play = or_pass(mover, greedy_play(options))
         if any_lane(mover & random_seats):
             play = either(mover & random_seats, _random_play(room, options), play)
         if any_lane(called_seats):
@@ -167,7 +165,7 @@ def _play_until_a_hand_ends(room: Record, busy: int) -> int:
                 return -1
         table = take_turns(games, table, hand, play, room.rules)
         room.clock += 1
-    store_table(games, table)
+    write_table(games.table, table)
     return busy ^ lanes_where(in_play(table))
 
 

@@ -1,6 +1,5 @@
 """A line-up under a setup, and playing any stretch of its matches."""
 
-import contextlib
 import dataclasses
 import functools
 import threading
@@ -17,7 +16,7 @@ from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.deciding import PLAYER
 from daifugo_sim.core.state import LOG, blank
 from daifugo_sim.core.table import SEATS, of_seat
-from daifugo_sim.errors import InputError
+from daifugo_sim.errors import InputError, RunError
 from daifugo_sim.game.setup import Setup
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.strategy import Player, Strategy
@@ -96,13 +95,20 @@ class Plan:
         room, setup = blank(ROOM), self.setup
         room.seed, room.balanced, room.rules = setup.seed, setup.balanced, setup.rules
         room.first, room.hand_count = chunk.first, setup.hands
-        with contextlib.suppress(Exception):
+        cause = None
+        try:
             if play_in_lockstep(room, self.entries[tables], *chunk[1:]):
                 return
+        except Exception as error:
+            cause = error
         # A strategy has failed. The plain loop finds the first such match, and can explain it.
         blocks = int(room.lanes["row"].min()) // BLOCK
         rest = chunk.cut(chunk.first + blocks * BLOCK, chunk.stop)
         play_one_by_one(self, rest, np.roll(tables, -blocks, axis=0), None)
+        raise RunError(
+            "A strategy failed, but not when its match was played again, so it depends on "
+            "something besides its view. Try it with daifugo_sim.testing.check_strategy."
+        ) from cause
 
     def blank_logs(self, count: int) -> NDArray[np.record]:
         """Room for the logs of `count` matches."""

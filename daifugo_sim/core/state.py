@@ -7,6 +7,7 @@ from numba.core import types
 from numpy.typing import NDArray
 
 from daifugo_sim.core.compiling import data_as, twin_of
+from daifugo_sim.core.lanes import LANES
 from daifugo_sim.core.moves import MAX_MOVES
 from daifugo_sim.core.table import MAX_TURNS, SEATS, Table
 
@@ -60,30 +61,35 @@ MATCH = record_type(
 LOG = record_type("last_titles", dealt=_BY_SEAT, gave=_BY_SEAT, table=SEEN["table"], turns=_TURNS)
 """All that has happened in one hand."""
 
-_TABLE = types.NamedUniTuple(types.int64, len(Table._fields), Table)
-
 
 def blank(dtype: np.dtype[Any]) -> Record:
     """A new record of zeros."""
     return np.zeros(1, dtype)[0]
 
 
-def read_table(words: NDArray[np.int64]) -> Table:
-    """The table that a record's `table` field holds."""
-    return Table(*words.tolist())
+def read_table(words: NDArray[Any]) -> Table:
+    """The table that a record's `table` field holds. With a row for each word, it is in lanes."""
+    return Table(*words.ravel().tolist())
 
 
-def write_table(words: NDArray[np.int64], table: Table) -> None:
+def write_table(words: NDArray[Any], table: Table) -> None:
     """Put a table into a record's `table` field."""
-    words[:] = table
+    words.ravel()[:] = table
 
 
-@twin_of(read_table, lambda words: _TABLE(words))
+def _table_type(words: Any) -> Any:
+    word = LANES if words.ndim == 2 else types.int64
+    return types.NamedUniTuple(word, len(Table._fields), Table)
+
+
+@twin_of(read_table, lambda words: _table_type(words)(words))
 def _read_table(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.load(data_as(_TABLE, context, builder, signature.args[0], args[0]))
+    place = data_as(signature.return_type, context, builder, signature.args[0], args[0])
+    return builder.load(place, align=2)
 
 
-@twin_of(write_table, lambda words, table: types.none(words, _TABLE))
+@twin_of(write_table, lambda words, table: types.none(words, _table_type(words)))
 def _write_table(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    builder.store(args[1], data_as(_TABLE, context, builder, signature.args[0], args[0]))
+    place = data_as(signature.args[1], context, builder, signature.args[0], args[0])
+    builder.store(args[1], place, align=2)
     return context.get_dummy_value()

@@ -28,10 +28,8 @@ def longest_run(real: Suits, rank_bit: int) -> tuple[int, int]:
     longest = suit_bit = rank_bit & 0
     for suit in range(4):
         run = real[suit] & ~(real[suit] + rank_bit)  # the carry stops at the first gap
-        suit_bit, longest = (
-            where(run > longest, 1 << suit, suit_bit),
-            where(run > longest, run, longest),
-        )
+        suit_bit = where(run > longest, 1 << suit, suit_bit)
+        longest = where(run > longest, run, longest)
     return longest, suit_bit
 
 

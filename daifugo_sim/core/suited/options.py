@@ -13,7 +13,9 @@ from daifugo_sim.core.suited.plays import (
     Play,
     Suits,
     multiples,
+    or_pass,
     rank_in,
+    real_of,
     sequence_over,
     size_in,
 )
@@ -35,7 +37,7 @@ class Options(NamedTuple):
 @jitable
 def options_for(hand: Suits, top: int, table: Table, rules: int) -> Options:
     """The options of a hand against the play whose code is `top`."""
-    real, joker = (hand[0] & EVERY_RANK, hand[1], hand[2], hand[3]), hand[0] >> RANKS
+    real, joker = real_of(hand), hand[0] >> RANKS
     if rules & SUIT_LOCK:  # H2
         barred = where(table.lock, ~table.lock, 0)
         real = (
@@ -87,23 +89,25 @@ def weakest(ranks: int, inverted: int) -> int:
 def longer_runs(
     real: Suits, whole: Suits, nearly: Suits, step: int, done: int
 ) -> tuple[Suits, Suits]:
-    """Where runs start that are one card longer than `step`, but in lanes where `done` is -1.
+    """Where runs of `step + 1` cards start, from where those of `step` cards do.
 
     `whole` marks the runs that a suit holds; `nearly` those, and the ones that lack one card.
+    Lanes in which `done` is -1 stay as they are.
     """
-    has = (
+    fits = EVERY_RANK >> step | done  # P2
+    c, d, h, s = (
         real[0] >> step | done,
         real[1] >> step | done,
         real[2] >> step | done,
         real[3] >> step | done,
     )
-    fits = EVERY_RANK >> step | done  # P2
-    return (whole[0] & has[0], whole[1] & has[1], whole[2] & has[2], whole[3] & has[3]), (
-        nearly[0] & has[0] | whole[0] & fits,
-        nearly[1] & has[1] | whole[1] & fits,
-        nearly[2] & has[2] | whole[2] & fits,
-        nearly[3] & has[3] | whole[3] & fits,
+    nearly = (
+        nearly[0] & c | whole[0] & fits,
+        nearly[1] & d | whole[1] & fits,
+        nearly[2] & h | whole[2] & fits,
+        nearly[3] & s | whole[3] & fits,
     )
+    return (whole[0] & c, whole[1] & d, whole[2] & h, whole[3] & s), nearly
 
 
 @jitable
@@ -130,5 +134,4 @@ def weakest_covering_run(options: Options) -> Play:
     for suit in range(3, -1, -1):
         found = first & where(plain, whole[suit], nearly[suit])
         real, suit_bit = where(found, options.real[suit], real), where(found, 1 << suit, suit_bit)
-    play = sequence_over((first << options.size) - first, real, suit_bit)
-    return Play(play.ranks, where(places, play.code, 0))
+    return or_pass(places, sequence_over((first << options.size) - first, real, suit_bit))

@@ -76,6 +76,12 @@ def either(condition: int, yes: Play, no: Play) -> Play:
 
 
 @jitable
+def or_pass(condition: int, play: Play) -> Play:
+    """The play where the condition holds, and the pass elsewhere."""
+    return Play(where(condition, play.ranks, 0), where(condition, play.code, 0))
+
+
+@jitable
 def without(hand: Suits, play: Play) -> Suits:
     """A hand less a play."""
     return (
@@ -84,6 +90,18 @@ def without(hand: Suits, play: Play) -> Suits:
         hand[2] ^ where(play.code & 4, play.ranks, 0),
         hand[3] ^ where(play.code & 8, play.ranks, 0),
     )
+
+
+@jitable
+def real_of(hand: Suits) -> Suits:
+    """A hand less the joker."""
+    return hand[0] & EVERY_RANK, hand[1], hand[2], hand[3]
+
+
+@jitable
+def apart_from(hand: Suits, some: Suits) -> Suits:
+    """A hand less some of its cards."""
+    return hand[0] ^ some[0], hand[1] ^ some[1], hand[2] ^ some[2], hand[3] ^ some[3]
 
 
 @jitable

@@ -40,36 +40,6 @@ def put_game(games: Record, lane: int, hands: Hands, table: Table) -> None:
 
 
 @jitable
-def load_table(games: Record) -> Table:
-    """All lanes' tables."""
-    rows = games.table
-    return Table(
-        *(
-            load(rows[0]),
-            load(rows[1]),
-            load(rows[2]),
-            load(rows[3]),
-            load(rows[4]),
-            load(rows[5]),
-            load(rows[6]),
-            load(rows[7]),
-            load(rows[8]),
-            load(rows[9]),
-            load(rows[10]),
-            load(rows[11]),
-            load(rows[12]),
-        )
-    )
-
-
-@jitable
-def store_table(games: Record, table: Table) -> None:
-    """The reverse of `load_table`."""
-    for field in range(TABLE_FIELDS):
-        store(games.table[field], table[field])
-
-
-@jitable
 def _word_at(games: Record, seat: int, suit: int) -> int:
     rows = games.hands
     first = where(seat & 1, load(rows[1, suit]), load(rows[0, suit]))

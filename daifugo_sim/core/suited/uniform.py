@@ -11,8 +11,17 @@ from typing import NamedTuple
 from daifugo_sim.core.bits import any_lane, lowest_index, nth_bit, popcount, where
 from daifugo_sim.core.cards import RANKS
 from daifugo_sim.core.compiling import jitable
+from daifugo_sim.core.moves import MAX_MOVES
 from daifugo_sim.core.suited.options import Options, any_suit, by_size, longer_runs, trump_play
-from daifugo_sim.core.suited.plays import Play, either, group_at, multiples, sequence_over, suits_at
+from daifugo_sim.core.suited.plays import (
+    Play,
+    either,
+    group_at,
+    multiples,
+    or_pass,
+    sequence_over,
+    suits_at,
+)
 
 _ONE, _TWO, _THREE, _FOUR = (
     sum(1 << suits for suits in range(16) if suits.bit_count() == count) for count in range(1, 5)
@@ -48,10 +57,9 @@ def _suit_choices(options: Options) -> tuple[int, int]:
     size, no = options.size, options.size & 0
     plain = by_size(size, (no + _ONE, no + _TWO, no + _THREE, no + _FOUR))
     wild = by_size(size, (no, no + _ONE, no + _TWO, no + _THREE))
-    up_to_three = _ONE | _TWO | _THREE
-    return where(size, plain, up_to_three | _FOUR), where(
-        options.joker, where(size, wild, up_to_three), 0
-    )
+    plain = where(size, plain, _ONE | _TWO | _THREE | _FOUR)
+    wild = where(size, wild, _ONE | _TWO | _THREE)
+    return plain, where(options.joker, wild, 0)
 
 
 @jitable
@@ -123,10 +131,8 @@ def _unranked(options: Options) -> int:
 @jitable
 def count_plays(options: Options) -> int:
     """How many moves are legal."""
-    plenty = 1 << 10
-    return (
-        plenty + _unranked(options) - _walk_sequences(options, _walk_groups(options, plenty)).ahead
-    )
+    walked = _walk_sequences(options, _walk_groups(options, MAX_MOVES))  # past them all
+    return _unranked(options) + MAX_MOVES - walked.ahead
 
 
 @jitable
@@ -140,5 +146,4 @@ def nth_play(options: Options, number: int) -> Play:
     play = _build_group(options, rank_bit, variant)
     if any_lane(pick.shape):
         play = either(pick.shape, _build_sequence(options, pick.shape, rank_bit, variant), play)
-    no = number & 0
-    return either(number >= 0, play, either(number == -1, trump_play(options), Play(no, no)))
+    return either(number >= 0, play, or_pass(number == -1, trump_play(options)))
