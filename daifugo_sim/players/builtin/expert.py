@@ -29,13 +29,19 @@ def weigh(view: ds.View, hand: int, moves: ds.Moves) -> tuple[ds.Moves, Facts]:
         for fact in range(POSITION_FACTS):
             total += facts[len(facts) - 1, fact] * WEIGHTS[MOVE_FACTS + fact, unit]
         shared[unit] = total
-    for index, row in enumerate(facts[:-1]):
+    for index in range(len(facts) - 1):  # sums go in parts, so that the additions overlap
         for unit in range(UNITS):
             total = shared[unit]
-            for fact in range(MOVE_FACTS):
-                total += row[fact] * WEIGHTS[fact, unit]
-            units[unit] = (total + abs(total)) * WEIGHTS[OUTPUT, unit]
-        worths[index] = units.sum() / 2
+            for first in range(0, MOVE_FACTS, 5):
+                part = facts[index, first] * WEIGHTS[first, unit]
+                for fact in range(first + 1, first + 5):
+                    part += facts[index, fact] * WEIGHTS[fact, unit]
+                total += part
+            units[unit] = (total + abs(total)) * WEIGHTS[OUTPUT, unit]  # twice the positive part
+        total = np.float32(0)
+        for unit in range(0, UNITS, 4):
+            total += units[unit] + units[unit + 1] + (units[unit + 2] + units[unit + 3])
+        worths[index] = total / 2
     return moves, worths
 
 
@@ -44,7 +50,7 @@ def give_back(view: ds.View, gifts: ds.Moves) -> int:
     gift = 0
     for _ in range(view.to_give):
         cards, worths = weigh(view, view.hand ^ gift, spare_cards(view.hand ^ gift))
-        gift |= cards[np.argmax(worths)]
+        gift |= ds.cards(cards[np.argmax(worths)])
     return gift
 
 

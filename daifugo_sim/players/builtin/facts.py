@@ -18,6 +18,7 @@ from daifugo_sim.players.builtin.shapes import holding, layouts_of, split
 Facts = NDArray[np.float32]
 
 EIGHTS = ds.parse_cards("8c 8d 8h 8s")
+SINGLES = np.array([ds.parse_move(ds.format_cards(1 << bit)) for bit in range(53)])
 
 POSITION_FACTS, PLAY_FACTS, REST_FACTS = 27, 14, 21
 MOVE_FACTS = PLAY_FACTS + REST_FACTS
@@ -53,8 +54,7 @@ def describe_position(view: ds.View, row: Facts) -> None:
 def describe_play(view: ds.View, threats: Threats, move: int, row: Facts) -> bool:
     """The facts of the move itself, or of a card given. Says whether it keeps the lead."""
     if move == ds.PASS or view.to_give:
-        row[0], row[1] = 1, ds.has_eight(move)
-        row[2] = ds.size(move - 1) // 4 / 12 if move else 0
+        row[0], row[1], row[2] = 1, ds.has_eight(move), ds.rank(move) / 12
         return False
     size, covers = ds.size(move), count_covers(view, threats, move)
     row[1], row[2] = ds.has_eight(move), ds.strength(move, view.inverted) / 12
@@ -113,10 +113,10 @@ def describe_rest(view: ds.View, threats: Threats, rest: int, layouts: ds.Moves,
 
 
 def spare_cards(hand: int) -> ds.Moves:
-    """The cards that might be given back, each alone: all but the strongest five."""
-    cards = np.empty(ds.size(hand) - 5, np.int64)
+    """The cards that might be given back, as singles: all but the strongest six."""
+    cards = np.empty(ds.size(hand) - 6, np.int64)
     for index in range(len(cards)):
-        cards[index], hand = hand & -hand, hand & (hand - 1)
+        cards[index], hand = SINGLES[ds.size((hand & -hand) - 1)], hand & (hand - 1)
     return cards
 
 
@@ -140,7 +140,7 @@ def describe(view: ds.View, hand: int, moves: ds.Moves) -> tuple[ds.Moves, Facts
     kept, rows = np.empty_like(moves), np.zeros((len(moves) + 1, MOVE_FACTS), np.float32)
     count = 0
     for move in moves:
-        if count and not view.to_give and are_alike(move, kept[count - 1], telling):
+        if count and are_alike(move, kept[count - 1], telling):
             continue
         row, rest = rows[count], hand ^ ds.cards(move)
         after = threats_in(view, not view.revolution) if ds.is_revolution(move) else threats

@@ -12,7 +12,7 @@ REAL = ds.JOKER - 1
 CLUBS = REAL // 15
 
 _TALLY = 56  # a layout keeps its number of sequences from this bit up
-_MOST_LAYOUTS = 128  # only a freak hand has more
+_MOST_LAYOUTS = 100  # only a freak hand has more
 
 
 def holding(cards: int, least: int) -> int:

@@ -76,8 +76,8 @@ def tips(
             worth += 5 * weakness(rest, view.revolution)
         elif revolution and strength == 0 and plays > 4 and holding(view.unseen, 4):
             worth -= 2  # a rival's revolution would make this the strongest rank
-        if is_urgent:  # lead more cards than the rival holds, and cover high
-            worth += 15 * (ds.size(move) > shortest) if leads else strength // 2
+        if is_urgent:  # lead more cards than the rival holds, and cover at any cost
+            worth += 15 * (ds.size(move) > shortest) if leads else strength
 
         if worth > highest:
             best, highest = move, worth
