@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from daifugo_sim.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from daifugo_sim.analysis.advice import advise
     from daifugo_sim.analysis.answers import Answer
     from daifugo_sim.analysis.catalogue import strategies
     from daifugo_sim.analysis.comparison import compare
@@ -51,11 +52,14 @@ if TYPE_CHECKING:
     from daifugo_sim.players.builtin.expert import expert
     from daifugo_sim.players.builtin.greedy import greedy
     from daifugo_sim.players.builtin.random import random
+    from daifugo_sim.players.builtin.search import search
     from daifugo_sim.players.builtin.tips import tips
     from daifugo_sim.players.helpers import count_rank, rank_counts, suits
+    from daifugo_sim.players.lookahead import play_out, sample_worlds, solve
     from daifugo_sim.players.lookup import get_strategy
     from daifugo_sim.players.strategy import Strategy, strategy
     from daifugo_sim.players.view import View
+    from daifugo_sim.terminal.playing import play
 else:
     __getattr__, __dir__ = lazy_names(__name__)
 
@@ -79,6 +83,7 @@ __all__ = [
     "Strategy",
     "StrategyError",
     "View",
+    "advise",
     "cards",
     "compare",
     "count_rank",
@@ -96,14 +101,19 @@ __all__ = [
     "moves",
     "parse_cards",
     "parse_move",
+    "play",
+    "play_out",
     "random",
     "rank",
     "rank_counts",
     "read_records",
     "replay",
     "report",
+    "sample_worlds",
+    "search",
     "simulate",
     "size",
+    "solve",
     "strategies",
     "strategy",
     "strength",

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from fitting import write_weights
+from fitting import Adam, write_weights
 from numpy.typing import NDArray
 
 from daifugo_sim.batch.plan import Plan, strategies_from
@@ -19,6 +19,7 @@ from daifugo_sim.core.calling import view_of
 from daifugo_sim.core.dealing import deal
 from daifugo_sim.core.deciding import HAND_OVER, OUTSIDE, SEATED, play_on
 from daifugo_sim.core.match import apply, start_hand, start_match
+from daifugo_sim.core.moves import cards
 from daifugo_sim.core.state import MATCH, blank, read_table
 from daifugo_sim.core.table import BEGGAR, SEATS, of_seat
 from daifugo_sim.game.setup import Setup
@@ -125,9 +126,10 @@ def play_hand(match: Any, seated: Any, net: Any, batch: Batch) -> None:
     while play_on(match, seated) != HAND_OVER:
         view, move = view_of(match.seen, match.scratch[match.seen.seat]), 0
         for _ in range(max(1, view.to_give)):  # a gift goes a card at a time
-            hand = view.hand ^ move
+            hand = view.hand ^ cards(move)
             moves = spare_cards(hand) if view.to_give else match.moves[: match.move_count]
-            move |= choose(view, hand, moves, net, batch, latest)
+            chosen = choose(view, hand, moves, net, batch, latest)
+            move |= cards(chosen) if view.to_give else chosen
         apply(match, move)
     titles, later = read_table(match.seen.table).titles, np.full(SEATS, -1)
     for decision in range(batch.sizes[1] - 1, opening - 1, -1):
@@ -161,9 +163,7 @@ class Network:
     def __init__(self, inputs: int, units: int, random: np.random.Generator) -> None:
         layer = random.normal(0, 1.5 / np.sqrt(inputs), (inputs + 1, units))
         self.weights = layer.astype(np.float32), random.normal(0, 0.1, units).astype(np.float32)
-        self._means = [np.zeros_like(each) for each in self.weights]
-        self._squares = [np.zeros_like(each) for each in self.weights]
-        self._steps = 0
+        self._adam = Adam(self.weights)
 
     def hidden(self, inputs: Array) -> Array:
         """The hidden layer for each row."""
@@ -174,12 +174,7 @@ class Network:
         pull = pull.astype(np.float32)
         back = (hidden > 0) * pull[:, None]
         slopes = np.vstack([inputs.T @ back, back.sum(axis=0)]) * self.weights[1], pull @ hidden
-        self._steps += 1
-        for index, weights in enumerate(self.weights):
-            mean, square = self._means[index], self._squares[index]
-            mean += 0.1 * (slopes[index] - mean)
-            square += max(0.005, 1 / self._steps) * (slopes[index] ** 2 - square)
-            weights += rate * mean / (np.sqrt(square) + 1e-6)
+        self._adam.step(slopes, rate)
 
 
 def learn(policy: Network, critic: Network, batch: Batch, rate: float) -> None:

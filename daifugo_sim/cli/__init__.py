@@ -12,8 +12,10 @@ import click
 
 import daifugo_sim as ds
 from daifugo_sim.cli import (
+    advise,
     compare,
     moves,
+    play,
     replay,
     report,
     simulate,
@@ -46,8 +48,10 @@ for _module in (
     report,
     tune,
     moves,
+    advise,
     replay,
     verify,
+    play,
     strategies,
 ):
     daifugo.add_command(_module.command)

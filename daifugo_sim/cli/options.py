@@ -64,6 +64,9 @@ seats = click.option(
     help="Rotate the players through the same deals, or keep the order typed.",
 )
 metric = click.option("--metric", default="win", show_default=True, metavar="win|points")
+match = click.option(
+    "--match", type=COUNT, metavar="K", help="Which match, from 0.  [default: the first]"
+)
 implied_passes = click.option(
     "--implied-passes", is_flag=True, help="The records leave the passes out."
 )

@@ -10,9 +10,7 @@ from daifugo_sim.cli import options, output
 @click.command("replay")
 @click.argument("source", nargs=-1, metavar="A B C D | FILE")
 @options.seed
-@click.option(
-    "--match", type=options.COUNT, metavar="K", help="Which match, from 0.  [default: the first]"
-)
+@options.match
 @options.seats
 @options.rules
 @options.hands

@@ -18,7 +18,7 @@ from daifugo_sim.players.strategy import BUILT_IN_PACKAGE, Function, Strategy, s
 
 StrategyLike = Strategy | str | Function
 
-BUILT_INS = ("random", "greedy", "tips", "expert")
+BUILT_INS = ("random", "greedy", "tips", "expert", "search")
 
 # A path may hold commas and colons, so the function's name is what ends it.
 _NAME = re.compile(

@@ -1,0 +1,152 @@
+"""`advise`: which move is best here?"""
+
+import functools
+import os
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from daifugo_sim.analysis import figures
+from daifugo_sim.analysis.answers import Answer, Section, count, plus_minus, with_interval
+from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.batch.replaying import replay
+from daifugo_sim.core.listing import Moves
+from daifugo_sim.core.streams import CHOICES, stream_for
+from daifugo_sim.core.table import BEGGAR
+from daifugo_sim.errors import InputError, whole_number
+from daifugo_sim.game.game import Game
+from daifugo_sim.game.knowledge import view_from
+from daifugo_sim.game.reading import PathLike
+from daifugo_sim.game.setup import Setup, announce, setup_from
+from daifugo_sim.game.telling import headline, table_line
+from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.notation.rules import RulesLike, rules_of
+from daifugo_sim.players.lookahead import play_out, sample_worlds
+from daifugo_sim.players.view import View, scratch_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_PLAYOUTS = 10**9
+
+_BATCH = 100_000  # playouts at a time, so that Ctrl-C is heard
+_DRAWN = 20  # moves in a plot
+_MODEL = (
+    "The playouts have a quick imitation of expert in every seat, yours too. The intervals cover "
+    "their sampling error, and not how real players differ from that."
+)
+
+
+class Advice(Answer):
+    """One row for each legal move, best first."""
+
+    def _sections(self) -> list[Section]:
+        points, spans = with_interval(self, "points")
+        columns = {"move": list(self["move"]), "points": points, "95% interval": spans}
+        behind = ["", *plus_minus(self.iloc[1:], "difference", sign="+")]
+        return [Section(columns | {"less the best": behind})]
+
+    def _draw(self, figure: "Figure") -> None:
+        rows, axes = self.summary().head(_DRAWN), figure.subplots()
+        figure.set_figheight(1.2 + len(rows) / 4)
+        figures.dots(axes, rows, "points", list(rows["move"]), rows["points"].iloc[0])
+        axes.set_title("Expected points for this hand")
+
+
+def _rows(view: View, moves: Moves, playouts: int, setup: Setup) -> tuple[Advice, int]:
+    """The moves' worth, and the number of worlds in which each was tried."""
+    worlds, batch = max(2, playouts // len(moves)), _BATCH // len(moves)
+    scratch = scratch_of(view)
+    scratch["stream"], scratch["draws"] = stream_for(setup.seed, CHOICES, 0), 0
+    sizes = [min(batch, worlds - first) for first in range(0, worlds, batch)]
+    played = (play_out(view, sample_worlds(view, size), moves) for size in sizes)
+    parts = [points[..., view.seat].astype(np.int8) for points in played]
+    best = np.argmax(sum(part.sum(axis=0) for part in parts))
+    both = (np.stack([part, part - part[:, [best]]], axis=1) for part in parts)
+    sums = functools.reduce(Moments.__add__, (Moments.of(each, setup) for each in both))
+
+    columns = sums[0].estimate(0, BEGGAR, swing=1).columns("points")
+    columns |= sums[1].estimate(-BEGGAR, BEGGAR, swing=1).columns("difference")
+    rows = pd.DataFrame({"move": [format_move(move) for move in moves.tolist()]} | columns)
+    rows.loc[int(best), ["difference_low", "difference_high"]] = 0
+    return Advice(
+        rows.sort_values("points", ascending=False, kind="stable", ignore_index=True)
+    ), worlds
+
+
+def _turn_from(at: str | tuple[int, int]) -> tuple[int, int]:
+    text = at if isinstance(at, str) else ":".join(map(str, at))
+    if not (parts := re.fullmatch(r"\s*(\d{1,9}):(\d{1,9})\s*", text)):
+        raise InputError(f"Cannot read the turn {at!r}. Write HAND:TURN, such as 2:17.")
+    return int(parts[1]), int(parts[2])
+
+
+def _game_at(
+    source: Game | PathLike,
+    match: int | None,
+    at: str | tuple[int, int] | None,
+    rules: RulesLike,
+    implied_passes: bool,
+) -> Game:
+    """The game at a turn that can be advised on."""
+    if isinstance(source, str | os.PathLike):
+        if at is None:
+            raise InputError(
+                "A file of records needs a turn, such as --at 2:17. For cards, use --hand."
+            )
+        source = replay(source, match=match, rules=rules, implied_passes=implied_passes)
+    elif not isinstance(source, Game):
+        raise TypeError(f"advise needs a Game, a file of records or a hand, not {source!r}.")
+    game = source if at is None else source.at(*_turn_from(at))
+    if game.over:
+        raise InputError("The match is over. Name a turn of it, such as at='2:17'.")
+    if game.view().to_give:
+        raise InputError("This is the exchange. For a gift, try game.ask('expert').")
+    return game
+
+
+def advise(
+    source: Game | PathLike | None = None,
+    *,
+    hand: str | None = None,
+    table: str | Sequence[str] = (),
+    table_seat: int | None = None,
+    revolution: bool = False,
+    seen: str = "",
+    counts: Sequence[int] | None = None,
+    match: int | None = None,
+    at: str | tuple[int, int] | None = None,
+    implied_passes: bool = False,
+    rules: RulesLike = None,
+    playouts: int = 200_000,
+    seed: int | None = None,
+) -> Advice:
+    """Each legal move's expected points for the hand, from what the seat in turn knows.
+
+    `source` is a `Game`, or a file of records with its `match`; `at` is a turn, as "HAND:TURN".
+    Or else describe the position from seat 0: `hand`, `table` and `revolution` as for `moves`, the
+    seat that made the last play, the cards `seen` to be played, and the `counts` of seats 1 to 3.
+    The moves share the `playouts`.
+    """
+    setup = setup_from(seed, rules, 1, "fixed")
+    playouts = whole_number("playouts", playouts, 1, MAX_PLAYOUTS)
+    describes = hand is not None or table or table_seat is not None or revolution or seen or counts
+    if hand is not None and source is None and match is None and at is None:
+        course, view, assumed = view_from(setup, hand, table, table_seat, revolution, seen, counts)
+        notes = [f"Assumed: {'; '.join(assumed)}."]
+    elif source is not None and not describes:
+        game = _game_at(source, match, at, rules, implied_passes)
+        course, view = game._course, game.view()
+        position = f"holding {format_cards(view.hand)}. Table: {table_line(course.table)}"
+        notes = [f"{headline(course)}, {position}."]
+    else:
+        raise InputError("Give either --hand and its position, or a file with --at HAND:TURN.")
+    announce(setup, seed)
+    answer, worlds = _rows(view, course.legal(), playouts, setup)
+    answer.seed, answer.partial = setup.seed, False
+    terms = f"seed {setup.seed}, {rules_of(course.setup.rules)} rules"
+    answer.notes = [f"{count(worlds, 'playout')} of each move, {terms}.", *notes, _MODEL]
+    return answer

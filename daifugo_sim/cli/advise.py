@@ -1,0 +1,38 @@
+from typing import Any
+
+import click
+
+import daifugo_sim as ds
+from daifugo_sim.cli import options, output
+
+
+def _numbers(context: click.Context, option: click.Parameter, text: str | None) -> Any:
+    try:
+        return text and [int(word) for word in text.replace(",", " ").split()]
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not three numbers, such as 5,0,7.") from None
+
+
+@click.command("advise")
+@click.argument("source", required=False, metavar="[FILE]")
+@click.option("--hand", metavar="CARDS", help="The cards that you hold, in seat 0.")
+@options.position
+@click.option("--table-seat", type=int, metavar="1|2|3", help="Who made the last play.")
+@click.option("--seen", default="", metavar="CARDS", help="The cards played in this hand.")
+@click.option("--counts", callback=_numbers, metavar="N,N,N", help="The cards of seats 1 to 3.")
+@options.match
+@click.option("--at", metavar="HAND:TURN", help="The turn of that match, as replay numbers it.")
+@options.implied_passes
+@click.option(
+    "--playouts", type=options.COUNT, default=200_000, show_default=True, help="For all the moves."
+)
+@options.seed
+@options.output
+def command(format_: str, plot: str | None, **arguments: Any) -> None:
+    """Which move is best here?
+
+    \b
+    daifugo advise --hand "4c 8d Ks 2h" --table 7s --counts 3,5,2
+    daifugo advise records.jsonl --match 17 --at 2:31
+    """
+    output.show(lambda: ds.advise(**arguments), format_, plot)

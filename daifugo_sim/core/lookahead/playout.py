@@ -1,0 +1,89 @@
+"""Playing a hand out from guessed cards, with one playout in each lane."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.bits import lanes_where, lowest_index, popcount
+from daifugo_sim.core.compiling import jitable
+from daifugo_sim.core.lanes import WIDTH, load, store
+from daifugo_sim.core.listing import Moves
+from daifugo_sim.core.lookahead.policy import OUTPUTS, UNITS, policy_play
+from daifugo_sim.core.lookahead.sampling import Worlds
+from daifugo_sim.core.lookahead.sketch import sketch_of
+from daifugo_sim.core.moves import cards
+from daifugo_sim.core.state import Record, read_table, record_type, write_table
+from daifugo_sim.core.suited.options import options_for
+from daifugo_sim.core.suited.plays import apart_from, by_suit, or_pass, play_of, size_in, without
+from daifugo_sim.core.suited.turns import (
+    GAMES,
+    hand_at,
+    put_game,
+    take_turns,
+)
+from daifugo_sim.core.table import BEGGAR, SEATS, Table, in_play, of_seat, step
+
+_TOP, _TITLES = Table._fields.index("top"), Table._fields.index("titles")
+
+ROOM = record_type(
+    jobs=(np.int64, WIDTH),
+    games=GAMES,
+    unplayed=(np.int16, (4, WIDTH)),  # by suit
+    counts=(np.int16, WIDTH),
+    words=(np.int16, (OUTPUTS + UNITS, WIDTH)),
+)
+
+
+@jitable
+def _start(room: Record, each: int, seen: Record, world: NDArray[np.int64], move: int) -> None:
+    """Put a world in a lane, with the move made."""
+    table, rest = step(read_table(seen.table), seen.hand, move, seen.rules), ~cards(move)
+    hands = world[0] & rest, world[1] & rest, world[2] & rest, world[3] & rest
+    put_game(room.games, each, hands, table)
+    room.games.table[_TOP, each] = play_of(table.top).code
+    counts, unplayed = 0, by_suit((seen.hand | seen.unseen) & rest)
+    for index in range(4):
+        counts |= popcount(hands[index]) << 4 * index
+        room.unplayed[index, each] = unplayed[index]
+    room.counts[each] = counts - (counts >> 15 << 16)  # as a signed word
+
+
+@jitable
+def _play_until_one_ends(room: Record, rules: int, busy: int) -> int:
+    """The busy lanes in which the hand is over."""
+    games, table, counts = room.games, read_table(room.games.table), load(room.counts)
+    rows = room.unplayed
+    left = load(rows[0]), load(rows[1]), load(rows[2]), load(rows[3])
+    while lanes_where(in_play(table)) == busy:
+        hand = hand_at(games, table.seat)
+        options = options_for(hand, table.top, table, rules)
+        sketch = sketch_of(hand, apart_from(left, hand), counts, table, options)
+        play = or_pass(in_play(table), policy_play(sketch, options, room.words))
+        left, counts = without(left, play), counts - (size_in(play.code) << 4 * table.seat)
+        table = take_turns(games, table, hand, play, rules)
+    write_table(games.table, table)
+    store(room.counts, counts)
+    for suit in range(4):
+        store(rows[suit], left[suit])
+    return busy ^ lanes_where(in_play(table))
+
+
+@jitable
+def play_out(
+    room: Record, seen: Record, worlds: Worlds, moves: Moves, points: NDArray[np.int64]
+) -> None:
+    """Fill in each seat's points, for each world and each of these legal moves."""
+    started, busy, ended = 0, 0, (1 << WIDTH) - 1  # the last two are sets of lanes
+    while ended:
+        each = lowest_index(ended)
+        ended &= ended - 1
+        if busy >> each & 1:
+            world, move = divmod(room.jobs[each], len(moves))
+            titles, busy = int(room.games.table[_TITLES, each]), busy ^ 1 << each
+            for seat in range(SEATS):
+                points[world, move, seat] = BEGGAR - of_seat(titles, seat)
+        if started < len(worlds) * len(moves):
+            world, move = divmod(started, len(moves))
+            _start(room, each, seen, worlds[world], int(moves[move]))
+            room.jobs[each], started, busy = started, started + 1, busy | 1 << each
+        if busy and not ended:
+            ended = _play_until_one_ends(room, seen.rules, busy)

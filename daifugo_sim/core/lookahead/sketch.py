@@ -1,0 +1,123 @@
+"""What the playout policy notices. It is a rough cousin of `expert`'s facts that fits in lanes."""
+
+from typing import NamedTuple
+
+from daifugo_sim.core.bits import highest_bit, lowest_bit, popcount, where
+from daifugo_sim.core.cards import RANKS
+from daifugo_sim.core.compiling import jitable
+from daifugo_sim.core.suited.options import Options, any_suit, by_size, group_places, weakest
+from daifugo_sim.core.suited.plays import (
+    EIGHT,
+    EVERY_RANK,
+    Suits,
+    apart_from,
+    multiples,
+    rank_in,
+    real_of,
+)
+from daifugo_sim.core.table import SEATS, Table, seat_bit
+
+FACTS, TRAITS = 20, 10
+
+_LOWEST_FIVE, _HIGHEST_FIVE = 0x1F, 0x1F00
+
+
+class Sketch(NamedTuple):
+    """A decision, in small numbers and sets of ranks."""
+
+    facts: tuple[int, ...]  # of the position, each from 0 to about 14
+    playable: int  # the ranks at which there is a group to play
+    traits: tuple[int, ...]  # the ranks at which that group has each trait
+    needs_joker: int
+    in_runs: Suits  # the cards of the sequences that are worth keeping
+    loose: Suits  # the other real cards
+    cards: int  # how many are held
+
+
+@jitable
+def _runs_from(suit: int, worthwhile: int) -> int:
+    starts = suit & suit >> 1 & suit >> 2 & worthwhile
+    return starts | starts << 1 | starts << 2
+
+
+@jitable
+def _kept_runs(real: Suits) -> Suits:
+    """The runs of three in which at least two cards would otherwise be singles."""
+    held = multiples(real)
+    alone = held[0] ^ held[1]
+    worthwhile = alone & (alone >> 1 | alone >> 2) | alone >> 1 & alone >> 2
+    clubs, diamonds = _runs_from(real[0], worthwhile), _runs_from(real[1], worthwhile)
+    return clubs, diamonds, _runs_from(real[2], worthwhile), _runs_from(real[3], worthwhile)
+
+
+@jitable
+def _unbeaten(ranks: int, inverted: int) -> int:
+    """The ranks that none of these is stronger than."""
+    safe = where(inverted, (lowest_bit(ranks) << 1) - 1, -highest_bit(ranks))
+    return where(ranks, safe, -1) & EVERY_RANK
+
+
+@jitable
+def _shortest_rival(counts: int, table: Table) -> int:
+    shortest, rivals = (counts & 0) + 14, table.alive & ~seat_bit(table.seat)
+    for seat in range(SEATS):
+        count = where(rivals & seat_bit(seat), counts >> 4 * seat & 15, 14)
+        shortest = where(count < shortest, count, shortest)
+    return shortest
+
+
+@jitable
+def sketch_of(hand: Suits, unseen: Suits, counts: int, table: Table, options: Options) -> Sketch:
+    """The decision of the seat in turn. `counts` has four bits for each seat's cards."""
+    inverted, size, in_runs = options.inverted, options.size, _kept_runs(real_of(hand))
+    loose = apart_from(real_of(hand), in_runs)
+    held, theirs = multiples(loose), multiples(real_of(unseen))
+
+    top = _unbeaten(theirs[0], inverted)
+    high = _unbeaten(theirs[0] & ~top, inverted)
+    safe_pairs, safe_triples = _unbeaten(theirs[1], inverted), _unbeaten(theirs[2], inverted)
+    safe = held[0] & top | held[1] & safe_pairs | held[2] & safe_triples
+    weak = held[0] & ~(safe | EIGHT)
+
+    plain, wild = group_places(options)
+    enough = by_size(size, held)
+    too_many = where(size, by_size(size, (held[1], held[2], held[3], size & 0)), 0)
+    fits = plain & enough & ~too_many
+    traits = (
+        fits,
+        wild & ~plain,
+        plain & ~enough,  # it breaks a sequence
+        plain & EIGHT,
+        where(size, by_size(size, (top, safe_pairs, safe_triples, safe_triples)), safe),
+        high,
+        weakest(held[0], inverted),
+        weakest(fits, inverted),
+        held[1],
+        held[3],
+    )
+
+    cards, shortest = counts >> 4 * table.seat & 15, _shortest_rival(counts, table)
+    weak_count, top_rank = popcount(weak), rank_in(table.top)
+    facts = (
+        4 * (size == 0),
+        4 * (size > 1),
+        4 * (size == cards),
+        cards,
+        weak_count,
+        4 * (weak_count <= 1),
+        4 * (weak_count == 0),
+        2 * popcount(held[0] ^ weak),
+        2 * popcount(held[1] & top),
+        2 * popcount(weak & high),
+        2 * popcount(weak & ~held[1] & where(inverted, _HIGHEST_FIVE, _LOWEST_FIVE)),
+        4 * options.joker,
+        4 * (any_suit(in_runs) != 0),
+        4 * (unseen[0] >> RANKS),
+        shortest,
+        4 * (shortest == 1),
+        2 * popcount(table.alive),
+        4 * (table.waiting == seat_bit(table.seat)),  # a pass would clear the table
+        where(size, counts >> 4 * table.owner & 15, 0),
+        where(size, where(inverted, RANKS - top_rank, top_rank), 0),
+    )
+    return Sketch(facts, plain | wild, traits, wild & ~plain, in_runs, loose, cards)

@@ -1,0 +1,96 @@
+"""What a searching strategy needs. All of it works in compiled code and outside it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.bits import popcount
+from daifugo_sim.core.compiling import jitable, kernel
+from daifugo_sim.core.covering import Fault, fault
+from daifugo_sim.core.listing import Moves
+from daifugo_sim.core.lookahead import endgame, playout, sampling
+from daifugo_sim.core.lookahead.sampling import Worlds
+from daifugo_sim.core.moves import Move
+from daifugo_sim.core.table import BEGGAR, SEATS, in_play, of_seat
+from daifugo_sim.players.compiler import as_moves
+from daifugo_sim.players.view import View, next_fraction, seen_by, table_of
+
+
+@jitable
+def _check_move(view: View, move: Move) -> None:
+    seen, table = seen_by(view), table_of(view)
+    if seen.to_give or seen.seat != table.seat or not in_play(table):
+        raise ValueError("looking ahead needs the view of a seat whose turn it is to play")
+    if fault(view.hand, table, seen.rules, move) != Fault.NONE:
+        raise ValueError("looking ahead needs legal moves")
+
+
+@jitable
+def _check_world(view: View, world: NDArray[np.int64]) -> None:
+    seen, spare = seen_by(view), view.unseen
+    for seat in range(SEATS):
+        hand = int(world[seat])
+        allowed = view.hand if seat == view.seat else spare
+        if hand & ~allowed or popcount(hand) != seen.counts[seat]:
+            raise ValueError("a world must give each rival as many unseen cards as it holds")
+        spare &= ~hand
+
+
+@kernel
+def _sample(view: View, count: int) -> Worlds:
+    worlds = np.empty((count, SEATS), np.int64)
+    sampling.sample(seen_by(view), next_fraction(view), worlds)
+    return worlds
+
+
+@kernel
+def _play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
+    for move in moves:
+        _check_move(view, int(move))
+    for world in worlds:
+        _check_world(view, world)
+    points, rooms = np.empty((len(worlds), len(moves), SEATS), np.int64), np.zeros(1, playout.ROOM)
+    for room in rooms:  # a bare record would not keep its array alive
+        playout.play_out(room, seen_by(view), worlds, moves, points)
+    return points
+
+
+@jitable
+def sample_worlds(view: View, count: int) -> Worlds:
+    """`count` guesses at everyone's cards, each a row of four bitboards by seat.
+
+    They keep to all that the view shows, and lean the way that the rivals' turns suggest. They
+    are independent, and come from the strategy's own random stream.
+    """
+    if count < 0:
+        raise ValueError("sample_worlds needs a count of 0 or more")
+    return _sample(view, int(count))
+
+
+@jitable
+def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
+    """The points that each move leads to, in an array by world, move and seat.
+
+    After the move, a quick imitation of `expert` plays every seat.
+    """
+    rows = np.asarray(worlds).astype(np.int64)
+    if rows.ndim != 2 or rows.shape[-1] != SEATS:
+        raise ValueError("worlds must have a row of four bitboards for each")
+    return _play_out(view, np.ascontiguousarray(rows), as_moves(moves))
+
+
+@kernel
+def solve(view: View, move: Move, nodes: int) -> int:
+    """The points that a move leads to under perfect play, or -1 if that cannot be told.
+
+    It can be told when one rival is left, who holds all the unseen cards, and `nodes` positions
+    are enough.
+    """
+    _check_move(view, move)
+    table, counts = table_of(view), view.counts
+    rivals_cards = counts[0] + counts[1] + counts[2] + counts[3] - counts[view.seat]
+    if popcount(table.alive) != 2 or rivals_cards != popcount(view.unseen):
+        return -1
+    result = endgame.goes_out_first(view.hand, view.unseen, table, seen_by(view).rules, move, nodes)
+    return (
+        -1 if result == endgame.UNKNOWN else BEGGAR - of_seat(table.titles, view.seat) - 1 + result
+    )

@@ -1,0 +1,84 @@
+"""What a person at the table is shown. It never has another seat's cards."""
+
+from collections.abc import Sequence
+
+from rich.columns import Columns
+from rich.console import Console
+from rich.text import Text
+
+from daifugo_sim.game.game import Game
+from daifugo_sim.game.telling import printable, table_line, with_symbols
+from daifugo_sim.notation.cards import TITLE_NAMES, format_cards
+from daifugo_sim.players.view import table_of
+
+HELP = "Type a number or the cards (5h 5s), or: pass, hint, undo, quit."
+
+
+def coloured(cards: str) -> Text:
+    """Card text with suit symbols, and hearts and diamonds in red."""
+    styled = (Text(card, "bold red" if is_red else "bold") for card, is_red in with_symbols(cards))
+    return Text(" ").join(styled)
+
+
+class Screen:
+    """The terminal, for the person in `seat`."""
+
+    def __init__(self, names: Sequence[str], seat: int) -> None:
+        self._console, self._seat = Console(highlight=False, markup=False, emoji=False), seat
+        self._names = [f"seat {n} ({printable(name)})" for n, name in enumerate(names)]
+
+    def say(self, *parts: str | Text, style: str = "") -> None:
+        """Print a line."""
+        self._console.print(Text.assemble(*parts, style=style))
+
+    def move(self, seat: int, move: str, events: Sequence[str]) -> None:
+        """Tell of a turn."""
+        name = self._names[seat].ljust(max(map(len, self._names)))
+        remark = Text(f"   {'; '.join(events)}" if events else "", "yellow")
+        self.say(f"  {name}  ", Text(move, "dim") if move == "pass" else coloured(move), remark)
+
+    def hand_starts(self, game: Game) -> None:
+        """Head a new hand, with the tribute if the person had a part in it."""
+        view = game.view(self._seat)
+        self._console.rule(Text(f"Hand {view.hand_number} of {view.hand_count}"))
+        if view.hand_number > 1:
+            self.say(f"You are the {TITLE_NAMES[view.titles[self._seat]]}.")
+        self.exchange(game, gave=True, received=True)
+
+    def exchange(self, game: Game, gave: bool, received: bool) -> None:
+        """Tell the person's own side of the exchange."""
+        view = game.view(self._seat)
+        for verb, cards in (("give", view.gave * gave), ("receive", view.received * received)):
+            if cards:
+                self.say(f"You {verb} ", coloured(format_cards(cards)))
+
+    def points(self, game: Game) -> None:
+        """Give the score."""
+        self.say(
+            "Points: "
+            + ", ".join(f"{n} {p}" for n, p in zip(self._names, game.points, strict=True))
+        )
+
+    def choices(self, game: Game, numbered: dict[str, str]) -> None:
+        """Show the position and the numbered choices."""
+        view = game.view(self._seat)
+        others = [(self._seat + step) % 4 for step in (1, 2, 3)]
+        self.say()
+        if view.to_give:
+            self.say(f"Give back {'two cards' if view.to_give == 2 else 'one card'}:")
+        else:
+            self.say("Cards left: " + ", ".join(f"seat {n} has {view.counts[n]}" for n in others))
+            self.say(f"Table: {table_line(table_of(view))}" + " (3 is strongest)" * view.inverted)
+            self.say("Your hand: ", coloured(format_cards(view.hand)))
+        items = [
+            Text.assemble((f"{n:>3}) ", "cyan"), coloured(each)) for n, each in numbered.items()
+        ]
+        self._console.print(Columns(items, equal=True))
+
+    def ask(self) -> str:
+        """A line from the person. The end of input is `quit`."""
+        try:
+            return input("> ").strip().lower()
+        except EOFError:
+            self.say()
+            return "quit"

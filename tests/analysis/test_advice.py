@@ -1,0 +1,117 @@
+import json
+import random
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import daifugo_sim as ds
+from daifugo_sim.notation.rules import rules_of
+from daifugo_sim.testing import positions, reference
+from daifugo_sim.testing.contract import with_hidden_cards_moved
+
+POSITION = {"hand": "4c 8d Ks 2h", "table": ["7s"], "playouts": 4000}
+
+
+def test_every_legal_move_is_listed_best_first_with_an_interval():
+    rows = ds.advise(**POSITION, seed=1)
+    assert sorted(rows["move"]) == sorted(ds.moves("4c 8d Ks 2h", ["7s"]))
+    assert rows["points"].is_monotonic_decreasing
+    assert (rows["points_low"] < rows["points"]).all()
+    assert (rows["points_high"] > rows["points"]).all()
+    assert (rows["points"] - rows["points"][0]).tolist() == pytest.approx(list(rows["difference"]))
+    assert rows.equals(ds.advise(**POSITION, seed=1))
+    assert not rows.equals(ds.advise(**POSITION, seed=2))
+
+
+def test_a_sure_finish_is_worth_the_best_title_left():
+    rows = ds.advise(hand="3c 8d", counts=[1, 0, 1], playouts=2000, seed=1).set_index("move")
+    assert rows.loc["8d", "points"] == 2
+    assert rows.loc["3c", "points_high"] < 1
+
+
+@given(positions(), st.none() | st.lists(st.integers(0, 7), min_size=3, max_size=3).filter(any))
+def test_any_position_gets_advice(position, counts):
+    used = len(" ".join([position["hand"], *position["table"]]).split())
+    assume(used + sum(counts or [3]) <= 53)
+    rows = ds.advise(**position, counts=counts, playouts=50, seed=1)
+    assert sorted(rows["move"]) == reference.legal_moves(**position)
+
+
+def test_the_intervals_cover():
+    truth = ds.advise(**POSITION | {"playouts": 400_000}, seed=0).set_index("move")["points"]
+    runs = [ds.advise(**POSITION | {"playouts": 800}, seed=seed) for seed in range(1, 101)]
+    runs = [rows.set_index("move").loc[truth.index] for rows in runs]
+    hits = sum(truth.between(rows["points_low"], rows["points_high"]).sum() for rows in runs)
+    assert 0.91 < hits / (100 * len(truth)) < 0.99
+
+
+def test_it_says_what_it_assumed_and_no_more():
+    notes = " ".join(ds.advise(**POSITION, seed=1).notes)
+    assert all(part in notes for part in ("4, 4 and 4", "any 36", "--table-seat", "expert"))
+    rest = ds.format_cards(2 * ds.JOKER - 1 ^ ds.parse_cards("4c 8d Ks 2h 3c 3d Ac"))
+    told = ds.advise(**POSITION, seen=rest, counts=[1, 0, 2], table_seat=2, seed=1)
+    assert told.notes[1] == "Assumed: there was no exchange."
+
+
+def test_what_has_been_seen_changes_the_advice():
+    def worth_of_the_king(seen):
+        rows = ds.advise(
+            hand="4c Ks", table="7s", seen=seen, counts=[3, 3, 3], playouts=2000, seed=1
+        )
+        return rows.set_index("move").loc["Ks", "points"]
+
+    assert worth_of_the_king("") < 2.5
+    assert worth_of_the_king("Ac Ad Ah As 2c 2d 2h 2s JK") == 3
+
+
+def test_hidden_cards_do_not():
+    game = ds.replay(["greedy"] * 4, seed=1, rules=rules_of(15)).at(2, 9)
+    twin = with_hidden_cards_moved(game, game.seat, random.Random(0))
+    assert twin.held != game.held
+    assert ds.advise(game, playouts=500, seed=1).equals(ds.advise(twin, playouts=500, seed=1))
+
+
+def test_the_command_reads_a_turn_of_a_record(daifugo, tmp_path):
+    daifugo("simulate greedy greedy random random -n 3 --seed 1 --record r.jsonl")
+    ran = daifugo(
+        "advise r.jsonl --match 2 --at 2:1 --playouts 1k --seed 1 --format json --plot a.png"
+    )
+    game = ds.replay("r.jsonl", match=2).at(2, 1)
+    assert sorted(row["move"] for row in json.loads(ran.out)) == sorted(game.legal_moves())
+    assert "Hand 2 of 5, turn 1" in ran.err
+    assert (tmp_path / "a.png").stat().st_size > 1000
+
+
+def test_a_hand_with_511_moves_fits_the_screen(daifugo):
+    suit = " ".join(f"{rank}h" for rank in "3456789TJQKA2")
+    ran = daifugo(f"advise --hand '{suit} JK' --playouts 1 --seed 1")
+    assert ran.status == 0
+    assert len(ran.out.splitlines()) > 511
+    assert max(map(len, ran.out.splitlines())) <= 80
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("", "either --hand"),
+        ("r.jsonl --hand 3c", "either --hand"),
+        ("--hand 3c --at 1:1", "either --hand"),
+        ("r.jsonl", "needs a turn"),
+        ("r.jsonl --at 7", "HAND:TURN"),
+        ("r.jsonl --at 9:1", "no turn 1 in hand 9"),
+        ("--hand 3c --seen 3c", "both in the hand and seen"),
+        ("--hand 3c --counts 1,2", "three numbers"),
+        ("--hand 3c --counts a,b,c", "three numbers"),
+        ("--hand 3c --counts 15,1,1", "0 to 14"),
+        ("--hand 3c --counts 0,0,0", "at least one other"),
+        ("--hand '3c 4c 5c 6c 7c 8c 9c Tc Jc Qc Kc Ac' --counts 14,14,14", "only 41"),
+        ("--hand 3c --table 4c --table-seat 0", "own play"),
+        ("--hand 3c --playouts 0", "playouts must be"),
+    ],
+)
+def test_bad_input(daifugo, arguments, message):
+    daifugo("simulate greedy greedy random random -n 1 --seed 1 --record r.jsonl")
+    ran = daifugo(f"advise {arguments}")
+    assert (ran.status, ran.out) == (2, "")
+    assert message in ran.err

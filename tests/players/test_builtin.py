@@ -1,0 +1,135 @@
+"""The ladder above the yardsticks."""
+
+import ast
+import functools
+import itertools
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import daifugo_sim as ds
+from daifugo_sim.players import builtin
+from daifugo_sim.players.builtin.counting import count_covers, facing, threats_in
+from daifugo_sim.players.builtin.shapes import layouts_of, split
+from daifugo_sim.testing import check_strategy, hands, positions, reference
+
+HOUSE_RULES = "jack-back+suit-lock+spade-three+fallen-millionaire"
+OTHERS = ["4d 6d 9d Qd Kd", "4h 6h Th Qh Kh", "4s 6s 9s Qs As"]
+
+
+@pytest.mark.parametrize("name", ["tips", "expert", "expert,noise=1", "search,playouts=60"])
+def test_each_keeps_the_contract_under_every_rule_set(name):
+    check_strategy(name)
+
+
+def test_they_use_only_public_names():
+    for file in Path(builtin.__file__).parent.glob("*.py"):
+        nodes = list(ast.walk(ast.parse(file.read_bytes()))) * (file.stem != "random")
+        for node in nodes:
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("daifugo_sim"):
+                assert node.module.startswith(builtin.__name__), file
+            if isinstance(node, ast.Attribute):
+                assert not node.attr.startswith("_"), file
+
+
+@pytest.mark.parametrize("rules", [None, HOUSE_RULES])
+@pytest.mark.parametrize(
+    ("name", "field", "least"),
+    [("tips", "greedy", 0.35), ("expert", "greedy", 0.6), ("expert", "tips", 0.38)],
+)
+def test_each_rung_beats_those_below(name, field, least, rules):
+    rows = ds.simulate([name, field, field, field], 2000, seed=1, rules=rules).summary()
+    assert rows["win_low"][0] > least
+
+
+def test_searchs_playouts_gain_on_expert():
+    terms = {"field": "expert", "metric": "points", "hands": 1, "seed": 1}
+    assert ds.compare("search,playouts=300", "expert", **terms)["verdict"][0] == "better"
+
+
+def test_with_no_playouts_search_is_expert():
+    rows = [
+        ds.simulate([s, "tips", "tips", "tips"], 40, seed=1)
+        for s in ("search,playouts=0", "expert")
+    ]
+    assert rows[0].hands["title"].equals(rows[1].hands["title"])
+
+
+@pytest.mark.parametrize(
+    ("tip", "hand", "rivals", "table", "on", "off"),
+    [
+        ("weak_first", "3c 5c 7h Tc Jd Ad", OTHERS, "", "Ad", "3c"),
+        ("shape", "5c 5d 7h Tc Jd", OTHERS, "3c", "7h", "5c"),
+        ("eights", "3c 5h 7h 8d Tc", OTHERS, "5c", "8d", "7h"),
+        ("revolution", "3c 3d 3h 3s 7c Ac 2c 2d", OTHERS, "", "7c", "3c 3d 3h 3s"),
+        ("urgency", "3c 9c 9h Tc Jd", ["4d", *OTHERS[1:]], "", "9c 9h", "3c"),
+    ],
+)
+def test_each_tip_changes_the_move_that_it_is_about(tip, hand, rivals, table, on, off):
+    inverted = tip == "weak_first"
+    game = ds.Game.from_position([hand, *rivals], table=[table] * bool(table), revolution=inverted)
+    assert (game.ask("tips"), game.ask(f"tips,{tip}=off")) == (on, off)
+
+
+@pytest.mark.parametrize("name", ["expert", "search"])
+def test_a_forced_finish_is_seen(name):
+    game = ds.Game.from_position(["3c 8d 2h 2s", "Kd", "Ah 4h", "5s 6s"])
+    while game.held[0]:
+        assert game.seat == 0 or game.legal_moves() == ["pass"]
+        game.play(game.ask(name))
+    assert game.view().finished[0] == 0
+
+
+def test_search_wins_every_endgame_that_can_be_won():
+    cards, won = ["3c", "4d", "5h", "7s", "9c", "Tc", "Jd", "Kh"], 0
+    for own in itertools.combinations(cards, 4):
+        other = " ".join(card for card in cards if card not in own)
+        game = ds.Game.from_position([" ".join(own), other, "", ""])
+        best = max(ds.solve(game.view(), ds.parse_move(m), 10**6) for m in game.legal_moves())
+        while not game.over:
+            game.play(game.ask("search"))
+        assert game.points[0] == best
+        won += best
+    assert 0 < won < 70
+
+
+@functools.cache
+def fewest_plays(cards):
+    if not cards:
+        return 0
+    plays = [set(play.split()) for play in reference.legal_moves(" ".join(cards))]
+    return 1 + min(fewest_plays(cards - play) for play in plays if min(cards) in play)
+
+
+CROWDED = [card for card in reference.DECK if card[0] in "34567J" and card[1] != "s"]
+
+
+@given(hands(max_size=11) | st.sets(st.sampled_from(CROWDED), min_size=1, max_size=9).map(" ".join))
+def test_a_hand_is_split_into_its_fewest_plays(hand):
+    bits = ds.parse_cards(hand)
+    assert split(bits, layouts_of(bits))[0] == fewest_plays(frozenset(hand.split()))
+
+
+@given(hands())
+def test_facing_mirrors_the_ranks(hand):
+    counts = ds.rank_counts(ds.parse_cards(hand))[:13].tolist()
+    assert ds.rank_counts(facing(ds.parse_cards(hand), True))[:13].tolist() == counts[::-1]
+
+
+@given(positions(), hands(min_size=10))
+def test_a_play_is_sure_just_when_the_unseen_cards_cannot_cover_it(position, other):
+    taken = {*position["hand"].split(), *" ".join(position["table"]).split()}
+    other = " ".join(card for card in other.split() if card not in taken)
+    if not other:
+        return
+    terms = {key: position[key] for key in ("table", "revolution", "rules")}
+    game = ds.Game.from_position([position["hand"], other, "", ""], **terms)
+    for move in set(game.legal_moves()) - {"pass", position["hand"]}:
+        (after := game.copy()).play(move)
+        if after.over:
+            continue
+        threats = threats_in(game.view(), after.view().revolution)
+        is_sure = after.seat == 0 or after.legal_moves() == ["pass"]
+        assert (count_covers(game.view(), threats, ds.parse_move(move)) == 0) == is_sure, move

@@ -1,0 +1,177 @@
+import collections
+import itertools
+import math
+import random
+
+import numpy as np
+import pytest
+
+import daifugo_sim as ds
+from daifugo_sim.core.cards import DECK
+from daifugo_sim.core.lookahead import policy, sampling
+from daifugo_sim.core.lookahead.clue_weights import WEIGHTS
+from daifugo_sim.core.lookahead.clues import PASSED_ONCE, SAME_RANK, read_clues
+from daifugo_sim.core.lookahead.sketch import sketch_of
+from daifugo_sim.core.suited.options import options_for
+from daifugo_sim.core.suited.plays import by_suit, move_of, play_of
+from daifugo_sim.notation.rules import rule_bits, rules_of
+from daifugo_sim.players.view import seen_by, table_of
+
+TRICKY = ["3s", "3d", "4s", "5s", "8c", "8d", "Jc", "Jd", "Qc", "2c", "2d", "JK"]
+
+
+def games_under_way(count, every=7):
+    """Positions from whole matches, under each rule set in turn."""
+    for number in range(count):
+        game = ds.Game(number, rules=rules_of(number * 11 % 32), hands=3)
+        for turn in itertools.count():
+            if game.over:
+                break
+            if turn % every == 0:
+                yield game
+            game.play(game.ask(("random", "greedy", "tips", "random")[game.seat]))
+
+
+def legal(game):
+    return np.array([ds.parse_move(move) for move in game.legal_moves()])
+
+
+def test_worlds_keep_to_all_that_is_known():
+    checked = collections.Counter()
+    for game in games_under_way(16, every=5):
+        view = game.view()
+        partner = view.titles.index(3 - view.titles[view.seat]) if view.gave else None
+        for world in ds.sample_worlds(view, 8).tolist():
+            assert [ds.size(hand) for hand in world] == list(view.counts)
+            assert world[view.seat] == view.hand
+            assert ds.size(sum(world)) == sum(view.counts)
+            assert not sum(world) & ~(view.hand | view.unseen)
+            if partner is not None and view.counts[partner]:
+                assert not view.gave & view.unseen & ~world[partner]
+                checked["gift"] += bool(view.gave & view.unseen)
+            if partner is not None and view.titles[view.seat] < 2:
+                tribute = ((view.received & -view.received).bit_length() + 3) // 4 * 4
+                assert not (world[partner] & ~view.gave) >> tribute
+                checked["tribute"] += 1
+            if view.hand_number == 1 and len(view.turns) and view.unseen & 2:
+                assert world[view.turns[0, 0]] & 2
+                checked["3d"] += 1
+            checked["fallen"] += sum(world) != view.hand | view.unseen
+    assert min(checked[each] for each in ("gift", "tribute", "3d", "fallen")) > 0
+
+
+def exact_chances(view):
+    """The sampler's distribution, by listing every deal."""
+    seats = [seat for seat in range(4) if seat != view.seat]
+    cards, chances = [bit for bit in range(53) if view.unseen >> bit & 1], {}
+    upper, lower, partner = sampling._rivals(seen_by(view))
+    odds = sampling._odds(seen_by(view), partner, True)
+    played = [sum(ds.cards(int(m)) for s, m in view.turns if s == seat) for seat in range(4)]
+    for holders in set(itertools.permutations([s for s in seats for _ in range(view.counts[s])])):
+        world = [view.hand * (seat == view.seat) for seat in range(4)]
+        for card, holder in zip(cards, holders, strict=True):
+            world[holder] |= 1 << card
+        above = (world[upper] | played[upper]) >> (world[lower] | played[lower]).bit_length()
+        tributes = math.comb(above.bit_count(), 2 - view.titles[upper]) + sampling._STRONG_GIFT
+        chances[tuple(world)] = tributes * odds[list(holders), cards].prod()
+    return {world: chance / sum(chances.values()) for world, chance in chances.items()}
+
+
+def test_worlds_have_the_stated_distribution():
+    views = (game.view() for game in games_under_way(12, every=1))
+    small = [v for v in views if v.gave and min(v.counts) and 5 <= ds.size(v.unseen) <= 7]
+    assert len(small) >= 5
+    for view in small[:: len(small) // 5]:
+        drawn = collections.Counter(map(tuple, ds.sample_worlds(view, 20_000).tolist()))
+        chances = exact_chances(view)
+        assert all(chances[world] > 0 for world in drawn)
+        for world, chance in chances.items():
+            assert abs(drawn[world] - 20_000 * chance) < 5 * math.sqrt(20_000 * chance) + 3
+
+
+def test_clues_point_at_the_cards_that_a_rival_held_back():
+    game = ds.Game.from_position(["Kc 4c 5c", "3d 6d", "2d 7d", "9h As"])
+    for move in ("Kc", "pass"):
+        game.play(move)
+    clues = read_clues(seen_by(game.view()))
+    assert ds.format_cards(clues[1, PASSED_ONCE]) == "Ac Ad Ah As 2c 2d 2h 2s"
+    assert ds.format_cards(clues[0, SAME_RANK]) == "Kc Kd Kh Ks"
+    assert WEIGHTS[0, PASSED_ONCE] < 1
+
+
+def policy_move(game):
+    """The playout policy's move, worked out for one game in plain Python."""
+    view, words = game.view(), np.zeros((policy.OUTPUTS + policy.UNITS, 1), np.int16)
+    table = table_of(view)._replace(top=play_of(view.table).code)
+    counts = sum(count << 4 * seat for seat, count in enumerate(view.counts))
+    options = options_for(by_suit(view.hand), table.top, table, rule_bits(game.rules))
+    sketch = sketch_of(by_suit(view.hand), by_suit(view.unseen), counts, table, options)
+    return move_of(policy.policy_play(sketch, options, words))
+
+
+def test_a_playout_is_a_legal_game_by_the_policy():
+    chance, checked = random.Random(0), 0
+    for game in games_under_way(16, every=60):
+        view = game.view()
+        if view.to_give or 3 in view.finished:
+            continue
+        world = np.array([[ds.parse_cards(hand) for hand in game.held]] * 40)
+        moves, twin = legal(game), game.copy()
+        points = ds.play_out(view, world, moves)
+        twin.play(int(moves[choice := chance.randrange(len(moves))]))
+        while not twin.over and twin.view().hand_number == view.hand_number:
+            twin.play(policy_move(twin))
+        assert (points[:, choice] == np.subtract(twin.points, game.points)).all()
+        assert (np.sort(points) == [0, 1, 2, 3]).all()
+        checked += 1
+    assert checked > 30
+
+
+def perfect_points(game, seat):
+    if game.over:
+        return game.points[seat]
+    results = []
+    for move in game.legal_moves():
+        (child := game.copy()).play(move)
+        results.append(perfect_points(child, seat))
+    return max(results) if game.seat == seat else min(results)
+
+
+def test_solve_agrees_with_a_full_search():
+    chance, found = random.Random(1), collections.Counter()
+    for number in range(40):
+        cards = chance.sample(TRICKY, 6)
+        hands = [" ".join(cards[:3]), "", " ".join(cards[3:]), ""]
+        game = ds.Game.from_position(hands, rules=rules_of(number % 8), revolution=number % 3 == 0)
+        for move in game.legal_moves():
+            (child := game.copy()).play(move)
+            found[points := ds.solve(game.view(), ds.parse_move(move), 10_000)] += 1
+            assert points == perfect_points(child, 0)
+    assert found[0] > 20 < found[1]
+
+
+def test_solve_says_when_it_cannot_tell():
+    two = ds.Game.from_position(["3c 5d 9h Ks", "", "4c 6d Th As", ""]).view()
+    three = ds.Game.from_position(["3c 5d", "7s", "4c 6d", ""]).view()
+    lead = ds.parse_move("3c")
+    assert [ds.solve(two, lead, 3), ds.solve(three, lead, 10**6)] == [-1, -1]
+    assert ds.solve(two, lead, 10**6) >= 0
+
+
+def test_bad_arguments_are_refused():
+    game = ds.Game.from_position(["3c 5d", "7s", "4c 6d", "9h"])
+    view, moves = game.view(), legal(game)
+    worlds = ds.sample_worlds(view, 2)
+    for bad in (worlds * 0, worlds[:, ::-1].copy(), worlds[:, :3].copy(), worlds | DECK):
+        with pytest.raises(ValueError, match="world"):
+            ds.play_out(view, bad, moves)
+    with pytest.raises(ValueError, match="legal moves"):
+        ds.play_out(view, worlds, np.array([ds.PASS]))
+    with pytest.raises(ValueError, match="whose turn"):
+        ds.solve(game.view(1), ds.parse_move("7s"), 10)
+    with pytest.raises(ValueError, match="0 or more"):
+        ds.sample_worlds(view, -1)
+    assert (
+        ds.play_out(view, worlds.tolist(), list(moves)) == ds.play_out(view, worlds, moves)
+    ).all()
+    assert ds.play_out(view, worlds[:0], moves).shape == (0, 2, 4)
