@@ -2,15 +2,31 @@
 
 import concurrent.futures
 import multiprocessing
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import numba
+
 import daifugo_sim as ds
+from benchmarks import charts
 from benchmarks.baseline import baseline, baseline_rate
-from benchmarks.measuring import Ratio, Row, alternate, match_rate, seconds, turn_rate
+from benchmarks.measuring import Row, alternate, match_rate, seconds, turn_rate
+from daifugo_sim.batch.lockstep import ROOM, play_in_lockstep
+from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.core.state import blank
+from daifugo_sim.game.setup import Setup
 
 HOUSE_RULES = ds.Rules(jack_back=True, suit_lock=True, spade_three=True, fallen_millionaire=True)
+LINEUPS = {
+    "gggg": "four greedy",
+    "rggg": "random, three greedy",
+    "grgr": "two of each",
+    "grrr": "greedy, three random",
+    "rrrr": "four random",
+    "uggg": "a user's strategy, three greedy",
+}
 
 
 @ds.strategy
@@ -35,28 +51,8 @@ def own_greedy(view: ds.View, moves: ds.Moves) -> int:
 
 
 def named(lineup: str) -> list[Any]:
-    """The players of a line-up in the baseline's letters."""
-    return [{"g": "greedy", "r": "random"}[letter] for letter in lineup]
-
-
-def against_baseline() -> dict[str, Ratio]:
-    """Matches a second on one thread, by line-up."""
-    found = {
-        title: alternate(
-            partial(match_rate, named(lineup), 200_000), partial(baseline_rate, lineup, 30_000)
-        )
-        for title, lineup in [
-            ("four greedy", "gggg"),
-            ("four random", "rrrr"),
-            ("greedy, three random", "grrr"),
-            ("two of each", "grgr"),
-            ("random, three greedy", "rggg"),
-        ]
-    }
-    user = partial(match_rate, [dump, *named("ggg")], 80_000)
-    return found | {
-        "a user's strategy, three greedy": alternate(user, partial(baseline_rate, "gggg", 30_000))
-    }
+    """The players of a line-up in the baseline's letters, with `u` for a user's strategy."""
+    return [{"g": "greedy", "r": "random", "u": dump}[letter] for letter in lineup]
 
 
 def _baseline_turn_rate(lineup: str) -> float:
@@ -66,11 +62,13 @@ def _baseline_turn_rate(lineup: str) -> float:
 
 def speed() -> Iterator[Row]:
     """One thread, beside the C baseline."""
-    for title, ratio in against_baseline().items():
-        target = "1.3×" if "user" in title else "2×"
-        yield Row(
-            f"{title}: {ratio.ours:,.0f}/s, baseline {ratio.theirs:,.0f}/s", str(ratio), target
-        )
+    ratios = {}
+    for lineup, title in LINEUPS.items():
+        theirs = partial(baseline_rate, lineup.replace("u", "g"), 30_000)
+        ratios[title] = ratio = alternate(partial(match_rate, named(lineup), 200_000), theirs)
+        what = f"{title}: {ratio.ours:,.0f}/s, baseline {ratio.theirs:,.0f}/s"
+        yield Row(what, str(ratio), "1.3×" if "u" in lineup else "2×")
+    charts.draw_speed(ratios)
     for lineup in ("gggg", "rrrr"):
         house = partial(turn_rate, named(lineup), HOUSE_RULES)
         standard = alternate(house, partial(turn_rate, named(lineup), ds.Rules()))
@@ -81,13 +79,38 @@ def speed() -> Iterator[Row]:
         )
 
 
+def _plan(players: list[Any]) -> Plan:
+    return Plan(strategies_from(players, 4, 4), Setup(1, 0, 5, "fixed"))
+
+
+def _plain_rate(players: list[Any]) -> float:
+    plan = _plan(players)
+    return 20_000 / seconds(lambda: plan.play(0, 20_000, plan.blank_logs(1)))
+
+
+def lanes() -> Iterator[Row]:
+    """What the lanes gain on the plain loop, and whether they became vector instructions."""
+    for lineup in ("gggg", "rrrr", "uggg", "uuuu"):
+        players = named(lineup)
+        ratio = alternate(partial(match_rate, players, 60_000), partial(_plain_rate, players))
+        yield Row(f"lanes against the plain loop ({lineup})", str(ratio), "1.3×")
+    plan, fresh = _plan(named("gggg")), numba.njit(vars(play_in_lockstep)["py_func"])
+    room = blank(ROOM)  # code from the cache has no assembly to read
+    fresh(room, plan.entries[None], *plan.play(0, 0)[1:])
+    assembly = fresh.inspect_asm(fresh.signatures[0])
+    for register, bits in (("xmm", 128), ("ymm", 256), ("zmm", 512)):
+        count = len(re.findall(rf"^\s+v?p\w+\s.*%{register}\d+$", assembly, re.M))
+        yield Row(f"integer vector instructions of {bits} bits", f"{count:,}")
+
+
 def strategies() -> Iterator[Row]:
     """Users' strategies."""
-    rewritten = partial(match_rate, [own_greedy, *named("ggg")], 80_000)
-    ratio = alternate(rewritten, partial(match_rate, named("gggg"), 200_000))
-    yield Row("a user's greedy against the built-in, in lanes", str(ratio), "0.7×")
-    ratio = alternate(rewritten, partial(match_rate, ["greedy"] * 3 + [dump], 80_000))
-    yield Row("the same, beside another user's strategy", str(ratio), "0.7×")
+    rewritten = [own_greedy, *named("ggg")]
+    ours, built_in = partial(match_rate, rewritten, 80_000), named("gggg")
+    ratio = alternate(ours, partial(match_rate, built_in, 200_000))
+    yield Row("a user's greedy in one seat, against the built-in", str(ratio), "0.7×")
+    ratio = alternate(partial(_plain_rate, rewritten), partial(_plain_rate, built_in))
+    yield Row("the same, with both in the plain loop", str(ratio))
 
     decisions = [0]
 
@@ -100,24 +123,18 @@ def strategies() -> Iterator[Row]:
     yield Row("jit=False, decisions/s", f"{decisions[0] / elapsed:,.0f}", "100,000")
 
 
-def _alone(lineup: str) -> float:
-    return match_rate(
-        [dump if letter == "u" else named(letter)[0] for letter in lineup], _MATCHES[lineup]
-    )
+def _alone(lineup: str, matches: int) -> float:
+    return match_rate(named(lineup), matches)
 
 
-_MATCHES = {"gggg": 1_500_000, "uggg": 250_000}
+def _both(pool: concurrent.futures.Executor, lineup: str, matches: int) -> float:
+    return sum(pool.map(_alone, [lineup] * 2, [matches] * 2))
 
 
 def threads() -> Iterator[Row]:
     """Two threads, beside two processes of one thread each."""
     with concurrent.futures.ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-        for lineup, title, players in [
-            ("gggg", "four greedy", named("gggg")),
-            ("uggg", "a user's strategy", [dump, *named("ggg")]),
-        ]:
-            ratio = alternate(
-                partial(match_rate, players, 2 * _MATCHES[lineup], threads=2),
-                lambda lineup=lineup: sum(pool.map(_alone, [lineup] * 2)),  # type: ignore[misc]
-            )
-            yield Row(f"two threads against two processes, {title}", str(ratio), "0.9×")
+        for lineup, matches in (("gggg", 600_000), ("uggg", 200_000)):
+            ours = partial(match_rate, named(lineup), 2 * matches, threads=2)
+            ratio = alternate(ours, partial(_both, pool, lineup, matches))
+            yield Row(f"two threads against two processes, {LINEUPS[lineup]}", str(ratio), "0.9×")

@@ -1,5 +1,6 @@
 import ast
 import importlib
+import inspect
 import sys
 from pathlib import Path
 
@@ -37,3 +38,23 @@ def test_no_module_needs_unix_to_import():
     }
     assert "numba" in needed
     assert not needed & UNIX_ONLY
+
+
+def as_listed(name, value):
+    """A name as the reference page must have it: with its arguments, if users call it."""
+    value = getattr(value, "py_func", value)
+    if not (inspect.isfunction(value) or inspect.ismethod(value) or name in ("Game", "Rules")):
+        return f"`{name}`"
+    arguments = inspect.signature(value).parameters.values()
+    bare = [each.replace(annotation=each.empty) for each in arguments if each.name != "self"]
+    return f"`{name}{inspect.Signature(bare)}`"
+
+
+def test_the_reference_lists_every_public_name_with_its_arguments():
+    packages = map(importlib.import_module, PACKAGES)
+    names = [(name, getattr(each, name)) for each in packages for name in each.__all__]
+    for kind in (ds.Answer, ds.Game, ds.Results, ds.Strategy):
+        members = [name for name in vars(kind) if not name.startswith("_")]
+        names += [(f"{kind.__name__}.{name}", getattr(kind, name)) for name in members]
+    page = (Path(__file__).parents[1] / "docs" / "reference.md").read_text("utf-8")
+    assert [entry for pair in names if (entry := as_listed(*pair)) not in page] == []
