@@ -3,7 +3,7 @@
 import numpy as np
 
 _TEXT = """
-0.85 0.81 0.95 0.77 0.90 0.88 0.17 0.37 1.22 0.82
+0.85 0.80 1.09 0.81 0.92 0.89 0.16 0.36 1.23 0.82
 """
 
 WEIGHTS = np.array(_TEXT.split(), np.float64).reshape(1, 10)
