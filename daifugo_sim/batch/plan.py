@@ -95,9 +95,9 @@ class Plan:
         room, setup = blank(ROOM), self.setup
         room.seed, room.balanced, room.rules = setup.seed, setup.balanced, setup.rules
         room.first, room.hand_count = chunk.first, setup.hands
-        cause = None
+        lineups, cause = self.entries[tables], None  # a compile error is no failure in play
         try:
-            if play_in_lockstep(room, self.entries[tables], *chunk[1:]):
+            if play_in_lockstep(room, lineups, chunk.seatings, chunk.outcomes):
                 return
         except Exception as error:
             cause = error
