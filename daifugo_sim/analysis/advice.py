@@ -72,13 +72,12 @@ def _rows(view: View, moves: Moves, playouts: int, setup: Setup) -> tuple[Advice
     columns |= sums[1].estimate(-BEGGAR, BEGGAR, swing=1).columns("difference")
     rows = pd.DataFrame({"move": [format_move(move) for move in moves.tolist()]} | columns)
     rows.loc[int(best), ["difference_low", "difference_high"]] = 0
-    return Advice(
-        rows.sort_values("points", ascending=False, kind="stable", ignore_index=True)
-    ), worlds
+    best_first = rows.sort_values("points", ascending=False, kind="stable", ignore_index=True)
+    return Advice(best_first), worlds
 
 
 def _turn_from(at: str | tuple[int, int]) -> tuple[int, int]:
-    text = at if isinstance(at, str) else ":".join(map(str, at))
+    text = ":".join(map(str, at)) if isinstance(at, tuple | list) else str(at)
     if not (parts := re.fullmatch(r"\s*(\d{1,9}):(\d{1,9})\s*", text)):
         raise InputError(f"Cannot read the turn {at!r}. Write HAND:TURN, such as 2:17.")
     return int(parts[1]), int(parts[2])
@@ -100,6 +99,10 @@ def _game_at(
         source = replay(source, match=match, rules=rules, implied_passes=implied_passes)
     elif not isinstance(source, Game):
         raise TypeError(f"advise needs a Game, a file of records or a hand, not {source!r}.")
+    elif match is not None or rules is not None or implied_passes:
+        raise InputError(
+            "A Game has its own rules and turns. Leave out match, rules and implied_passes."
+        )
     game = source if at is None else source.at(*_turn_from(at))
     if game.over:
         raise InputError("The match is over. Name a turn of it, such as at='2:17'.")

@@ -72,6 +72,20 @@ def test_hidden_cards_do_not():
     assert ds.advise(game, playouts=500, seed=1).equals(ds.advise(twin, playouts=500, seed=1))
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"rules": "jack-back"}, "its own rules"),
+        ({"match": 3}, "its own rules"),
+        ({"implied_passes": True}, "its own rules"),
+        ({"at": 7}, "HAND:TURN"),
+    ],
+)
+def test_a_game_refuses_what_it_cannot_use(arguments, message):
+    with pytest.raises(ds.InputError, match=message):
+        ds.advise(ds.Game(1), **arguments)
+
+
 def test_the_command_reads_a_turn_of_a_record(daifugo, tmp_path):
     daifugo("simulate greedy greedy random random -n 3 --seed 1 --record r.jsonl")
     ran = daifugo(
