@@ -13,10 +13,27 @@ from daifugo_sim.errors import InputError, unknown
 from daifugo_sim.players.sources import package_of, reached
 from daifugo_sim.players.view import VIEW_NAMES
 
-_PLACE = re.compile(r'File "(.+?)", line (\d+)|\bat (\S+) \((\d+)\)')
+_PLACE = re.compile(r'File "(.+?)", line (\d+)|\b(?:at|from) (\S+) \((\d+)\)')
 
 # numba compiles these with no bounds check, so a slip would crash. Each has a safe stand-in.
 _UNCHECKED = {"flat": ".ravel()", "take_along_axis": "np.take", "as_strided": "slices"}
+
+_NO_KEY = "compiled code has no max or min with a key; use a loop"
+
+# Where numba's message has no line, or no cause: that message, the source to blame, and the cause.
+_SUSPECTS = [
+    (
+        r"Type of variable '\$.*' cannot be determined",
+        r":=",
+        "numba cannot compile this :=; assign on a line of its own",
+    ),
+    (
+        r"\A\Z|argument: 'indval2'",
+        r"\b(max|min)\(([^()]|\([^()]*\))*\bkey\s*=",
+        _NO_KEY,
+    ),
+    (r"module '[\w.]+' has no attribute '(\w+)'", r"\.{0}\b", r"\g<0>"),
+]
 
 # The first of these that is found anywhere in numba's message gives the cause.
 _CAUSES = [
@@ -32,15 +49,28 @@ _CAUSES = [
     (r"'choice' of type Module\(<module 'random'", "use moves[view.random_below(len(moves))]"),
     (r"Unknown attribute '(\w+)' of type Module\(<module '(\w+)'", r"compiled code has no \2.\1"),
     (r"Unknown attribute '(\w+)' of type int64", r"an integer has no .\1; see ds.size and its kin"),
+    (
+        r"Unknown attribute '(append|pop|remove|index)' of type array",
+        r"an array, such as `moves`, has no .\1; make a list of it first",
+    ),
     (r"(Unknown attribute .*)", r"\1"),
+    (
+        r"getiter with parameters \(int64\)|>>> (len|contains|getitem)\(int64",
+        "a hand or a move is one integer, not a list; see ds.size, ds.count_rank and their kin",
+    ),
+    (r">>> getitem\(.*, float64\)", "an index must be a whole number; use // or int()"),
+    (r">>> \w+\(.*BoundFunction.*?'(random\w*)'", r"view.\1 is a method; call it"),
+    (r">>> sorted\(.*key=Function", "a key must be a lambda, such as lambda move: ds.size(move)"),
+    (r"yield in a closure", "compiled code has no generator expressions; use a list or a loop"),
+    (r"argument: '_(view|moves)'", "a strategy must be called with both the view and the moves"),
     (
         r"maximum recursion depth",
         "it calls itself; use a loop, or move the shared part to a helper",
     ),
-    (r"argument: 'indval2'", "compiled code has no max or min with a key; use a loop"),
+    (r"argument: 'indval2'", _NO_KEY),
     (r"(missing a required argument.*|too many positional arguments|got an unexpected .*)", r"\1"),
     (r">>> (.*)", r"numba has no \1"),
-    (r"^(?!Failed in )\s*(\S.*)", r"\1"),
+    (r"^(?!Failed in )\s*(\S.*?)[. ]*(Raised from .*)?$", r"\1"),
 ]
 
 
@@ -78,10 +108,37 @@ def screen(function: Callable[..., Any]) -> None:
                 raise Uncompilable(function, reason, line)
 
 
+def _lines_of(file: str) -> list[str]:
+    # Under a relative name, linecache may hold some other folder's file, and never let it go.
+    path = os.path.abspath(file) if os.path.isfile(file) else file
+    linecache.checkcache(path)
+    return linecache.getlines(path)
+
+
 def quote_line(file: str, line: int) -> str:
     """A place in the user's code, as a traceback shows it."""
-    linecache.checkcache(file)
-    return f'  File "{file}", line {line}\n    {linecache.getline(file, line).strip()}'.rstrip()
+    text = "".join(_lines_of(file)[line - 1 : line])
+    return f'  File "{file}", line {line}\n    {text.strip()}'.rstrip()
+
+
+def _find(pattern: str, code: CodeType) -> int | None:
+    """The line on which a pattern first occurs in a function's source."""
+    first = code.co_firstlineno
+    last = max(line or first for _, _, line in code.co_lines())
+    source = "".join(_lines_of(code.co_filename)[first - 1 : last])
+    source = re.sub(r"#.*", "", source)
+    found = re.search(pattern, source)
+    return first + source.count("\n", 0, found.start()) if found else None
+
+
+def _suspect(message: str, codes: list[CodeType]) -> tuple[str, str, int] | None:
+    """The cause, file and line, if the source shows what the message does not."""
+    for symptom, culprit, cause in _SUSPECTS:
+        if match := re.search(symptom, message):
+            for code in codes:
+                if line := _find(culprit.format(*match.groups()), code):
+                    return match.expand(cause), code.co_filename, line
+    return None
 
 
 def _cause(message: str) -> str:
@@ -105,6 +162,9 @@ def explain(function: Callable[..., Any], error: Exception) -> InputError:
     ]
     places += [(code.co_filename, code.co_firstlineno) for code in codes]
     cause = _cause(message)[:300]
+    if suspect := _suspect(message, codes):
+        cause, file, line = suspect
+        places = [(file, line)]
     return InputError(
         f"Cannot compile {function.__name__}: {cause.removesuffix('.')}{'.' * (cause[-1] != '?')}\n"
         + "".join(f"{quote_line(*place)}\n" for place in places[:1])

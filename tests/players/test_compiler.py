@@ -1,3 +1,4 @@
+import linecache
 import sys
 import types
 from pathlib import Path
@@ -38,6 +39,20 @@ HEAD, BODY = 9, 11  # the lines of the decorator and of the statement tried
         ("ds.strength(moves[0])", BODY, "missing a required argument: 'inverted'"),
         ("ds.parse_move('3c 4d')", BODY, "3c 4d is neither a group"),
         ("max(moves, key=ds.size)", BODY, "no max or min with a key"),
+        ("min(\n        moves, key=lambda move: ds.size(move))", BODY, "no max or min with a key"),
+        ("sorted(moves, key=ds.size)", BODY, "a key must be a lambda"),
+        ("if n := view.counts[0]: return moves[n]", BODY, "assign on a line of its own"),
+        ("ds.sise(moves[0])", BODY, "has no attribute 'sise'."),
+        ("for card in view.hand: pass", BODY, "one integer, not a list"),
+        ("len(view.hand)", BODY, "one integer, not a list"),
+        ("ds.JOKER in view.hand", BODY, "one integer, not a list"),
+        ("view.hand[0]", BODY, "one integer, not a list"),
+        ("moves.remove(ds.PASS)", BODY, "make a list of it first"),
+        ("moves[len(moves) / 2]", BODY, "an index must be a whole number"),
+        ("view.random < 0.5", BODY, "view.random is a method"),
+        ("any(move > 0 for move in moves)", BODY, "no generator expressions"),
+        ("ds.greedy(moves)", BODY, "both the view and the moves"),
+        ("first, *rest = moves", BODY, "(UNPACK_EX) found."),
         ("random.choice(moves)", BODY, "use moves[view.random_below(len(moves))]"),
         ("import math", BODY, "do that at the top of the file"),
         ("global count; count += 1", BODY, "it changes a global"),
@@ -59,6 +74,18 @@ def test_a_compile_error_is_short_and_has_the_line_and_the_way_out(
     assert place == f'  File "mine.py", line {line}'
     assert quoted.strip() == source.splitlines()[line - 1].strip()
     assert "@ds.strategy(jit=False)" in way_out
+
+
+def test_the_line_quoted_is_not_from_another_folders_file_of_the_same_name(
+    daifugo, tmp_path, monkeypatch
+):
+    (other := tmp_path / "other").mkdir()
+    (other / "mine.py").write_text(SOURCE.format("pass"))
+    monkeypatch.syspath_prepend(other)
+    monkeypatch.setattr(linecache, "cache", {})
+    assert linecache.getline("mine.py", BODY).strip() == "pass"  # as any traceback may have asked
+    Path("mine.py").write_text(SOURCE.format("undefined()"))
+    assert "\n    undefined()\n" in daifugo("replay mine.py:f greedy greedy greedy --seed 1").err
 
 
 def test_even_a_librarys_compiled_helper_has_bounds_checks(monkeypatch):
