@@ -8,7 +8,7 @@ from rich.text import Text
 
 from daifugo_sim.game.game import Game
 from daifugo_sim.game.telling import printable, table_line, with_symbols
-from daifugo_sim.notation.cards import TITLE_NAMES, format_cards
+from daifugo_sim.notation.cards import TITLE_NAMES, format_cards, format_move
 from daifugo_sim.players.view import table_of
 
 HELP = "Type a number or the cards (5h 5s), or: pass, hint, undo, quit."
@@ -68,7 +68,9 @@ class Screen:
             self.say(f"Give back {'two cards' if view.to_give == 2 else 'one card'}:")
         else:
             self.say("Cards left: " + ", ".join(f"seat {n} has {view.counts[n]}" for n in others))
-            self.say(f"Table: {table_line(table_of(view))}" + " (3 is strongest)" * view.inverted)
+            top = format_move(view.table) if view.table else ""
+            rest = table_line(table_of(view)).removeprefix(top)
+            self.say("Table: ", coloured(top), rest, " (3 is strongest)" * view.inverted)
             self.say("Your hand: ", coloured(format_cards(view.hand)))
         items = [
             Text.assemble((f"{n:>3}) ", "cyan"), coloured(each)) for n, each in numbered.items()

@@ -63,3 +63,8 @@ def test_the_hint_is_advises(typing, capsys):
 def test_two_opponents_are_refused(daifugo):
     ran = daifugo("play greedy greedy")
     assert (ran.status, ran.out) == (2, "")
+
+
+def test_the_table_is_written_like_the_hand(typing, daifugo):
+    typing("quit")
+    assert "\nTable: 3♦ from seat 3\nYour hand: 3♣ " in daifugo("play greedy --seed 3").out
