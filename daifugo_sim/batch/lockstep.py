@@ -31,6 +31,7 @@ from daifugo_sim.core.suited.plays import Play, either, move_of, or_pass, play_o
 from daifugo_sim.core.suited.turns import (
     GAMES,
     TABLE_FIELDS,
+    TOP,
     hand_at,
     put_game,
     take_turns,
@@ -39,7 +40,6 @@ from daifugo_sim.core.suited.uniform import count_plays, nth_play
 from daifugo_sim.core.table import SEATS, Table, in_play, seat_bit
 
 _WORDS = (np.int16, WIDTH)
-_TOP = Table._fields.index("top")
 _SEAT, _RANKS, _CODE = range(3)
 _RING = 255  # the mask of a ring with room for the longest hand
 
@@ -98,7 +98,7 @@ def _table_in(room: Record, each: int) -> Table:
     words = room.lanes[each].match.seen.table
     for field in range(TABLE_FIELDS):
         words[field] = room.games.table[field, each]
-    words[_TOP] = where(words[_TOP], room.lanes[each].last_play, 0)
+    words[TOP] = where(words[TOP], room.lanes[each].last_play, 0)
     return read_table(words)
 
 

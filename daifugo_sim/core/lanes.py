@@ -101,7 +101,7 @@ def load(words: NDArray[np.int16]) -> int:
 
 def store(words: NDArray[np.int16], lanes: int) -> None:
     """Put lanes into an array of `WIDTH` integers."""
-    words[0] = lanes
+    words[0] = (int(lanes) + 2**15) % 2**16 - 2**15  # as a lane wraps
 
 
 @twin_of(load, lambda words: LANES(words))

@@ -13,7 +13,7 @@ from daifugo_sim.core.lookahead.sketch import sketch_of
 from daifugo_sim.core.moves import cards
 from daifugo_sim.core.state import Record, read_table, record_type, write_table
 from daifugo_sim.core.suited.options import options_for
-from daifugo_sim.core.suited.plays import apart_from, by_suit, or_pass, play_of, size_in, without
+from daifugo_sim.core.suited.plays import apart_from, by_suit, or_pass, size_in, without
 from daifugo_sim.core.suited.turns import (
     GAMES,
     hand_at,
@@ -22,7 +22,7 @@ from daifugo_sim.core.suited.turns import (
 )
 from daifugo_sim.core.table import BEGGAR, SEATS, Table, in_play, of_seat, step
 
-_TOP, _TITLES = Table._fields.index("top"), Table._fields.index("titles")
+_TITLES = Table._fields.index("titles")
 
 ROOM = record_type(
     jobs=(np.int64, WIDTH),
@@ -39,7 +39,6 @@ def _start(room: Record, each: int, seen: Record, world: NDArray[np.int64], move
     table, rest = step(read_table(seen.table), seen.hand, move, seen.rules), ~cards(move)
     hands = world[0] & rest, world[1] & rest, world[2] & rest, world[3] & rest
     put_game(room.games, each, hands, table)
-    room.games.table[_TOP, each] = play_of(table.top).code
     counts, unplayed = 0, by_suit((seen.hand | seen.unseen) & rest)
     for index in range(4):
         counts |= popcount(hands[index]) << 4 * index

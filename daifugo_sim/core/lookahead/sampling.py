@@ -77,6 +77,8 @@ def _chances(seen: Record, order: NDArray[np.int64], sizes: NDArray[np.int64]) -
     is_whole = accounted + popcount(seen.hand) == 53
     is_whole &= sizes[partner] == seen.counts[partner] or seen.last_titles != NO_TITLES
     odds, shown = _odds(seen, partner, is_whole), played_by(seen, upper)
+    if seen.last_titles == NO_TITLES and sizes[partner] > seen.counts[partner]:
+        odds[partner] = 1  # its share includes the cards that nobody holds, which no clue bears on
     count = 2 - of_seat(seen.last_titles, upper) if has_traded(seen) and is_whole else 0
     best_shown = highest_index(played_by(seen, lower))
     hidden_above = popcount(seen.unseen >> best_shown)

@@ -17,12 +17,13 @@ from daifugo_sim.core.suited.plays import (
     Play,
     Suits,
     by_suit,
+    play_of,
     size_in,
     without,
 )
 from daifugo_sim.core.table import SEATS, Effects, Table, advance
 
-TABLE_FIELDS = len(Table._fields)
+TABLE_FIELDS, TOP = len(Table._fields), Table._fields.index("top")
 
 GAMES = record_type(hands=(np.int16, (SEATS, 4, WIDTH)), table=(np.int16, (TABLE_FIELDS, WIDTH)))
 """A row for each word of the games' state, with a column for each lane. A table's top is a code."""
@@ -35,8 +36,9 @@ def put_game(games: Record, lane: int, hands: Hands, table: Table) -> None:
         words = by_suit(hands[seat])
         for suit in range(4):
             games.hands[seat, suit, lane] = words[suit]
+    top = play_of(table.top).code
     for field in range(TABLE_FIELDS):
-        games.table[field, lane] = table[field]
+        games.table[field, lane] = top if field == TOP else table[field]
 
 
 @jitable

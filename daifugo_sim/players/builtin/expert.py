@@ -51,7 +51,10 @@ def give_back(view: ds.View, gifts: ds.Moves) -> int:
     for _ in range(view.to_give):
         cards, worths = weigh(view, view.hand ^ gift, spare_cards(view.hand ^ gift))
         gift |= ds.cards(cards[np.argmax(worths)])
-    return gift
+    for offered in gifts:
+        if ds.cards(offered) == gift:
+            return int(offered)
+    return int(gifts[0])  # a caller has ruled that one out
 
 
 @ds.strategy(give_back=give_back, ranges={"patience": (-10, 10), "noise": (0, 10)})

@@ -56,8 +56,9 @@ def tips(
     plays_now, shortest = split(view.hand, layouts)[0], shortest_rival(view)
     is_urgent = urgency and shortest <= 2
 
-    best, highest = moves[0], -999 if leads else 0
-    for move in moves if leads else moves[1:]:
+    may_pass = moves[0] == ds.PASS  # a caller may have ruled the pass out
+    best, highest = moves[0], 0 if may_pass else -999
+    for move in moves[1:] if may_pass else moves:
         rest, strength = view.hand ^ ds.cards(move), ds.strength(move, view.inverted)
         plays, is_strong = split(rest, layouts)[0], strength >= ACE or ds.has_joker(move)
         worth = (14 if rest else 99) + ds.size(move)
