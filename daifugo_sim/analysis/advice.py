@@ -47,7 +47,7 @@ class Advice(Answer):
         points, spans = with_interval(self, "points")
         columns = {"move": list(self["move"]), "points": points, "95% interval": spans}
         behind = ["", *plus_minus(self.iloc[1:], "difference", sign="+")]
-        return [Section(columns | {"less the best": behind})]
+        return [Section(columns | {"less the best": behind} if len(self) > 1 else columns)]
 
     def _draw(self, figure: "Figure") -> None:
         rows, axes = self.summary().head(_DRAWN), figure.subplots()
@@ -149,6 +149,8 @@ def advise(
         raise InputError("Give either --hand and its position, or a file with --at HAND:TURN.")
     announce(setup, seed)
     answer, worlds = _rows(view, course.legal(), playouts, setup)
+    if len(answer) == 1:
+        notes.append("There is no other legal move.")
     answer.seed, answer.partial = setup.seed, False
     terms = f"seed {setup.seed}, {rules_of(course.setup.rules)} rules"
     answer.notes = [f"{count(worlds, 'playout')} of each move, {terms}.", *notes, _MODEL]

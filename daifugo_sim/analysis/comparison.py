@@ -59,7 +59,9 @@ class Comparison(Answer):
         axes.plot(played, looks["difference"], ".-", label="difference", **style)
         axes.vlines(row["matches"], row["low"], row["high"], **style)
         room = 6 * max(row["high"] - row["difference"], row["margin"] / 2)
-        axes.set_ylim(min(0, row["low"]) - room, max(0, row["high"]) + room)
+        widest = 1.05 * max(-lows.min(), highs.max(), row["margin"])
+        bottom, top = min(0, row["low"]) - room, max(0, row["high"]) + room
+        axes.set_ylim(max(bottom, -widest), min(top, widest))
         axes.set(xscale="log", xlabel="matches for each")
         axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if len(looks) < 50 else (1,)))
         axes.xaxis.set_major_formatter("{x:,.0f}")

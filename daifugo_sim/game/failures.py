@@ -54,11 +54,15 @@ def with_line(error: BaseException, player: Player, course: Course) -> BaseExcep
     return error
 
 
-def describe(course: Course, player: Player, error: BaseException, is_illegal: bool) -> str:
-    """The message for a strategy that chose an illegal move, or raised `error`."""
+def describe(
+    course: Course, player: Player, error: BaseException, is_illegal: bool, answer: Any = None
+) -> str:
+    """The message for a strategy that chose an illegal `answer`, or raised `error`."""
     table, name = course.table, printable(player.strategy.name)
     if is_illegal:
         lines = [f"Strategy {name} made an illegal move: {error}."]
+        if is_move_like(answer) and 0 < answer < len(course.legal()):
+            lines.append(f"If {answer} was meant as an index, return moves[{answer}] instead.")
     else:
         detail = str(error)
         if detail.startswith("expected int64, got None"):

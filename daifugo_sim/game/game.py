@@ -209,7 +209,7 @@ class Game:
         try:
             failures.check(self._course, move)
         except IllegalMoveError as error:
-            message = failures.describe(self._course, player, error, is_illegal=True)
+            message = failures.describe(self._course, player, error, is_illegal=True, answer=move)
             return StrategyError(message + advice, self.copy())
         raise AssertionError(f"the engine refused the legal move {move}")
 

@@ -12,10 +12,12 @@ from typing import Any
 
 import numpy as np
 
+from daifugo_sim.core.cache import source_digest
 from daifugo_sim.core.compiling import JITABLE
 
 Path = tuple[str, ...]
 
+_LOOKAHEAD = "daifugo_sim.players.lookahead"
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 
 
@@ -74,6 +76,8 @@ def _parts(value: Any, package: str) -> list[Any]:
     if isinstance(value, FunctionType) and is_own(value, package):
         outer = [part for _, part in sorted(references(value).items())]
         return [value.__code__, value.__defaults__, value.__kwdefaults__, *outer]
+    if isinstance(value, FunctionType) and value.__module__ == _LOOKAHEAD:
+        return [source_digest(_LOOKAHEAD)]  # its fitted numbers may change between versions
     if isinstance(value, MethodType | staticmethod | classmethod):
         return [value.__func__, getattr(value, "__self__", None)]
     if isinstance(value, functools.partial):

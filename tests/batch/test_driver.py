@@ -169,3 +169,9 @@ def test_ctrl_c_twice_ends_a_strategy_that_never_returns(other):
             assert process.wait(60) == 130
         finally:
             process.kill()
+
+
+def test_an_index_returned_for_a_move_is_pointed_out():
+    by_index = ds.strategy(jit=False)(lambda view, moves: 1)
+    with pytest.raises(ds.StrategyError, match=r"return moves\[1\] instead"):
+        ds.simulate([by_index] * 4, 4, seed=1)
