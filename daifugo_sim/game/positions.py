@@ -5,7 +5,7 @@ from itertools import combinations
 
 from daifugo_sim.core.cards import DECK, Cards
 from daifugo_sim.core.dealing import Hands, later_table
-from daifugo_sim.core.moves import PASS, size
+from daifugo_sim.core.moves import PASS
 from daifugo_sim.core.state import NO_TITLES, write_table
 from daifugo_sim.core.table import BEGGAR, SEATS, Table, seat_bit
 from daifugo_sim.errors import InputError, whole_number
@@ -32,7 +32,7 @@ def parse_deal(texts: Sequence[str]) -> Hands:
     hands = _apart([parse_cards(text) for text in _four(texts)])
     if missing := DECK ^ sum(hands):
         raise InputError(f"The deal lacks {format_cards(missing)}.")
-    if sorted(sizes := [size(hand) for hand in hands]) != [13, 13, 13, 14]:
+    if sorted(sizes := [hand.bit_count() for hand in hands]) != [13, 13, 13, 14]:
         raise InputError(f"A deal gives 13 cards to three seats and 14 to one, not {sizes}.")
     return hands
 

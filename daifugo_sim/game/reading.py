@@ -58,7 +58,7 @@ def _too_deep(record: Any) -> bool:
             child
             for parent in level
             for key, child in (parent.items() if type(parent) is dict else enumerate(parent))
-            if key != "turns" and type(child) in (dict, list)
+            if key not in ("turns", "deal", "finish") and type(child) in (dict, list)
         ]
         if not level:
             return False

@@ -68,7 +68,8 @@ def check_move(hand: Cards, table: Table, rules: int, move: Move) -> None:
 
 def check_gift(hand: Cards, count: int, gift: Cards) -> None:
     """Raise `IllegalMoveError` unless these are `count` cards of the hand."""
-    if gift not in (cards(gift), as_group(cards(gift))) or size(gift) != count:
+    is_gift = gift == cards(gift) or gift == as_group(cards(gift))
+    if not is_gift or size(gift) != count:
         given = format_cards(gift) if 0 < gift < 1 << 58 else gift or "pass"
         wanted = "2 cards" if count == 2 else "1 card"
         raise IllegalMoveError(f"The player must give back {wanted}, not {given}", "M4")

@@ -54,8 +54,12 @@ def by_seat(results: Results) -> Answer:
     """The summary, for each seat that a player has had."""
 
     def measure(chunk: Chunk) -> Moments:
-        sat_there = (seats_of(chunk)[:, :, None] == np.arange(SEATS))[..., None]
-        return Moments.of(scores_of(chunk)[:, :, None] * sat_there, results._setup, sat_there)
+        scores, seats = scores_of(chunk), seats_of(chunk).ravel()
+        amounts, trials = np.zeros((2, seats.size * SEATS, scores.shape[-1]), np.int32)
+        cells = SEATS * np.arange(seats.size) + seats  # by match, player and seat
+        amounts[cells], trials[cells] = scores.reshape(seats.size, -1), 1
+        shape = (len(scores), SEATS, SEATS, -1)
+        return Moments.of(amounts.reshape(shape), results._setup, trials.reshape(shape))
 
     labels = player_columns(results._names, SEATS) | {"seat": list(range(SEATS)) * SEATS}
     rows = pd.DataFrame(labels | score_columns(results._add_up(measure), results._setup.hands))

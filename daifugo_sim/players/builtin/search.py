@@ -74,7 +74,7 @@ def race(view: ds.View, moves: ds.Moves, priors: Floats, worths: Floats, playout
 def search(
     view: ds.View,
     moves: ds.Moves,
-    playouts: int = 1500,
+    playouts: int = 1000,
     trust: float = 0.012,
     ambition: float = 0.8,
 ) -> int:
