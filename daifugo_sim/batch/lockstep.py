@@ -39,7 +39,7 @@ from daifugo_sim.core.suited.turns import (
 from daifugo_sim.core.suited.uniform import count_plays, nth_play
 from daifugo_sim.core.table import SEATS, Table, in_play, seat_bit
 
-_WORDS = (np.int16, WIDTH)
+_WORDS = (np.int16, (WIDTH,))
 _SEAT, _RANKS, _CODE = range(3)
 _RING = 255  # the mask of a ring with room for the longest hand
 
@@ -54,13 +54,13 @@ ROOM = record_type(
     *("seed", "first", "balanced", "rules", "hand_count"),
     "started",  # matches
     "clock",  # turns that each lane has taken
-    streams=(np.int64, WIDTH),  # of each lane's decision when the clock was 0
+    streams=(np.int64, (WIDTH,)),  # of each lane's decision when the clock was 0
     games=GAMES,
     random_seats=_WORDS,
     called_seats=_WORDS,
     numbers=_WORDS,
     turns=(np.int16, (_RING + 1, 3, WIDTH)),
-    lanes=(LANE, WIDTH),
+    lanes=(LANE, (WIDTH,)),
 )
 """All that a chunk needs. It is one allocation, so threads share no cache lines."""
 

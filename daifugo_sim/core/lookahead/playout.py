@@ -25,10 +25,10 @@ from daifugo_sim.core.table import BEGGAR, SEATS, Table, in_play, of_seat, step
 _TITLES = Table._fields.index("titles")
 
 ROOM = record_type(
-    jobs=(np.int64, WIDTH),
+    jobs=(np.int64, (WIDTH,)),
     games=GAMES,
     unplayed=(np.int16, (4, WIDTH)),  # by suit
-    counts=(np.int16, WIDTH),
+    counts=(np.int16, (WIDTH,)),
     words=(np.int16, (OUTPUTS + UNITS, WIDTH)),
 )
 
