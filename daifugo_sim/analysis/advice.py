@@ -1,6 +1,5 @@
 """`advise`: which move is best here?"""
 
-import functools
 import os
 import re
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ import pandas as pd
 
 from daifugo_sim.analysis import figures
 from daifugo_sim.analysis.answers import Answer, Section, count, plus_minus, with_interval
-from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.batch.replaying import replay
 from daifugo_sim.core.listing import Moves
 from daifugo_sim.core.streams import CHOICES, stream_for
@@ -65,8 +64,11 @@ def _rows(view: View, moves: Moves, playouts: int, setup: Setup) -> tuple[Advice
     played = (play_out(view, sample_worlds(view, size), moves) for size in sizes)
     parts = [points[..., view.seat].astype(np.int8) for points in played]
     best = np.argmax(sum(part.sum(axis=0) for part in parts))
-    both = (np.stack([part, part - part[:, [best]]], axis=1) for part in parts)
-    sums = functools.reduce(Moments.__add__, (Moments.of(each, setup) for each in both))
+    total = Total[Moments]()
+    for part in parts:
+        total.add(Moments.of(np.stack([part, part - part[:, [best]]], axis=1), setup))
+    sums = total.value
+    assert sums is not None  # there are at least two worlds
 
     columns = sums[0].estimate(0, BEGGAR, swing=1).columns("points")
     columns |= sums[1].estimate(-BEGGAR, BEGGAR, swing=1).columns("difference")

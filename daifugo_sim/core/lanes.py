@@ -21,10 +21,7 @@ from daifugo_sim.core.compiling import JIT, data_as, declare, twin_of
 
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
-VECTOR_BITS = 512 if "+avx512f" in _FEATURES else 256 if "+avx2" in _FEATURES else 128
-"""The size of the processor's vector registers."""
-
-WIDTH = 1 if not JIT else 32 if VECTOR_BITS == 512 else 16
+WIDTH = 1 if not JIT else 32 if "+avx512f" in _FEATURES else 16
 """Lanes in a value. Plain Python has one."""
 
 _WORD = ir.IntType(16)

@@ -74,10 +74,10 @@ def _chances(seen: Record, order: NDArray[np.int64], sizes: NDArray[np.int64]) -
     for seat in range(SEATS):
         accounted += sizes[seat] + popcount(played_by(seen, seat))
     # A game that began in mid-hand lacks some turns, and one from `advise` some cards too.
-    is_whole = accounted + popcount(seen.hand) == 53
-    is_whole &= sizes[partner] == seen.counts[partner] or seen.last_titles != NO_TITLES
+    cards_left_out = seen.last_titles == NO_TITLES and sizes[partner] > seen.counts[partner]
+    is_whole = accounted + popcount(seen.hand) == 53 and not cards_left_out
     odds, shown = _odds(seen, partner, is_whole), played_by(seen, upper)
-    if seen.last_titles == NO_TITLES and sizes[partner] > seen.counts[partner]:
+    if cards_left_out:
         odds[partner] = 1  # its share includes the cards that nobody holds, which no clue bears on
     count = 2 - of_seat(seen.last_titles, upper) if has_traded(seen) and is_whole else 0
     best_shown = highest_index(played_by(seen, lower))
