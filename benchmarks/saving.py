@@ -86,6 +86,7 @@ def kills() -> Iterator[Row]:
     moments, same, with_parts = random.Random(1), 0, 0
     with tempfile.TemporaryDirectory() as parent:
         unbroken, folder = Path(parent, "unbroken"), Path(parent, "killed")
+        _save(Path(parent, "warm"), KILLED_MATCHES)  # so that the span holds no compiling
         span = seconds(_start_writing(unbroken).wait)
         table, saved_rows = ds.load(unbroken).summary(), pd.read_parquet(unbroken)
         for _ in range(KILLS):
