@@ -27,11 +27,17 @@ def unlocked(hand: Cards, table: Table) -> Cards:
 
 
 @jitable
+def beyond(move: Move, is_inverted: int) -> Cards:
+    """The real cards of every rank that is stronger than the move's."""
+    shift = 4 * rank(move)
+    return where(is_inverted, (1 << shift) - 1, -16 << shift & REAL)
+
+
+@jitable
 def stronger(table: Table) -> Cards:
     """Every card whose rank would cover the table (P5, P6): all of them on a lead."""
-    shift = 4 * rank(table.top)
-    beyond = where(inverted(table), (1 << shift) - 1, -16 << shift & REAL)
-    return where(table.top, where(table.top == LONE_JOKER, 0, beyond), REAL)
+    covers = beyond(table.top, inverted(table))
+    return where(table.top, where(table.top == LONE_JOKER, 0, covers), REAL)
 
 
 @jitable

@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from daifugo_sim.core.bits import where
 from daifugo_sim.core.cards import REAL, Cards, ranks_holding
 from daifugo_sim.core.compiling import jitable
-from daifugo_sim.core.moves import PASS, cards, has_eight, is_group, is_revolution, rank, size
+from daifugo_sim.core.covering import beyond
+from daifugo_sim.core.moves import PASS, cards, has_eight, is_group, is_revolution, size
 from daifugo_sim.core.state import NO_TITLES, Record, read_table
 from daifugo_sim.core.table import NO_EXCHANGE, POOR, SEATS, of_seat
 
@@ -43,12 +44,6 @@ def played_by(seen: Record, seat: int) -> Cards:
 
 
 @jitable
-def _beyond(move: int, inverted: int) -> Cards:
-    shift = 4 * rank(move)
-    return where(inverted, (1 << shift) - 1, -16 << shift) & REAL
-
-
-@jitable
 def read_clues(seen: Record) -> NDArray[np.int64]:
     """For each seat and clue, the cards that it bears on.
 
@@ -67,7 +62,7 @@ def read_clues(seen: Record) -> NDArray[np.int64]:
     for turn in range(table.turn):
         seat, move = seen.turns[turn, 0], int(seen.turns[turn, 1])
         top, mine = where(passed >> seat & 1, PASS, top), clues[seat]
-        covers, weaker = _beyond(top, inverted), _beyond(move, 1 - inverted)
+        covers, weaker = beyond(top, inverted), beyond(move, 1 - inverted)
         if move == PASS and size(top) == 1:
             mine[PASSED_TWICE] |= mine[PASSED_ONCE] & covers
             mine[PASSED_ONCE] |= covers
