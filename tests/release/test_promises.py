@@ -1,0 +1,73 @@
+"""What release aca86c0 gave must always be given. It wrote tests/data/aca86c0: leave that be."""
+
+import gzip
+import json
+import pickle
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import daifugo_sim as ds
+from tests.release import pickled, program, surface
+
+DATA = Path(__file__).parents[1] / "data" / "aca86c0"
+RESULTS, SURFACE, GAMES = (
+    json.loads((DATA / f"{name}.json").read_bytes()) for name in ("results", "surface", "games")
+)
+LINEUP = ["mine.py:careful,risk=0.5", "mine.py:plain", "greedy", "random"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(DATA / "mine.py", tmp_path)
+
+
+def assert_holds(now, then, place=""):
+    """All that was there is there still. A table or a dictionary may have gained entries."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert_holds(now[key], value, f"{place}/{key}")
+    elif isinstance(then, list):
+        assert len(now) == len(then), place
+        for index, value in enumerate(then):
+            assert_holds(now[index], value, f"{place}/{index}")
+    else:
+        assert now == (pytest.approx(then, nan_ok=True) if type(then) is float else then), place
+
+
+@pytest.mark.parametrize("part", program.PARTS, ids=lambda part: part.__name__)
+def test_a_program_gets_the_same_results(part):
+    assert_holds(part(), RESULTS[part.__name__])
+
+
+def test_every_name_argument_and_flag_is_still_there():
+    now = surface.surface()
+    assert [name for name, parts in SURFACE.items() if not {*parts} <= {*now[name]}] == []
+
+
+def test_pickled_games_open_whole():
+    games = pickle.loads(gzip.decompress((DATA / "games.pickle.gz").read_bytes()))
+    assert_holds({name: pickled.all_about(game) for name, game in games.items()}, GAMES)
+
+
+def copy_run(name, python="{}.{}".format(*sys.version_info)):  # noqa: B008
+    if not (sample := DATA / f"{name}-python{python}").exists():
+        pytest.skip("a run knows its strategy by its bytecode, which differs between Pythons")
+    shutil.copytree(sample, "run")
+
+
+def test_an_unfinished_run_of_a_users_strategies_resumes():
+    copy_run("run")
+    assert (ds.load("run").partial, len(ds.load("run"))) == (True, 8)
+    ds.simulate(LINEUP, 20, hands=2, out="run")
+    assert ds.load("run").hands.equals(ds.simulate(LINEUP, 20, seed=21, hands=2).hands)
+
+
+def test_but_not_after_an_edit():
+    copy_run("run")
+    Path("mine.py").write_text(Path("mine.py").read_text().replace("* 2.0", "* 2.5"))
+    with pytest.raises(ds.InputError, match=r"mine\.py:careful"):
+        ds.simulate(LINEUP, 20, hands=2, out="run")
