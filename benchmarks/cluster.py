@@ -20,7 +20,7 @@ from benchmarks.engine import named
 from benchmarks.measuring import Row, alternate, match_rate, seconds
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.runner import Runner
-from daifugo_sim.game.setup import setup_from
+from daifugo_sim.notation.setup import setup_from
 
 MATCHES = 2_000_000
 CHUNKS = 1000

@@ -15,8 +15,8 @@ from benchmarks.baseline import baseline, baseline_rate
 from benchmarks.measuring import Row, alternate, match_rate, seconds, turn_rate
 from daifugo_sim.batch.lockstep import ROOM, play_in_lockstep
 from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import blank
-from daifugo_sim.game.setup import Setup
 
 HOUSE_RULES = ds.Rules(jack_back=True, suit_lock=True, spade_three=True, fallen_millionaire=True)
 LINEUPS = {

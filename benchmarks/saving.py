@@ -18,7 +18,7 @@ from benchmarks.measuring import COMMAND, Row, alternate, match_rate, run, secon
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.pools import usable_cores
 from daifugo_sim.batch.saved import rows
-from daifugo_sim.game.setup import setup_from
+from daifugo_sim.notation.setup import setup_from
 
 MATCHES = 10_000_000
 KILLS = 50

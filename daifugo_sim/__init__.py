@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from daifugo_sim.analysis.tuning import tune
     from daifugo_sim.batch.replaying import replay
     from daifugo_sim.core.cards import JOKER
-    from daifugo_sim.core.listing import Moves
+    from daifugo_sim.core.movegen import Moves
     from daifugo_sim.core.moves import (
         PASS,
         cards,
@@ -44,8 +44,6 @@ if TYPE_CHECKING:
         StrategyError,
     )
     from daifugo_sim.game.game import Game
-    from daifugo_sim.game.reading import read_records
-    from daifugo_sim.game.verification import verify
     from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
     from daifugo_sim.notation.positions import moves
     from daifugo_sim.notation.rules import Rules
@@ -55,10 +53,12 @@ if TYPE_CHECKING:
     from daifugo_sim.players.builtin.search import search
     from daifugo_sim.players.builtin.tips import tips
     from daifugo_sim.players.helpers import count_rank, rank_counts, suits
-    from daifugo_sim.players.lookahead import play_out, sample_worlds, solve
+    from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
     from daifugo_sim.players.lookup import get_strategy
     from daifugo_sim.players.strategy import Strategy, strategy
     from daifugo_sim.players.view import View
+    from daifugo_sim.records.reading import read_records
+    from daifugo_sim.records.verification import verify
     from daifugo_sim.terminal.playing import play
 else:
     __getattr__, __dir__ = lazy_names(__name__)

@@ -20,9 +20,9 @@ from daifugo_sim.core.dealing import deal
 from daifugo_sim.core.deciding import HAND_OVER, OUTSIDE, SEATED, play_on
 from daifugo_sim.core.match import apply, start_hand, start_match
 from daifugo_sim.core.moves import cards
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import MATCH, blank, read_table
 from daifugo_sim.core.table import BEGGAR, SEATS, of_seat
-from daifugo_sim.game.setup import Setup
 from daifugo_sim.players.builtin import facts
 from daifugo_sim.players.builtin.facts import MOVE_FACTS, PLAY_FACTS, POSITION_FACTS
 from daifugo_sim.players.compiler import compiled_copy

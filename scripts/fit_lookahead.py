@@ -16,8 +16,14 @@ from numpy.typing import NDArray
 from daifugo_sim.core.cards import RANKS
 from daifugo_sim.core.dealing import deal
 from daifugo_sim.core.deciding import PLAYER, SEATED, ask, exchange
-from daifugo_sim.core.lookahead.clues import CLUES, read_clues
-from daifugo_sim.core.lookahead.policy import (
+from daifugo_sim.core.match import start_hand, start_match, take_turn
+from daifugo_sim.core.moves import PASS, is_sequence, rank
+from daifugo_sim.core.state import MATCH, blank, read_table, record_type, write_table
+from daifugo_sim.core.suited.options import options_for
+from daifugo_sim.core.suited.plays import by_suit, play_of
+from daifugo_sim.core.table import SEATS, Table, in_play
+from daifugo_sim.players.lookahead.clues import CLUES, read_clues
+from daifugo_sim.players.lookahead.policy import (
     ANY_GROUP,
     OUTPUTS,
     SEQUENCE,
@@ -26,13 +32,7 @@ from daifugo_sim.core.lookahead.policy import (
     UNITS,
     sequence_choice,
 )
-from daifugo_sim.core.lookahead.sketch import FACTS, TRAITS, sketch_of
-from daifugo_sim.core.match import start_hand, start_match, take_turn
-from daifugo_sim.core.moves import PASS, is_sequence, rank
-from daifugo_sim.core.state import MATCH, blank, read_table, record_type, write_table
-from daifugo_sim.core.suited.options import options_for
-from daifugo_sim.core.suited.plays import by_suit, play_of
-from daifugo_sim.core.table import SEATS, Table, in_play
+from daifugo_sim.players.lookahead.sketch import FACTS, TRAITS, sketch_of
 from daifugo_sim.players.lookup import get_strategy
 from daifugo_sim.players.strategy import Player
 
@@ -190,9 +190,9 @@ def main() -> None:
     players = np.array([(each.entry(False), *each.for_engine()[1:]) for each in ready], PLAYER)
     decisions, guesses = np.zeros(DECISIONS, DECISION), np.zeros(DECISIONS // 4, GUESS)
     watch(blank(MATCH), blank(SEATED), players, decisions, guesses)
-    write_weights("core/lookahead/clue_weights.py", __file__, fit_clues(guesses), ".2f")
+    write_weights("players/lookahead/clue_weights.py", __file__, fit_clues(guesses), ".2f")
     policy = fit_policy(decisions, np.random.default_rng(SEED))
-    write_weights("core/lookahead/policy_weights.py", __file__, policy, "d")
+    write_weights("players/lookahead/policy_weights.py", __file__, policy, "d")
 
 
 if __name__ == "__main__":

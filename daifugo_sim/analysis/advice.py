@@ -12,18 +12,19 @@ from daifugo_sim.analysis import figures
 from daifugo_sim.analysis.answers import Answer, Section, count, plus_minus, with_interval
 from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.batch.replaying import replay
-from daifugo_sim.core.listing import Moves
+from daifugo_sim.core.movegen import Moves
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.streams import CHOICES, stream_for
 from daifugo_sim.core.table import BEGGAR
 from daifugo_sim.errors import InputError, whole_number
+from daifugo_sim.files import PathLike
 from daifugo_sim.game.game import Game
 from daifugo_sim.game.knowledge import view_from
-from daifugo_sim.game.reading import PathLike
-from daifugo_sim.game.setup import Setup, announce, setup_from
-from daifugo_sim.game.telling import headline, table_line
+from daifugo_sim.game.narration import headline, table_line
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.rules import RulesLike, rules_of
-from daifugo_sim.players.lookahead import play_out, sample_worlds
+from daifugo_sim.notation.setup import announce, setup_from
+from daifugo_sim.players.lookahead.interface import play_out, sample_worlds
 from daifugo_sim.players.view import View, scratch_of
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.game.reading import PathLike
-from daifugo_sim.game.setup import Setup
-from daifugo_sim.game.telling import printable
+from daifugo_sim.core.setup import Setup
+from daifugo_sim.files import PathLike
+from daifugo_sim.game.narration import printable
 from daifugo_sim.notation.rules import rules_of
 
 if TYPE_CHECKING:

@@ -13,10 +13,11 @@ from daifugo_sim.analysis.sequential import ConfidenceSequence
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.runner import Runner, cap_for, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, Counts, scores_of
+from daifugo_sim.core.setup import MAX_MATCHES
 from daifugo_sim.core.table import BEGGAR
 from daifugo_sim.errors import one_of, positive_number
-from daifugo_sim.game.setup import MAX_MATCHES, announce, setup_from
 from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 
 if TYPE_CHECKING:

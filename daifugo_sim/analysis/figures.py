@@ -11,7 +11,7 @@ import pandas as pd
 
 from daifugo_sim.analysis.answers import Answer, bounds, folded
 from daifugo_sim.errors import InputError, RunError, import_extra
-from daifugo_sim.game.reading import PathLike
+from daifugo_sim.files import PathLike
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

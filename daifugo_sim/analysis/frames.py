@@ -11,8 +11,8 @@ from daifugo_sim.analysis.moments import block_size
 from daifugo_sim.batch import scores
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.core import outcome
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.table import BEGGAR, SEATS
-from daifugo_sim.game.setup import Setup
 from daifugo_sim.notation.cards import TITLE_NAMES
 
 _PLAYERS = np.arange(SEATS, dtype=np.int8)

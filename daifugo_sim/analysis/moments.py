@@ -6,9 +6,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.compiling import kernel
 from daifugo_sim.core.dealing import BLOCK
-from daifugo_sim.game.setup import Setup
+from daifugo_sim.core.setup import Setup
+from daifugo_sim.jit.compiling import kernel
 
 T = TypeVar("T")
 

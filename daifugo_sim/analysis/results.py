@@ -12,9 +12,9 @@ from daifugo_sim.analysis.moments import Moments, T, Total
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
 from daifugo_sim.batch.chunks import Chunk, joined
 from daifugo_sim.batch.scores import scores_of
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.errors import InputError
-from daifugo_sim.game.reading import PathLike
-from daifugo_sim.game.setup import Setup
+from daifugo_sim.files import PathLike
 from daifugo_sim.notation.rules import Rules, rules_of
 
 if TYPE_CHECKING:

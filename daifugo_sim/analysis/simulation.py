@@ -17,9 +17,9 @@ from daifugo_sim.batch.runner import Runner, cap_for, match_count, next_look
 from daifugo_sim.batch.scores import scores_of
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError, positive_number
-from daifugo_sim.game.reading import PathLike
-from daifugo_sim.game.setup import announce, setup_from
+from daifugo_sim.files import PathLike
 from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike
 
 if TYPE_CHECKING:

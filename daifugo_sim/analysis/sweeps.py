@@ -16,8 +16,8 @@ from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.runner import Runner, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, scores_of
 from daifugo_sim.core.table import BEGGAR, SEATS
-from daifugo_sim.game.setup import announce, setup_from
 from daifugo_sim.notation.rules import HOUSE_RULE_SETS, RULE_NAMES, RulesLike, rules_of
+from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike
 
 if TYPE_CHECKING:

@@ -20,8 +20,8 @@ from daifugo_sim.batch.scores import POINTS, scores_of
 from daifugo_sim.batch.tables import tables_for
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.table import SEATS
-from daifugo_sim.game.setup import announce, setup_from
 from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike
 
 if TYPE_CHECKING:

@@ -19,10 +19,11 @@ from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.runner import Runner, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN
 from daifugo_sim.core.dealing import BLOCK
+from daifugo_sim.core.setup import MAX_SEED, Setup
 from daifugo_sim.core.table import BEGGAR
 from daifugo_sim.errors import InputError, one_of, whole_number
-from daifugo_sim.game.setup import MAX_SEED, Setup, announce, setup_from
 from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.parameters import Value
 from daifugo_sim.players.strategy import Player, Strategy

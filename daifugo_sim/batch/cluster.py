@@ -11,8 +11,8 @@ from typing import Any
 
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.pools import Job, Pending, Pool, timed
-from daifugo_sim.core.cache import source_digest
 from daifugo_sim.errors import InputError, RunError, StrategyError, import_extra
+from daifugo_sim.jit.cache import source_digest
 
 _CONNECT_SECONDS = 5
 _WORKER_SECONDS = 5

@@ -12,11 +12,11 @@ from daifugo_sim.batch.loop import RUN, play_matches
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.deciding import ASK_OUTSIDE, HAND_OVER, ILLEGAL
 from daifugo_sim.core.match import write_log
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import Record, blank, read_table
 from daifugo_sim.core.table import of_seat
 from daifugo_sim.game.failures import is_move_like
 from daifugo_sim.game.game import Game
-from daifugo_sim.game.setup import Setup
 from daifugo_sim.notation.rules import rules_of
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
 from daifugo_sim.players.strategy import Player

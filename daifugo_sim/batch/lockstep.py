@@ -9,18 +9,8 @@ tests hold the two loops equal, match for match.
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.bits import (
-    any_lane,
-    lanes_where,
-    lowest_index,
-    where,
-    wrapping_add,
-    wrapping_multiply,
-)
-from daifugo_sim.core.compiling import jitable, kernel
 from daifugo_sim.core.dealing import BLOCK, deal
 from daifugo_sim.core.deciding import GREEDY, RANDOM, SEATED, ask, exchange, seat_players
-from daifugo_sim.core.lanes import WIDTH, load, store
 from daifugo_sim.core.match import hands_of, outcome_of, score_hand, start_hand, start_match
 from daifugo_sim.core.moves import cards
 from daifugo_sim.core.state import MATCH, Record, read_table, record_type, write_table
@@ -38,6 +28,16 @@ from daifugo_sim.core.suited.turns import (
 )
 from daifugo_sim.core.suited.uniform import count_plays, nth_play
 from daifugo_sim.core.table import SEATS, Table, in_play, seat_bit
+from daifugo_sim.jit.bits import (
+    any_lane,
+    lanes_where,
+    lowest_index,
+    where,
+    wrapping_add,
+    wrapping_multiply,
+)
+from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.jit.lanes import WIDTH, load, store
 
 _WORDS = (np.int16, (WIDTH,))
 _SEAT, _RANKS, _CODE = range(3)

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.compiling import kernel
 from daifugo_sim.core.dealing import BLOCK, deal
 from daifugo_sim.core.deciding import HAND_OVER, ILLEGAL, SEATED, play_on, seat_players
 from daifugo_sim.core.match import allows, apply, outcome_of, start_hand, start_match, write_log
 from daifugo_sim.core.state import MATCH, read_table, record_type
+from daifugo_sim.jit.compiling import kernel
 
 RUN = record_type(
     *("seed", "first", "balanced"),

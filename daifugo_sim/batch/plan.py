@@ -14,10 +14,10 @@ from daifugo_sim.batch.driver import play_one_by_one
 from daifugo_sim.batch.lockstep import ROOM, play_in_lockstep
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.deciding import PLAYER
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import LOG, blank
 from daifugo_sim.core.table import SEATS, of_seat
 from daifugo_sim.errors import InputError, RunError
-from daifugo_sim.game.setup import Setup
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.strategy import Player, Strategy
 

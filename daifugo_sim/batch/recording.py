@@ -7,8 +7,8 @@ import os
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.errors import InputError, RunError
-from daifugo_sim.game.reading import PathLike
-from daifugo_sim.game.records import record_of
+from daifugo_sim.files import PathLike
+from daifugo_sim.records.writing import record_of
 
 _LOGGED_HANDS = 1000  # at a time: a log is 3.5 kB
 

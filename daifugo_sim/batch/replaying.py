@@ -11,11 +11,12 @@ from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError
+from daifugo_sim.files import PathLike
 from daifugo_sim.game.game import Game
-from daifugo_sim.game.reading import PathLike, at_line, find_record
-from daifugo_sim.game.setup import announce, match_number, setup_from
 from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.setup import announce, match_number, setup_from
 from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.records.reading import at_line, find_record
 
 
 def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:

@@ -17,8 +17,8 @@ from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.pools import Job, Pending, Pool, Threads, usable_cores
 from daifugo_sim.batch.progress import progress_bar
 from daifugo_sim.core.dealing import BLOCK
+from daifugo_sim.core.setup import MAX_MATCHES
 from daifugo_sim.errors import InputError, Interrupted, whole_number
-from daifugo_sim.game.setup import MAX_MATCHES
 
 T = TypeVar("T")
 

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.core import outcome
-from daifugo_sim.core.compiling import kernel
 from daifugo_sim.core.table import BEGGAR, SEATS, of_seat
+from daifugo_sim.jit.compiling import kernel
 
 Counts = NDArray[np.int32]
 

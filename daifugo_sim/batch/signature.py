@@ -3,8 +3,8 @@
 import zlib
 
 from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.core.setup import SEATINGS, Setup
 from daifugo_sim.core.table import SEATS
-from daifugo_sim.game.setup import SEATINGS, Setup
 from daifugo_sim.notation.rules import RULE_NAMES
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.compiling import kernel
 from daifugo_sim.core.streams import TABLES, below, draw, stream_for
 from daifugo_sim.core.table import SEATS
+from daifugo_sim.jit.compiling import kernel
 
 
 @kernel

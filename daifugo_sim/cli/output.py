@@ -40,7 +40,7 @@ def _table(section: "Section", room: int) -> "Table":
     from rich.text import Text
 
     from daifugo_sim.analysis.answers import folded
-    from daifugo_sim.game.telling import printable
+    from daifugo_sim.game.narration import printable
 
     columns = {heading: [*map(printable, cells)] for heading, cells in section.columns.items()}
     widths = {heading: _widest([heading, *cells]) for heading, cells in columns.items()}
@@ -62,7 +62,7 @@ def echo_tables(sections: Iterable["Section"], notes: Sequence[str] = ()) -> Non
     from rich.console import Console
     from rich.text import Text
 
-    from daifugo_sim.game.telling import printable
+    from daifugo_sim.game.narration import printable
 
     console = Console(highlight=False)
     room, console.width = console.width, 10_000  # or rich would cut numbers short to fit

@@ -1,1 +1,1 @@
-"""The compiled engine: bits, then cards, then moves, then the table, then a match."""
+"""The rules, compiled: cards, then moves, then the table, then a match."""

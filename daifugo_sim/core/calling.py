@@ -1,20 +1,16 @@
-"""How the engine calls a compiled strategy: by address, so that each compiles alone.
-
-The call uses numba's own convention rather than C's, so an exception in the strategy travels up
-through the engine and is raised in Python.
-"""
+"""How the engine calls a compiled strategy: by address, so that each compiles alone."""
 
 from typing import Any
 
 import numba
-from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import models, register_model
 
-from daifugo_sim.core.compiling import twin_of
-from daifugo_sim.core.listing import Moves
+from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.state import SCRATCH, SEEN, Record
+from daifugo_sim.jit.addresses import calls_by_address
+from daifugo_sim.jit.compiling import twin_of
 
 VIEW_PARTS = {"seen": numba.from_dtype(SEEN), "scratch": numba.from_dtype(SCRATCH)}
 
@@ -54,12 +50,4 @@ def call_at(address: int, view: Any, moves: Moves, values: int) -> Move:
     raise NotImplementedError
 
 
-@twin_of(call_at, lambda *args: types.int64(types.int64, *ENTRY.args))
-def _call_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    convention = context.call_conv
-    kind = convention.get_function_type(ENTRY.return_type, ENTRY.args)
-    entry = builder.inttoptr(args[0], ir.PointerType(kind))
-    status, move = convention.call_function(builder, entry, ENTRY.return_type, ENTRY.args, args[1:])
-    with cgutils.if_unlikely(builder, status.is_error):
-        convention.return_status_propagate(builder, status)
-    return move
+calls_by_address(call_at, ENTRY)

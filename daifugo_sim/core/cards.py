@@ -6,8 +6,8 @@
 A rank is a nibble, so a shift by 4 moves every card one rank within its suit.
 """
 
-from daifugo_sim.core.bits import highest_index, lowest_bit, where
-from daifugo_sim.core.compiling import jitable
+from daifugo_sim.jit.bits import highest_index, lowest_bit, where
+from daifugo_sim.jit.compiling import jitable
 
 Cards = int
 

@@ -1,8 +1,6 @@
 """What comes before a hand's first turn: the seating, the deal and the lead."""
 
-from daifugo_sim.core.bits import where
 from daifugo_sim.core.cards import DECK, DIAMOND_THREE, Cards
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.streams import (
     DEALS,
     SEATINGS,
@@ -23,6 +21,8 @@ from daifugo_sim.core.table import (
     seat_bit,
     seat_with,
 )
+from daifugo_sim.jit.bits import where
+from daifugo_sim.jit.compiling import jitable
 
 Hands = tuple[Cards, Cards, Cards, Cards]
 

@@ -2,12 +2,12 @@
 
 from daifugo_sim.core.calling import call_at, view_of
 from daifugo_sim.core.cards import earliest
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.match import allows, give_back, look, offer, stream_now, take_turn
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.state import Record, read_table, record_type, write_table
 from daifugo_sim.core.table import SEATS, Table, in_play, of_seat
 from daifugo_sim.core.yardsticks import greedy_move, random_gift, random_move
+from daifugo_sim.jit.compiling import jitable
 
 GREEDY, RANDOM, OUTSIDE = range(3)
 """Deciders that need no address. An outside one, such as Python code, answers between calls."""

@@ -1,9 +1,6 @@
 """A match from its first deal to its last turn, one decision at a time."""
 
-from daifugo_sim.core.bits import popcount, where
 from daifugo_sim.core.cards import JOKER, strongest
-from daifugo_sim.core.compiling import jitable
-from daifugo_sim.core.covering import Fault, fault
 from daifugo_sim.core.dealing import (
     Hands,
     deals_for,
@@ -13,7 +10,8 @@ from daifugo_sim.core.dealing import (
     seating_for,
     traders,
 )
-from daifugo_sim.core.listing import list_gifts, list_moves
+from daifugo_sim.core.legality import Fault, fault
+from daifugo_sim.core.movegen import list_gifts, list_moves
 from daifugo_sim.core.moves import Move, as_group, cards, size
 from daifugo_sim.core.outcome import outcome
 from daifugo_sim.core.state import NO_TITLES, Record, read_table, write_table
@@ -29,6 +27,8 @@ from daifugo_sim.core.table import (
     seat_bit,
     step,
 )
+from daifugo_sim.jit.bits import popcount, where
+from daifugo_sim.jit.compiling import jitable
 
 
 @jitable

@@ -7,9 +7,9 @@ The pass is 0. The rank is that of the joker's place when the joker begins a seq
 is what tells `JK 5h 6h` from `5h 6h JK`. The lone joker has rank 13.
 """
 
-from daifugo_sim.core.bits import lowest_index, popcount, where
 from daifugo_sim.core.cards import DECK, EIGHTS, JOKER, RANKS, Cards
-from daifugo_sim.core.compiling import jitable
+from daifugo_sim.jit.bits import lowest_index, popcount, where
+from daifugo_sim.jit.compiling import jitable
 
 Move = int
 

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.table import Table
+from daifugo_sim.jit.compiling import jitable
 
 
 class Field(NamedTuple):

@@ -6,10 +6,10 @@ import numpy as np
 from numba.core import types
 from numpy.typing import NDArray
 
-from daifugo_sim.core.compiling import data_as, twin_of
-from daifugo_sim.core.lanes import LANES
 from daifugo_sim.core.moves import MAX_MOVES
 from daifugo_sim.core.table import MAX_TURNS, SEATS, Table
+from daifugo_sim.jit.compiling import data_as, twin_of
+from daifugo_sim.jit.lanes import LANES
 
 Record = Any
 """One element of an array of one of the types below."""

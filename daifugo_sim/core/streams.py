@@ -9,8 +9,8 @@ Keys are themselves drawn from streams, so they form a tree under the seed:
           └─ TABLES ─── round ──────── who meets whom in a tournament
 """
 
-from daifugo_sim.core.bits import wrapping_add, wrapping_multiply
-from daifugo_sim.core.compiling import jitable
+from daifugo_sim.jit.bits import wrapping_add, wrapping_multiply
+from daifugo_sim.jit.compiling import jitable
 
 DEALS, SEATINGS, CHOICES, TABLES = range(4)
 FRACTION_BITS = 53

@@ -6,9 +6,7 @@ for each seat, lowers the title of all its members by one.
 
 from typing import NamedTuple
 
-from daifugo_sim.core.bits import lowest_index, where
 from daifugo_sim.core.cards import JACKS, REAL, Cards, suits_of
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.moves import (
     LONE_JOKER,
     PASS,
@@ -19,6 +17,8 @@ from daifugo_sim.core.moves import (
     has_joker,
     is_revolution,
 )
+from daifugo_sim.jit.bits import lowest_index, where
+from daifugo_sim.jit.compiling import jitable
 
 JACK_BACK, SUIT_LOCK, SPADE_THREE_RULE, FALLEN_MILLIONAIRE, NO_EXCHANGE = 1, 2, 4, 8, 16
 MILLIONAIRE, RICH, POOR, BEGGAR = range(4)

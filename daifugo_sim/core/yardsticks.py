@@ -1,8 +1,6 @@
 """The choices of `greedy` and `random` in a single game. They are the lanes' own, so both agree."""
 
-from daifugo_sim.core.bits import nth_bit, popcount
 from daifugo_sim.core.cards import Cards
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.streams import below, draw, quick_below
 from daifugo_sim.core.suited.greedy import greedy_play
@@ -10,6 +8,8 @@ from daifugo_sim.core.suited.options import options_for
 from daifugo_sim.core.suited.plays import by_suit, move_of, play_of
 from daifugo_sim.core.suited.uniform import count_plays, nth_play
 from daifugo_sim.core.table import Table
+from daifugo_sim.jit.bits import nth_bit, popcount
+from daifugo_sim.jit.compiling import jitable
 
 
 @jitable

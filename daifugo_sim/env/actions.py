@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import DECK, Cards
-from daifugo_sim.core.compiling import jitable
-from daifugo_sim.core.listing import Moves, list_gifts, list_moves
+from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
 from daifugo_sim.core.moves import PASS, Move
 from daifugo_sim.core.state import Record, read_table
 from daifugo_sim.core.table import opening
 from daifugo_sim.errors import InputError, whole_number
+from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.notation.cards import format_move, parse_move
 
 

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from daifugo_sim.core.compiling import kernel
 from daifugo_sim.core.moves import cards
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.env import observations
@@ -12,9 +11,10 @@ from daifugo_sim.env.actions import ACTIONS, fill_mask, move_of
 from daifugo_sim.env.rewards import earned, pays_for_wins
 from daifugo_sim.errors import import_extra, one_of
 from daifugo_sim.game.game import Game
-from daifugo_sim.game.setup import setup_from
+from daifugo_sim.jit.compiling import kernel
 from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike, rules_of
+from daifugo_sim.notation.setup import setup_from
 
 if not TYPE_CHECKING:
     import_extra("pettingzoo", "env")

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import MAX_HAND, RANKS, Cards
-from daifugo_sim.core.compiling import jitable, kernel
 from daifugo_sim.core.moves import Move, cards, is_sequence, rank, size
+from daifugo_sim.core.setup import MAX_HANDS
 from daifugo_sim.core.table import BEGGAR, SEATS
 from daifugo_sim.errors import InputError
-from daifugo_sim.game.setup import MAX_HANDS
+from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.players.view import View
 
 Observation = NDArray[np.int16]

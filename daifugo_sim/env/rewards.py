@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import one_of
+from daifugo_sim.jit.compiling import jitable
 
 
 def pays_for_wins(reward: str) -> bool:

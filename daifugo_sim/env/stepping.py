@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.calling import view_of
-from daifugo_sim.core.compiling import jitable, kernel
 from daifugo_sim.core.dealing import deal
 from daifugo_sim.core.deciding import HAND_OVER, ILLEGAL, SEATED, play_on
 from daifugo_sim.core.match import apply, look, start_hand, start_match
@@ -13,6 +12,7 @@ from daifugo_sim.core.state import MATCH, Record, read_table, record_type
 from daifugo_sim.env import observations
 from daifugo_sim.env.actions import ACTIONS, action_of, fill_mask
 from daifugo_sim.env.rewards import earned
+from daifugo_sim.jit.compiling import jitable, kernel
 
 LEARNER = 0
 

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.core.course import Course, copy_of
 from daifugo_sim.core.deciding import OUTSIDE
+from daifugo_sim.core.setup import MAX_SEED
 from daifugo_sim.core.state import blank
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.env import observations
@@ -16,11 +18,10 @@ from daifugo_sim.env.rewards import pays_for_wins
 from daifugo_sim.env.stepping import GAME, LEARNER, SHARED, step_games
 from daifugo_sim.errors import IllegalMoveError, InputError, import_extra, whole_number
 from daifugo_sim.game import failures
-from daifugo_sim.game.course import Course, copy_of
 from daifugo_sim.game.game import Game
-from daifugo_sim.game.setup import MAX_SEED, setup_from
 from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.players.strategy import Player
 

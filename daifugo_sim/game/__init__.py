@@ -1,1 +1,1 @@
-"""One match at a time: a `Game` to step through, and records to write, read and check."""
+"""One match for people: a `Game` to step through, and its story."""

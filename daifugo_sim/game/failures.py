@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from daifugo_sim.core.course import Course
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import IllegalMoveError, some_of
-from daifugo_sim.game.course import Course
-from daifugo_sim.game.telling import headline, printable, table_line
+from daifugo_sim.game.narration import headline, printable, table_line
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.faults import check_gift, check_move
 from daifugo_sim.players.compile_errors import quote_line
 from daifugo_sim.players.strategy import Player
+from daifugo_sim.players.view import View
 
 
 def is_move_like(value: Any) -> bool:
@@ -46,7 +47,7 @@ def with_line(error: BaseException, player: Player, course: Course) -> BaseExcep
     """Compiled code keeps no traceback, so try to meet the same exception in plain Python."""
     if not _own_frames(error, player) and not player.in_python:
         try:
-            player.rehearse(course.view(course.table.seat), course.legal())
+            player.rehearse(View(*course.look(course.table.seat)), course.legal())
         except type(error) as again:
             return again
         except Exception:

@@ -3,21 +3,23 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
+from daifugo_sim.core.course import Course, moves_of, transfers_of
 from daifugo_sim.core.moves import Move, as_group, cards
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import Record
 from daifugo_sim.core.table import SEATS, in_play, seat_bit
 from daifugo_sim.errors import IllegalMoveError, InputError, StrategyError, whole_number
-from daifugo_sim.game import failures, telling
-from daifugo_sim.game.course import Course, moves_of, transfers_of
-from daifugo_sim.game.positions import parse_deal, set_position
-from daifugo_sim.game.reading import read
-from daifugo_sim.game.records import Json, record_of
-from daifugo_sim.game.setup import Setup, match_number, setup_from
+from daifugo_sim.game import failures, narration
+from daifugo_sim.game.positions import set_position
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
+from daifugo_sim.notation.positions import parse_deal
 from daifugo_sim.notation.rules import Rules, RulesLike, rules_of
+from daifugo_sim.notation.setup import match_number, setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.strategy import Player
 from daifugo_sim.players.view import View, scratch_of
+from daifugo_sim.records.reading import read
+from daifugo_sim.records.writing import Json, record_of
 
 
 class Game:
@@ -158,7 +160,7 @@ class Game:
     def view(self, seat: int | None = None) -> View:
         """What a seat knows: by default the one in turn."""
         seat = self.seat if seat is None else whole_number("seat", seat, 0, SEATS - 1)
-        return self._course.view(seat)
+        return View(*self._course.look(seat))
 
     def _require_play(self) -> None:
         if self.over:
@@ -261,15 +263,15 @@ class Game:
         """The match so far, turn by turn. After each play stand the cards left in that hand."""
         course = self._course
         title = f"Match {course.number} of seed {self.seed}" if self._is_seeded else "A match"
-        names = telling.seat_names(self._players) if self._players else []
+        names = narration.seat_names(self._players) if self._players else []
         lines = [f"{title}. Rules: {self.rules}", *(f"  {name}" for name in names)]
-        lines += telling.story(self._origin.copy(), self._moves)
+        lines += narration.story(self._origin.copy(), self._moves)
         if self.over:
-            lines += ["", telling.winners_line(self.points, self._players)]
+            lines += ["", narration.winners_line(self.points, self._players)]
         return "\n".join(lines)
 
     def __repr__(self) -> str:
-        return telling.position_text(self._course, self._players)
+        return narration.position_text(self._course, self._players)
 
     def _repr_html_(self) -> str:
-        return telling.position_html(self._course, self._players)
+        return narration.position_html(self._course, self._players)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from daifugo_sim.core.cards import DECK, MAX_HAND, Cards
+from daifugo_sim.core.course import Course, copy_of
 from daifugo_sim.core.moves import size
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import Record
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError, whole_number
-from daifugo_sim.game.course import Course, copy_of
 from daifugo_sim.game.positions import set_position
-from daifugo_sim.game.setup import Setup
 from daifugo_sim.notation.cards import format_cards, parse_cards
 from daifugo_sim.notation.positions import parse_hand, table_after
 from daifugo_sim.players.view import View, scratch_of, seen_by
@@ -70,7 +70,7 @@ def view_from(
     if on_table and table_seat is None:
         assumed.append("nobody has passed on the last play (--table-seat)")
     assumed.append("there was no exchange")
-    view = course.view(0)
+    view = View(*course.look(0))
     known: Record = copy_of(seen_by(view))
     known["unseen"] = unseen
     return course, View(known.tobytes(), scratch_of(view)), assumed

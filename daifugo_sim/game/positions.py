@@ -1,40 +1,14 @@
 """Starting a match from cards that the user chose."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
-from daifugo_sim.core.cards import DECK, Cards
-from daifugo_sim.core.dealing import Hands, later_table
+from daifugo_sim.core.course import Course
+from daifugo_sim.core.dealing import later_table
 from daifugo_sim.core.moves import PASS
 from daifugo_sim.core.state import NO_TITLES, write_table
 from daifugo_sim.core.table import BEGGAR, SEATS, Table, seat_bit
 from daifugo_sim.errors import InputError, whole_number
-from daifugo_sim.game.course import Course
-from daifugo_sim.notation.cards import format_cards, parse_cards
-from daifugo_sim.notation.positions import parse_hand, table_after
-
-
-def _four(texts: Sequence[str]) -> Sequence[str]:
-    if not isinstance(texts, list | tuple) or len(texts) != SEATS:
-        raise InputError("There must be a list of four hands, one for each seat.")
-    return texts
-
-
-def _apart(hands: Sequence[Cards]) -> Hands:
-    for first, second in combinations(hands, 2):
-        if first & second:
-            raise InputError(f"Two seats hold {format_cards(first & second)}.")
-    return hands[0], hands[1], hands[2], hands[3]
-
-
-def parse_deal(texts: Sequence[str]) -> Hands:
-    """The whole deck in four hands (C4)."""
-    hands = _apart([parse_cards(text) for text in _four(texts)])
-    if missing := DECK ^ sum(hands):
-        raise InputError(f"The deal lacks {format_cards(missing)}.")
-    if sorted(sizes := [hand.bit_count() for hand in hands]) != [13, 13, 13, 14]:
-        raise InputError(f"A deal gives 13 cards to three seats and 14 to one, not {sizes}.")
-    return hands
+from daifugo_sim.notation.positions import parse_hand, parse_hands, table_after
 
 
 def _titles(finished: Sequence[int], alive: int, defender: int) -> int:
@@ -77,7 +51,7 @@ def set_position(
     titles: Sequence[int] | None,
 ) -> None:
     """Put a new course at a position in mid-hand. The arguments are `Game.from_position`'s."""
-    hands = _apart([parse_hand(text, least=0) for text in _four(texts)])
+    hands = parse_hands(texts, lambda text: parse_hand(text, least=0))
     seat = whole_number("seat", seat, 0, SEATS - 1)
     out = [each for each in range(SEATS) if not hands[each]]
     if len(out) > 2 or seat in out:

@@ -4,11 +4,11 @@ import functools
 import unicodedata
 from itertools import repeat
 
-from daifugo_sim.core.bits import highest_index, lowest_index
 from daifugo_sim.core.cards import JOKER, RANKS, REAL, Cards, column
-from daifugo_sim.core.covering import is_play, sequence_at
+from daifugo_sim.core.legality import is_play, sequence_at
 from daifugo_sim.core.moves import PASS, Move, as_group, is_sequence, rank, size
 from daifugo_sim.errors import AmbiguousError, IllegalMoveError, MalformedError
+from daifugo_sim.jit.bits import highest_index, lowest_index
 
 RANK_LETTERS, SUIT_LETTERS = "3456789TJQKA2", "cdhs"
 CARD_NAMES = (*(rank + suit for rank in RANK_LETTERS for suit in SUIT_LETTERS), "JK")

@@ -1,7 +1,7 @@
 """Why a move is illegal, in words."""
 
 from daifugo_sim.core.cards import DECK, Cards
-from daifugo_sim.core.covering import Fault, fault
+from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.moves import LONE_JOKER, Move, as_group, cards, is_sequence, size
 from daifugo_sim.core.table import Table
 from daifugo_sim.errors import IllegalMoveError

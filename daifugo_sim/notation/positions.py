@@ -1,13 +1,15 @@
-"""A position from what one player would say of it: a hand, and the plays on the table."""
+"""A position from what people would say of it: hands, and the plays on the table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import combinations
 
 import numpy as np
 
 from daifugo_sim.core.cards import DECK, MAX_HAND, Cards
-from daifugo_sim.core.listing import list_moves
+from daifugo_sim.core.dealing import Hands
+from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import MAX_MOVES, PASS, cards, size
-from daifugo_sim.core.table import Table, opening, step
+from daifugo_sim.core.table import SEATS, Table, opening, step
 from daifugo_sim.errors import IllegalMoveError, InputError
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
 from daifugo_sim.notation.faults import check_move
@@ -20,6 +22,27 @@ def parse_hand(text: str, least: int = 1) -> Cards:
     if not least <= size(hand) <= MAX_HAND:
         raise InputError(f"A hand holds {least} to {MAX_HAND} cards, not {size(hand)}.")
     return hand
+
+
+def parse_hands(texts: Sequence[str], parse: Callable[[str], Cards]) -> Hands:
+    """A hand for each seat, with no card in two of them."""
+    if not isinstance(texts, list | tuple) or len(texts) != SEATS:
+        raise InputError("There must be a list of four hands, one for each seat.")
+    hands = [parse(text) for text in texts]
+    for first, second in combinations(hands, 2):
+        if first & second:
+            raise InputError(f"Two seats hold {format_cards(first & second)}.")
+    return hands[0], hands[1], hands[2], hands[3]
+
+
+def parse_deal(texts: Sequence[str]) -> Hands:
+    """The whole deck in four hands (C4)."""
+    hands = parse_hands(texts, parse_cards)
+    if missing := DECK ^ sum(hands):
+        raise InputError(f"The deal lacks {format_cards(missing)}.")
+    if sorted(sizes := [hand.bit_count() for hand in hands]) != [13, 13, 13, 14]:
+        raise InputError(f"A deal gives 13 cards to three seats and 14 to one, not {sizes}.")
+    return hands
 
 
 def table_after(

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numba.extending import overload
 
-from daifugo_sim.core.compiling import implemented_by, jitable
+from daifugo_sim.jit.compiling import implemented_by, jitable
 from daifugo_sim.players.view import View, scratch_of
 
 _SHARED = (random.random.__self__, np.random.rand.__self__)  # type: ignore[attr-defined]

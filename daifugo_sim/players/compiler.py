@@ -7,15 +7,16 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import cgutils, types
+from numba.core import types
 from numba.extending import intrinsic, is_jitted, overload
 
 import daifugo_sim.players.helpers  # noqa: F401  (teaches numba the card text functions)
-from daifugo_sim.core.cache import DiskCache
 from daifugo_sim.core.calling import ENTRY, call_at
-from daifugo_sim.core.compiling import INLINED, kernel
-from daifugo_sim.core.listing import Moves
+from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
+from daifugo_sim.jit.addresses import address_of, address_of_code, value_at
+from daifugo_sim.jit.cache import DiskCache
+from daifugo_sim.jit.compiling import INLINED, kernel
 from daifugo_sim.players.chance import seed_shared_generators
 from daifugo_sim.players.compile_errors import Uncompilable, explain, screen
 from daifugo_sim.players.parameters import Value
@@ -24,23 +25,6 @@ from daifugo_sim.players.view import View
 
 _ENTRIES: list[Any] = []  # an address is good only while its dispatcher lives
 _ARITHMETIC = ("error_model", "fastmath", "locals")  # the options of @njit that change results
-
-
-@intrinsic
-def _value_at(typing_context: Any, address: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        values = builder.inttoptr(args[0], context.get_value_type(types.float64).as_pointer())
-        return builder.load(builder.gep(values, [args[1]]))
-
-    return types.float64(types.int64, types.int64), emit
-
-
-@intrinsic
-def _address_of(typing_context: Any, values: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.ptrtoint(cgutils.alloca_once_value(builder, args[0]), cgutils.intp_t)
-
-    return types.int64(values), emit
 
 
 @kernel
@@ -168,7 +152,7 @@ def compile_entry(
             f"entry_of_{(kept_as or 'user').replace('-', '_')}",
             strategy=compiled_copy(function),
             seed=seed_shared_generators,
-            value_at=_value_at,
+            value_at=value_at,
             as_move=_as_move,
         )
         entry = numba.njit(no_cfunc_wrapper=True)(source)
@@ -178,8 +162,7 @@ def compile_entry(
     except Exception as error:  # numba's errors have no one base class
         raise explain(function, error) from None
     _ENTRIES.append(entry)
-    compiled = entry.overloads[ENTRY.args]
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+    return address_of_code(entry, ENTRY)
 
 
 def caller_of(plays: int, gives: int, values: Mapping[str, Value]) -> Any:
@@ -192,7 +175,7 @@ def caller_of(plays: int, gives: int, values: Mapping[str, Value]) -> Any:
         f"    return _call_at(_entry, _view, _array(_moves), _address_of(({packed}0.0,)))",
         "another_strategy",
         _call_at=call_at,
-        _address_of=_address_of,
+        _address_of=address_of,
         _array=as_moves,
         inf=math.inf,  # as a default's repr may spell them
         nan=math.nan,

@@ -9,11 +9,11 @@ from numba.core import errors, types
 from numba.extending import overload
 from numpy.typing import NDArray
 
-from daifugo_sim.core.bits import popcount
 from daifugo_sim.core.cards import DECK, RANKS, REAL, Cards, suits_of
-from daifugo_sim.core.compiling import JITABLE, jitable
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import InputError
+from daifugo_sim.jit.bits import popcount
+from daifugo_sim.jit.compiling import JITABLE, jitable
 from daifugo_sim.notation import cards as text
 
 

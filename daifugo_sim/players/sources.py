@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from daifugo_sim.core.cache import source_digest
-from daifugo_sim.core.compiling import JITABLE
+from daifugo_sim.jit.cache import source_digest
+from daifugo_sim.jit.compiling import JITABLE
 
 Path = tuple[str, ...]
 
-_LOOKAHEAD = "daifugo_sim.players.lookahead"
+_LOOKAHEAD = "daifugo_sim.players.lookahead.interface"
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 
 

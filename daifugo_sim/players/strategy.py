@@ -11,12 +11,12 @@ from typing import Any, overload
 
 import numpy as np
 
-from daifugo_sim.core.cache import source_digest
-from daifugo_sim.core.compiling import JIT
 from daifugo_sim.core.deciding import GREEDY, OUTSIDE, RANDOM
-from daifugo_sim.core.listing import Moves
+from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import InputError, unknown
+from daifugo_sim.jit.cache import source_digest
+from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.players import chance, compiler, sources
 from daifugo_sim.players.parameters import Ranges, Value, checked, defaults_of, format_parameters
 from daifugo_sim.players.view import View

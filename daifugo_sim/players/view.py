@@ -9,14 +9,14 @@ from numba.extending import NativeValue, overload_attribute, overload_method, ty
 from numpy.typing import NDArray
 
 from daifugo_sim.core import table as tables
-from daifugo_sim.core.bits import where
 from daifugo_sim.core.calling import VIEW, VIEW_PARTS, ViewType
 from daifugo_sim.core.cards import Cards
-from daifugo_sim.core.compiling import INLINED, implemented_by, jitable, twin_of
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.state import NO_TITLES, SEEN, Record, read_table
 from daifugo_sim.core.streams import FRACTION_BITS, draw
 from daifugo_sim.core.table import Table, of_seat, seat_bit
+from daifugo_sim.jit.bits import where
+from daifugo_sim.jit.compiling import INLINED, implemented_by, jitable, twin_of
 from daifugo_sim.notation.cards import format_cards, format_move
 
 BySeat = tuple[int, int, int, int]

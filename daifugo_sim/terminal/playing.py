@@ -6,7 +6,7 @@ from daifugo_sim.analysis.advice import advise
 from daifugo_sim.batch.plan import strategies_from
 from daifugo_sim.core.table import SEATS, in_play
 from daifugo_sim.errors import InputError
-from daifugo_sim.game import telling
+from daifugo_sim.game import narration
 from daifugo_sim.game.game import Game
 from daifugo_sim.notation.cards import format_move, parse_move
 from daifugo_sim.notation.rules import RulesLike
@@ -26,9 +26,9 @@ def _make(game: Game, move: str, screen: Screen) -> None:
         screen.exchange(game, before.seat == _YOU, game.view(_YOU).received != received)
         return
     twin.apply(played := parse_move(move))  # unlike the game, it stops at the end of a hand
-    screen.move(before.seat, format_move(played), telling.events(before, played, twin.table))
+    screen.move(before.seat, format_move(played), narration.events(before, played, twin.table))
     if not in_play(twin.table):
-        screen.say(telling.result_line(twin.table.titles))
+        screen.say(narration.result_line(twin.table.titles))
         screen.points(game)
         if not game.over:
             screen.hand_starts(game)
@@ -105,5 +105,5 @@ def play(
             return game
         else:
             game = after
-    screen.say(telling.winners_line(game.points, game._players), style="bold")
+    screen.say(narration.winners_line(game.points, game._players), style="bold")
     return game

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from daifugo_sim.game.game import Game
-from daifugo_sim.game.telling import printable, table_line, with_symbols
+from daifugo_sim.game.narration import printable, table_line, with_symbols
 from daifugo_sim.notation.cards import TITLE_NAMES, format_cards, format_move
 from daifugo_sim.players.view import table_of
 

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from daifugo_sim.analysis.moments import Moments, Total, Z
-from daifugo_sim.game.setup import MAX_MATCHES, setup_from
+from daifugo_sim.core.setup import MAX_MATCHES
+from daifugo_sim.notation.setup import setup_from
 
 BALANCED, FIXED = (setup_from(1, None, 5, seats) for seats in ("balanced", "fixed"))
 AMOUNTS = st.lists(st.integers(0, 12), min_size=1, max_size=40).map(np.array)

@@ -3,7 +3,7 @@ import pytest
 
 from daifugo_sim.analysis.moments import Moments, Z
 from daifugo_sim.analysis.sequential import ConfidenceSequence, boundary
-from daifugo_sim.game.setup import setup_from
+from daifugo_sim.notation.setup import setup_from
 
 SETUP = setup_from(1, None, 5)
 

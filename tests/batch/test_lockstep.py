@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import daifugo_sim as ds
 from daifugo_sim.batch import plan as plans
 from daifugo_sim.batch.plan import Plan, strategies_from
-from daifugo_sim.game.setup import SEATINGS, Setup
+from daifugo_sim.core.setup import SEATINGS, Setup
 from daifugo_sim.testing import signature
 
 

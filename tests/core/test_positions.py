@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import daifugo_sim as ds
 from daifugo_sim.core.cards import DECK
-from daifugo_sim.core.covering import Fault, fault
+from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.moves import MAX_MOVES
 from daifugo_sim.core.yardsticks import greedy_move
 from daifugo_sim.notation.positions import table_after

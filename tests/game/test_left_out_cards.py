@@ -1,6 +1,6 @@
 import daifugo_sim as ds
 from daifugo_sim.game.knowledge import view_from
-from daifugo_sim.game.setup import setup_from
+from daifugo_sim.notation.setup import setup_from
 
 
 def test_a_clue_about_one_rival_does_not_tilt_the_cards_that_nobody_holds():

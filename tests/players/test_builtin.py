@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import daifugo_sim as ds
 from daifugo_sim.players import builtin
-from daifugo_sim.players.builtin.counting import count_covers, facing, threats_in
 from daifugo_sim.players.builtin.shapes import layouts_of, split
+from daifugo_sim.players.builtin.threats import count_covers, facing, threats_in
 from daifugo_sim.testing import check_strategy, hands, positions, reference
 
 HOUSE_RULES = "jack-back+suit-lock+spade-three+fallen-millionaire"

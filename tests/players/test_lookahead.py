@@ -8,14 +8,14 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim.core.cards import DECK
-from daifugo_sim.core.lookahead import policy, sampling
-from daifugo_sim.core.lookahead.clue_weights import WEIGHTS
-from daifugo_sim.core.lookahead.clues import PASSED_ONCE, SAME_RANK, read_clues
-from daifugo_sim.core.lookahead.sketch import sketch_of
 from daifugo_sim.core.suited.options import options_for
 from daifugo_sim.core.suited.plays import by_suit, move_of, play_of
 from daifugo_sim.notation.rules import rule_bits, rules_of
 from daifugo_sim.players import sources
+from daifugo_sim.players.lookahead import policy, sampling
+from daifugo_sim.players.lookahead.clue_weights import WEIGHTS
+from daifugo_sim.players.lookahead.clues import PASSED_ONCE, SAME_RANK, read_clues
+from daifugo_sim.players.lookahead.sketch import sketch_of
 from daifugo_sim.players.strategy import Player
 from daifugo_sim.players.view import seen_by, table_of
 

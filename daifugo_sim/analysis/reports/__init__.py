@@ -14,7 +14,7 @@ from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import scores_of
 from daifugo_sim.errors import one_of
-from daifugo_sim.game.reading import PathLike
+from daifugo_sim.files import PathLike
 
 
 class _Overview(Summary):

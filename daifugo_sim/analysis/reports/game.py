@@ -13,8 +13,8 @@ from daifugo_sim.analysis.results import Results
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import Counts, scores_of
 from daifugo_sim.core import outcome
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.table import BEGGAR, MAX_TURNS
-from daifugo_sim.game.setup import Setup
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -14,7 +14,7 @@ from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.saved import rows
 from daifugo_sim.batch.saved.manifest import FILE_NAME, Manifest
 from daifugo_sim.errors import RunError, some_of
-from daifugo_sim.game.reading import PathLike
+from daifugo_sim.files import PathLike
 
 _PART = re.compile(r"part-(\d{16})-(\d{16})-[0-9a-f]{8}\.parquet")
 

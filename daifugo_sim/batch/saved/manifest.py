@@ -9,10 +9,11 @@ from typing import Any
 import daifugo_sim
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.signature import signature
+from daifugo_sim.core.setup import MAX_MATCHES, MAX_SEED, Setup
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError, whole_number
-from daifugo_sim.game.setup import MAX_MATCHES, MAX_SEED, Setup, setup_from
 from daifugo_sim.notation.rules import rules_of
+from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.parameters import format_parameters
 
 FORMAT = 1

@@ -19,7 +19,7 @@ from daifugo_sim.batch.saved.folder import Part, SavedRun, part_name
 from daifugo_sim.batch.saved.manifest import FILE_NAME, Manifest
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.errors import InputError, RunError
-from daifugo_sim.game.reading import PathLike
+from daifugo_sim.files import PathLike
 
 _PART_SECONDS = 1.5
 _PART_HANDS = 1 << 19

@@ -1,7 +1,5 @@
 """`greedy`'s move, found by bit operations with no list of moves."""
 
-from daifugo_sim.core.bits import any_lane, popcount, where
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.suited.options import (
     Options,
     by_size,
@@ -11,6 +9,8 @@ from daifugo_sim.core.suited.options import (
     weakest_covering_run,
 )
 from daifugo_sim.core.suited.plays import Play, Suits, either, group_at, sequence_over, suits_at
+from daifugo_sim.jit.bits import any_lane, popcount, where
+from daifugo_sim.jit.compiling import jitable
 
 
 @jitable

@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from daifugo_sim.core.bits import any_lane, highest_bit, lowest_bit, where
 from daifugo_sim.core.cards import RANKS
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.suited.plays import (
     EVERY_RANK,
     LONE_JOKER_CODE,
@@ -20,6 +18,8 @@ from daifugo_sim.core.suited.plays import (
     size_in,
 )
 from daifugo_sim.core.table import SPADE_THREE_RULE, SUIT_LOCK, Table, inverted
+from daifugo_sim.jit.bits import any_lane, highest_bit, lowest_bit, where
+from daifugo_sim.jit.compiling import jitable
 
 
 class Options(NamedTuple):

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daifugo_sim.core.bits import lowest_index, popcount, where
 from daifugo_sim.core.cards import CLUBS, JOKER, RANKS, REAL, Cards
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.moves import RANK_SHIFT, SEQUENCE, Move, has_joker, is_sequence, rank, size
+from daifugo_sim.jit.bits import lowest_index, popcount, where
+from daifugo_sim.jit.compiling import jitable
 
 Suits = tuple[int, int, int, int]
 

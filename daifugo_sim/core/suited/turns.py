@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from daifugo_sim.core.bits import where
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.dealing import Hands
-from daifugo_sim.core.lanes import WIDTH, load, store
 from daifugo_sim.core.state import Record, record_type
 from daifugo_sim.core.suited.options import any_suit
 from daifugo_sim.core.suited.plays import (
@@ -22,6 +19,9 @@ from daifugo_sim.core.suited.plays import (
     without,
 )
 from daifugo_sim.core.table import SEATS, Effects, Table, advance
+from daifugo_sim.jit.bits import where
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.lanes import WIDTH, load, store
 
 TABLE_FIELDS, TOP = len(Table._fields), Table._fields.index("top")
 

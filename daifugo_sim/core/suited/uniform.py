@@ -8,9 +8,7 @@ A set of choices of suits is a word with bit n set if the four bits of n are one
 
 from typing import NamedTuple
 
-from daifugo_sim.core.bits import any_lane, lowest_index, nth_bit, popcount, where
 from daifugo_sim.core.cards import RANKS
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.moves import MAX_MOVES
 from daifugo_sim.core.suited.options import Options, any_suit, by_size, longer_runs, trump_play
 from daifugo_sim.core.suited.plays import (
@@ -22,6 +20,8 @@ from daifugo_sim.core.suited.plays import (
     sequence_over,
     suits_at,
 )
+from daifugo_sim.jit.bits import any_lane, lowest_index, nth_bit, popcount, where
+from daifugo_sim.jit.compiling import jitable
 
 _ONE, _TWO, _THREE, _FOUR = (
     sum(1 << suits for suits in range(16) if suits.bit_count() == count) for count in range(1, 5)

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import daifugo_sim as ds
-from daifugo_sim.players.builtin.counting import (
+from daifugo_sim.players.builtin.shapes import holding, layouts_of, split
+from daifugo_sim.players.builtin.threats import (
     JACKS,
     SPADE_THREE,
     Threats,
@@ -13,7 +14,6 @@ from daifugo_sim.players.builtin.counting import (
     suits_locked_by,
     threats_in,
 )
-from daifugo_sim.players.builtin.shapes import holding, layouts_of, split
 
 Facts = NDArray[np.float32]
 

@@ -10,41 +10,42 @@ from pathlib import Path
 
 import pytest
 
-from daifugo_sim.core import cache, cards
-from daifugo_sim.core.compiling import kernel
+from daifugo_sim.core import cards
+from daifugo_sim.jit import cache
+from daifugo_sim.jit.compiling import kernel
 
 CALLER = """
-from daifugo_sim.core import (
+from daifugo_sim.jit import (
     callee,
 )
-from daifugo_sim.core.compiling import kernel
+from daifugo_sim.jit.compiling import kernel
 
 @kernel
 def answer():
     return callee.scaled()
 """
 CALLEE = """
-from daifugo_sim.core.compiling import jitable
-from daifugo_sim.core.constant import BASE
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.constant import BASE
 
 @jitable
 def scaled():
     return BASE * 2
 """
-ASK = "from daifugo_sim.core.caller import answer; print(answer())"
+ASK = "from daifugo_sim.jit.caller import answer; print(answer())"
 NOTICE = "Compiling for this machine. It takes some seconds, and only the first time."
 
 
 class Install:
     def __init__(self, folder):
         self.root, self.cache = folder / "install", folder / "cache"
-        self.core = self.root / "daifugo_sim" / "core"
-        self.core.mkdir(parents=True)
-        (self.core.parent / "__init__.py").touch()
+        self.jit = self.root / "daifugo_sim" / "jit"
+        self.jit.mkdir(parents=True)
+        (self.jit.parent / "__init__.py").touch()
         for name in ("__init__.py", "cache.py", "compiling.py"):
-            shutil.copy(Path(cache.__file__).with_name(name), self.core)
+            shutil.copy(Path(cache.__file__).with_name(name), self.jit)
         for name, text in {"caller": CALLER, "callee": CALLEE, "constant": "BASE = 1"}.items():
-            (self.core / f"{name}.py").write_text(text)
+            (self.jit / f"{name}.py").write_text(text)
 
     def start(self, code=ASK):
         return subprocess.Popen(
@@ -85,17 +86,17 @@ def test_first_runs_at_once_from_a_read_only_install_leave_one_good_entry(instal
 
 def test_an_edit_of_a_callee_or_a_constant_is_seen_and_any_other_costs_nothing(install):
     assert install.run() == (2, NOTICE)
-    (install.core / "callee.py").write_text(CALLEE.replace("* 2", "* 3"))
+    (install.jit / "callee.py").write_text(CALLEE.replace("* 2", "* 3"))
     assert install.run() == (3, NOTICE)
-    (install.core / "constant.py").write_text("BASE = 5")
+    (install.jit / "constant.py").write_text("BASE = 5")
     assert install.run() == (15, NOTICE)
-    (install.core / "unrelated.py").write_text("BASE = 7")
+    (install.jit / "unrelated.py").write_text("BASE = 7")
     assert install.run() == (15, "")
 
 
 def test_a_process_that_outlives_an_upgrade_leaves_no_stale_code(install):
-    upgrade = "import pathlib; pathlib.Path('daifugo_sim/core/constant.py').write_text('BASE = 5')"
-    assert install.run(f"import daifugo_sim.core.callee; {upgrade}; {ASK}") == (2, NOTICE)
+    upgrade = "import pathlib; pathlib.Path('daifugo_sim/jit/constant.py').write_text('BASE = 5')"
+    assert install.run(f"import daifugo_sim.jit.callee; {upgrade}; {ASK}") == (2, NOTICE)
     assert not install.cache.exists()
 
 

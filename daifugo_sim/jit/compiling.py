@@ -14,7 +14,7 @@ from numba.core import types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, overload
 
-from daifugo_sim.core.cache import DiskCache
+from daifugo_sim.jit.cache import DiskCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -6,8 +6,8 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from daifugo_sim.core.compiling import F, jitable, twin_of
-from daifugo_sim.core.lanes import LANES, is_word
+from daifugo_sim.jit.compiling import F, jitable, twin_of
+from daifugo_sim.jit.lanes import LANES, is_word
 
 
 def _primitive(emit: Callable[..., Any], result: Any = None) -> Callable[[F], F]:

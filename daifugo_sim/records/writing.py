@@ -1,12 +1,12 @@
-"""Writing match records. docs/records.md describes the format."""
+"""Writing match records."""
 
 from collections.abc import Sequence
 from typing import Any
 
+from daifugo_sim.core.course import transfers_of, turns_of
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import Record, read_table
 from daifugo_sim.core.table import BEGGAR, SEATS, in_play
-from daifugo_sim.game.course import transfers_of, turns_of
-from daifugo_sim.game.setup import Setup
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.rules import RULE_NAMES
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from daifugo_sim.core.cards import Cards
-from daifugo_sim.core.compiling import jitable
-from daifugo_sim.core.listing import list_moves
+from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import MAX_MOVES, Move, cards, size
 from daifugo_sim.core.state import read_table, write_table
 from daifugo_sim.core.table import Table, step
+from daifugo_sim.jit.compiling import jitable
 
 LOSES, WINS, UNKNOWN = 0, 1, -1
 

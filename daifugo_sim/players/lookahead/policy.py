@@ -7,15 +7,15 @@ are the group at each rank, the trump, one sequence, and the pass, which is wort
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.bits import any_lane, lowest_bit, popcount, where
 from daifugo_sim.core.cards import RANKS
-from daifugo_sim.core.compiling import jitable
-from daifugo_sim.core.lanes import WIDTH, load, store
-from daifugo_sim.core.lookahead.policy_weights import WEIGHTS
-from daifugo_sim.core.lookahead.sketch import FACTS, TRAITS, Sketch
 from daifugo_sim.core.suited.greedy import first_suits, longest_run
 from daifugo_sim.core.suited.options import Options, any_suit, trump_play, weakest_covering_run
 from daifugo_sim.core.suited.plays import Play, either, group_at, or_pass, sequence_over, suits_at
+from daifugo_sim.jit.bits import any_lane, lowest_bit, popcount, where
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.lanes import WIDTH, load, store
+from daifugo_sim.players.lookahead.policy_weights import WEIGHTS
+from daifugo_sim.players.lookahead.sketch import FACTS, TRAITS, Sketch
 
 UNITS = 12
 ANY_GROUP, TRUMP, SEQUENCE, OUTPUTS = range(TRAITS, TRAITS + 4)

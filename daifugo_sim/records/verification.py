@@ -4,8 +4,9 @@ import dataclasses
 from collections.abc import Callable
 
 from daifugo_sim.errors import RecordError
-from daifugo_sim.game.reading import PathLike, read, scan
+from daifugo_sim.files import PathLike
 from daifugo_sim.notation.rules import RulesLike, rule_bits
+from daifugo_sim.records.reading import read, scan
 
 
 @dataclasses.dataclass

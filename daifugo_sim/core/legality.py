@@ -2,9 +2,7 @@
 
 from enum import IntEnum
 
-from daifugo_sim.core.bits import lowest_index, where
 from daifugo_sim.core.cards import CLUBS, DECK, JOKER, RANKS, REAL, SPADE_THREE, Cards, column
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.moves import (
     LONE_JOKER,
     PASS,
@@ -18,6 +16,8 @@ from daifugo_sim.core.moves import (
     size,
 )
 from daifugo_sim.core.table import SPADE_THREE_RULE, Table, inverted
+from daifugo_sim.jit.bits import lowest_index, where
+from daifugo_sim.jit.compiling import jitable
 
 
 @jitable

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
-from daifugo_sim.game import reading
+from daifugo_sim.records import reading
 from daifugo_sim.testing import matches
 
 DATA = Path(__file__).parents[1] / "data"

@@ -3,13 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.bits import lanes_where, lowest_index, popcount
-from daifugo_sim.core.compiling import jitable
-from daifugo_sim.core.lanes import WIDTH, load, store
-from daifugo_sim.core.listing import Moves
-from daifugo_sim.core.lookahead.policy import OUTPUTS, UNITS, policy_play
-from daifugo_sim.core.lookahead.sampling import Worlds
-from daifugo_sim.core.lookahead.sketch import sketch_of
+from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import cards
 from daifugo_sim.core.state import Record, read_table, record_type, write_table
 from daifugo_sim.core.suited.options import options_for
@@ -21,6 +15,12 @@ from daifugo_sim.core.suited.turns import (
     take_turns,
 )
 from daifugo_sim.core.table import BEGGAR, SEATS, Table, in_play, of_seat, step
+from daifugo_sim.jit.bits import lanes_where, lowest_index, popcount
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.lanes import WIDTH, load, store
+from daifugo_sim.players.lookahead.policy import OUTPUTS, UNITS, policy_play
+from daifugo_sim.players.lookahead.sampling import Worlds
+from daifugo_sim.players.lookahead.sketch import sketch_of
 
 _TITLES = Table._fields.index("titles")
 

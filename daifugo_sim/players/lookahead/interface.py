@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.bits import popcount
-from daifugo_sim.core.compiling import jitable, kernel
-from daifugo_sim.core.covering import Fault, fault
-from daifugo_sim.core.listing import Moves
-from daifugo_sim.core.lookahead import endgame, playout, sampling
-from daifugo_sim.core.lookahead.sampling import Worlds
+from daifugo_sim.core.legality import Fault, fault
+from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.table import BEGGAR, SEATS, in_play, of_seat
+from daifugo_sim.jit.bits import popcount
+from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.players.compiler import as_moves
+from daifugo_sim.players.lookahead import endgame, playout, sampling
+from daifugo_sim.players.lookahead.sampling import Worlds
 from daifugo_sim.players.view import View, next_fraction, seen_by, table_of
 
 

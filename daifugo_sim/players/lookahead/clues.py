@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.bits import where
 from daifugo_sim.core.cards import REAL, Cards, ranks_holding
-from daifugo_sim.core.compiling import jitable
-from daifugo_sim.core.covering import beyond
+from daifugo_sim.core.legality import beyond
 from daifugo_sim.core.moves import PASS, cards, has_eight, is_group, is_revolution, size
 from daifugo_sim.core.state import NO_TITLES, Record, read_table
 from daifugo_sim.core.table import NO_EXCHANGE, POOR, SEATS, of_seat
+from daifugo_sim.jit.bits import where
+from daifugo_sim.jit.compiling import jitable
 
 (
     PASSED_ONCE,  # the seat passed on a weaker single card

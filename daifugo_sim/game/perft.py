@@ -1,8 +1,8 @@
 """Perft: counting the lines of play, which shows any wrong move or wrong effect at once."""
 
+from daifugo_sim.core.course import Course
 from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import whole_number
-from daifugo_sim.game.course import Course
 from daifugo_sim.game.game import Game
 
 

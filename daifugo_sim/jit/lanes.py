@@ -1,4 +1,4 @@
-"""Many integers in one value, so that the same source plays one game or many at once.
+"""Many integers in one value, so that the same source works on one or on many at once.
 
 `LANES` is a numba type for a vector of `WIDTH` 16-bit integers with Python's operators. A
 function that uses only those, and the primitives of `bits`, compiles for either type; its
@@ -17,7 +17,7 @@ from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, lower_cast, models, register_model
 from numpy.typing import NDArray
 
-from daifugo_sim.core.compiling import JIT, data_as, declare, twin_of
+from daifugo_sim.jit.compiling import JIT, data_as, declare, twin_of
 
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 

@@ -12,15 +12,15 @@ import zlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TextIO
 
+from daifugo_sim.core.course import Course
+from daifugo_sim.core.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError, RecordError
-from daifugo_sim.game.course import Course
-from daifugo_sim.game.following import blaming, field, follow
-from daifugo_sim.game.records import FORMAT, Json
-from daifugo_sim.game.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, setup_from
+from daifugo_sim.files import PathLike
 from daifugo_sim.notation.rules import RulesLike
-
-PathLike = str | os.PathLike[str]
+from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.records.checking import blaming, field, follow
+from daifugo_sim.records.writing import FORMAT, Json
 
 MAX_CHARACTERS = 4_000_000
 MAX_DEPTH = 50

@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.compiling import kernel
-from daifugo_sim.core.covering import Fault, fault
+from daifugo_sim.core.course import Boxed, Course, exchange_ways
+from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.match import allows, apply
 from daifugo_sim.core.moves import PASS, Move, cards, has_eight, size
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import read_table
 from daifugo_sim.core.table import MAX_TURNS, SEATS, Table, in_play, seat_bit
 from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
-from daifugo_sim.game.course import Boxed, Course, exchange_ways
-from daifugo_sim.game.positions import parse_deal
-from daifugo_sim.game.records import Json, finish_of
-from daifugo_sim.game.setup import Setup
+from daifugo_sim.jit.compiling import kernel
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move, plays_of
 from daifugo_sim.notation.faults import check_gift, check_move
+from daifugo_sim.notation.positions import parse_deal
+from daifugo_sim.records.writing import Json, finish_of
 
 _NO_MOVE = -1
 _DOUBTS = 2  # one for each player who can go out with the hand still going

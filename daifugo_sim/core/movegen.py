@@ -10,12 +10,12 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.bits import lowest_bit, lowest_index
 from daifugo_sim.core.cards import JOKER, RANKS, REAL, Cards, column, ranks_holding
-from daifugo_sim.core.compiling import jitable
-from daifugo_sim.core.covering import longer_runs, sequence_at, stronger, trump, unlocked
+from daifugo_sim.core.legality import longer_runs, sequence_at, stronger, trump, unlocked
 from daifugo_sim.core.moves import PASS, as_group, cards, is_sequence, ranked, size
 from daifugo_sim.core.table import Table
+from daifugo_sim.jit.bits import lowest_bit, lowest_index
+from daifugo_sim.jit.compiling import jitable
 
 Moves = NDArray[np.int64]
 

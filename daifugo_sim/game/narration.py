@@ -3,9 +3,9 @@
 import html
 from collections.abc import Iterator, Sequence
 
+from daifugo_sim.core.course import Course, transfers_of
 from daifugo_sim.core.moves import Move, cards, has_eight
 from daifugo_sim.core.table import BEGGAR, SEATS, Table, in_play, of_seat, seat_bit
-from daifugo_sim.game.course import Course, transfers_of
 from daifugo_sim.notation.cards import TITLE_NAMES, format_cards, format_move
 from daifugo_sim.notation.faults import locked_suits
 

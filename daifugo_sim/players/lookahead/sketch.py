@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from daifugo_sim.core.bits import highest_bit, lowest_bit, popcount, where
 from daifugo_sim.core.cards import RANKS
-from daifugo_sim.core.compiling import jitable
 from daifugo_sim.core.suited.options import Options, any_suit, by_size, group_places, weakest
 from daifugo_sim.core.suited.plays import (
     EIGHT,
@@ -16,6 +14,8 @@ from daifugo_sim.core.suited.plays import (
     real_of,
 )
 from daifugo_sim.core.table import SEATS, Table, seat_bit
+from daifugo_sim.jit.bits import highest_bit, lowest_bit, popcount, where
+from daifugo_sim.jit.compiling import jitable
 
 FACTS, TRAITS = 20, 10
 

@@ -11,14 +11,14 @@ far, so a table over those counts gives independent draws from exactly that dist
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.bits import highest_index, lowest_index, nth_bit, popcount, where
 from daifugo_sim.core.cards import DIAMOND_THREE, Cards
-from daifugo_sim.core.compiling import jitable
-from daifugo_sim.core.lookahead.clue_weights import WEIGHTS
-from daifugo_sim.core.lookahead.clues import CLUES, has_traded, played_by, read_clues
 from daifugo_sim.core.state import NO_TITLES, Record, read_table
 from daifugo_sim.core.streams import FRACTION_BITS, below, draw, substream
 from daifugo_sim.core.table import BEGGAR, MILLIONAIRE, POOR, SEATS, of_seat, seat_bit, seat_with
+from daifugo_sim.jit.bits import highest_index, lowest_index, nth_bit, popcount, where
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.players.lookahead.clue_weights import WEIGHTS
+from daifugo_sim.players.lookahead.clues import CLUES, has_traded, played_by, read_clues
 
 Floats = NDArray[np.float64]
 Worlds = NDArray[np.int64]

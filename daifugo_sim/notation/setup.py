@@ -1,0 +1,29 @@
+"""A setup and a match's number, as users give them."""
+
+import logging
+import secrets
+
+from daifugo_sim.core.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, SEATINGS, Setup
+from daifugo_sim.errors import one_of, whole_number
+from daifugo_sim.notation.rules import RulesLike, rule_bits
+
+
+def setup_from(seed: int | None, rules: RulesLike, hands: int, seats: str = "balanced") -> Setup:
+    """A setup from a user's arguments. With no seed, one is drawn."""
+    return Setup(
+        secrets.randbelow(10**9) if seed is None else whole_number("seed", seed, 0, MAX_SEED),
+        rule_bits(rules),
+        whole_number("hands", hands, 1, MAX_HANDS),
+        one_of("seating", seats, SEATINGS),
+    )
+
+
+def match_number(number: int) -> int:
+    """A user's number for one match of a run."""
+    return whole_number("match", number, 0, MAX_MATCHES - 1)
+
+
+def announce(setup: Setup, asked: int | None) -> None:
+    """Show a seed that was drawn, so that the run can be repeated."""
+    if asked is None:
+        logging.getLogger("daifugo_sim").warning("Seed: %d", setup.seed)

@@ -1,0 +1,1 @@
+"""The record format: reading, writing and checking. docs/records.md describes it."""
