@@ -13,6 +13,7 @@ import daifugo_sim as ds
 from benchmarks import charts
 from benchmarks.baseline import baseline, baseline_rate
 from benchmarks.measuring import Row, alternate, match_rate, seconds, turn_rate
+from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.lockstep import ROOM, play_in_lockstep
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.setup import Setup
@@ -85,7 +86,7 @@ def _plan(players: list[Any]) -> Plan:
 
 def _plain_rate(players: list[Any]) -> float:
     plan = _plan(players)
-    return 20_000 / seconds(lambda: plan.play(0, 20_000, plan.blank_logs(1)))
+    return 20_000 / seconds(lambda: play_chunk(plan, 0, 20_000, plan.blank_logs(1)))
 
 
 def lanes() -> Iterator[Row]:
@@ -96,7 +97,7 @@ def lanes() -> Iterator[Row]:
         yield Row(f"lanes against the plain loop ({lineup})", str(ratio), "1.3×")
     plan, fresh = _plan(named("gggg")), numba.njit(vars(play_in_lockstep)["py_func"])
     room = blank(ROOM)  # code from the cache has no assembly to read
-    fresh(room, plan.entries[None], *plan.play(0, 0)[1:])
+    fresh(room, plan.entries[None], *play_chunk(plan, 0, 0)[1:])
     assembly = fresh.inspect_asm(fresh.signatures[0])
     for register, bits in (("xmm", 128), ("ymm", 256), ("zmm", 512)):
         count = len(re.findall(rf"^\s+v?p\w+\s.*%{register}\d+$", assembly, re.M))

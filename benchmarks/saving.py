@@ -15,6 +15,7 @@ import pandas as pd
 import daifugo_sim as ds
 from benchmarks.engine import named
 from benchmarks.measuring import COMMAND, Row, alternate, match_rate, run, seconds
+from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.pools import usable_cores
 from daifugo_sim.batch.saved import rows
@@ -54,7 +55,7 @@ def costs() -> Iterator[Row]:
             what = f"report --by {by}, {MATCHES:,} matches"
             yield Row(what, f"{elapsed:.1f} s, {memory:.0f} MB", "15 s, 1,000 MB")
 
-    chunk = Plan((ds.greedy,) * 4, setup_from(1, None, 5)).play(0, 100_000)
+    chunk = play_chunk(Plan((ds.greedy,) * 4, setup_from(1, None, 5)), 0, 100_000)
     quickest = min(seconds(partial(rows.encode, chunk)) for _ in range(5))
     yield Row("matches a second that the one writer can encode", f"{100_000 / quickest:,.0f}")
 

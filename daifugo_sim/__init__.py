@@ -6,6 +6,7 @@ The names load on first use, so that importing the package costs nothing.
 from typing import TYPE_CHECKING
 
 from daifugo_sim.lazy import lazy_names
+from daifugo_sim.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from daifugo_sim.analysis.advice import advise
@@ -41,9 +42,8 @@ if TYPE_CHECKING:
         MalformedError,
         RecordError,
         RunError,
-        StrategyError,
     )
-    from daifugo_sim.game.game import Game
+    from daifugo_sim.game.game import Game, StrategyError
     from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
     from daifugo_sim.notation.positions import moves
     from daifugo_sim.notation.rules import Rules
@@ -62,8 +62,6 @@ if TYPE_CHECKING:
     from daifugo_sim.terminal.playing import play
 else:
     __getattr__, __dir__ = lazy_names(__name__)
-
-__version__ = "0.1.0"
 
 __all__ = [
     "JOKER",

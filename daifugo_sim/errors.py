@@ -6,10 +6,7 @@ import numbers
 import operator
 from collections.abc import Collection
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from daifugo_sim.game.game import Game
+from typing import Any
 
 
 class InputError(ValueError):
@@ -56,17 +53,6 @@ class RecordError(InputError):
 
 class RunError(RuntimeError):
     """A run that began and could not finish."""
-
-
-class StrategyError(RunError):
-    """A strategy raised an exception or made an illegal move. `game` stands at that decision."""
-
-    def __init__(self, message: str, game: "Game") -> None:
-        super().__init__(message, game)
-        self.game = game
-
-    def __str__(self) -> str:
-        return str(self.args[0])
 
 
 class Interrupted(KeyboardInterrupt):

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section, count, plus_minus, with_interval
+from daifugo_sim.analysis.answers import Answer, Section
+from daifugo_sim.analysis.formatting import count, plus_minus, with_interval
 from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.batch.replaying import replay
 from daifugo_sim.core.movegen import Moves
@@ -18,7 +19,7 @@ from daifugo_sim.core.streams import CHOICES, stream_for
 from daifugo_sim.core.table import BEGGAR
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.files import PathLike
-from daifugo_sim.game.game import Game
+from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.knowledge import view_from
 from daifugo_sim.game.narration import headline, table_line
 from daifugo_sim.notation.cards import format_cards, format_move
@@ -145,7 +146,7 @@ def advise(
         notes = [f"Assumed: {'; '.join(assumed)}."]
     elif source is not None and not describes:
         game = _game_at(source, match, at, rules, implied_passes)
-        course, view = game._course, game.view()
+        course, view = history_of(game).course, game.view()
         position = f"holding {format_cards(view.hand)}. Table: {table_line(course.table)}"
         notes = [f"{headline(course)}, {position}."]
     else:

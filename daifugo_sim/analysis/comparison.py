@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section, count, texts, with_interval
+from daifugo_sim.analysis.answers import Answer, Section
+from daifugo_sim.analysis.formatting import count, texts, with_interval
 from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.sequential import ConfidenceSequence
+from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.runner import Runner, cap_for, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, Counts, scores_of
@@ -76,7 +78,7 @@ class Comparison(Answer):
 
 def first_players_scores(plan: Plan, first: int, stop: int) -> Counts:
     """Play some matches. By match: the first player's win and points."""
-    return scores_of(plan.play(first, stop - first))[:, 0, : POINTS + 1]
+    return scores_of(play_chunk(plan, first, stop - first))[:, 0, : POINTS + 1]
 
 
 @dataclasses.dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.analysis.answers import Answer, bounds, folded
+from daifugo_sim.analysis.formatting import bounds, folded
 from daifugo_sim.errors import InputError, RunError, import_extra
 from daifugo_sim.files import PathLike
 
@@ -46,16 +46,16 @@ def check_plot_path(path: PathLike) -> None:
     import_extra("matplotlib", "plot")
 
 
-def draw(answer: Answer, path: PathLike | None) -> "Figure":
-    """An answer's figure, saved if there is a path."""
+def draw(fill: Callable[["Figure"], None], caption: str, path: PathLike | None) -> "Figure":
+    """A figure that `fill` draws on, saved if there is a path."""
     if path is not None:
         check_plot_path(path)
     with import_extra("matplotlib", "plot").rc_context(_STYLE):
         from matplotlib.figure import Figure
 
         figure = Figure(figsize=(8, 4), dpi=110, layout="constrained")
-        answer._draw(figure)
-        caption = folded(answer.notes[0], int(15 * figure.get_figwidth()))
+        fill(figure)
+        caption = folded(caption, int(15 * figure.get_figwidth()))
         figure.supxlabel(caption, fontsize=8, color="#555")
         try:
             figure.savefig(io.BytesIO() if path is None else path)  # which also fixes the style

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from daifugo_sim.analysis import frames
-from daifugo_sim.analysis.answers import Answer, count
+from daifugo_sim.analysis.answers import Answer
+from daifugo_sim.analysis.formatting import count
 from daifugo_sim.analysis.moments import Moments, T, Total
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
 from daifugo_sim.batch.chunks import Chunk, joined

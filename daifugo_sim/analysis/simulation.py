@@ -11,6 +11,7 @@ from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.summary import win_rates
 from daifugo_sim.batch.chunks import Chunk, joined
+from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.recording import RecordFile, play_and_record
 from daifugo_sim.batch.runner import Runner, cap_for, match_count, next_look
@@ -44,7 +45,7 @@ class _Job:
         if self.records:
             chunks, records = play_and_record(self.plan, first, stop)
             return self.scored(joined(chunks), records)
-        return self.scored(self.plan.play(first, stop - first))
+        return self.scored(play_chunk(self.plan, first, stop - first))
 
     def scored(self, chunk: Chunk, records: bytes = b"") -> _Played:
         scores = Moments.of(scores_of(chunk), self.plan.setup)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section, plus_minus, texts, with_interval
+from daifugo_sim.analysis.answers import Answer, Section
+from daifugo_sim.analysis.formatting import plus_minus, texts, with_interval
 from daifugo_sim.analysis.moments import Estimate, Moments
 from daifugo_sim.batch.scores import POINTS, TITLE_COLUMNS, TITLES, WHOLE_WIN, WIN
 from daifugo_sim.core.table import BEGGAR, SEATS

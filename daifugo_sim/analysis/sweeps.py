@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section, count, plus_minus, texts
+from daifugo_sim.analysis.answers import Answer, Section
 from daifugo_sim.analysis.fairness import FAIRNESS, fairness_of, fairness_rates
+from daifugo_sim.analysis.formatting import count, plus_minus, texts
 from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.summary import player_columns, player_labels, score_columns
+from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.runner import Runner, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, scores_of
@@ -96,7 +98,7 @@ class _Job:
     def __call__(self, first: int, stop: int) -> list[list[Moments]]:
         sums: list[list[Moments]] = []
         for plan in self.plans:
-            chunk = plan.play(first, stop - first)
+            chunk = play_chunk(plan, first, stop - first)
             scores = scores_of(chunk)
             fairness = fairness_of(chunk, scores)
             if not sums:

@@ -10,10 +10,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section, count, plus_minus, texts, with_interval
+from daifugo_sim.analysis.answers import Answer, Section
+from daifugo_sim.analysis.formatting import count, plus_minus, texts, with_interval
 from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.ratings import rate
 from daifugo_sim.analysis.summary import score_columns
+from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.runner import Runner, match_count
 from daifugo_sim.batch.scores import POINTS, scores_of
@@ -91,7 +93,7 @@ class _Job:
     def __call__(self, first: int, stop: int) -> _Sums:
         entrants, rows = len(self.plan.strategies), np.arange(stop - first)
         tables = tables_for(self.plan.setup.seed, entrants, first // BLOCK, -(-stop // BLOCK))
-        scores = scores_of(self.plan.play(first, len(rows), tables=tables))
+        scores = scores_of(play_chunk(self.plan, first, len(rows), tables=tables))
         seated = tables[rows // BLOCK]
 
         amounts = np.zeros((len(rows), entrants, scores.shape[2]), np.int32)

@@ -12,8 +12,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section, count, texts, with_interval
+from daifugo_sim.analysis.answers import Answer, Section
 from daifugo_sim.analysis.comparison import METRICS, PairedJob, first_players_scores
+from daifugo_sim.analysis.formatting import count, texts, with_interval
 from daifugo_sim.analysis.moments import Floats, Moments, Total
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.runner import Runner, match_count

@@ -3,7 +3,6 @@
 import concurrent.futures
 import functools
 import logging
-import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -11,8 +10,10 @@ from typing import Any
 
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.pools import Job, Pending, Pool, timed
-from daifugo_sim.errors import InputError, RunError, StrategyError, import_extra
+from daifugo_sim.errors import InputError, RunError, import_extra
+from daifugo_sim.game.game import StrategyError
 from daifugo_sim.jit.cache import source_digest
+from daifugo_sim.version import __version__
 
 _CONNECT_SECONDS = 5
 _WORKER_SECONDS = 5
@@ -23,7 +24,7 @@ log = logging.getLogger("daifugo_sim")
 
 def version() -> str:
     """This copy of the package. Two with one number but other sources could play other games."""
-    return f"{sys.modules['daifugo_sim'].__version__} ({source_digest('daifugo_sim')[:8]})"
+    return f"{__version__} ({source_digest('daifugo_sim')[:8]})"
 
 
 def run_packed(payload: bytes, first: int, stop: int) -> tuple[Any, float]:

@@ -1,33 +1,76 @@
-"""Driving the plain match loop: answering for Python strategies, and explaining a failure."""
+"""Driving the two loops: choosing one, answering for Python strategies, explaining a failure."""
 
 import contextlib
 import shlex
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.batch.chunks import Chunk
+from daifugo_sim.batch.lockstep import ROOM, play_in_lockstep
 from daifugo_sim.batch.loop import RUN, play_matches
+from daifugo_sim.batch.plan import Plan
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.deciding import ASK_OUTSIDE, HAND_OVER, ILLEGAL
 from daifugo_sim.core.match import write_log
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import Record, blank, read_table
-from daifugo_sim.core.table import of_seat
-from daifugo_sim.game.failures import is_move_like
-from daifugo_sim.game.game import Game
+from daifugo_sim.core.table import SEATS, of_seat
+from daifugo_sim.errors import RunError
+from daifugo_sim.game import failures
+from daifugo_sim.game.game import StrategyError, game_of
+from daifugo_sim.game.history import History
 from daifugo_sim.notation.rules import rules_of
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
 from daifugo_sim.players.strategy import Player
 from daifugo_sim.players.view import View
 
-if TYPE_CHECKING:
-    from daifugo_sim.batch.plan import Plan
+_ONE_TABLE = np.arange(SEATS).reshape(1, SEATS)
 
 
-def play_one_by_one(
-    plan: "Plan", chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
+def play_chunk(
+    plan: Plan,
+    first: int,
+    count: int,
+    logs: NDArray[np.record] | None = None,
+    tables: NDArray[np.int64] = _ONE_TABLE,
+) -> Chunk:
+    """Play `count` matches from number `first`.
+
+    `logs` receives each hand of each. `tables` picks four of the strategies for each block.
+    """
+    chunk = Chunk(first, np.empty(count, np.uint8), np.empty((count, plan.setup.hands), np.uint32))
+    # Lanes take turns with a thread's `random`, which a strategy that uses it would notice.
+    if logs is not None or any(each.in_python or each.seeds_generators for each in plan.players):
+        _play_one_by_one(plan, chunk, tables, logs)
+    else:
+        _play_in_lanes(plan, chunk, tables)
+    return chunk
+
+
+def _play_in_lanes(plan: Plan, chunk: Chunk, tables: NDArray[np.int64]) -> None:
+    room, setup = blank(ROOM), plan.setup
+    room.seed, room.balanced, room.rules = setup.seed, setup.balanced, setup.rules
+    room.first, room.hand_count = chunk.first, setup.hands
+    lineups, cause = plan.entries[tables], None  # a compile error is no failure in play
+    try:
+        if play_in_lockstep(room, lineups, chunk.seatings, chunk.outcomes):
+            return
+    except Exception as error:
+        cause = error
+    # A strategy has failed. The plain loop finds the first such match, and can explain it.
+    blocks = int(room.lanes["row"].min()) // BLOCK
+    rest = chunk.cut(chunk.first + blocks * BLOCK, chunk.stop)
+    _play_one_by_one(plan, rest, np.roll(tables, -blocks, axis=0), None)
+    raise RunError(
+        "A strategy failed, but not when its match was played again, so it depends on "
+        "something besides its view. Try it with daifugo_sim.testing.check_strategy."
+    ) from cause
+
+
+def _play_one_by_one(
+    plan: Plan, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
 ) -> None:
     """Fill a chunk, and any `logs`. `tables` has each block's players, round and round."""
     run, setup = blank(RUN), plan.setup
@@ -41,15 +84,18 @@ def play_one_by_one(
     except (Exception, SystemExit) as error:
         if not run.match.seen.hand_number:  # no strategy has been asked
             raise
-        game, player, advice = _scene(plan, run, tables, logs)
-        raise game._raised(player, error, advice) from error
+        history, player, advice = _scene(plan, run, tables, logs)
+        message = failures.raised(history.course, player, error)
+        raise StrategyError(message + advice, game_of(history)) from error
     if status != HAND_OVER:
-        game, player, advice = _scene(plan, run, tables, logs)
-        raise game._refused(player, run.seated.refused if status == ILLEGAL else answer, advice)
+        history, player, advice = _scene(plan, run, tables, logs)
+        answer = run.seated.refused if status == ILLEGAL else answer
+        message = failures.refused(history.course, player, answer)
+        raise StrategyError(message + advice, game_of(history))
 
 
 def _answer_until_done(
-    plan: "Plan", run: Record, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record]
+    plan: Plan, run: Record, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record]
 ) -> tuple[int, Any]:
     """Why the loop stopped for good, and the last answer that a Python strategy gave."""
     arrays = (plan.entries[tables], chunk.seatings, chunk.outcomes, logs)
@@ -68,23 +114,23 @@ def _answer_until_done(
         player = lineups[seeded_row // BLOCK % len(lineups)][of_seat(seating.item(), seat.item())]
         view = View(seen_bytes.tobytes(), scratches[seat.item()])
         answer = player.choose_in_python(view, moves[: count.item()].copy(), to_give.item() > 0)
-        if not is_move_like(answer):
+        if not failures.is_move_like(answer):
             break
     return status, answer
 
 
 def _scene(
-    plan: "Plan", run: Record, tables: NDArray[np.int64], logs: NDArray[np.record]
-) -> tuple[Game, Player, str]:
+    plan: Plan, run: Record, tables: NDArray[np.int64], logs: NDArray[np.record]
+) -> tuple[History, Player, str]:
     """The match at the decision that failed, whose it was, and how to see it again."""
     match, table = run.match, tables[run.row // BLOCK % len(tables)].tolist()
     hands = list(logs[run.row % len(logs), : match.seen.hand_number])
     write_log(match, hands[-1])
     number, seating = int(run.first + run.row), int(match.seating)
-    game = Game._from_logs(hands, plan.setup, number, plan.names_by_seat(seating, table))
-    game._course.match.scratch[:] = match.scratch
+    history = History.from_logs(hands, plan.setup, number, plan.names_by_seat(seating, table))
+    history.course.match.scratch[:] = match.scratch
     player = plan.players[table[of_seat(seating, read_table(match.seen.table).seat)]]
-    return game, player, _how_to_replay([plan.players[n] for n in table], plan.setup, number)
+    return history, player, _how_to_replay([plan.players[n] for n in table], plan.setup, number)
 
 
 def _how_to_replay(players: list[Player], setup: Setup, number: int) -> str:

@@ -5,6 +5,7 @@ import logging
 import os
 
 from daifugo_sim.batch.chunks import Chunk
+from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.errors import InputError, RunError
 from daifugo_sim.files import PathLike
@@ -18,7 +19,7 @@ def play_and_record(plan: Plan, first: int, stop: int) -> tuple[list[Chunk], byt
     chunks, lines, stride = [], [], max(1, _LOGGED_HANDS // plan.setup.hands)
     for start in range(first, stop, stride):
         logs = plan.blank_logs(min(stride, stop - start))
-        chunks.append(chunk := plan.play(start, len(logs), logs))
+        chunks.append(chunk := play_chunk(plan, start, len(logs), logs))
         for row, seating in enumerate(chunk.seatings.tolist()):
             record = record_of(
                 list(logs[row]), plan.setup, start + row, plan.names_by_seat(seating)

@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.batch.chunks import Chunk
+from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import PathLike
-from daifugo_sim.game.game import Game
+from daifugo_sim.game.game import Game, game_of
+from daifugo_sim.game.history import History
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, match_number, setup_from
 from daifugo_sim.players.lookup import StrategyLike
@@ -22,11 +24,11 @@ from daifugo_sim.records.reading import at_line, find_record
 def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:
     """Ctrl-C cannot reach compiled code, so that runs on a thread which we can walk away from."""
     if plan.in_python:
-        return plan.play(number, 1, logs)
+        return play_chunk(plan, number, 1, logs)
     plan.entries  # noqa: B018  (compile here, where Ctrl-C can stop it)
     pool = concurrent.futures.ThreadPoolExecutor(1)
     try:
-        return pool.submit(plan.play, number, 1, logs).result()
+        return pool.submit(play_chunk, plan, number, 1, logs).result()
     finally:
         pool.shutdown(wait=False)
 
@@ -56,4 +58,5 @@ def replay(
     announce(plan.setup, seed)
     logs = plan.blank_logs(1)
     seating = int(_play(plan, number or 0, logs).seatings[0])
-    return Game._from_logs(list(logs[0]), plan.setup, number or 0, plan.names_by_seat(seating))
+    names = plan.names_by_seat(seating)
+    return game_of(History.from_logs(list(logs[0]), plan.setup, number or 0, names))

@@ -2,6 +2,7 @@
 
 import zlib
 
+from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.setup import SEATINGS, Setup
 from daifugo_sim.core.table import SEATS
@@ -16,7 +17,7 @@ def signature() -> int:
     strategies, checksum = strategies_from(["random", "greedy"] * 2, SEATS, SEATS), 0
     for rules in range(1 << len(RULE_NAMES)):
         for seats in SEATINGS:
-            chunk = Plan(strategies, Setup(rules, rules, 5, seats)).play(0, 64)
+            chunk = play_chunk(Plan(strategies, Setup(rules, rules, 5, seats)), 0, 64)
             content = chunk.seatings.tobytes() + chunk.outcomes.astype("<u4").tobytes()
             checksum = zlib.crc32(content, checksum)
     return checksum

@@ -39,7 +39,7 @@ def _table(section: "Section", room: int) -> "Table":
     from rich.table import Table
     from rich.text import Text
 
-    from daifugo_sim.analysis.answers import folded
+    from daifugo_sim.analysis.formatting import folded
     from daifugo_sim.game.narration import printable
 
     columns = {heading: [*map(printable, cells)] for heading, cells in section.columns.items()}

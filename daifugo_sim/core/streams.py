@@ -54,7 +54,7 @@ def quick_below(stream: int, bound: int) -> int:
     word = stream & _HALF
     word = wrapping_multiply(word ^ word >> 16, 0x7FEB352D) & _HALF  # Wellons's lowbias32
     word = wrapping_multiply(word ^ word >> 15, 0x846CA68B) & _HALF
-    return (word ^ word >> 16) * (bound & 0xFFFF) >> 32
+    return (word ^ word >> 16) * (bound & 0xFFFF) >> 32  # the mask shows LLVM that 32 bits do
 
 
 @jitable

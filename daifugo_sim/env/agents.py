@@ -10,7 +10,7 @@ from daifugo_sim.env import observations
 from daifugo_sim.env.actions import ACTIONS, fill_mask, move_of
 from daifugo_sim.env.rewards import earned, pays_for_wins
 from daifugo_sim.errors import import_extra, one_of
-from daifugo_sim.game.game import Game
+from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.jit.compiling import kernel
 from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike, rules_of
@@ -83,7 +83,7 @@ class DaifugoEnv(AECEnv):
         observation = observations.observe(game.view(seat), self._chosen if is_in_turn else 0)
         mask = np.zeros(len(ACTIONS), np.bool_)
         if is_in_turn:
-            _fill_mask(game._course.match, self._chosen, mask)
+            _fill_mask(history_of(game).course.match, self._chosen, mask)
         return {"observation": observation, "action_mask": mask.view(np.int8)}
 
     def _earned(self) -> list[float]:
@@ -91,7 +91,7 @@ class DaifugoEnv(AECEnv):
         return [earned(points, seat, self._for_wins, over) for seat in range(SEATS)]
 
     def _act(self, move: int) -> None:
-        course = self.game._course
+        course = history_of(self.game).course
         if not course.to_give:
             self.game.play(move)
             return

@@ -1,6 +1,6 @@
 """A Gymnasium vector environment: one learner against three compiled strategies."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,7 +18,8 @@ from daifugo_sim.env.rewards import pays_for_wins
 from daifugo_sim.env.stepping import GAME, LEARNER, SHARED, step_games
 from daifugo_sim.errors import IllegalMoveError, InputError, import_extra, whole_number
 from daifugo_sim.game import failures
-from daifugo_sim.game.game import Game
+from daifugo_sim.game.game import StrategyError, game_of
+from daifugo_sim.game.history import History
 from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
@@ -116,11 +117,9 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
                 self._games, self._shared, actions, seen, self._masks, rewards, self._ended
             )
         except Exception as error:
-            game, player = self._scene()
-            raise game._raised(player, error) from error
+            raise self._failure(failures.raised, error) from error
         if not kept_rules:
-            game, player = self._scene()
-            raise game._refused(player, self._shared.seated.refused)
+            raise self._failure(failures.refused, self._shared.seated.refused)
         self._is_ready = True
         return seen, rewards, self._ended.copy()
 
@@ -130,9 +129,10 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         course.memory[:] = self._games[index].match.tobytes()
         return course
 
-    def _scene(self) -> tuple[Game, Player]:
-        game = Game.__new__(Game)._begin(self._course(self._shared.current), None, is_seeded=False)
-        return game, self._plan.players[game.seat - 1]
+    def _failure(self, message: Callable[[Course, Player, Any], str], cause: Any) -> StrategyError:
+        course = self._course(self._shared.current)
+        player, history = self._plan.players[course.table.seat - 1], History(course, None, False)
+        return StrategyError(message(course, player, cause), game_of(history))
 
     def _refuse(self, index: int, action: int) -> None:
         if not 0 <= action < len(ACTIONS):

@@ -43,7 +43,7 @@ def _own_frames(error: BaseException, player: Player) -> list[traceback.FrameSum
     return [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
 
 
-def with_line(error: BaseException, player: Player, course: Course) -> BaseException:
+def _with_line(error: BaseException, player: Player, course: Course) -> BaseException:
     """Compiled code keeps no traceback, so try to meet the same exception in plain Python."""
     if not _own_frames(error, player) and not player.in_python:
         try:
@@ -55,21 +55,31 @@ def with_line(error: BaseException, player: Player, course: Course) -> BaseExcep
     return error
 
 
-def describe(
-    course: Course, player: Player, error: BaseException, is_illegal: bool, answer: Any = None
-) -> str:
-    """The message for a strategy that chose an illegal `answer`, or raised `error`."""
-    table, name = course.table, printable(player.strategy.name)
-    if is_illegal:
-        lines = [f"Strategy {name} made an illegal move: {error}."]
+def raised(course: Course, player: Player, error: BaseException) -> str:
+    """The message for a strategy that raised an exception."""
+    error, name = _with_line(error, player, course), printable(player.strategy.name)
+    detail = str(error)
+    if detail.startswith("expected int64, got None"):
+        detail = "it returned nothing, but must return one of `moves`"
+    lines = [f"Strategy {name} raised {type(error).__name__}: {detail}".removesuffix(": ")]
+    lines += [quote_line(f.filename, f.lineno or 0) for f in _own_frames(error, player)[-3:]]
+    return _with_position(lines, course)
+
+
+def refused(course: Course, player: Player, answer: Any) -> str:
+    """The message for a strategy whose answer is illegal."""
+    try:
+        check(course, answer)
+    except IllegalMoveError as error:
+        lines = [f"Strategy {printable(player.strategy.name)} made an illegal move: {error}."]
         if is_move_like(answer) and 0 < answer < len(course.legal()):
             lines.append(f"If {answer} was meant as an index, return moves[{answer}] instead.")
-    else:
-        detail = str(error)
-        if detail.startswith("expected int64, got None"):
-            detail = "it returned nothing, but must return one of `moves`"
-        lines = [f"Strategy {name} raised {type(error).__name__}: {detail}".removesuffix(": ")]
-        lines += [quote_line(f.filename, f.lineno or 0) for f in _own_frames(error, player)[-3:]]
+        return _with_position(lines, course)
+    raise AssertionError(f"the engine refused the legal move {answer}")
+
+
+def _with_position(lines: list[str], course: Course) -> str:
+    table = course.table
     legal = some_of([format_move(move).replace(" ", "\xa0") for move in course.legal().tolist()])
     lines += [
         f"{headline(course)}.",

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from daifugo_sim.core.course import Course, moves_of, transfers_of
+from daifugo_sim.core.course import Course
 from daifugo_sim.core.moves import Move, as_group, cards
-from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.state import Record
 from daifugo_sim.core.table import SEATS, in_play, seat_bit
-from daifugo_sim.errors import IllegalMoveError, InputError, StrategyError, whole_number
+from daifugo_sim.errors import IllegalMoveError, InputError, RunError, whole_number
 from daifugo_sim.game import failures, narration
+from daifugo_sim.game.history import History
 from daifugo_sim.game.positions import set_position
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
 from daifugo_sim.notation.positions import parse_deal
@@ -44,16 +43,18 @@ class Game:
         if deal is not None:
             course.deals[1] = parse_deal(deal)
         course.start_hand()
-        self._begin(course, None, is_seeded=deal is None)
-
-    def _begin(self, course: Course, players: Sequence[str] | None, is_seeded: bool) -> Self:
-        self._origin, self._course = course.copy(), course
-        self._players, self._is_seeded = players, is_seeded
-        self._moves: list[Move] = []
-        self._scratches: dict[int, Record] = {}  # what a strategy left, by the index of its move
-        self._asked: dict[Move, Record] = {}  # the same, for moves not yet made
+        self._history = History(course, None, is_seeded=deal is None)
         self._ready: dict[Any, Player] = {}
-        return self
+
+    @classmethod
+    def _of(cls, history: History) -> Self:
+        game = cls.__new__(cls)
+        game._history, game._ready = history, {}
+        return game
+
+    @property
+    def _course(self) -> Course:
+        return self._history.course
 
     @classmethod
     def from_position(
@@ -77,7 +78,7 @@ class Game:
         """
         course = Course(setup_from(seed, rules, 1 if titles is None else 2), 0)
         set_position(course, hands, seat, table, table_seat, revolution, finished, titles)
-        return cls.__new__(cls)._begin(course, None, is_seeded=False)
+        return cls._of(History(course, None, is_seeded=False))
 
     @classmethod
     def from_record(
@@ -87,39 +88,8 @@ class Game:
         if not isinstance(record, dict):
             raise TypeError("A record is a dictionary, as read_records and json.loads give.")
         end, players, is_seeded = read(record, rules, implied_passes, may_stop=True)
-        return cls._from_logs([*end.earlier, end.log()], end.setup, end.number, players, is_seeded)
-
-    @classmethod
-    def _from_logs(
-        cls,
-        logs: Sequence[Record],
-        setup: Setup,
-        number: int,
-        players: Sequence[str] | None,
-        is_seeded: bool = True,
-    ) -> Self:
-        course = Course(setup, number)
-        for hand, log in enumerate(logs, 1):
-            course.deals[hand] = tuple(log["dealt"].tolist())
-            course.tributes[hand] = {2 - n: each[2] for n, each in enumerate(transfers_of(log)[:2])}
-        course.start_hand()
-        game = cls.__new__(cls)._begin(course, players, is_seeded)
-        game._go_through([move for log in logs for move in moves_of(log)])
-        return game
-
-    def _make(self, move: Move) -> None:
-        if (scratch := self._scratches.get(len(self._moves))) is not None:
-            self._course.match["scratch"][self._course.table.seat] = scratch
-        self._course.advance(move)
-        self._moves.append(move)
-        self._asked = {}
-
-    def _go_through(self, moves: Sequence[Move]) -> None:
-        """Stand where these moves from the start lead."""
-        self._scratches = {at: each for at, each in self._scratches.items() if at < len(moves)}
-        self._course, self._moves, self._asked = self._origin.copy(), [], {}
-        for move in moves:
-            self._make(move)
+        logs = [*end.earlier, end.log()]
+        return cls._of(History.from_logs(logs, end.setup, end.number, players, is_seeded))
 
     @property
     def seed(self) -> int:
@@ -172,10 +142,7 @@ class Game:
         if isinstance(move, str):
             is_gift = self._course.to_give and move.strip().lower() != "pass"
             move = parse_cards(move) if is_gift else parse_move(move)
-        move = self._checked(move)
-        if move in self._asked:
-            self._scratches[len(self._moves)] = self._asked[move]
-        self._make(move)
+        self._history.make(self._checked(move))
 
     def _checked(self, move: Move) -> Move:
         """A legal move as `moves` has it, which for a gift is more than its bitboard."""
@@ -194,44 +161,35 @@ class Game:
         try:
             answer = player.choose(view, moves)
         except (Exception, SystemExit) as error:
-            raise self._raised(player, error) from error
+            raise StrategyError(
+                failures.raised(self._course, player, error), self.copy()
+            ) from error
         try:
             move = self._checked(answer)
         except IllegalMoveError:
-            raise self._refused(player, answer) from None
-        self._asked[move] = scratch_of(view)
+            raise StrategyError(
+                failures.refused(self._course, player, answer), self.copy()
+            ) from None
+        self._history.asked[move] = scratch_of(view)
         return format_move(move)
-
-    def _raised(self, player: Player, error: BaseException, advice: str = "") -> StrategyError:
-        error = failures.with_line(error, player, self._course)
-        message = failures.describe(self._course, player, error, is_illegal=False)
-        return StrategyError(message + advice, self.copy())
-
-    def _refused(self, player: Player, move: Any, advice: str = "") -> StrategyError:
-        try:
-            failures.check(self._course, move)
-        except IllegalMoveError as error:
-            message = failures.describe(self._course, player, error, is_illegal=True, answer=move)
-            return StrategyError(message + advice, self.copy())
-        raise AssertionError(f"the engine refused the legal move {move}")
 
     def undo(self) -> None:
         """Take back the last move or gift."""
-        if not self._moves:
+        if not self._history.moves:
             raise InputError("There is no move to undo.")
-        self._go_through(self._moves[:-1])
+        self._history.go_through(self._history.moves[:-1])
 
     def at(self, hand: int, turn: int) -> Self:
         """A copy from just before a turn that has been played. Both numbers count from 1."""
-        course = self._origin.copy()
-        for made in range(len(self._moves) + 1):
+        course = self._history.start.copy()
+        for made in range(len(self._history.moves) + 1):
             is_turn = in_play(course.table) and not course.to_give
             if is_turn and (course.hand_number, course.table.turn + 1) == (hand, turn):
                 game = self.copy()
-                game._go_through(self._moves[:made])
+                game._history.go_through(self._history.moves[:made])
                 return game
-            if made < len(self._moves):
-                course.advance(self._moves[made])
+            if made < len(self._history.moves):
+                course.advance(self._history.moves[made])
         lengths = [len(each["turns"]) for each in self._record()["hands"]]
         raise InputError(f"There is no turn {turn} in hand {hand}. The hands have {lengths} turns.")
 
@@ -239,8 +197,7 @@ class Game:
         """A game that goes its own way from here."""
         twin = type(self).__new__(type(self))
         vars(twin).update(vars(self))
-        twin._course, twin._moves = self._course.copy(), list(self._moves)
-        twin._scratches, twin._asked = dict(self._scratches), dict(self._asked)
+        twin._history = self._history.copy()
         return twin
 
     __copy__ = copy
@@ -248,30 +205,63 @@ class Game:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_ready": {}}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_history" not in state:  # from release aca86c0
+            history = History(state["_origin"], state["_players"], state["_is_seeded"])
+            history.course, history.moves = state["_course"], state["_moves"]
+            history.scratches, history.asked = state["_scratches"], state["_asked"]
+            state = {"_history": history, "_ready": {}}
+        vars(self).update(state)
+
     def _record(self) -> Json:
         course = self._course
-        number = course.number if self._is_seeded else None
-        return record_of([*course.earlier, course.log()], course.setup, number, self._players)
+        number = course.number if self._history.is_seeded else None
+        return record_of(
+            [*course.earlier, course.log()], course.setup, number, self._history.players
+        )
 
     def to_record(self) -> Json:
         """The match so far as a record, ready for `json.dumps` or `Game.from_record`."""
-        if not self._origin.match["dealt"].any():
+        if not self._history.start.match["dealt"].any():
             raise InputError("A game that began in mid-hand has no deal, so it has no record.")
         return self._record()
 
     def story(self) -> str:
         """The match so far, turn by turn. After each play stand the cards left in that hand."""
         course = self._course
-        title = f"Match {course.number} of seed {self.seed}" if self._is_seeded else "A match"
-        names = narration.seat_names(self._players) if self._players else []
+        title = (
+            f"Match {course.number} of seed {self.seed}" if self._history.is_seeded else "A match"
+        )
+        names = narration.seat_names(self._history.players) if self._history.players else []
         lines = [f"{title}. Rules: {self.rules}", *(f"  {name}" for name in names)]
-        lines += narration.story(self._origin.copy(), self._moves)
+        lines += narration.story(self._history.start.copy(), self._history.moves)
         if self.over:
-            lines += ["", narration.winners_line(self.points, self._players)]
+            lines += ["", narration.winners_line(self.points, self._history.players)]
         return "\n".join(lines)
 
     def __repr__(self) -> str:
-        return narration.position_text(self._course, self._players)
+        return narration.position_text(self._course, self._history.players)
 
     def _repr_html_(self) -> str:
-        return narration.position_html(self._course, self._players)
+        return narration.position_html(self._course, self._history.players)
+
+
+class StrategyError(RunError):
+    """A strategy raised an exception or made an illegal move. `game` stands at that decision."""
+
+    def __init__(self, message: str, game: Game) -> None:
+        super().__init__(message, game)
+        self.game = game
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+def game_of(history: History) -> Game:
+    """For our own modules: the game that has this history."""
+    return Game._of(history)
+
+
+def history_of(game: Game) -> History:
+    """The reverse. A change to the history is a change to the game."""
+    return game._history

@@ -3,7 +3,7 @@
 from daifugo_sim.core.course import Course
 from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import whole_number
-from daifugo_sim.game.game import Game
+from daifugo_sim.game.game import Game, history_of
 
 
 def _count(course: Course, depth: int) -> int:
@@ -21,4 +21,4 @@ def _count(course: Course, depth: int) -> int:
 
 def perft(game: Game, depth: int) -> int:
     """How many ways there are to make exactly `depth` more decisions in the present hand."""
-    return _count(game._course, depth) if whole_number("depth", depth, 0, 200) else 1
+    return _count(history_of(game).course, depth) if whole_number("depth", depth, 0, 200) else 1

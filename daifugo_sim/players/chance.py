@@ -24,7 +24,7 @@ _GENERATORS = (random.Random, np.random.RandomState, np.random.Generator)
 _MAKERS = (*_GENERATORS, random.SystemRandom, np.random.default_rng, os.urandom)
 _MAKER_NAMES = ("default_rng", "SystemRandom", "urandom")  # all that shows of a local import
 _PYTHON_PLAYS = threading.RLock()
-_WORD = 0xFFFFFFFF
+_WORD = 2**32 - 1  # NumPy takes no larger seed
 
 
 def _is_shared(value: Any) -> bool:

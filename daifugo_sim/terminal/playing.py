@@ -7,7 +7,7 @@ from daifugo_sim.batch.plan import strategies_from
 from daifugo_sim.core.table import SEATS, in_play
 from daifugo_sim.errors import InputError
 from daifugo_sim.game import narration
-from daifugo_sim.game.game import Game
+from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.notation.cards import format_move, parse_move
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.players.lookup import StrategyLike
@@ -19,7 +19,7 @@ _YOU = 0
 
 def _make(game: Game, move: str, screen: Screen) -> None:
     """Make a move, and tell what the person would see of it."""
-    twin, received = game._course.copy(), game.view(_YOU).received
+    twin, received = history_of(game).course.copy(), game.view(_YOU).received
     before, is_gift = twin.table, twin.to_give
     game.play(move)
     if is_gift:
@@ -90,10 +90,10 @@ def play(
     """Play a match in the terminal from seat 0, against three strategies, and return it."""
     rivals = strategies_from(opponents, SEATS - 1, SEATS - 1)
     game, earlier = Game(seed, seats="fixed", rules=rules, hands=hands), list[Game]()
-    game._players = ["you", *(rival.name for rival in rivals)]
+    history_of(game).players = names = ["you", *(rival.name for rival in rivals)]
     for rival in rivals:
         Player(rival).for_engine()  # a compile error should come before the deal
-    screen = Screen(game._players, _YOU)
+    screen = Screen(names, _YOU)
     screen.say(f"Seed {game.seed}, {game.rules} rules. You are seat {_YOU}.\n{HELP}")
     screen.hand_starts(game)
     while not game.over:
@@ -105,5 +105,5 @@ def play(
             return game
         else:
             game = after
-    screen.say(narration.winners_line(game.points, game._players), style="bold")
+    screen.say(narration.winners_line(game.points, names), style="bold")
     return game

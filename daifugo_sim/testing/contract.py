@@ -5,8 +5,8 @@ import random
 
 from daifugo_sim.batch.replaying import replay
 from daifugo_sim.core.moves import size
-from daifugo_sim.errors import StrategyError, whole_number
-from daifugo_sim.game.game import Game
+from daifugo_sim.errors import whole_number
+from daifugo_sim.game.game import Game, StrategyError, history_of
 from daifugo_sim.notation.cards import format_move
 from daifugo_sim.notation.rules import HOUSE_RULE_SETS, RulesLike, rule_bits, rules_of
 from daifugo_sim.players.chance import borrowed_generators
@@ -17,7 +17,7 @@ from daifugo_sim.players.strategy import Player, Strategy
 def with_hidden_cards_moved(game: Game, seat: int, chance: random.Random) -> Game:
     """A copy of a game in which the cards that `seat` cannot see are dealt anew."""
     twin, others = copy.copy(game), [other for other in range(4) if other != seat]
-    match = twin._course.match
+    match = history_of(twin).course.match
     hidden = [1 << bit for bit in range(53) if any(match.hands[n] >> bit & 1 for n in others)]
     chance.shuffle(hidden)
     for other in others:
@@ -27,9 +27,9 @@ def with_hidden_cards_moved(game: Game, seat: int, chance: random.Random) -> Gam
 
 def _check_match(player: Strategy, game: Game, chance: random.Random) -> None:
     """Step through a match that was played in one go, asking again at each of its decisions."""
-    played, seat = game._moves, 0
+    played, seat = history_of(game).moves, 0
     has_state = Player(player).seeds_generators  # asking twice would move those generators on
-    game._go_through([])
+    history_of(game).go_through([])
     for move in played:
         if game.seat == seat and len(game.legal_moves()) > 1:
             blind = None if has_state else with_hidden_cards_moved(game, seat, chance)

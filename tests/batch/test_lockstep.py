@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import daifugo_sim as ds
 from daifugo_sim.batch import plan as plans
+from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.setup import SEATINGS, Setup
 from daifugo_sim.testing import signature
@@ -25,7 +26,10 @@ def by_history(view, moves):
 
 def assert_loops_agree(lineup, setup, first, count):
     plan = Plan(strategies_from(lineup, 4, 4), setup)
-    in_lanes, plain = plan.play(first, count), plan.play(first, count, plan.blank_logs(1))
+    in_lanes, plain = (
+        play_chunk(plan, first, count),
+        play_chunk(plan, first, count, plan.blank_logs(1)),
+    )
     np.testing.assert_array_equal(in_lanes.seatings, plain.seatings)
     np.testing.assert_array_equal(in_lanes.outcomes, plain.outcomes)
 

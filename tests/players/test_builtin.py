@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
+from daifugo_sim.jit import cache
 from daifugo_sim.players import builtin
 from daifugo_sim.players.builtin.shapes import layouts_of, split
 from daifugo_sim.players.builtin.threats import count_covers, facing, threats_in
@@ -133,3 +134,11 @@ def test_a_play_is_sure_just_when_the_unseen_cards_cannot_cover_it(position, oth
         threats = threats_in(game.view(), after.view().revolution)
         is_sure = after.seat == 0 or after.legal_moves() == ["pass"]
         assert (count_covers(game.view(), threats, ds.parse_move(move)) == 0) == is_sure, move
+
+
+@pytest.mark.parametrize("name", ["tips", "expert", "search"])
+def test_a_built_in_is_its_own_code_and_the_engines(name):
+    reached = cache._reach(f"daifugo_sim.players.builtin.{name}")
+    folders = {module.split(".")[1] for module in reached}
+    assert folders == {"players", "notation", "core", "jit", "errors"}
+    assert ("daifugo_sim.players.lookahead.policy_weights" in reached) == (name == "search")

@@ -12,7 +12,7 @@ from daifugo_sim.core.suited.options import options_for
 from daifugo_sim.core.suited.plays import by_suit, move_of, play_of
 from daifugo_sim.notation.rules import rule_bits, rules_of
 from daifugo_sim.players import sources
-from daifugo_sim.players.lookahead import policy, sampling
+from daifugo_sim.players.lookahead import policy
 from daifugo_sim.players.lookahead.clue_weights import WEIGHTS
 from daifugo_sim.players.lookahead.clues import PASSED_ONCE, SAME_RANK, read_clues
 from daifugo_sim.players.lookahead.sketch import sketch_of
@@ -62,20 +62,65 @@ def test_worlds_keep_to_all_that_is_known():
     assert min(checked[each] for each in ("gift", "tribute", "3d", "fallen")) > 0
 
 
+def clues_from(view, seat):
+    """For each clue, in the order of the weights, the ranks that it bears on."""
+    turns = [(int(who), int(move)) for who, move in view.turns]
+    own = [move for who, move in turns if who == seat]
+    held = view.counts[seat] + sum(map(ds.size, own))
+    passes, late, on_group, skipped, not_led = [], set(), set(), set(), set()
+    top, answered, sign = ds.PASS, set(), 1
+    for who, move in turns:
+        top = ds.PASS if who in answered else top  # the turn has come round, so the table cleared
+        stronger = {rank for rank in range(13) if sign * rank > sign * ds.rank(top)}
+        weaker = {rank for rank in range(13) if sign * rank < sign * ds.rank(move)}
+        if who == seat and not move:
+            passes += stronger if ds.size(top) == 1 else []
+            late |= stronger if ds.size(top) == 1 and held <= 4 else set()
+            on_group |= stronger if ds.size(top) > 1 and ds.is_group(top) else set()
+        elif who == seat:
+            not_led |= weaker if not top else set()
+            skipped |= stronger & weaker if ds.size(top) == 1 else set()
+            held -= ds.size(move)
+        answered = {who} if move else answered | {who}
+        top = ds.PASS if ds.has_eight(move) else move or top
+        sign = -sign if ds.is_revolution(move) else sign
+    twice = {rank for rank in passes if passes.count(rank) > 1}
+    played = {rank for rank in range(13) for move in own if ds.count_rank(move, rank)}
+    weak, is_lower = {0, 1, 2, 3, 4}, view.titles[seat] >= 2
+    exchange = [weak, set()] if is_lower else [set(), weak]
+    same = [played - {11, 12}, played & {11, 12}]
+    return [set(passes), twice, late, on_group, skipped, not_led, *same, *exchange]
+
+
+def odds_of(view, seat, card):
+    """Nothing where the exchange rules the card out, and else the product of the clues' weights."""
+    is_partner, rank = view.titles[seat] + view.titles[view.seat] == 3, card // 4
+    if view.gave >> card & 1:
+        is_possible = is_partner
+    else:  # a tribute is the giver's strongest
+        weakest = min(bit // 4 for bit in range(53) if view.received >> bit & 1)
+        is_possible = not (is_partner and view.titles[seat] >= 2 and rank > weakest)
+    clues = zip(WEIGHTS[0], clues_from(view, seat), strict=True)
+    return is_possible * math.prod(weight for weight, ranks in clues if rank in ranks)
+
+
 def exact_chances(view):
-    """The sampler's distribution, by listing every deal."""
+    """The distribution that the sampler states, by listing every deal."""
     seats = [seat for seat in range(4) if seat != view.seat]
     cards, chances = [bit for bit in range(53) if view.unseen >> bit & 1], {}
-    upper, lower, partner = sampling._rivals(seen_by(view))
-    odds = sampling._odds(seen_by(view), partner, True)
+    other_trade = (1, 2) if view.titles[view.seat] in (0, 3) else (0, 3)
+    upper, lower = map(view.titles.index, other_trade)
+    odds = {(seat, card): odds_of(view, seat, card) for seat in seats for card in cards}
     played = [sum(ds.cards(int(m)) for s, m in view.turns if s == seat) for seat in range(4)]
     for holders in set(itertools.permutations([s for s in seats for _ in range(view.counts[s])])):
         world = [view.hand * (seat == view.seat) for seat in range(4)]
         for card, holder in zip(cards, holders, strict=True):
             world[holder] |= 1 << card
         above = (world[upper] | played[upper]) >> (world[lower] | played[lower]).bit_length()
-        tributes = math.comb(above.bit_count(), 2 - view.titles[upper]) + sampling._STRONG_GIFT
-        chances[tuple(world)] = tributes * odds[list(holders), cards].prod()
+        tributes = math.comb(above.bit_count(), 2 - view.titles[upper]) + 0.01  # or a strong gift
+        chances[tuple(world)] = tributes * math.prod(
+            map(odds.get, zip(holders, cards, strict=True))
+        )
     return {world: chance / sum(chances.values()) for world, chance in chances.items()}
 
 

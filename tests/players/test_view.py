@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
+from daifugo_sim.game.game import history_of
 from daifugo_sim.players.view import VIEW_NAMES
 from daifugo_sim.testing import matches
 from daifugo_sim.testing.contract import with_hidden_cards_moved
@@ -87,7 +88,7 @@ def test_it_shows_each_seat_its_own_exchange_and_the_score():
 def test_moving_hidden_cards_changes_no_byte_of_it(record, seed):
     finished, chance, moved = ds.Game.from_record(record), random.Random(seed), False
     game = finished.at(1, 1)
-    for move in finished._moves:
+    for move in history_of(finished).moves:
         if game.view().to_give or not moved or chance.random() < 0.05:
             for seat in range(4):
                 twin = with_hidden_cards_moved(game, seat, chance)

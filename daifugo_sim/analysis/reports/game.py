@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section, with_interval
+from daifugo_sim.analysis.answers import Answer, Section
 from daifugo_sim.analysis.fairness import FAIRNESS, fairness_of, fairness_rates
+from daifugo_sim.analysis.formatting import with_interval
 from daifugo_sim.analysis.moments import Estimate, Moments
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.batch.chunks import Chunk

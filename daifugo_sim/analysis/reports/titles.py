@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section, plus_minus
+from daifugo_sim.analysis.answers import Answer, Section
+from daifugo_sim.analysis.formatting import plus_minus
 from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.batch.chunks import Chunk

@@ -6,7 +6,6 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import daifugo_sim
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.signature import signature
 from daifugo_sim.core.setup import MAX_MATCHES, MAX_SEED, Setup
@@ -15,6 +14,7 @@ from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.notation.rules import rules_of
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.parameters import format_parameters
+from daifugo_sim.version import __version__
 
 FORMAT = 1
 FILE_NAME = "_manifest.json"  # Parquet readers pass over names that start with _ or .
@@ -106,7 +106,7 @@ class Manifest:
         fields = {
             "kind": _KIND,
             "format": FORMAT,
-            "written_by": daifugo_sim.__version__,
+            "written_by": __version__,
             **self._terms(),
             "players": self.players,
             "engine": self.engine,

@@ -26,6 +26,12 @@ WILD, RUN = 1 << 4, 1 << 5
 LONE_JOKER_CODE = 1 << 10 | RANKS << 6 | WILD
 SPADE_THREE_CODE = 1 << 10 | 8
 
+# Where a suit's 14 bits lie, four apart at first, as neighbours close up into ever larger bunches.
+_IN_TWOS, _IN_FOURS, _IN_EIGHTS = (
+    sum(1 << 4 * (bit - bit % bunch) + bit % bunch for bit in range(RANKS + 1))
+    for bunch in (2, 4, 8)
+)
+
 
 def _move_for(code: int) -> Move:
     """A group, or all of a sequence but its real cards."""
@@ -124,10 +130,10 @@ def multiples(real: Suits) -> Suits:
 def _squeezed(cards: Cards) -> int:
     """The ranks of a bitboard's clubs, and the joker."""
     bits = cards & (CLUBS | JOKER)
-    bits = (bits | bits >> 3) & 0x0003030303030303
-    bits = (bits | bits >> 6) & 0x0003000F000F000F
-    bits = (bits | bits >> 12) & 0x0000003F000000FF
-    return (bits | bits >> 24) & 0x3FFF
+    bits = (bits | bits >> 3) & _IN_TWOS
+    bits = (bits | bits >> 6) & _IN_FOURS
+    bits = (bits | bits >> 12) & _IN_EIGHTS
+    return (bits | bits >> 24) & (EVERY_RANK | JOKER_BIT)
 
 
 @jitable

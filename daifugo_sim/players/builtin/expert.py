@@ -2,7 +2,7 @@
 
 import numpy as np
 
-import daifugo_sim as ds
+from daifugo_sim.players import kit as ds
 from daifugo_sim.players.builtin.expert_weights import WEIGHTS
 from daifugo_sim.players.builtin.facts import (
     MOVE_FACTS,

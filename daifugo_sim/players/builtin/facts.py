@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-import daifugo_sim as ds
+from daifugo_sim.players import kit as ds
 from daifugo_sim.players.builtin.shapes import holding, layouts_of, split
 from daifugo_sim.players.builtin.threats import (
     JACKS,

@@ -1,6 +1,6 @@
 """A yardstick. The engine finds the same move without a list, in `core.suited.greedy`."""
 
-import daifugo_sim as ds
+from daifugo_sim.players import kit as ds
 
 
 @ds.strategy

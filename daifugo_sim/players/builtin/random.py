@@ -1,8 +1,8 @@
 """A yardstick. The engine makes the same choice without a list, in `core.suited.uniform`."""
 
-import daifugo_sim as ds
 from daifugo_sim.core.moves import as_group
 from daifugo_sim.core.yardsticks import random_gift, random_move
+from daifugo_sim.players import kit as ds
 from daifugo_sim.players.view import scratch_of, seen_by, table_of
 
 

@@ -5,8 +5,9 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
-import daifugo_sim as ds
+from daifugo_sim.players import kit as ds
 from daifugo_sim.players.builtin.expert import give_back, weigh
+from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
 
 Floats = NDArray[np.float64]
 
@@ -49,7 +50,7 @@ def race(view: ds.View, moves: ds.Moves, priors: Floats, worths: Floats, playout
     while len(running) > 1 and playouts >= len(running):
         count = min(max(FIRST_ROUND, seen // 2), LONGEST_ROUND, playouts // len(running))
         tried = np.array([moves[index] for index in running])
-        for points in ds.play_out(view, ds.sample_worlds(view, count), tried):
+        for points in play_out(view, sample_worlds(view, count), tried):
             for column, index in enumerate(running):
                 got[index] = worths[points[column, 0], points[column, 1], points[column, 2]]
                 totals[index] += got[index]
@@ -94,6 +95,6 @@ def search(
 
     at_stake = 2 if 3 in view.finished else 1  # for the better of the last two players
     for move in ranked:
-        if len(moves) == 1 or ds.solve(view, int(move), NODES * playouts // len(moves)) == at_stake:
+        if len(moves) == 1 or solve(view, int(move), NODES * playouts // len(moves)) == at_stake:
             return int(move)
     return race(view, ranked[:close], priors, stakes(view, ambition), playouts)

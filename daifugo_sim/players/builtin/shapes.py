@@ -6,11 +6,12 @@ set of ranks is a bitboard of their clubs.
 
 import numpy as np
 
-import daifugo_sim as ds
+from daifugo_sim.players import kit as ds
 
 REAL = ds.JOKER - 1
 CLUBS = REAL // 15
 
+_RUN_OF_THREE = ds.parse_cards("3c 4c 5c")  # times a card, it is the run from that card
 _TALLY = 56  # a layout keeps its number of sequences from this bit up
 _MOST_LAYOUTS = 100  # only a freak hand has more
 
@@ -30,7 +31,7 @@ def layouts_of(hand: int) -> ds.Moves:
     if ds.has_joker(hand):
         starts = (real & (real >> 4 | real >> 8) | real >> 4 & real >> 8) & REAL >> 8
     while starts:
-        run = (starts & -starts) * 0x111
+        run = (starts & -starts) * _RUN_OF_THREE
         starts &= starts - 1
         while run <= REAL and ds.size(run & ~real) <= ds.has_joker(hand):
             sequence = run & real | (ds.JOKER if run & ~real else 0)

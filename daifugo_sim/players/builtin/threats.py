@@ -2,11 +2,16 @@
 
 from typing import NamedTuple
 
-import daifugo_sim as ds
+from daifugo_sim.players import kit as ds
 from daifugo_sim.players.builtin.shapes import CLUBS, REAL, holding
 
 JACKS = ds.parse_cards("Jc Jd Jh Js")
 SPADE_THREE = ds.parse_cards("3s")
+
+_NINES, _BELOW_NINE, _LOWER_HALVES, _LOWER_ENDS = (
+    15 * ds.parse_cards(clubs)  # a club stands for all of its rank
+    for clubs in ("9c", "3c 4c 5c 6c 7c 8c", "3c 4c 5c Tc Jc Qc", "3c 6c Tc Kc")
+)
 
 
 class Threats(NamedTuple):
@@ -24,11 +29,13 @@ class Threats(NamedTuple):
 
 def facing(cards: int, inverted: bool) -> int:
     """The real cards, mirrored if need be so that a higher bit is a stronger card."""
-    real, middle, ends = cards & REAL, 0xF000000, 0xF00F000F00F
+    real = cards & REAL
     if not inverted:
         return real
-    real = (real & 0xFFFFFF) << 28 | real & middle | real >> 28
-    real = (real & 0xFFF0000FFF) << 12 | real & middle | real >> 12 & 0xFFF0000FFF
+    # The nine stays. The six ranks on either side swap, then their halves, then the halves' ends.
+    real = (real & _BELOW_NINE) << 28 | real & _NINES | real >> 28
+    real = (real & _LOWER_HALVES) << 12 | real & _NINES | real >> 12 & _LOWER_HALVES
+    ends = _LOWER_ENDS
     return (real & ends) << 8 | real & ~(ends | ends << 8) | real >> 8 & ends
 
 

@@ -3,7 +3,7 @@
 Each adds to the worth of a play, on a scale where one rank is 1 and the pass is 0.
 """
 
-import daifugo_sim as ds
+from daifugo_sim.players import kit as ds
 from daifugo_sim.players.builtin.shapes import holding, layouts_of, split
 
 ACE = 11  # the strength from which a card is worth keeping

@@ -19,7 +19,8 @@ from daifugo_sim.jit.compiling import jitable
 
 FACTS, TRAITS = 20, 10
 
-_LOWEST_FIVE, _HIGHEST_FIVE = 0x1F, 0x1F00
+_LOWEST_FIVE = (1 << 5) - 1  # ranks
+_HIGHEST_FIVE = _LOWEST_FIVE << RANKS - 5
 
 
 class Sketch(NamedTuple):

@@ -1,0 +1,71 @@
+"""Names, numbers and intervals as text for people."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from daifugo_sim.game.narration import printable
+
+
+def count(number: int, noun: str) -> str:
+    """A number of things: `1 match`, `1,000 matches`."""
+    plural = f"{noun}es" if noun.endswith("ch") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def texts(values: Iterable[Any], form: str = "") -> list[str]:
+    """A column as text. An unknown number is left blank."""
+    return ["" if pd.isna(value) else format(value, form) for value in values]
+
+
+def folded(name: str, width: int) -> str:
+    """A name on as many lines as it needs, broken after a comma or a space where possible."""
+    lines = [""]
+    for piece in re.findall(f"[^, ]{{1,{width - 1}}}[, ]?|.", printable(name)):
+        if len(lines[-1] + piece) > width:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def bounds(rows: pd.DataFrame, name: str) -> tuple["pd.Series[float]", "pd.Series[float]"]:
+    """The two columns that bound a column."""
+    prefix = f"{name.removesuffix('_rate')}_"
+    if f"{prefix}low" not in rows:
+        prefix = ""
+    return rows[f"{prefix}low"], rows[f"{prefix}high"]
+
+
+def _digits(errors: "pd.Series[float]", unit: str) -> int:
+    """The decimals that some errors earn: those of the least, but not many beyond the greatest."""
+    errors = errors[errors > 0] * (100 if unit == "%" else 1)
+    if errors.empty:
+        return 1
+    finest, coarsest = (-math.floor(math.log10(each / 2.5)) for each in errors.agg(["min", "max"]))
+    return max(int(unit == "%"), min(finest, coarsest + 1, 4))
+
+
+def with_interval(
+    rows: pd.DataFrame, name: str, unit: str = "f", sign: str = ""
+) -> tuple[list[str], list[str]]:
+    """A column and its interval as text. `unit` is `%` or `f`, and `sign` is `+` for a change."""
+    lows, highs = bounds(rows, name)
+    form = f"{sign}z.{_digits((highs - lows) / 2, unit)}{unit}"
+    ends = zip(texts(lows, form), texts(highs, form), strict=True)
+    return texts(rows[name], form), [low and f"{low.rstrip('%')} to {high}" for low, high in ends]
+
+
+def plus_minus(
+    rows: pd.DataFrame, name: str, unit: str = "f", sign: str = "", most_digits: int = 4
+) -> list[str]:
+    """A column with the longer arm of its interval, where there is no room for both ends."""
+    lows, highs = bounds(rows, name)
+    arms = (highs - rows[name]).clip(lower=rows[name] - lows)
+    digits, scale = min(most_digits, _digits(arms, unit)), 100 if unit == "%" else 1
+    values = texts(rows[name] * scale, f"{sign}z.{digits}f")
+    rounded_up = texts(np.ceil(arms * scale * 10**digits) / 10**digits, f".{digits}f")
+    return [value and f"{value} ±{arm}" for value, arm in zip(values, rounded_up, strict=True)]

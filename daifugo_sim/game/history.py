@@ -1,0 +1,63 @@
+"""A match as its start and the moves since. It trusts its caller; `Game` is the one that checks."""
+
+import copy
+from collections.abc import Sequence
+
+from daifugo_sim.core.course import Course, moves_of, transfers_of
+from daifugo_sim.core.moves import Move
+from daifugo_sim.core.setup import Setup
+from daifugo_sim.core.state import Record
+
+
+class History:
+    """`course` is where the `moves` lead from `start`. A seed's own deals make it `is_seeded`."""
+
+    def __init__(self, course: Course, players: Sequence[str] | None, is_seeded: bool) -> None:
+        self.start, self.course = course.copy(), course
+        self.players, self.is_seeded = players, is_seeded
+        self.moves: list[Move] = []
+        self.scratches: dict[int, Record] = {}  # what a strategy left, by the index of its move
+        self.asked: dict[Move, Record] = {}  # the same, for moves not yet made
+
+    @classmethod
+    def from_logs(
+        cls,
+        logs: Sequence[Record],
+        setup: Setup,
+        number: int,
+        players: Sequence[str] | None,
+        is_seeded: bool = True,
+    ) -> "History":
+        """The match that left these logs of its hands."""
+        course = Course(setup, number)
+        for hand, log in enumerate(logs, 1):
+            course.deals[hand] = tuple(log["dealt"].tolist())
+            course.tributes[hand] = {2 - n: each[2] for n, each in enumerate(transfers_of(log)[:2])}
+        course.start_hand()
+        history = cls(course, players, is_seeded)
+        history.go_through([move for log in logs for move in moves_of(log)])
+        return history
+
+    def make(self, move: Move) -> None:
+        """Make a legal move. If a strategy was `asked` for it, its seat keeps what that noted."""
+        if move in self.asked:
+            self.scratches[len(self.moves)] = self.asked[move]
+        if (scratch := self.scratches.get(len(self.moves))) is not None:
+            self.course.match["scratch"][self.course.table.seat] = scratch
+        self.course.advance(move)
+        self.moves.append(move)
+        self.asked = {}
+
+    def go_through(self, moves: Sequence[Move]) -> None:
+        """Stand where these moves from the start lead."""
+        self.scratches = {at: each for at, each in self.scratches.items() if at < len(moves)}
+        self.course, self.moves, self.asked = self.start.copy(), [], {}
+        for move in moves:
+            self.make(move)
+
+    def copy(self) -> "History":
+        """A history that goes its own way from here."""
+        twin = copy.copy(self)
+        twin.course, twin.moves = self.course.copy(), list(self.moves)
+        twin.scratches, twin.asked = dict(self.scratches), dict(self.asked)
+        return twin

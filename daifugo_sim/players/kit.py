@@ -1,0 +1,43 @@
+"""The public names with which the built-ins are written, as a user's strategy would be.
+
+They import this as `ds`. The package's root leads to every module, so through it an edit to any
+would compile them again, and stop their saved runs from resuming.
+"""
+
+from daifugo_sim.core.cards import JOKER
+from daifugo_sim.core.movegen import Moves
+from daifugo_sim.core.moves import (
+    PASS,
+    cards,
+    has_eight,
+    has_joker,
+    is_revolution,
+    is_sequence,
+    rank,
+    size,
+    strength,
+)
+from daifugo_sim.notation.cards import format_cards, parse_cards, parse_move
+from daifugo_sim.players.helpers import suits
+from daifugo_sim.players.strategy import strategy
+from daifugo_sim.players.view import View
+
+__all__ = [
+    "JOKER",
+    "PASS",
+    "Moves",
+    "View",
+    "cards",
+    "format_cards",
+    "has_eight",
+    "has_joker",
+    "is_revolution",
+    "is_sequence",
+    "parse_cards",
+    "parse_move",
+    "rank",
+    "size",
+    "strategy",
+    "strength",
+    "suits",
+]
