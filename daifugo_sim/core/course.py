@@ -1,7 +1,6 @@
 """The engine's match, driven from Python. It trusts its caller; `Game` is the one that checks."""
 
 import functools
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -107,18 +106,11 @@ class Course:
         self.match: Record = self.boxed[0]
         self.plain: Record = np.frombuffer(memory, _PLAIN_MATCH)[0]
 
-    def __getstate__(self) -> dict[str, Any]:
-        views = ("match", "plain", "boxed")
-        return {name: value for name, value in vars(self).items() if name not in views}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._own(bytearray(state["memory"]))
-
     def copy(self) -> "Course":
         """A course that goes its own way from here."""
         twin = Course.__new__(Course)
-        twin.__setstate__(vars(self) | {"earlier": list(self.earlier)})
+        vars(twin).update(vars(self), earlier=list(self.earlier))
+        twin._own(bytearray(self.memory))
         return twin
 
     @property

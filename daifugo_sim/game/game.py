@@ -1,13 +1,15 @@
 """A match to step through."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any, Self
 
 from daifugo_sim.core.course import Course
 from daifugo_sim.core.moves import Move, as_group, cards
 from daifugo_sim.core.table import SEATS, in_play, seat_bit
 from daifugo_sim.errors import IllegalMoveError, InputError, RunError, whole_number
-from daifugo_sim.game import failures, narration
+from daifugo_sim.game import failures, narration, pickling
+from daifugo_sim.game.course import migrated
 from daifugo_sim.game.history import History
 from daifugo_sim.game.positions import set_position
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
@@ -19,6 +21,8 @@ from daifugo_sim.players.strategy import Player
 from daifugo_sim.players.view import View, scratch_of
 from daifugo_sim.records.reading import read
 from daifugo_sim.records.writing import Json, record_of
+
+_OURS = ("_history", "_ready")  # any other attribute is the user's
 
 
 class Game:
@@ -202,16 +206,18 @@ class Game:
 
     __copy__ = copy
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = self.copy()  # far quicker than making every move again
+        added = {name: value for name, value in vars(self).items() if name not in _OURS}
+        vars(twin).update(deepcopy(added, memo))
+        return twin
+
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_ready": {}}
+        return vars(self) | {"_history": pickling.data_of(self._history), "_ready": {}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_history" not in state:  # from release aca86c0
-            history = History(state["_origin"], state["_players"], state["_is_seeded"])
-            history.course, history.moves = state["_course"], state["_moves"]
-            history.scratches, history.asked = state["_scratches"], state["_asked"]
-            state = {"_history": history, "_ready": {}}
-        vars(self).update(state)
+        state = state if "_history" in state else migrated(state)
+        vars(self).update(state, _history=pickling.history_from(state["_history"]))
 
     def _record(self) -> Json:
         course = self._course

@@ -1,6 +1,5 @@
 """A match as its start and the moves since. It trusts its caller; `Game` is the one that checks."""
 
-import copy
 from collections.abc import Sequence
 
 from daifugo_sim.core.course import Course, moves_of, transfers_of
@@ -57,7 +56,8 @@ class History:
 
     def copy(self) -> "History":
         """A history that goes its own way from here."""
-        twin = copy.copy(self)
+        twin = History.__new__(History)
+        vars(twin).update(vars(self))
         twin.course, twin.moves = self.course.copy(), list(self.moves)
         twin.scratches, twin.asked = dict(self.scratches), dict(self.asked)
         return twin

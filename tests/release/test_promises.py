@@ -1,6 +1,7 @@
 """What release aca86c0 gave must always be given. It wrote tests/data/aca86c0: leave that be."""
 
 import gzip
+import io
 import json
 import pickle
 import shutil
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.game import pickling
 from tests.release import pickled, program, surface
 
 DATA = Path(__file__).parents[1] / "data" / "aca86c0"
@@ -48,9 +50,30 @@ def test_every_name_argument_and_flag_is_still_there():
     assert [name for name, parts in SURFACE.items() if not {*parts} <= {*now[name]}] == []
 
 
-def test_pickled_games_open_whole():
-    games = pickle.loads(gzip.decompress((DATA / "games.pickle.gz").read_bytes()))
+@pytest.mark.parametrize("file", [DATA / "games.pickle.gz", DATA.with_name("games-2.pickle.gz")])
+def test_pickled_games_of_each_format_open_whole(file):
+    games = pickle.loads(gzip.decompress(file.read_bytes()))
     assert_holds({name: pickled.all_about(game) for name, game in games.items()}, GAMES)
+
+
+def test_a_game_is_pickled_as_plain_data():
+    class Strict(pickle.Unpickler):
+        def find_class(self, module, name):
+            assert (module, name) == ("daifugo_sim.game.game", "Game")
+            return ds.Game
+
+    for name, game in pickled.samples().items():
+        content = pickle.dumps(game)
+        assert_holds(pickled.all_about(Strict(io.BytesIO(content)).load()), GAMES[name])
+        assert len(content) < 10_000  # the engine's memory for one match is twice that
+
+
+def test_a_pickle_of_a_newer_format_asks_for_an_upgrade(monkeypatch):
+    with monkeypatch.context() as newer:
+        newer.setattr(pickling, "FORMAT", 3)
+        content = pickle.dumps(ds.Game(1))
+    with pytest.raises(ds.InputError, match=r"format 3, .* Upgrade"):
+        pickle.loads(content)
 
 
 def copy_run(name, python="{}.{}".format(*sys.version_info)):  # noqa: B008

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from daifugo_sim.batch.plan import Plan
-from daifugo_sim.batch.signature import signature
+from daifugo_sim.batch.signature import signature_under
 from daifugo_sim.core.setup import MAX_MATCHES, MAX_SEED, Setup
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError, whole_number
@@ -63,7 +63,7 @@ class Manifest:
             }
             for player in plan.players
         ]
-        return cls(plan.setup, players, signature())
+        return cls(plan.setup, players, signature_under(plan.setup.rules))
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -136,6 +136,6 @@ class Manifest:
             elif old["parameters"] != new["parameters"]:
                 was, now = _set_otherwise(old, new), _set_otherwise(new, old)
                 found.append(f"{was} for player {number}, not {now}")
-        if self.engine != other.engine:
+        if self.engine != other.engine and "rules" not in changed:
             found.append("an engine whose games differ from this version's")
         return list(dict.fromkeys(found))

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.batch import signature
 from daifugo_sim.batch.pools import Pool
 from daifugo_sim.batch.saved import manifest, writer
 
@@ -114,9 +115,19 @@ def test_another_run_is_refused_with_what_differs(daifugo, change, words):
 
 def test_another_engine_is_refused_but_can_still_read(daifugo, monkeypatch):
     daifugo(f"{SAVE} -n 8")
-    monkeypatch.setattr(manifest, "signature", lambda: 1)
+    monkeypatch.setattr(manifest, "signature_under", lambda rules: 1)
     assert "an engine whose games differ" in daifugo(SAVE).err
     assert daifugo("report run").status == 0
+
+
+def test_a_newer_rule_is_checksummed_only_in_runs_that_use_it(daifugo, monkeypatch):
+    def engine(rules):
+        ds.simulate(LINEUP, 4, seed=1, rules=rules, out=rules)
+        return json.loads(Path(rules, "_manifest.json").read_text())["engine"]
+
+    monkeypatch.setattr(signature, "_FROZEN", ("jack-back",))  # as if the others had come later
+    assert engine("standard") == engine("jack-back") == signature.signature()
+    assert len({engine("suit-lock"), engine("spade-three"), signature.signature()}) == 3
 
 
 def test_edited_code_and_parameters_are_refused_but_comments_are_not(daifugo):

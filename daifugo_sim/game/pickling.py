@@ -1,0 +1,122 @@
+"""A game as plain data for a pickle: its start, its moves and its strategies' memory.
+
+The data holds rule names, card text, lists by seat, and moves, whose integers are fixed. None of it
+depends on how the engine lays out a match. Format 1 did, and `game.course` reads that.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from daifugo_sim.core.cards import JOKER
+from daifugo_sim.core.course import Course
+from daifugo_sim.core.dealing import holder
+from daifugo_sim.core.state import NO_TITLES, SCRATCH, Record, blank, read_table, write_table
+from daifugo_sim.core.table import SEATS, Table, of_seat, seat_bit
+from daifugo_sim.errors import InputError
+from daifugo_sim.game.history import History
+from daifugo_sim.notation.cards import format_cards, parse_cards
+from daifugo_sim.notation.positions import parse_deal
+from daifugo_sim.notation.rules import rules_of
+from daifugo_sim.notation.setup import setup_from
+
+FORMAT = 2
+
+Data = dict[str, Any]
+
+_CARDS = ("hands", "dealt", "gave", "received")
+_BY_SEAT = ("waiting", "alive", "titles", "defender")  # of the table's fields
+_MEMORIES = ("memory", "float_memory")
+
+
+def _texts(hands: Iterable[int]) -> list[str]:
+    return [format_cards(hand) for hand in hands]
+
+
+def _by_seat(packed: int) -> list[int]:
+    return [of_seat(packed, seat) for seat in range(SEATS)]
+
+
+def _packed(entries: list[int]) -> int:
+    return sum(entry * seat_bit(seat) for seat, entry in enumerate(entries))
+
+
+def _notes(scratch: Record) -> Data:
+    notes = {name: np.trim_zeros(scratch[name], "b").tolist() for name in _MEMORIES}
+    return notes | {"decisions": int(scratch["decisions"])}
+
+
+def _scratch(notes: Data) -> Record:
+    scratch = blank(SCRATCH)
+    scratch["decisions"] = notes["decisions"]
+    for name in _MEMORIES:
+        scratch[name][: len(notes[name])] = notes[name]
+    return scratch
+
+
+def _position(match: Record) -> Data:
+    seen = match["seen"]
+    table, titles = read_table(seen["table"])._asdict(), int(seen["last_titles"])
+    return {name: _texts(match[name]) for name in _CARDS} | {
+        "hand": int(seen["hand_number"]),
+        "points": seen["points"].tolist(),
+        "last_titles": None if titles == NO_TITLES else _by_seat(titles),
+        "to_give": int(seen["to_give"]),
+        "turns": seen["turns"][: table["turn"]].tolist(),
+        "table": table | {name: _by_seat(table[name]) for name in _BY_SEAT},
+        "notes": [_notes(scratch) for scratch in match["scratch"]],
+    }
+
+
+def _set_position(match: Record, position: Data) -> None:
+    seen, table, titles = match["seen"], position["table"], position["last_titles"]
+    for name in _CARDS:
+        match[name] = [parse_cards(text) for text in position[name]]
+    match["joker_held"] = holder(match["hands"], JOKER)
+    seen["hand_number"], seen["points"] = position["hand"], position["points"]
+    seen["last_titles"] = NO_TITLES if titles is None else _packed(titles)
+    seen["to_give"] = position["to_give"]
+    seen["turns"][: table["turn"]] = np.reshape(position["turns"], (-1, 2))
+    write_table(seen["table"], Table(**table | {name: _packed(table[name]) for name in _BY_SEAT}))
+    match["scratch"] = [_scratch(notes) for notes in position["notes"]]
+
+
+def data_of(history: Any) -> Data:
+    """The data of a `History`, or of anything with the same attributes."""
+    start, (seed, rules, hands, seats) = history.start, history.start.setup
+    return {
+        "format": FORMAT,
+        "setup": {"seed": seed, "rules": rules_of(rules).names, "hands": hands, "seats": seats},
+        "match": start.number,
+        "players": history.players and list(history.players),
+        "is_seeded": history.is_seeded,
+        "deals": {hand: _texts(deal) for hand, deal in start.deals.items()},
+        "tributes": {hand: _texts(each.values()) for hand, each in start.tributes.items()},
+        "start": _position(start.plain),
+        "moves": list(history.moves),
+        "notes_by_index": {index: _notes(each) for index, each in history.scratches.items()},
+        "notes_if_played": {move: _notes(each) for move, each in history.asked.items()},
+        "notes_now": [_notes(scratch) for scratch in history.course.plain["scratch"]],
+    }
+
+
+def history_from(data: Data) -> History:
+    """The reverse: the moves are made again."""
+    if data["format"] > FORMAT:
+        raise InputError(
+            f"This game was pickled in format {data['format']}, and this version reads up to "
+            f"{FORMAT}. Upgrade daifugo-sim."
+        )
+    course = Course(setup_from(**data["setup"]), data["match"])
+    course.deals = {hand: parse_deal(deal) for hand, deal in data["deals"].items()}
+    for hand, texts in data["tributes"].items():
+        course.tributes[hand] = {each.bit_count(): each for each in map(parse_cards, texts)}
+    _set_position(course.plain, data["start"])
+
+    history = History(course, data["players"], data["is_seeded"])
+    history.scratches = {index: _scratch(each) for index, each in data["notes_by_index"].items()}
+    history.go_through(data["moves"])
+    history.course.plain["scratch"] = [_scratch(notes) for notes in data["notes_now"]]
+    history.asked = {move: _scratch(each) for move, each in data["notes_if_played"].items()}
+    return history
