@@ -25,7 +25,7 @@ from daifugo_sim.core.state import MATCH, blank, read_table
 from daifugo_sim.core.table import BEGGAR, SEATS, of_seat
 from daifugo_sim.players.builtin import facts
 from daifugo_sim.players.builtin.facts import MOVE_FACTS, PLAY_FACTS, POSITION_FACTS
-from daifugo_sim.players.compiler import compiled_copy
+from daifugo_sim.players.player import compiled_copy
 
 Array = NDArray[Any]
 

@@ -34,7 +34,7 @@ from daifugo_sim.players.lookahead.policy import (
 )
 from daifugo_sim.players.lookahead.sketch import FACTS, TRAITS, sketch_of
 from daifugo_sim.players.lookup import get_strategy
-from daifugo_sim.players.strategy import Player
+from daifugo_sim.players.player import Player
 
 Array = NDArray[Any]
 

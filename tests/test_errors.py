@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
-from daifugo_sim import errors
+from daifugo_sim import StrategyError, errors
 
 
 @pytest.mark.parametrize("value", [10, 1e1, np.uint8(10)])
@@ -40,7 +40,7 @@ def test_a_missing_extra_says_how_to_get_it():
     [
         errors.IllegalMoveError("No", "P5"),
         errors.RecordError("No", "P5"),
-        errors.StrategyError("No", "a game"),
+        StrategyError("No", "a game"),
         errors.Interrupted("some results"),
     ],
     ids=lambda error: type(error).__name__,

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import daifugo_sim as ds
+from tests.release import surface
 
 PACKAGES = ["daifugo_sim", "daifugo_sim.env", "daifugo_sim.testing"]
 UNIX_ONLY = {"curses", "fcntl", "grp", "posix", "pty", "pwd", "readline", "resource", "syslog"}
@@ -54,7 +55,7 @@ def test_the_reference_lists_every_public_name_with_its_arguments():
     packages = map(importlib.import_module, PACKAGES)
     names = [(name, getattr(each, name)) for each in packages for name in each.__all__]
     for kind in (ds.Answer, ds.Game, ds.Results, ds.Strategy):
-        members = [name for name in vars(kind) if not name.startswith("_")]
+        members = [name for name in surface.members(kind) if not name.startswith("_")]
         names += [(f"{kind.__name__}.{name}", getattr(kind, name)) for name in members]
     page = (Path(__file__).parents[1] / "docs" / "reference.md").read_text("utf-8")
     assert [entry for pair in names if (entry := as_listed(*pair)) not in page] == []

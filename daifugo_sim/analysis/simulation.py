@@ -118,12 +118,14 @@ def simulate(
     threads: int | None = None,
     scheduler: Any = None,
     progress: bool = True,
+    trust_code: bool = False,
 ) -> Results:
     """Play matches, 100,000 by default, between four strategies.
 
     With `precision`, play until every win rate is known to within that much; `matches` is then
     only a cap. `out` is a folder in which to save the run, or from which to resume it. `record`
     is a file for every turn of every match. With `keep=False`, the results hold only sums.
+    `trust_code` resumes where there is no telling whether a strategy is still the same.
     """
     plan = Plan(strategies_from(players, SEATS, SEATS), setup_from(seed, rules, hands, seats))
     cap = most = match_count(matches)
@@ -142,7 +144,7 @@ def simulate(
         if out is not None:
             from daifugo_sim.batch.saved.writer import RunWriter
 
-            collector.saved = files.enter_context(RunWriter(out, plan, adopt_seed=seed is None))
+            collector.saved = files.enter_context(RunWriter(out, plan, seed is None, trust_code))
             plan = collector.saved.plan
         announce(plan.setup, seed)
         job = _Job(plan, keep or out is not None, record is not None)

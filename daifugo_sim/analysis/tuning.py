@@ -27,7 +27,8 @@ from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.parameters import Value
-from daifugo_sim.players.strategy import Player, Strategy
+from daifugo_sim.players.player import Player
+from daifugo_sim.players.strategy import Strategy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -23,7 +23,8 @@ from daifugo_sim.game.game import StrategyError, game_of
 from daifugo_sim.game.history import History
 from daifugo_sim.notation.rules import rules_of
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
-from daifugo_sim.players.strategy import Player
+from daifugo_sim.players.player import Player
+from daifugo_sim.players.strategy import reading_once
 from daifugo_sim.players.view import View
 
 _ONE_TABLE = np.arange(SEATS).reshape(1, SEATS)
@@ -79,7 +80,8 @@ def _play_one_by_one(
     logs = plan.blank_logs(1) if logs is None else logs
     plan.entries  # noqa: B018  (a compile error is no failure in play)
     try:
-        with borrowed_generators() if plan.in_python else contextlib.nullcontext():
+        generators = borrowed_generators() if plan.in_python else contextlib.nullcontext()
+        with generators, reading_once(plan.callees):
             status, answer = _answer_until_done(plan, run, chunk, tables, logs)
     except (Exception, SystemExit) as error:
         if not run.match.seen.hand_number:  # no strategy has been asked

@@ -15,7 +15,8 @@ from daifugo_sim.core.state import LOG
 from daifugo_sim.core.table import SEATS, of_seat
 from daifugo_sim.errors import InputError
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
-from daifugo_sim.players.strategy import Player, Strategy
+from daifugo_sim.players.player import Player
+from daifugo_sim.players.strategy import Callees, Strategy
 
 _COMPILING = threading.RLock()
 
@@ -54,6 +55,11 @@ class Plan:
         """A `PLAYER` record for each strategy. Asking for them compiles any that need it."""
         with _COMPILING:  # or each of a worker's threads would compile its own copy
             return np.array([player.for_engine() for player in self.players], PLAYER)
+
+    @functools.cached_property
+    def callees(self) -> Callees:
+        """The strategies that its plain Python has called, as they were at the first call."""
+        return {}
 
     @property
     def in_python(self) -> bool:

@@ -19,6 +19,7 @@ from daifugo_sim.batch.progress import progress_bar
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.setup import MAX_MATCHES
 from daifugo_sim.errors import InputError, Interrupted, whole_number
+from daifugo_sim.players.growth import watching
 
 T = TypeVar("T")
 
@@ -93,6 +94,7 @@ class Runner:
         self._stack = contextlib.ExitStack()
         self._pool = self._open_pool()
         self._stack.callback(self._pool.close)
+        self._stack.enter_context(watching(each for plan in self._plans for each in plan.players))
         self.show = self._stack.enter_context(progress_bar(self._progress))
         return self
 

@@ -18,6 +18,9 @@ from daifugo_sim.cli import options, output
     help="Play until every win rate is known to within P; -n is then a cap.",
 )
 @click.option("--out", metavar="PATH", help="Save the run in this folder, or resume it from there.")
+@click.option(
+    "--trust-code", is_flag=True, help="Resume even if a strategy cannot be told to be the same."
+)
 @click.option("--record", metavar="FILE", help="Write every turn of every match, as JSON Lines.")
 @options.run
 def command(players: tuple[str, ...], format_: str, plot: str | None, **arguments: Any) -> None:

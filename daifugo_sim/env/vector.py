@@ -23,8 +23,8 @@ from daifugo_sim.game.history import History
 from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
-from daifugo_sim.players.lookup import StrategyLike
-from daifugo_sim.players.strategy import Player
+from daifugo_sim.players.lookup import StrategyLike, looked_up_again
+from daifugo_sim.players.player import Player
 
 if not TYPE_CHECKING:
     import_extra("gymnasium", "env")
@@ -42,7 +42,7 @@ Array = NDArray[Any]
 class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
     """Game i plays matches i, i + num_envs, … of the seed, with fixed seats."""
 
-    def __init__(self, num_envs: int, plan: Plan, reward: str) -> None:
+    def __init__(self, num_envs: int, plan: Plan, named: list[bool], reward: str) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_GAMES)
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
         bounds = observations.LOW, observations.HIGH
@@ -51,9 +51,9 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
-        self._plan, self._shared, self._is_ready = plan, blank(SHARED), False
+        self._named, self._shared, self._is_ready = named, blank(SHARED), False
         self._shared.seed, self._shared.for_wins = plan.setup.seed, pays_for_wins(reward)
-        self._seat_players()
+        self._seat_players(plan)
         self._games = np.zeros(self.num_envs, GAME)
         self._games["number"] = np.arange(-self.num_envs, 0)
         seen = self._games["match"]["seen"]
@@ -61,14 +61,24 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         self._masks = np.zeros((self.num_envs, len(ACTIONS)), np.bool_)
         self._ended = np.zeros(self.num_envs, np.bool_)
 
-    def _seat_players(self) -> None:
-        players = self._shared.seated.players
-        players[LEARNER], players[1:] = (OUTSIDE, OUTSIDE, 0), self._plan.entries
+    def _seat_players(self, plan: Plan) -> None:
+        if OUTSIDE in plan.entries["plays"]:
+            raise InputError(
+                "The opponents must be compiled. For those with jit=False, use aec_env."
+            )
+        self._plan, players = plan, self._shared.seated.players
+        players[LEARNER], players[1:] = (OUTSIDE, OUTSIDE, 0), plan.entries
+
+    def _read_opponents_again(self) -> None:
+        if not all(each._built_in for each in self._plan.strategies):
+            pairs = zip(self._plan.strategies, self._named, strict=True)
+            now = tuple(looked_up_again(each) if is_named else each for each, is_named in pairs)
+            self._seat_players(Plan(now, self._plan.setup))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A copy needs its own addresses for the opponents, above all in another process."""
         vars(self).update(state, _shared=copy_of(state["_shared"]))
-        self._seat_players()
+        self._seat_players(self._plan)
 
     def _require_reset(self) -> None:
         if not self._is_ready:
@@ -80,6 +90,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         """Start every game: from the seed's first matches, or with no seed from the next ones."""
         if options:
             raise InputError("reset takes no options. Give the rules to vector_env.")
+        self._read_opponents_again()
         if seed is not None:
             self._shared.seed = whole_number("seed", seed, 0, MAX_SEED)
             self._games["number"] = np.arange(-self.num_envs, 0)
@@ -163,6 +174,4 @@ def vector_env(
     names: Any = opponents if isinstance(opponents, list | tuple) else [opponents] * (SEATS - 1)
     strategies = strategies_from(names, SEATS - 1, SEATS - 1)
     plan = Plan(strategies, setup_from(None, rules, hands, "fixed"))
-    if OUTSIDE in plan.entries["plays"]:
-        raise InputError("The opponents must be compiled. For those with jit=False, use aec_env.")
-    return DaifugoVectorEnv(num_envs, plan, reward)
+    return DaifugoVectorEnv(num_envs, plan, [isinstance(name, str) for name in names], reward)

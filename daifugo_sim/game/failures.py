@@ -14,7 +14,7 @@ from daifugo_sim.game.narration import headline, printable, table_line
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.faults import check_gift, check_move
 from daifugo_sim.players.compile_errors import quote_line
-from daifugo_sim.players.strategy import Player
+from daifugo_sim.players.player import Player
 from daifugo_sim.players.view import View
 
 

@@ -17,7 +17,7 @@ from daifugo_sim.notation.positions import parse_deal
 from daifugo_sim.notation.rules import Rules, RulesLike, rules_of
 from daifugo_sim.notation.setup import match_number, setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
-from daifugo_sim.players.strategy import Player
+from daifugo_sim.players.player import Player
 from daifugo_sim.players.view import View, scratch_of
 from daifugo_sim.records.reading import read
 from daifugo_sim.records.writing import Json, record_of
@@ -156,9 +156,7 @@ class Game:
     def ask(self, strategy: StrategyLike) -> str:
         """What a strategy would do here. Its scratch memory is kept if that move is then played."""
         self._require_play()
-        if strategy not in self._ready:
-            self._ready[strategy] = Player(get_strategy(strategy))
-        player, moves, view = self._ready[strategy], self._course.legal(), self.view()
+        player, moves, view = self._player(strategy), self._course.legal(), self.view()
         player.for_engine()  # a compile error is no failure in play
         if len(moves) == 1:
             return format_move(int(moves[0]))
@@ -176,6 +174,16 @@ class Game:
             ) from None
         self._history.asked[move] = scratch_of(view)
         return format_move(move)
+
+    def _player(self, name: StrategyLike) -> Player:
+        """A strategy as it stands now. The last player for that name serves if nothing changed."""
+        key = name if isinstance(name, str) else id(name)
+        last = self._ready.get(key)
+        if last and isinstance(name, str) and last.strategy._built_in:
+            return last
+        strategy = get_strategy(name)
+        self._ready[key] = last if last and last.is_still(strategy) else Player(strategy)
+        return self._ready[key]
 
     def undo(self) -> None:
         """Take back the last move or gift."""

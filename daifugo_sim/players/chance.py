@@ -19,7 +19,7 @@ from numba.extending import overload
 from daifugo_sim.jit.compiling import implemented_by, jitable
 from daifugo_sim.players.view import View, scratch_of
 
-_SHARED = (random.random.__self__, np.random.rand.__self__)  # type: ignore[attr-defined]
+SHARED_GENERATORS = (random.random.__self__, np.random.rand.__self__)  # type: ignore[attr-defined]
 _GENERATORS = (random.Random, np.random.RandomState, np.random.Generator)
 _MAKERS = (*_GENERATORS, random.SystemRandom, np.random.default_rng, os.urandom)
 _MAKER_NAMES = ("default_rng", "SystemRandom", "urandom")  # all that shows of a local import
@@ -29,7 +29,11 @@ _WORD = 2**32 - 1  # NumPy takes no larger seed
 
 def _is_shared(value: Any) -> bool:
     owner = getattr(value, "__self__", None)
-    return any(owner is generator for generator in _SHARED) or value is random or value is np.random
+    return (
+        any(owner is generator for generator in SHARED_GENERATORS)
+        or value is random
+        or value is np.random
+    )
 
 
 def _is_unseeded(value: Any) -> bool:
@@ -38,7 +42,7 @@ def _is_unseeded(value: Any) -> bool:
     if any(value is maker for maker in _MAKERS):
         return True
     owner = getattr(value, "__self__", value)
-    is_own = isinstance(owner, _GENERATORS) and not any(owner is each for each in _SHARED)
+    is_own = isinstance(owner, _GENERATORS) and not any(owner is each for each in SHARED_GENERATORS)
     return is_own or getattr(value, "__module__", None) == secrets.__name__
 
 

@@ -10,7 +10,7 @@ from types import CodeType
 from typing import Any
 
 from daifugo_sim.errors import InputError, unknown
-from daifugo_sim.players.sources import package_of, reached
+from daifugo_sim.players.sources import codes_in, package_of, reached
 from daifugo_sim.players.view import VIEW_NAMES
 
 _PLACE = re.compile(r'File "(.+?)", line (\d+)|\b(?:at|from) (\S+) \((\d+)\)')
@@ -99,9 +99,7 @@ def _objection(opcode: str, name: Any, scope: dict[str, Any]) -> str | None:
 
 def screen(function: Callable[..., Any]) -> None:
     """Refuse what numba would compile unsafely, or would refuse without naming the line."""
-    codes = [function.__code__]
-    for code in codes:  # it grows by the comprehensions and inner functions
-        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    for code in codes_in(function.__code__):
         for each in dis.get_instructions(code):
             if reason := _objection(each.opname, each.argval, function.__globals__):
                 line = each.positions.lineno if each.positions else None

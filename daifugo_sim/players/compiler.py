@@ -1,5 +1,6 @@
 """Compiling a user's function, with its helpers, into an entry that the engine can call."""
 
+import functools
 import math
 from collections.abc import Callable, Mapping
 from types import CellType, FunctionType, ModuleType
@@ -19,12 +20,14 @@ from daifugo_sim.jit.cache import DiskCache
 from daifugo_sim.jit.compiling import INLINED, kernel
 from daifugo_sim.players.chance import seed_shared_generators
 from daifugo_sim.players.compile_errors import Uncompilable, explain, screen
+from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.parameters import Value
-from daifugo_sim.players.sources import is_own, package_of, references
+from daifugo_sim.players.sources import arithmetic_of, is_own, package_of, references
 from daifugo_sim.players.view import View
 
+StandIn = Callable[[Definition], Any]
+
 _ENTRIES: list[Any] = []  # an address is good only while its dispatcher lives
-_ARITHMETIC = ("error_model", "fastmath", "locals")  # the options of @njit that change results
 
 
 @kernel
@@ -53,27 +56,38 @@ def _define(source: str, name: str, **scope: Any) -> Any:
     return scope["function"]
 
 
-class _Cloner:
+class Cloner:
     """Copies of the author's functions, in which each helper is a compiled copy in its turn.
 
     All get bounds checks, whatever their own decorators say, and so do a library's `@njit`
-    functions. The originals stay as they were. With `jit` off, every copy is plain Python.
+    functions. The originals stay as they were. `stand_in` gives what is called in the place of
+    another strategy; with none, every copy is plain Python.
     """
 
-    def __init__(self, package: str, jit: bool = True) -> None:
-        self._package, self._jit = package, jit
+    def __init__(self, package: str, stand_in: StandIn | None) -> None:
+        self._package, self._stand_in = package, stand_in
         self._done: dict[FunctionType, Any] = {}
+        self._arrays: dict[int, Any] = {}
 
     def value(self, value: Any) -> Any:
-        if self._jit and hasattr(type(value), "_callable_when_compiled"):  # another strategy
-            return value._callable_when_compiled()
+        if isinstance(value, Definition):
+            return self._stand_in(value) if self._stand_in else value
+        if isinstance(value, np.ndarray):  # numba keeps only the address of a large one
+            if id(value) not in self._arrays:
+                self._arrays[id(value)] = value.copy("K")
+            return self._arrays[id(value)]
         if isinstance(value, list):
             is_numbers = value and all(isinstance(each, int | float) for each in value)
             return np.array(value) if is_numbers else tuple(map(self.value, value))
+        if isinstance(value, tuple):
+            return getattr(value, "_make", tuple)(map(self.value, value))
+        if isinstance(value, ModuleType):  # one that is handed round, and so may give anything
+            module = ModuleType(value.__name__)
+            member = functools.cache(lambda name: self.value(getattr(value, name)))
+            vars(module)["__getattr__"] = member
+            return module
         if is_jitted(value) and package_of(value) != "daifugo_sim":
-            options = value.targetoptions | {"locals": value.locals}
-            kept = {name: options[name] for name in _ARITHMETIC if name in options}
-            return self.function(value.py_func, kept)
+            return self.function(value.py_func, arithmetic_of(value))
         if isinstance(value, FunctionType) and is_own(value, self._package):
             return self.function(value, {})
         return value
@@ -84,7 +98,7 @@ class _Cloner:
             wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
             compiled = numba.njit(boundscheck=True, forceinline=True, **wrappers, **options)
             copy = self._copy(function)
-            self._done[function] = compiled(copy) if self._jit else copy
+            self._done[function] = compiled(copy) if self._stand_in else copy
         if self._done[function] is None:
             reason = "it calls itself, and compiled recursion can overflow the stack; use a loop"
             raise Uncompilable(function, reason)
@@ -105,18 +119,13 @@ class _Cloner:
         code = code.replace(
             co_argcount=code.co_argcount + code.co_kwonlyargcount, co_kwonlyargcount=0
         )
-        defaults = (function.__defaults__ or ()) + keyword_defaults
+        defaults = self.value((function.__defaults__ or ()) + keyword_defaults)
         return FunctionType(code, scope, function.__name__, defaults, cells)
-
-
-def compiled_copy(function: Callable[..., Any]) -> Any:
-    """A copy that compiled code can call."""
-    return _Cloner(package_of(function)).value(function)
 
 
 def uncompiled(function: Callable[..., Any]) -> Any:
     """A copy that is plain Python throughout. The author's own `@njit` helpers check no index."""
-    return _Cloner(package_of(function), jit=False).value(function)
+    return Cloner(package_of(function), None).value(function)
 
 
 @intrinsic
@@ -134,6 +143,7 @@ def compile_entry(
     defaults: Mapping[str, Value],
     seeds_generators: bool,
     kept_as: str | None,
+    stand_in: StandIn,
 ) -> int:
     """The address of an entry that calls `function` with these of its strategy's parameters.
 
@@ -150,7 +160,7 @@ def compile_entry(
             f"    {'seed(view)' if seeds_generators else ''}\n"
             f"    return as_move(strategy(view, moves{passed}))",
             f"entry_of_{(kept_as or 'user').replace('-', '_')}",
-            strategy=compiled_copy(function),
+            strategy=Cloner(package_of(function), stand_in).value(function),
             seed=seed_shared_generators,
             value_at=value_at,
             as_move=_as_move,

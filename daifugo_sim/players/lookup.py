@@ -1,8 +1,6 @@
 """Finding a strategy by the name that a user types."""
 
 import dataclasses
-import hashlib
-import importlib
 import inspect
 import os
 import re
@@ -13,8 +11,10 @@ from types import ModuleType
 from typing import Any
 
 from daifugo_sim.errors import InputError, unknown
+from daifugo_sim.players import modules
 from daifugo_sim.players.compile_errors import quote_line
-from daifugo_sim.players.strategy import BUILT_IN_PACKAGE, Function, Strategy, strategy
+from daifugo_sim.players.definition import Function
+from daifugo_sim.players.strategy import Strategy, built_in, strategy
 
 StrategyLike = Strategy | str | Function
 
@@ -26,32 +26,16 @@ _NAME = re.compile(
 )
 
 
-def _run_file(path: Path) -> ModuleType:
-    """A file as a module, run anew whenever its text has changed. It may import its neighbours."""
-    source = path.read_bytes()
-    name = f"_daifugo_{hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]}"
-    if name not in sys.modules:
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path)
-        if str(path.resolve().parent) not in sys.path:
-            sys.path.append(str(path.resolve().parent))
-        try:
-            exec(compile(source, str(path), "exec"), vars(module))
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return sys.modules[name]
+def _is_file(place: str) -> bool:
+    return place.endswith(".py") or not all(map(str.isidentifier, place.split(".")))
 
 
 def _load(place: str) -> ModuleType:
-    is_file = place.endswith(".py") or not all(map(str.isidentifier, place.split(".")))
     path = Path(place).expanduser()
-    if is_file and not path.is_file():
+    if _is_file(place) and not path.is_file():
         raise InputError(f"There is no file {place}. Write path/to/file.py:function.")
-    if not is_file and os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
     try:
-        return _run_file(path) if is_file else importlib.import_module(place)
+        return modules.run_file(path) if _is_file(place) else modules.import_module(place)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
             raise InputError(f"There is no module {place}. For a file, end it in .py.") from None
@@ -74,30 +58,48 @@ def _from_module(place: str, function: str) -> Strategy:
     module = _load(place)
     value = getattr(module, function, None)
     if not (isinstance(value, Strategy) or inspect.isfunction(getattr(value, "py_func", value))):
+        if callable(value) and not isinstance(value, type):
+            raise InputError(
+                f"{function} in {place} is no plain function. Name a strategy made of it: "
+                f"mine = ds.strategy(jit=False)({function})."
+            )
         known = [name for name, value in vars(module).items() if _is_candidate(value, module)]
         if not known:
             raise InputError(f"{place} defines no strategy. Add def {function}(view, moves).")
         raise unknown(f"function in {place}:", function, known)
     assert value is not None
-    return dataclasses.replace(get_strategy(value), _typed=f"{place}:{function}")
+    whole = os.path.abspath(os.path.expanduser(place)) if _is_file(place) else place
+    names = {"_typed": f"{place}:{function}", "_place": f"{whole}:{function}"}
+    return dataclasses.replace(get_strategy(value), **names)  # type: ignore[arg-type]
+
+
+def looked_up_again(old: Strategy) -> Strategy:
+    """A strategy that was found by its name, as its file now stands, if that is still there."""
+    place, _, function = (old._place or "").rpartition(":")
+    if not (os.path.isfile(place) if _is_file(place) else place in sys.modules):
+        return old
+    new = _from_module(place, function).with_parameters(**old._changed)
+    return dataclasses.replace(new, _typed=old._typed)
 
 
 def get_strategy(name: StrategyLike) -> Strategy:
     """The strategy for a name such as `tips,eights=off` or `mine.py:f`, or for a bare function."""
     if isinstance(name, Strategy):
         return name
+    if name is None:  # `strategy` would take that for a decorator with no arguments
+        raise TypeError("A strategy is a name or a function of (view, moves), not None.")
     if not isinstance(name, str):
         return strategy(name)
     parts = _NAME.fullmatch(name.strip())
     assert parts is not None
     if parts["place"]:
         found = _from_module(parts["place"], parts["function"])
-    elif (built_in := parts["name"].strip()) in BUILT_INS:
-        found = getattr(importlib.import_module(f"{BUILT_IN_PACKAGE}.{built_in}"), built_in)
-    elif built_in.endswith(".py"):
-        raise InputError(f"Name the function too: {built_in}:function.")
+    elif (word := parts["name"].strip()) in BUILT_INS:
+        found = built_in(word, {})
+    elif word.endswith(".py"):
+        raise InputError(f"Name the function too: {word}:function.")
     else:
-        raise unknown("strategy", built_in, BUILT_INS, ", or path/to/file.py:function")
+        raise unknown("strategy", word, BUILT_INS, ", or path/to/file.py:function")
 
     values: dict[str, Any] = {}
     for setting in filter(str.strip, (parts["parameters"] or "").split(",")):

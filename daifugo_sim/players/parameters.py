@@ -1,5 +1,6 @@
 """A strategy's parameters: the arguments after `view` and `moves`, each with a default."""
 
+import functools
 import inspect
 import math
 import numbers
@@ -15,18 +16,35 @@ Ranges = Mapping[str, tuple[float, float]]
 
 _SWITCH_WORDS = {"on": True, "true": True, "yes": True, "1": True}
 _SWITCH_WORDS |= {"off": False, "false": False, "no": False, "0": False}
+_ANY_ARGUMENTS = [inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD]
 _LARGEST = 2**53  # values travel as floats
+
+
+def inside(function: Any) -> Any:
+    """What a `partial` calls in the end. Anything else is itself."""
+    return inside(function.func) if isinstance(function, functools.partial) else function
+
+
+def name_of(function: Any) -> str:
+    """The name of a function, or else of a callable object's class."""
+    name = getattr(inside(function), "__name__", None)
+    return name if isinstance(name, str) else type(inside(function)).__name__
 
 
 def defaults_of(function: Callable[..., Any]) -> dict[str, Value]:
     """A function's parameters. The type of each default is the parameter's."""
-    name, arguments = function.__name__, list(inspect.signature(function).parameters.values())
+    name, arguments = name_of(function), list(inspect.signature(function).parameters.values())
+    if not inspect.isfunction(function) and [each.kind for each in arguments] == _ANY_ARGUMENTS:
+        return {}  # an object that hands its call on, as a network does
     if len(arguments) < 2 or any(each.kind > each.POSITIONAL_OR_KEYWORD for each in arguments[:2]):
         raise InputError(f"A strategy takes the view and the legal moves: def {name}(view, moves).")
     defaults: dict[str, Value] = {}
+    bound = function.keywords if isinstance(function, functools.partial) else {}
     for argument in arguments[2:]:
         value = argument.default
         value = value.item() if isinstance(value, np.generic) else value
+        if argument.name in bound and not isinstance(value, Value):
+            continue
         if not isinstance(value, Value):
             raise InputError(
                 f"Parameter {argument.name} of {name} needs a default that is a number, True or "

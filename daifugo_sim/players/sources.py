@@ -1,51 +1,55 @@
-"""All the code and data that a user's function reaches, found from its bytecode."""
+"""What a user's function names, found from its bytecode, and which of that is the user's own."""
 
 import contextlib
 import dis
 import functools
-import hashlib
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-import numpy as np
-
 from daifugo_sim.jit.cache import source_digest
 from daifugo_sim.jit.compiling import JITABLE
+from daifugo_sim.players.definition import Definition
+from daifugo_sim.players.parameters import inside
 
 Path = tuple[str, ...]
 
-_LOOKAHEAD = "daifugo_sim.players.lookahead.interface"
+LOOKAHEAD = "daifugo_sim.players.lookahead.interface"
+_ARITHMETIC = ("error_model", "fastmath", "locals")
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 
 
-def _paths(code: CodeType) -> Iterator[Path]:
-    """Each outer name that the code reads, with the attributes that follow it."""
-    path: Path = ()
-    for instruction in dis.get_instructions(code):
-        if path and instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
-            path += (instruction.argval,)
-        elif instruction.opname != "EXTENDED_ARG":
-            if path:
-                yield path
-            is_outer = instruction.opname in ("LOAD_GLOBAL", "LOAD_DEREF")
-            path = (instruction.argval,) if is_outer else ()
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of its comprehensions and inner functions."""
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _paths(constant)
+            yield from codes_in(constant)
+
+
+@functools.lru_cache(maxsize=4096)
+def _paths(code: CodeType) -> list[Path]:
+    """Each outer name that the code reads, with the attributes that follow it."""
+    paths: list[Path] = [()]
+    for instruction in (each for inner in codes_in(code) for each in dis.get_instructions(inner)):
+        if paths[-1] and instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            paths[-1] += (instruction.argval,)
+        elif instruction.opname != "EXTENDED_ARG":
+            is_outer = instruction.opname in ("LOAD_GLOBAL", "LOAD_DEREF")
+            paths.append((instruction.argval,) if is_outer else ())
+    return [path for path in dict.fromkeys(paths) if path]
 
 
 def references(function: FunctionType) -> dict[Path, Any]:
     """The outer values that a function reads, by name. `np.sum` is one, under ("np", "sum")."""
-    scope = dict(function.__globals__)
+    cells, found = {}, {}
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with contextlib.suppress(ValueError):  # a cell with no value yet
-            scope[name] = cell.cell_contents
-    found = {}
+            cells[name] = cell.cell_contents
     for path in _paths(function.__code__):
-        if path[0] in scope:
+        if path[0] in (scope := cells if path[0] in cells else function.__globals__):
             value, used = scope[path[0]], 1
             while isinstance(value, ModuleType) and path[used:] and hasattr(value, path[used]):
                 value, used = getattr(value, path[used]), used + 1
@@ -53,31 +57,45 @@ def references(function: FunctionType) -> dict[Path, Any]:
     return found
 
 
+def is_library_file(file: str) -> bool:
+    """Whether a file is Python's own, or was installed."""
+    return file.startswith(_LIBRARIES) or "site-packages" in file or "dist-packages" in file
+
+
+def is_own_module(name: str, package: str) -> bool:
+    """Whether a module is the work of the author of a strategy in `package`."""
+    if (top := name.partition(".")[0]) == package:
+        return True
+    is_library = is_library_file(getattr(sys.modules.get(name), "__file__", None) or "")
+    return not (is_library or top == "daifugo_sim" or top in sys.builtin_module_names)
+
+
 def is_own(value: Any, package: str) -> bool:
-    """Whether a function or class is the strategy author's, and not some installed library's."""
-    name = getattr(value, "__module__", None) or ""
-    if name.partition(".")[0] == package:
-        return value not in JITABLE
-    file = getattr(sys.modules.get(name), "__file__", None) or ""
-    is_library = file.startswith(_LIBRARIES) or "site-packages" in file
-    return not (is_library or name.partition(".")[0] in ("daifugo_sim", *sys.builtin_module_names))
+    """The same of a function or class."""
+    return is_own_module(getattr(value, "__module__", None) or "", package) and value not in JITABLE
 
 
 def package_of(function: Callable[..., Any]) -> str:
     """The top-level package, or module, that defines a function."""
-    return (function.__module__ or "").partition(".")[0]
+    return (getattr(inside(function), "__module__", None) or "").partition(".")[0]
 
 
-def _parts(value: Any, package: str) -> list[Any]:
-    """What a value is made of, as far as that can change how a strategy plays."""
+def arithmetic_of(dispatcher: Any) -> dict[str, Any]:
+    """Those options of an `@njit` that change its results."""
+    options = dispatcher.targetoptions | {"locals": dispatcher.locals}
+    return {name: options[name] for name in _ARITHMETIC if name in options}
+
+
+def parts_in_sight(value: Any, package: str) -> list[Any]:
+    """What a value plainly holds."""
     value = getattr(value, "py_func", value) if callable(value) else value
     if isinstance(value, CodeType):
         return [value.co_code, value.co_names, value.co_consts]
     if isinstance(value, FunctionType) and is_own(value, package):
         outer = [part for _, part in sorted(references(value).items())]
         return [value.__code__, value.__defaults__, value.__kwdefaults__, *outer]
-    if isinstance(value, FunctionType) and value.__module__ == _LOOKAHEAD:
-        return [source_digest(_LOOKAHEAD)]  # its fitted numbers may change between versions
+    if isinstance(value, FunctionType) and value.__module__ == LOOKAHEAD:
+        return [source_digest(LOOKAHEAD)]  # its fitted numbers may change between versions
     if isinstance(value, MethodType | staticmethod | classmethod):
         return [value.__func__, getattr(value, "__self__", None)]
     if isinstance(value, functools.partial):
@@ -90,8 +108,8 @@ def _parts(value: Any, package: str) -> list[Any]:
         return list(value)
     if isinstance(value, set | frozenset):
         return sorted(value, key=repr)
-    if hasattr(type(value), "_parts"):  # another strategy
-        return list(value._parts())
+    if isinstance(value, Definition):  # another strategy
+        return value._parts()
     if callable(value) and hasattr(value, "__wrapped__"):
         return [value.__wrapped__]
     if is_own(type(value), package):
@@ -100,27 +118,15 @@ def _parts(value: Any, package: str) -> list[Any]:
 
 
 def reached(roots: list[Any], package: str) -> list[Any]:
-    """Everything that these values lead to, in a fixed order."""
+    """All that is in plain sight from these values, in a fixed order. `fingerprint` sees further.
+
+    It must see neither more nor less. Whether it finds `random` decides how that is seeded, and so
+    the matches of a seed; and the saved runs of release aca86c0 hold a hash of it.
+    """
     found, opened = list(roots), set()
     for value in found:  # it grows as we go
-        if id(value) not in opened and (parts := _parts(value, package)):
+        if id(value) not in opened and (parts := parts_in_sight(value, package)):
             if not isinstance(value, tuple):  # whether equal tuples are one object is chance
                 opened.add(id(value))
             found += parts
     return found
-
-
-def fingerprint(values: list[Any]) -> str:
-    """A hash of code and data that is the same in every process, wherever the lines stand."""
-    digest = hashlib.sha256()
-    for value in values:
-        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            digest.update(repr((value.dtype, value.shape)).encode() + value.tobytes())
-        elif isinstance(value, int | float | complex | str | bytes | range | np.generic):
-            digest.update(repr(value).encode())
-        elif isinstance(value, dict | list | tuple | set | frozenset):
-            digest.update(str(len(value)).encode())
-        else:
-            digest.update(str(getattr(value, "__name__", type(value).__name__)).encode())
-        digest.update(b"\0")
-    return digest.hexdigest()

@@ -11,7 +11,7 @@ from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.notation.cards import format_move, parse_move
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.players.lookup import StrategyLike
-from daifugo_sim.players.strategy import Player
+from daifugo_sim.players.player import Player
 from daifugo_sim.terminal.screen import HELP, Screen, coloured
 
 _YOU = 0

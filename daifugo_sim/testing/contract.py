@@ -11,7 +11,8 @@ from daifugo_sim.notation.cards import format_move
 from daifugo_sim.notation.rules import HOUSE_RULE_SETS, RulesLike, rule_bits, rules_of
 from daifugo_sim.players.chance import borrowed_generators
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
-from daifugo_sim.players.strategy import Player, Strategy
+from daifugo_sim.players.player import Player
+from daifugo_sim.players.strategy import Strategy
 
 
 def with_hidden_cards_moved(game: Game, seat: int, chance: random.Random) -> Game:

@@ -95,7 +95,7 @@ def test_rows_and_records_come_back_and_the_client_stays_open(cluster, tmp_path)
 
 def test_a_users_files_travel_with_the_strategy_which_compiles_once(cluster, far):
     def compiled():
-        from daifugo_sim.players.strategy import _ENTRIES
+        from daifugo_sim.players.player import _ENTRIES
 
         return dict(_ENTRIES)
 
@@ -149,7 +149,7 @@ def test_few_chunks_are_in_flight(cluster):
 
 def test_a_worker_with_another_version_is_named(daifugo, cluster, tmp_path):
     copy = shutil.copytree(Path(ds.__file__).parent, tmp_path / "old" / "daifugo_sim")
-    with (copy / "__init__.py").open("a") as file:
+    with (copy / "version.py").open("a") as file:
         file.write('__version__ = "0.0.1"\n')
     cluster.add_worker(package_folder=copy.parent)
     try:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
-from daifugo_sim.batch import plan as plans
+from daifugo_sim.batch import driver
 from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.setup import SEATINGS, Setup
@@ -56,7 +56,7 @@ def test_and_do_so_through_rare_positions(rules):
 
 
 def test_a_failure_that_does_not_repeat_is_still_reported(monkeypatch):
-    monkeypatch.setattr(plans, "play_in_lockstep", lambda *arguments: False)
+    monkeypatch.setattr(driver, "play_in_lockstep", lambda *arguments: False)
     with pytest.raises(ds.RunError, match="not when its match was played again"):
         ds.simulate(["greedy"] * 4, 8, seed=1)
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import daifugo_sim as ds
 from daifugo_sim.jit import cache
-from daifugo_sim.players import builtin
+from daifugo_sim.players import builtin, kit
 from daifugo_sim.players.builtin.shapes import layouts_of, split
 from daifugo_sim.players.builtin.threats import count_covers, facing, threats_in
 from daifugo_sim.testing import check_strategy, hands, positions, reference
@@ -26,11 +26,13 @@ def test_each_keeps_the_contract_under_every_rule_set(name):
 
 
 def test_they_use_only_public_names():
+    assert set(kit.__all__) <= set(ds.__all__)
     for file in Path(builtin.__file__).parent.glob("*.py"):
         nodes = list(ast.walk(ast.parse(file.read_bytes()))) * (file.stem != "random")
         for node in nodes:
             if isinstance(node, ast.ImportFrom) and node.module.startswith("daifugo_sim"):
-                assert node.module.startswith(builtin.__name__), file
+                names = {each.name for each in node.names} - {"kit", *ds.__all__}
+                assert node.module.startswith(builtin.__name__) or not names, file
             if isinstance(node, ast.Attribute):
                 assert not node.attr.startswith("_"), file
 

@@ -11,12 +11,11 @@ from daifugo_sim.core.cards import DECK
 from daifugo_sim.core.suited.options import options_for
 from daifugo_sim.core.suited.plays import by_suit, move_of, play_of
 from daifugo_sim.notation.rules import rule_bits, rules_of
-from daifugo_sim.players import sources
+from daifugo_sim.players import fingerprint
 from daifugo_sim.players.lookahead import policy
 from daifugo_sim.players.lookahead.clue_weights import WEIGHTS
 from daifugo_sim.players.lookahead.clues import PASSED_ONCE, SAME_RANK, read_clues
 from daifugo_sim.players.lookahead.sketch import sketch_of
-from daifugo_sim.players.strategy import Player
 from daifugo_sim.players.view import seen_by, table_of
 
 TRICKY = ["3s", "3d", "4s", "5s", "8c", "8d", "Jc", "Jd", "Qc", "2c", "2d", "JK"]
@@ -228,6 +227,6 @@ def test_a_strategy_that_looks_ahead_is_another_after_an_upgrade(monkeypatch):
     def guessing(view, moves):
         return moves[ds.sample_worlds(view, 1)[0, 0] % len(moves)]
 
-    before = Player(ds.strategy(guessing)).fingerprint
-    monkeypatch.setattr(sources, "source_digest", lambda module: "refitted")
-    assert Player(ds.strategy(guessing)).fingerprint != before
+    before = fingerprint.fingerprint_of(ds.strategy(guessing))
+    monkeypatch.setattr(fingerprint, "source_digest", lambda module: "refitted")
+    assert fingerprint.fingerprint_of(ds.strategy(guessing)).whole != before.whole

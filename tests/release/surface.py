@@ -18,6 +18,12 @@ def _arguments(value):
     ]
 
 
+def members(kind):
+    """The names that we gave a class, or a base of it."""
+    ours = [each for each in kind.__mro__ if each.__module__.startswith("daifugo_sim")]
+    return [name for each in ours for name in vars(each)]
+
+
 def surface():
     found = {}
     for package in map(
@@ -27,7 +33,7 @@ def surface():
             value = getattr(package, name)
             found[f"{package.__name__}.{name}"] = _arguments(value) if callable(value) else []
     for kind in (ds.Answer, ds.Game, ds.Results, ds.Rules, ds.Strategy, ds.View):
-        for name in (name for name in vars(kind) if not name.startswith("_")):
+        for name in (name for name in members(kind) if not name.startswith("_")):
             found[f"{kind.__name__}.{name}"] = _arguments(getattr(kind, name))
     for name, command in cli.daifugo.commands.items():
         flags = [flag for each in command.params for flag in each.opts if flag.startswith("-")]

@@ -94,3 +94,11 @@ def test_but_not_after_an_edit():
     Path("mine.py").write_text(Path("mine.py").read_text().replace("* 2.0", "* 2.5"))
     with pytest.raises(ds.InputError, match=r"mine\.py:careful"):
         ds.simulate(LINEUP, 20, hands=2, out="run")
+
+
+def test_one_that_reads_what_the_release_did_not_hash_needs_the_users_word():
+    copy_run("styled")
+    lineup = ["mine.py:styled", "greedy", "greedy", "random"]
+    with pytest.raises(ds.InputError, match=r"Cannot tell .*\(it reads a SimpleNamespace"):
+        ds.simulate(lineup, 20, hands=2, out="run")
+    assert len(ds.simulate(lineup, 20, hands=2, out="run", trust_code=True)) == 20

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from daifugo_sim.batch.plan import Plan
+from daifugo_sim.batch.saved.sameness import Difference, code_of, difference
 from daifugo_sim.batch.signature import signature_under
 from daifugo_sim.core.setup import MAX_MATCHES, MAX_SEED, Setup
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.notation.rules import rules_of
 from daifugo_sim.notation.setup import setup_from
-from daifugo_sim.players.parameters import format_parameters
+from daifugo_sim.players.parameters import format_parameters, name_of
 from daifugo_sim.version import __version__
 
 FORMAT = 1
@@ -57,9 +58,9 @@ class Manifest:
         players = [
             {
                 "name": player.strategy.name,
-                "function": player.strategy._plays.__name__,
+                "function": name_of(player.strategy._plays),
                 "parameters": dict(player.strategy.parameters),
-                "code": player.fingerprint,
+                "code": code_of(player),
             }
             for player in plan.players
         ]
@@ -121,21 +122,21 @@ class Manifest:
         text = json.dumps([self._terms(), players, self.engine], sort_keys=True)
         return zlib.crc32(text.encode())
 
-    def differences(self, other: "Manifest") -> list[str]:
-        """What keeps `other` from being a continuation of this run."""
+    def differences(self, other: "Manifest", plan: Plan) -> list[Difference]:
+        """What keeps a plan, whose manifest is `other`, from being a continuation of this run."""
         ours = self._terms() | {"rules": rules_of(self.setup.rules)}
         theirs = other._terms() | {"rules": rules_of(other.setup.rules)}
         changed = [key for key in ours if ours[key] != theirs[key]]
-        found = [f"{key} {ours[key]}, not {theirs[key]}" for key in changed]
+        found = [Difference(f"{key} {ours[key]}, not {theirs[key]}") for key in changed]
         for number, (old, new) in enumerate(zip(self.players, other.players, strict=True)):
-            name = old["name"]
             if old["function"] != new["function"]:
-                found.append(f"{name} as player {number}, not {new['name']}")
-            elif old["code"] != new["code"]:
-                found.append(f"other code for {name}, which has been edited or upgraded since")
-            elif old["parameters"] != new["parameters"]:
+                found.append(Difference(f"{old['name']} as player {number}, not {new['name']}"))
+                continue
+            if in_code := difference(old["name"], old["code"], plan.players[number]):
+                found.append(in_code)
+            if old["parameters"] != new["parameters"] and (not in_code or in_code.is_doubt):
                 was, now = _set_otherwise(old, new), _set_otherwise(new, old)
-                found.append(f"{was} for player {number}, not {now}")
+                found.append(Difference(f"{was} for player {number}, not {now}"))
         if self.engine != other.engine and "rules" not in changed:
-            found.append("an engine whose games differ from this version's")
+            found.append(Difference("an engine whose games differ from this version's"))
         return list(dict.fromkeys(found))

@@ -17,6 +17,7 @@ from daifugo_sim.batch.runner import uninterrupted
 from daifugo_sim.batch.saved import rows
 from daifugo_sim.batch.saved.folder import Part, SavedRun, part_name
 from daifugo_sim.batch.saved.manifest import FILE_NAME, Manifest
+from daifugo_sim.batch.saved.sameness import Difference
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.errors import InputError, RunError
 from daifugo_sim.files import PathLike
@@ -34,8 +35,9 @@ class RunWriter:
     `plan` is the plan to play: with `adopt_seed`, it has the seed of the run that is there.
     """
 
-    def __init__(self, path: PathLike, plan: Plan, adopt_seed: bool) -> None:
+    def __init__(self, path: PathLike, plan: Plan, adopt_seed: bool, trust_code: bool) -> None:
         self._path, self.plan, self._adopt_seed = Path(path), plan, adopt_seed
+        self._trust_code = trust_code
         self._held: list[Chunk] = []
         self._unsaved = range(0)
         self._saved_at = time.monotonic()
@@ -81,16 +83,23 @@ class RunWriter:
             if run.manifest != wanted:
                 self._publish(FILE_NAME, wanted.to_bytes())
                 run.manifest = wanted
-        elif differences := "; ".join(run.manifest.differences(wanted)):
-            raise InputError(
-                f"{self._path} holds another run. It has {differences}. Choose another path."
-            )
         else:
+            self._refuse(run.manifest.differences(wanted, self.plan))
             resuming = f"Resuming {self._path}, which holds {run.played:,} matches."
             log.warning(" ".join([resuming, *run.losses()]))
         for file in run.damaged:
             file.replace(file.with_name(f"_damaged-{file.name}"))
         self._longest = max(run.stop, run.manifest.finished or 0)
+
+    def _refuse(self, differences: list[Difference]) -> None:
+        if sure := "; ".join(each.words for each in differences if not each.is_doubt):
+            raise InputError(f"{self._path} holds another run. It has {sure}. Choose another path.")
+        if differences and not self._trust_code:
+            raise InputError(
+                f"Cannot tell whether {self._path} was played by today's "
+                f"{' and '.join(each.words for each in differences)}. Choose another path; or, if "
+                "you know that it plays as it did, add --trust-code (trust_code=True in Python)."
+            )
 
     def __exit__(self, *_: object) -> None:
         try:

@@ -1,3 +1,4 @@
+import collections
 import json
 import shutil
 from pathlib import Path
@@ -8,7 +9,8 @@ import pytest
 import daifugo_sim as ds
 from daifugo_sim.batch import signature
 from daifugo_sim.batch.pools import Pool
-from daifugo_sim.batch.saved import manifest, writer
+from daifugo_sim.batch.saved import manifest, sameness, writer
+from daifugo_sim.players import definition
 
 LINEUP = ["greedy", "random", "greedy", "random"]
 PLAIN = f"simulate {' '.join(LINEUP)} --seed 1"
@@ -140,6 +142,84 @@ def test_edited_code_and_parameters_are_refused_but_comments_are_not(daifugo):
     assert save("# a comment\n" + MINE.format(choice=-1), ",risk=1").status == 0
     assert "risk=1 for player 0, not risk=2" in save(MINE.format(choice=-1), ",risk=2").err
     assert "other code for mine.py:mine" in save(MINE.format(choice=0)).err
+
+
+STYLED = """
+import threading, types
+import daifugo_sim as ds
+{top}
+class Style:
+    def place(self):
+        return DATA.place
+
+@ds.strategy(jit=False)
+def mine(view, moves):
+    return moves[Style().place()]
+
+DATA = types.SimpleNamespace({data})
+"""
+
+
+def save_styled(daifugo, data, top="", folder=".", flags=""):
+    Path(folder).mkdir(exist_ok=True)
+    Path(folder, "mine.py").write_text(STYLED.format(top=top, data=data))
+    return daifugo(f"simulate {folder}/mine.py:mine greedy greedy greedy -n 4 --out run {flags}")
+
+
+def test_edited_data_is_refused_but_a_comment_or_a_move_is_not(daifugo):
+    assert save_styled(daifugo, "place=-1").status == 0
+    assert save_styled(daifugo, "place=-1", "# a comment").status == 0
+    assert save_styled(daifugo, "place=-1", folder="moved").status == 0
+    before, ran = contents(), save_styled(daifugo, "place=0")
+    assert (ran.status, contents()) == (2, before)
+    assert "./mine.py:mine (what it reads has been edited" in ran.err
+
+
+def test_where_there_is_no_telling_it_says_so_and_offers_a_way_on(daifugo):
+    data = "place=-1, guard=threading.Lock()"
+    assert save_styled(daifugo, data).status == 0
+    ran = save_styled(daifugo, data)
+    assert ran.status == 2
+    assert "Cannot tell whether" in ran.err
+    assert "it reads a lock, which cannot be compared" in ran.err
+    assert "add --trust-code" in ran.err
+    assert save_styled(daifugo, data, flags="--trust-code -n 8").status == 0
+    assert len(ds.load("run")) == 8
+    assert "seed" in save_styled(daifugo, data, flags="--trust-code --seed 1").err
+    Path("mine.py").write_text(Path("mine.py").read_text().replace("DATA.place", "DATA.place + 1"))
+    ran = daifugo("simulate mine.py:mine greedy greedy greedy --out run --trust-code")
+    assert (ran.status, "other code for" in ran.err) == (2, True)
+
+
+def test_another_python_or_another_tips_is_a_doubt(daifugo, monkeypatch):
+    save_styled(daifugo, "place=-1")
+    daifugo("simulate tips greedy greedy greedy -n 4 --out tips")
+    monkeypatch.setattr(sameness, "_PYTHON", "python4.0")
+    monkeypatch.setattr(definition, "source_digest", lambda module: "stronger")
+    assert "another version of Python" in save_styled(daifugo, "place=-1").err
+    ran = daifugo("simulate tips greedy greedy greedy -n 4 --out tips")
+    assert "tips (another version of this package" in ran.err
+
+
+def test_a_tally_that_grows_in_play_is_no_edit(tmp_path):
+    led = collections.Counter()
+
+    @ds.strategy(jit=False)
+    def watcher(view, moves):
+        move = ds.greedy(view, moves)
+        led[ds.format_move(move)] += view.table == ds.PASS
+        return move
+
+    for matches, out in [(4, tmp_path), (8, tmp_path), (4, None), (12, tmp_path)]:
+        assert len(ds.simulate([watcher, *LINEUP[1:]], matches, seed=1, out=out)) == matches
+    assert (
+        ds.load(tmp_path)
+        .matches["points"]
+        .equals(ds.simulate(LINEUP, 12, seed=1).matches["points"])
+    )
+    led["3c"] = -1
+    with pytest.raises(ds.InputError, match="trust_code=True"):
+        ds.simulate([watcher, *LINEUP[1:]], 16, out=tmp_path)
 
 
 def test_a_folder_or_file_of_the_users_is_left_alone(daifugo):

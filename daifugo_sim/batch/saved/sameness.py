@@ -1,0 +1,57 @@
+"""Whether a player is the code that began a saved run: yes, no, or there is no telling."""
+
+import sys
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from daifugo_sim.batch.saved import first_release
+from daifugo_sim.players.definition import built_in_version
+from daifugo_sim.players.fingerprint import Unseen
+from daifugo_sim.players.growth import has_grown_from
+from daifugo_sim.players.player import Player
+
+_PYTHON = "python{}.{}".format(*sys.version_info)  # bytecode differs from one to the next
+
+
+class Difference(NamedTuple):
+    """What keeps a run from being resumed. The user's word can settle a doubt."""
+
+    words: str
+    is_doubt: bool = False
+
+
+def code_of(player: Player) -> str:
+    """What a manifest holds to know a player's code again."""
+    if built_in := player.strategy._built_in:
+        return built_in_version(built_in)
+    return f"{_PYTHON}:{player.fingerprint.code}:{player.fingerprint.whole}"
+
+
+def _unhashed(values: Iterable[Any], why: str) -> str | None:
+    names = [each if type(each) is Unseen else f"a {type(each).__name__}" for each in values]
+    return f"it reads {names[0]}, which {why}" if names else None
+
+
+def _doubt(code: str, player: Player) -> str | None:
+    now = player.fingerprint
+    if player.strategy._built_in:
+        return None if code == code_of(player) else "another version of this package began the run"
+    if ":" not in code:
+        if code != first_release.fingerprint(player.reached):
+            return "it has been edited or moved, or Python or this package has been upgraded"
+        why = "the version that began the run did not note"
+        return _unhashed([*now.unknown, *first_release.blind_spots(player)], why)
+    python, _, whole = code.split(":", 2) if code.count(":") > 1 else ("", "", "")
+    if python != _PYTHON:
+        return "the run began under another version of Python"
+    if not has_grown_from(whole, now):
+        return "what it reads has been edited or upgraded, or has changed in use"
+    return _unhashed(now.unknown, "cannot be compared")
+
+
+def difference(name: str, code: str, player: Player) -> Difference | None:
+    """How a player differs from the one of this name, whose code a manifest has."""
+    doubt = _doubt(code, player)
+    if doubt and code.startswith(f"{_PYTHON}:") and f":{player.fingerprint.code}:" not in code:
+        return Difference(f"other code for {name}, which has been edited or upgraded since")
+    return Difference(f"{name} ({doubt})", is_doubt=True) if doubt else None

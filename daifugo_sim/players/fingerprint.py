@@ -1,0 +1,218 @@
+"""Telling whether two strategies are the same code reading the same values.
+
+Each value is taken apart until only numbers, text and bytes are left. An object of no known kind is
+asked for its parts as pickle would ask. One that will not say is `unknown`, and never counts as
+equal to another. Saved runs hold these hashes: to change what goes into them strands those runs.
+"""
+
+import copyreg
+import dis
+import functools
+import hashlib
+import inspect
+import marshal
+import pathlib
+import sys
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.core.dispatcher import Dispatcher
+
+from daifugo_sim.jit.cache import source_digest
+from daifugo_sim.players.chance import SHARED_GENERATORS
+from daifugo_sim.players.definition import Definition
+from daifugo_sim.players.modules import is_installed
+from daifugo_sim.players.sources import (
+    LOOKAHEAD,
+    arithmetic_of,
+    codes_in,
+    is_own_module,
+    package_of,
+    references,
+)
+
+_ATOMS = {type(None), type(...), bool, int, float, complex, str, bytes}
+_SHARED_BY_CHANCE = (tuple, frozenset, CodeType, np.dtype)  # equal ones may be one object, or two
+_HEAP_TYPE = 1 << 9  # the flag of a class that Python code has made
+_CALL_FLAGS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+_ANY_NAME = {"globals", "eval", "exec", "__import__", "import_module"}
+
+_BOOKKEEPING = {
+    *("__module__", "__qualname__", "__doc__", "__firstlineno__", "__static_attributes__"),
+    *("__dict__", "__weakref__", "__slotnames__", "_abc_impl", "__orig_bases__", "__parameters__"),
+    *("__annotations__", "__annotate_func__", "__annotations_cache__"),
+    *("__dataclass_fields__", "__dataclass_params__"),
+}
+"""The members of a class that say where it stands, or repeat what its methods say."""
+
+
+class Fingerprint(NamedTuple):
+    """Hashes that are the same in every process, wherever the lines and the files stand."""
+
+    whole: str
+    code: str  # of the bytecode alone
+    unknown: tuple[Any, ...]  # what could not be hashed
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        """What is equal in this process only for equal strategies, while `unknown` is kept."""
+        return self.whole, *map(id, self.unknown)
+
+
+class Unseen(str):
+    """Words for something that code fetches as it runs."""
+
+
+@functools.lru_cache(maxsize=4096)
+def _out_of_sight(code: CodeType) -> tuple[Unseen, ...]:
+    found = []
+    for each in (step for inner in codes_in(code) for step in dis.get_instructions(inner)):
+        if each.opname == "IMPORT_NAME" and not is_installed(each.argval):
+            found.append(Unseen(f"a module that it imports as it plays ({each.argval or '.'})"))
+        elif each.opname == "LOAD_BUILD_CLASS":
+            found.append(Unseen("whatever the class that it defines as it plays may read"))
+        elif each.opname == "LOAD_GLOBAL" and each.argval in _ANY_NAME:
+            found.append(Unseen(f"whatever {each.argval}() gives it"))
+        elif each.opname in ("LOAD_ATTR", "LOAD_METHOD") and each.argval == "import_module":
+            found.append(Unseen("whatever import_module() gives it"))
+    return tuple(found)
+
+
+@functools.lru_cache(maxsize=4096)
+def _code_hash(code: CodeType) -> str:
+    arguments = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    shape = arguments, code.co_argcount, code.co_flags & _CALL_FLAGS, code.co_freevars
+    parts = [code.co_code, code.co_names, code.co_exceptiontable, shape, *code.co_consts]
+    return _hash(_walk(parts, "")[1])
+
+
+def _name_in_library(value: Any, package: str) -> str | None:
+    """The name of a function or class that is some library's, or ours, and has one."""
+    module, name = value.__module__ or "", value.__qualname__
+    library = module.partition(".")[0]
+    if library == "daifugo_sim" and not is_own_module(module, package):
+        return f"{library}.{value.__name__}"  # our modules may move
+    if isinstance(value, type) and not value.__flags__ & _HEAP_TYPE:
+        return f"{library}.{name}"
+    found: Any = None if is_own_module(module, package) else sys.modules.get(module)
+    for part in name.split("."):
+        found = getattr(found, part, None)
+    return f"{library}.{name}" if getattr(found, "__func__", found) is value else None
+
+
+def _function_parts(function: FunctionType) -> list[Any]:
+    outer = references(function)
+    defaults = [function.__defaults__, function.__kwdefaults__]
+    unseen = _out_of_sight(function.__code__)
+    names = " ".join(map(".".join, outer))
+    return [function.__code__, *defaults, vars(function) or None, names, *outer.values(), *unseen]
+
+
+def _as_pickled(value: Any) -> list[Any]:
+    reduce = copyreg.dispatch_table.get(type(value))
+    reduced = reduce(value) if reduce else value.__reduce_ex__(4)
+    if isinstance(reduced, str):  # it is known by this name
+        return [package_of(value), reduced, getattr(value, "__wrapped__", None)]
+    maker, arguments, state, items, pairs = (*reduced, None, None, None)[:5]
+    return [type(value), maker, arguments, state, [*(items or ())], [*(pairs or ())]]
+
+
+def _of_the_process(value: Any) -> bool:
+    """The generators that a run seeds, and the standard streams."""
+    return any(value is each for each in (*SHARED_GENERATORS, sys.stdin, sys.stdout, sys.stderr))
+
+
+def _parts(value: Any, package: str) -> list[Any]:
+    """All that a value is made of. It raises if there is no telling."""
+    kind = type(value)
+    if kind in (list, tuple):
+        return [marshal.dumps(value, 2)] if _ATOMS.issuperset(map(type, value)) else list(value)
+    if kind in (dict, MappingProxyType):
+        return [[*value], [*value.values()]] if value else []
+    if kind in (set, frozenset):
+        is_plain = _ATOMS.issuperset(map(type, value))
+        return sorted(value, key=repr if is_plain else lambda each: _of([each], package).whole)
+    if kind is CodeType:
+        return [_code_hash(value)]
+    if kind is np.ndarray and not value.dtype.hasobject:
+        content = np.ascontiguousarray(value).reshape(-1).view(np.uint8)
+        return [value.dtype, str(value.shape), hashlib.sha256(content.data).digest()]
+    if isinstance(value, np.dtype):
+        return [repr(value) if value.names else value.str]
+    if isinstance(value, Definition):
+        return value._parts()
+    if kind is FunctionType or isinstance(value, type):
+        if name := _name_in_library(value, package):
+            fitted = value.__module__ == LOOKAHEAD and source_digest(LOOKAHEAD)
+            wrapped = vars(value).get("__wrapped__")
+            return [name, fitted, wrapped if isinstance(wrapped, Definition) else None]
+        if kind is FunctionType:
+            return _function_parts(value)
+        members = {name: each for name, each in vars(value).items() if name not in _BOOKKEEPING}
+        return [value.__name__, kind, value.__bases__, members]
+    if isinstance(value, ModuleType):
+        if not is_own_module(value.__name__, package):
+            return [value.__name__]
+        return [{name: each for name, each in vars(value).items() if not name.startswith("__")}]
+    if isinstance(value, Dispatcher):  # a library's too, since it is compiled with the strategy
+        return [*_function_parts(value.py_func), repr(arithmetic_of(value))]
+    if isinstance(value, MethodType | staticmethod | classmethod):
+        return [value.__func__, getattr(value, "__self__", None)]
+    if isinstance(value, property):
+        return [value.fget, value.fset, value.fdel]
+    if isinstance(value, functools.cached_property):
+        return [value.func]
+    if isinstance(value, pathlib.Path):  # a file is what it holds, wherever the project lies
+        if not value.is_file():
+            return [str(value)]
+        with value.open("rb") as file:
+            return [value.name, hashlib.file_digest(file, "sha256").digest()]
+    if _of_the_process(value):
+        return []
+    if kind is Unseen:
+        raise LookupError(value)
+    is_own = is_own_module(kind.__module__, package)  # and so may leave things out of its pickle
+    return [*_as_pickled(value), *([kind, object.__getstate__(value)] if is_own else [])]
+
+
+def _walk(roots: list[Any], package: str) -> tuple[list[Any], list[Any], list[Any]]:
+    """Every value that the roots lead to, an atom that stands for each, and the unknown ones."""
+    found, atoms, unknown, places = list(roots), list[Any](), [], dict[int, int]()
+    for value in found:  # it grows as we go
+        if type(value) in _ATOMS:
+            atoms.append(value)
+        elif id(value) in places:
+            atoms.append([places[id(value)]])
+        else:
+            if not isinstance(value, _SHARED_BY_CHANCE):
+                places[id(value)] = len(atoms)
+            try:
+                parts = _parts(value, package)
+            except Exception:  # an object's own code may raise anything
+                parts = []
+                unknown.append(value)
+            is_basic = type(value).__module__ == "builtins"  # other kinds show in their parts
+            atoms.append((type(value).__name__ if is_basic else "", len(parts)))
+            found += parts
+    return found, atoms, unknown
+
+
+def _hash(atoms: list[Any]) -> str:
+    return hashlib.sha256(marshal.dumps(atoms, 2)).hexdigest()  # version 2 notes no sharing
+
+
+def _of(roots: list[Any], package: str) -> Fingerprint:
+    found, atoms, unknown = _walk(roots, package)
+    codes = sorted({_code_hash(value) for value in found if type(value) is CodeType})
+    return Fingerprint(_hash(atoms), _hash(codes), tuple(unknown))
+
+
+def fingerprint_of(strategy: Definition) -> Fingerprint:
+    """A strategy's code and all that it reads, as they stand now. Set parameters are left out."""
+    return _of([strategy._plays, strategy._gives, strategy._jit], package_of(strategy._plays))
+
+
+def all_read_by(strategy: Definition) -> list[Any]:
+    """Every value that goes into its fingerprint."""
+    return _walk([strategy._plays, strategy._gives], package_of(strategy._plays))[0]

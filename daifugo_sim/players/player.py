@@ -1,0 +1,164 @@
+"""A strategy made ready to play. This is where its code and values are read."""
+
+import copy
+import functools
+import inspect
+import os
+import warnings
+from typing import Any
+
+import numpy as np
+
+from daifugo_sim.core.deciding import GREEDY, OUTSIDE
+from daifugo_sim.core.movegen import Moves
+from daifugo_sim.core.moves import Move
+from daifugo_sim.errors import InputError
+from daifugo_sim.jit.compiling import JIT
+from daifugo_sim.players import chance, compiler, sources
+from daifugo_sim.players.definition import IN_THE_ENGINE, Definition, Function, first_move
+from daifugo_sim.players.fingerprint import Fingerprint, fingerprint_of
+from daifugo_sim.players.parameters import name_of
+from daifugo_sim.players.view import View
+
+_ENTRIES: dict[tuple[Any, ...], tuple[int, Any]] = {}  # by all that goes into the compiled code
+
+
+class Player:
+    """A strategy with its helpers and constants as they are just now."""
+
+    def __init__(self, strategy: Definition) -> None:
+        self.in_python = not (strategy._jit and JIT)
+        functions = strategy._plays, strategy._gives
+        self._names = [list(inspect.signature(each).parameters)[2:] for each in functions]
+        self._take_values(strategy)
+        roots, package = [*functions, strategy._jit], sources.package_of(strategy._plays)
+        self.reached = [] if strategy._built_in else sources.reached(roots, package)
+        self.seeds_generators = chance.uses_shared_generators(self.reached)
+        if chance.uses_own_generator(self.reached):
+            warnings.warn(
+                f"{strategy.name} draws from a generator of its own, so the seed will not fix its "
+                "matches. Call view.random() or view.random_below(n) instead.",
+                stacklevel=1,
+            )
+
+    def _take_values(self, strategy: Definition) -> None:
+        self.strategy, values = strategy, strategy.parameters
+        self._values = np.array([*values.values(), 0], np.float64)
+        self._arguments = [
+            {name: value for name, value in values.items() if name in names}
+            for names in self._names
+        ]
+
+    def with_values_of(self, strategy: Definition) -> "Player":
+        """The same code with other parameters."""
+        self.for_engine()  # here, so that what it reads is kept for the next twin
+        twin = copy.copy(self)
+        twin._take_values(strategy)
+        return twin
+
+    @functools.cached_property
+    def fingerprint(self) -> Fingerprint:
+        """What it read. It is taken when first needed, which is before the player's first move."""
+        if built_in := self.strategy._built_in:
+            return Fingerprint(built_in, built_in, ())
+        return fingerprint_of(self.strategy)
+
+    def is_still(self, strategy: Definition) -> bool:
+        """Whether a new player of this strategy would be no different."""
+        own = self.strategy
+        if own._identity != strategy._identity or own._changed != strategy._changed:
+            return False
+        is_live = self.in_python or own._built_in  # plain Python reads its values as it goes
+        return bool(is_live or self.fingerprint.key == fingerprint_of(own).key)
+
+    def entry(self, gives: bool) -> int:
+        """The address of its compiled code for turns or for gifts. The first call compiles it."""
+        strategy, arguments = self.strategy, tuple(self._arguments[gives])
+        form = gives, arguments, repr(strategy._defaults)
+        if (self.fingerprint.key, form) not in _ENTRIES:
+            del self.fingerprint  # what is compiled now must be filed under the values of now
+        if (key := (self.fingerprint.key, form)) not in _ENTRIES:
+            function = strategy._gives if gives else strategy._plays
+            name = "first_move" if function is first_move else strategy._built_in
+            kept_as = name and f"{name}-{'gives' if gives else 'plays'}"
+            seeds = self.seeds_generators and not kept_as
+            address = compiler.compile_entry(
+                function, arguments, strategy._defaults, seeds, kept_as, _stand_in
+            )
+            _ENTRIES[key] = address, self.fingerprint.unknown
+        return _ENTRIES[key][0]
+
+    def for_engine(self) -> tuple[int, int, int]:
+        """The fields of a `PLAYER` record. They are good for as long as this object lives."""
+        if (decider := IN_THE_ENGINE.get(self.strategy._built_in or "")) is not None:
+            return decider, decider, 0
+        plays = OUTSIDE if self.in_python else self.entry(False)
+        if self.strategy._gives is first_move:
+            return plays, GREEDY, self._values.ctypes.data
+        return plays, OUTSIDE if self.in_python else self.entry(True), self._values.ctypes.data
+
+    def choose(self, view: View, moves: Moves) -> Move:
+        """Its choice, not yet checked against the rules."""
+        if self.in_python:
+            return self.choose_in_python(view, moves, view.to_give > 0)
+        return compiler.call_entry(
+            self.entry(view.to_give > 0), view, moves, self._values.ctypes.data
+        )
+
+    def choose_in_python(self, view: View, moves: Moves, gives: bool) -> Move:
+        """The same, from the plain Python function."""
+        if self.seeds_generators:
+            chance.seed_shared_generators(view)
+        function = self.strategy._gives if gives else self.strategy._plays
+        move: Move = function(view, moves, **self._arguments[gives])
+        return move
+
+    def rehearse(self, view: View, moves: Moves) -> None:
+        """Run a compiled strategy as plain Python, whose exceptions have tracebacks."""
+        gives = view.to_give > 0
+        function = self.strategy._gives if gives else self.strategy._plays
+        with chance.borrowed_generators():
+            compiler.uncompiled(function)(view, moves, **self._arguments[gives])
+
+    @property
+    def typed_name(self) -> str | None:
+        """The name that a command would take for it, if a command can load it."""
+        own, plays = self.strategy, self.strategy._plays
+        if own._typed or own._built_in:
+            return own.name
+        if not inspect.isfunction(plays):
+            return None
+        module, file = plays.__module__ or "", plays.__code__.co_filename
+        if module == "__main__" or not os.path.isfile(file):  # loading a script would run it again
+            return None
+        found = plays.__globals__.get(plays.__name__)
+        if found is plays:
+            is_same = own._gives is first_move and own._jit
+        else:
+            same = ("_plays", "_gives", "_jit")
+            is_same = all(getattr(found, part, None) is getattr(own, part) for part in same)
+        return f"{module if '.' in module else file}:{own.name}" if is_same else None
+
+    @property
+    def expression(self) -> str:
+        """What to write for it in Python."""
+        if self.typed_name:
+            return repr(self.typed_name)
+        name = name_of(self.strategy._plays)
+        values = ", ".join(f"{key}={value}" for key, value in self.strategy._changed.items())
+        return f"ds.get_strategy({name}).with_parameters({values})" if values else name
+
+
+def _stand_in(strategy: Definition) -> Any:
+    """What compiled code calls in the place of another strategy."""
+    if not strategy._jit:
+        raise InputError(
+            f"{strategy.name} has jit=False, so a strategy that calls it needs it too."
+        )
+    player = Player(strategy)
+    return compiler.caller_of(player.entry(False), player.entry(True), strategy.parameters)
+
+
+def compiled_copy(function: Function) -> Any:
+    """A copy of a strategy's helper that other compiled code can call."""
+    return compiler.Cloner(sources.package_of(function), _stand_in).value(function)
