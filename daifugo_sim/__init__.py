@@ -22,18 +22,7 @@ if TYPE_CHECKING:
     from daifugo_sim.batch.replaying import replay
     from daifugo_sim.core.cards import JOKER
     from daifugo_sim.core.movegen import Moves
-    from daifugo_sim.core.moves import (
-        PASS,
-        cards,
-        has_eight,
-        has_joker,
-        is_group,
-        is_revolution,
-        is_sequence,
-        rank,
-        size,
-        strength,
-    )
+    from daifugo_sim.core.moves import PASS, cards, has_eight, has_joker, size
     from daifugo_sim.errors import (
         AmbiguousError,
         IllegalMoveError,
@@ -52,7 +41,16 @@ if TYPE_CHECKING:
     from daifugo_sim.players.builtin.random import random
     from daifugo_sim.players.builtin.search import search
     from daifugo_sim.players.builtin.tips import tips
-    from daifugo_sim.players.helpers import count_rank, rank_counts, suits
+    from daifugo_sim.players.helpers import (
+        count_rank,
+        is_group,
+        is_revolution,
+        is_sequence,
+        rank,
+        rank_counts,
+        strength,
+        suits,
+    )
     from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
     from daifugo_sim.players.lookup import get_strategy
     from daifugo_sim.players.strategy import Strategy, strategy

@@ -2,14 +2,17 @@ import ast
 import importlib
 import inspect
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 import daifugo_sim as ds
 from tests.release import surface
 
 PACKAGES = ["daifugo_sim", "daifugo_sim.env", "daifugo_sim.testing"]
+PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
 UNIX_ONLY = {"curses", "fcntl", "grp", "posix", "pty", "pwd", "readline", "resource", "syslog"}
 UNIX_ONLY |= {"termios", "tty"}
 
@@ -24,9 +27,8 @@ def test_every_public_name_loads(name):
         package.nothing  # noqa: B018
 
 
-def imported_at_the_top(file):
-    """The modules that importing a file needs: not those in a function, an `if` or a `try`."""
-    for node in ast.parse(file.read_bytes()).body:
+def imported_by(nodes):
+    for node in nodes:
         if isinstance(node, ast.Import):
             yield from (alias.name.partition(".")[0] for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -34,9 +36,8 @@ def imported_at_the_top(file):
 
 
 def test_no_module_needs_unix_to_import():
-    needed = {
-        m for file in Path(ds.__file__).parent.rglob("*.py") for m in imported_at_the_top(file)
-    }
+    files = Path(ds.__file__).parent.rglob("*.py")  # what is in a function or an `if` is not needed
+    needed = {name for file in files for name in imported_by(ast.parse(file.read_bytes()).body)}
     assert "numba" in needed
     assert not needed & UNIX_ONLY
 
@@ -59,3 +60,29 @@ def test_the_reference_lists_every_public_name_with_its_arguments():
         names += [(f"{kind.__name__}.{name}", getattr(kind, name)) for name in members]
     page = (Path(__file__).parents[1] / "docs" / "reference.md").read_text("utf-8")
     assert [entry for pair in names if (entry := as_listed(*pair)) not in page] == []
+
+
+def test_counts_may_be_written_as_floats_for_a_type_checker_too():
+    for function in (ds.simulate, ds.compare, ds.tournament, ds.sweep, ds.tune):
+        assert isinstance(1e6, inspect.signature(function).parameters["matches"].annotation)
+
+
+def test_every_library_that_is_imported_is_declared():
+    extras = [each for name, each in PROJECT["optional-dependencies"].items() if name != "dev"]
+    declared = {
+        Requirement(line).name for lines in [*extras, PROJECT["dependencies"]] for line in lines
+    }
+    files = Path(ds.__file__).parent.rglob("*.py")
+    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_bytes()))]
+    imported = set(imported_by(nodes)) - sys.stdlib_module_names - {"daifugo_sim"}
+    assert imported - declared == {"llvmlite", "dask"}  # numba and distributed each pin theirs
+
+
+def test_an_intel_mac_gets_a_numba_that_has_a_wheel_for_it():
+    def admits(numba, system, machine):
+        wanted = [Requirement(line) for line in PROJECT["dependencies"] if line.startswith("numba")]
+        here = {"sys_platform": system, "platform_machine": machine}
+        return all(numba in r.specifier for r in wanted if not r.marker or r.marker.evaluate(here))
+
+    assert [admits(each, "darwin", "x86_64") for each in ("0.62.1", "0.63.0")] == [True, False]
+    assert admits("0.68.0", "darwin", "arm64")

@@ -17,8 +17,7 @@ from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.streams import CHOICES, stream_for
 from daifugo_sim.core.table import BEGGAR
-from daifugo_sim.errors import InputError, whole_number
-from daifugo_sim.files import PathLike
+from daifugo_sim.errors import Count, InputError, whole_number
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.knowledge import view_from
 from daifugo_sim.game.narration import headline, table_line
@@ -27,6 +26,7 @@ from daifugo_sim.notation.rules import RulesLike, rules_of
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookahead.interface import play_out, sample_worlds
 from daifugo_sim.players.view import View, scratch_of
+from daifugo_sim.records.reading import Source
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -88,21 +88,21 @@ def _turn_from(at: str | tuple[int, int]) -> tuple[int, int]:
 
 
 def _game_at(
-    source: Game | PathLike,
-    match: int | None,
+    source: Game | Source,
+    match: Count | None,
     at: str | tuple[int, int] | None,
     rules: RulesLike,
     implied_passes: bool,
 ) -> Game:
     """The game at a turn that can be advised on."""
-    if isinstance(source, str | os.PathLike):
-        if at is None:
+    if isinstance(source, str | os.PathLike | dict):
+        if at is None and not isinstance(source, dict):  # which may stop in mid-hand
             raise InputError(
                 "A file of records needs a turn, such as --at 2:17. For cards, use --hand."
             )
         source = replay(source, match=match, rules=rules, implied_passes=implied_passes)
     elif not isinstance(source, Game):
-        raise TypeError(f"advise needs a Game, a file of records or a hand, not {source!r}.")
+        raise TypeError(f"advise needs a Game, a record, a file of them or a hand, not {source!r}.")
     elif match is not None or rules is not None or implied_passes:
         raise InputError(
             "A Game has its own rules and turns. Leave out match, rules and implied_passes."
@@ -116,7 +116,7 @@ def _game_at(
 
 
 def advise(
-    source: Game | PathLike | None = None,
+    source: Game | Source | None = None,
     *,
     hand: str | None = None,
     table: str | Sequence[str] = (),
@@ -124,16 +124,16 @@ def advise(
     revolution: bool = False,
     seen: str = "",
     counts: Sequence[int] | None = None,
-    match: int | None = None,
+    match: Count | None = None,
     at: str | tuple[int, int] | None = None,
     implied_passes: bool = False,
     rules: RulesLike = None,
-    playouts: int = 200_000,
+    playouts: Count = 200_000,
     seed: int | None = None,
 ) -> Advice:
     """Each legal move's expected points for the hand, from what the seat in turn knows.
 
-    `source` is a `Game`, or a file of records with its `match`; `at` is a turn, as "HAND:TURN".
+    `source` is a `Game`, a record, or a file with its `match`; `at` is a turn, as "HAND:TURN".
     Or else describe the position from seat 0: `hand`, `table` and `revolution` as for `moves`, the
     seat that made the last play, the cards `seen` to be played, and the `counts` of seats 1 to 3.
     The moves share the `playouts`.

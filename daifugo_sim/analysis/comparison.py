@@ -17,7 +17,7 @@ from daifugo_sim.batch.runner import Runner, cap_for, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, Counts, scores_of
 from daifugo_sim.core.setup import MAX_MATCHES
 from daifugo_sim.core.table import BEGGAR
-from daifugo_sim.errors import one_of, positive_number
+from daifugo_sim.errors import Count, one_of, positive_number
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
@@ -163,7 +163,7 @@ def compare(
     metric: str = "win",
     margin: float | None = None,
     precision: float | None = None,
-    matches: int | None = None,
+    matches: Count | None = None,
     seed: int | None = None,
     rules: RulesLike = None,
     hands: int = 5,

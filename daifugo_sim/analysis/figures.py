@@ -11,7 +11,7 @@ import pandas as pd
 
 from daifugo_sim.analysis.formatting import bounds, folded
 from daifugo_sim.errors import InputError, RunError, import_extra
-from daifugo_sim.files import PathLike
+from daifugo_sim.files import PathLike, expanded
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +33,7 @@ _STYLE = {
 
 def check_plot_path(path: PathLike) -> None:
     """Refuse a plot that could not be saved, before any work is done for it."""
-    file = Path(path)
+    file = Path(expanded(path))
     if file.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(
             f"Cannot tell the plot's format from {file}. End it in .png, .svg or .pdf."
@@ -49,7 +49,7 @@ def check_plot_path(path: PathLike) -> None:
 def draw(fill: Callable[["Figure"], None], caption: str, path: PathLike | None) -> "Figure":
     """A figure that `fill` draws on, saved if there is a path."""
     if path is not None:
-        check_plot_path(path)
+        check_plot_path(path := expanded(path))
     with import_extra("matplotlib", "plot").rc_context(_STYLE):
         from matplotlib.figure import Figure
 

@@ -1,6 +1,6 @@
 """Long tables of matches and hands, for users' own questions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,41 +15,64 @@ from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.table import BEGGAR, SEATS
 from daifugo_sim.notation.cards import TITLE_NAMES
 
+Columns = dict[str, NDArray[Any]]
+"""Arrays by match, hand and player, in which any axis may have length 1."""
+
+_PIECE_HANDS = 1 << 14
 _PLAYERS = np.arange(SEATS, dtype=np.int8)
 
 
-def _frame(
-    chunk: Chunk, names: Sequence[str], setup: Setup, columns: dict[str, NDArray[Any]]
+def rows_of(
+    chunks: Sequence[Chunk],
+    names: Sequence[str],
+    setup: Setup,
+    columns_of: Callable[[Chunk], Columns],
 ) -> pd.DataFrame:
-    """Rows from arrays by match, hand and player, in which any axis may have length 1."""
-    number = np.arange(chunk.first, chunk.stop, dtype=np.int32 if chunk.stop < 2**31 else np.int64)
-    labels = {"match": number[:, None, None], "block": number[:, None, None] // block_size(setup)}
-    arrays = labels | {"player": _PLAYERS, "seat": scores.seats_of(chunk)[:, None]} | columns
-    shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
-    flat = {name: np.broadcast_to(array, shape).flatten() for name, array in arrays.items()}
-    rows = pd.DataFrame(flat, copy=False)
-    strategies = pd.Series(names, dtype=pd.CategoricalDtype(list(dict.fromkeys(names))))
-    rows.insert(3, "strategy", pd.Series(strategies.array.take(rows["player"].to_numpy())))
-    return rows
+    """A long table, filled a piece at a time so that nothing as large is made on the way."""
+    kinds = list(dict.fromkeys(names))
+    codes = np.array([kinds.index(name) for name in names], np.int8)
+    matches, whole, at = sum(len(chunk.seatings) for chunk in chunks), Columns(), 0
+    for chunk in (piece for each in chunks for piece in _pieces(each, setup)):
+        kind = np.int32 if chunks[-1].stop < 2**31 else np.int64
+        number = np.arange(chunk.first, chunk.stop, dtype=kind)[:, None, None]
+        arrays: Columns = {"match": number, "block": number // block_size(setup)}
+        arrays |= {"player": _PLAYERS, "strategy": codes, "seat": scores.seats_of(chunk)[:, None]}
+        arrays |= columns_of(chunk)
+        if not whole:
+            shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))[1:]
+            whole = {name: np.empty((matches, *shape), each.dtype) for name, each in arrays.items()}
+        for name, array in arrays.items():
+            whole[name][at : at + len(number)] = array
+        at += len(number)
+    flat: dict[str, Any] = {name: array.ravel() for name, array in whole.items()}
+    flat["strategy"] = pd.Categorical.from_codes(flat["strategy"], pd.Index(kinds))
+    if "title" in flat:
+        flat["title"] = pd.Categorical.from_codes(flat["title"], pd.Index(TITLE_NAMES), True)
+    return pd.DataFrame(flat, copy=False)
 
 
-def match_rows(chunk: Chunk, names: Sequence[str], setup: Setup) -> pd.DataFrame:
+def _pieces(chunk: Chunk, setup: Setup) -> list[Chunk]:
+    step = max(1, _PIECE_HANDS // setup.hands)
+    return [chunk.cut(first, first + step) for first in range(chunk.first, chunk.stop, step)]
+
+
+def match_columns(chunk: Chunk) -> Columns:
     """Each player's share of the win, points, and number of hands with each title."""
     got = scores.scores_of(chunk)[:, None].astype(np.int16)
-    columns: dict[str, NDArray[Any]] = {
+    columns: Columns = {
         "win": got[..., scores.WIN] / np.float32(scores.WHOLE_WIN),
         "points": got[..., scores.POINTS],
     }
     titles = {name: got[..., scores.TITLES + n] for n, name in enumerate(scores.TITLE_COLUMNS)}
-    return _frame(chunk, names, setup, columns | titles)
+    return columns | titles
 
 
-def hand_rows(chunk: Chunk, names: Sequence[str], setup: Setup) -> pd.DataFrame:
+def hand_columns(chunk: Chunk) -> Columns:
     """Each player's title and points, whether they had the joker, and the hand's own counts."""
     titles, outcomes = scores.titles_of(chunk), chunk.outcomes[..., None]
     seats = scores.seats_of(chunk)[:, None]
-    columns = {
-        "hand": np.arange(1, setup.hands + 1, dtype=np.int16)[:, None],
+    return {
+        "hand": np.arange(1, outcomes.shape[1] + 1, dtype=np.int16)[:, None],
         "title": titles,
         "points": BEGGAR - titles,
         "dealt_joker": outcome.JOKER_DEALT.of(outcomes) == seats,
@@ -58,6 +81,3 @@ def hand_rows(chunk: Chunk, names: Sequence[str], setup: Setup) -> pd.DataFrame:
         "revolutions": outcome.REVOLUTIONS.of(outcomes).astype(np.int8),
         "eight_stops": outcome.EIGHT_STOPS.of(outcomes).astype(np.int8),
     }
-    rows = _frame(chunk, names, setup, columns)
-    rows["title"] = pd.Categorical.from_codes(rows["title"], pd.Index(TITLE_NAMES), ordered=True)
-    return rows

@@ -11,7 +11,7 @@ from daifugo_sim.analysis.answers import Answer
 from daifugo_sim.analysis.formatting import count
 from daifugo_sim.analysis.moments import Moments, T, Total
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
-from daifugo_sim.batch.chunks import Chunk, joined
+from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import scores_of
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.errors import InputError
@@ -85,23 +85,12 @@ class Results:
     @functools.cached_property
     def matches(self) -> pd.DataFrame:
         """One row for each player in each match."""
-        return self._frame(frames.match_rows)
+        return frames.rows_of([*self._chunks()], self._names, self._setup, frames.match_columns)
 
     @functools.cached_property
     def hands(self) -> pd.DataFrame:
         """One row for each player in each hand."""
-        return self._frame(frames.hand_rows)
-
-    def _frame(
-        self, rows_of: Callable[[Chunk, Sequence[str], Setup], pd.DataFrame]
-    ) -> pd.DataFrame:
-        stretches: list[list[Chunk]] = []  # more than one only if saved parts are missing
-        for chunk in self._chunks():
-            if not stretches or stretches[-1][-1].stop != chunk.first:
-                stretches.append([])
-            stretches[-1].append(chunk)
-        parts = [rows_of(joined(each), self._names, self._setup) for each in stretches]
-        return pd.concat(parts, ignore_index=True)
+        return frames.rows_of([*self._chunks()], self._names, self._setup, frames.hand_columns)
 
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Draw the win rates and points, and save the picture if a PNG, SVG or PDF is named."""

@@ -17,8 +17,8 @@ from daifugo_sim.batch.recording import RecordFile, play_and_record
 from daifugo_sim.batch.runner import Runner, cap_for, match_count, next_look
 from daifugo_sim.batch.scores import scores_of
 from daifugo_sim.core.table import SEATS
-from daifugo_sim.errors import InputError, positive_number
-from daifugo_sim.files import PathLike
+from daifugo_sim.errors import Count, InputError, positive_number
+from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike
@@ -99,13 +99,14 @@ def _check_paths(out: PathLike | None, record: PathLike | None) -> None:
     for name, path in (("out", out), ("record", record)):
         if not isinstance(path, str | os.PathLike | None):
             raise TypeError(f"{name} must be a path, not {path!r}.")
-    if out and record and Path(record).resolve().is_relative_to(Path(out).resolve()):
+    places = [Path(expanded(path)).resolve() for path in (record, out) if path]
+    if out and record and places[0].is_relative_to(places[1]):
         raise InputError(f"Put the records outside {out}, or pandas could not read that folder.")
 
 
 def simulate(
     players: Sequence[StrategyLike],
-    matches: int | None = None,
+    matches: Count | None = None,
     *,
     seed: int | None = None,
     rules: RulesLike = None,

@@ -18,6 +18,7 @@ from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.runner import Runner, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, scores_of
 from daifugo_sim.core.table import BEGGAR, SEATS
+from daifugo_sim.errors import Count
 from daifugo_sim.notation.rules import HOUSE_RULE_SETS, RULE_NAMES, RulesLike, rules_of
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike
@@ -129,7 +130,7 @@ def _rows(plan: Plan, sums: Sequence[Moments]) -> pd.DataFrame:
 
 def sweep(
     players: Sequence[StrategyLike],
-    matches: int | None = None,
+    matches: Count | None = None,
     *,
     seed: int | None = None,
     rules: RulesLike = None,

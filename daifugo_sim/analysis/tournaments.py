@@ -22,6 +22,7 @@ from daifugo_sim.batch.scores import POINTS, scores_of
 from daifugo_sim.batch.tables import tables_for
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.table import SEATS
+from daifugo_sim.errors import Count
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike
@@ -119,7 +120,7 @@ def _distinct(names: list[str]) -> list[str]:
 
 def tournament(
     strategies: Sequence[StrategyLike],
-    matches: int | None = None,
+    matches: Count | None = None,
     *,
     seed: int | None = None,
     rules: RulesLike = None,

@@ -3,7 +3,6 @@
 import dataclasses
 import itertools
 import math
-import shlex
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +21,8 @@ from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.setup import MAX_SEED, Setup
 from daifugo_sim.core.table import BEGGAR
-from daifugo_sim.errors import InputError, one_of, whole_number
+from daifugo_sim.errors import Count, InputError, one_of, whole_number
+from daifugo_sim.notation.commands import quoted
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
@@ -177,7 +177,7 @@ def tune(
     parameters: Sequence[str] = (),
     metric: str = "win",
     generations: int = 30,
-    matches: int | None = None,
+    matches: Count | None = None,
     seed: int | None = None,
     rules: RulesLike = None,
     hands: int = 5,
@@ -222,5 +222,5 @@ def tune(
         if not (answer["gain_low"] > 0).any():
             notes.append("No gain is clear. Keep the old values, or tune with more --matches.")
     played = count(len(fit.history), "generation")
-    answer._about(setup, played, runner.interrupted, *notes, "Tuned:", shlex.quote(name))
+    answer._about(setup, played, runner.interrupted, *notes, "Tuned:", quoted(name))
     return runner.deliver(answer)

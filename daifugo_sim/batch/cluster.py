@@ -3,6 +3,8 @@
 import concurrent.futures
 import functools
 import logging
+import math
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -18,6 +20,8 @@ from daifugo_sim.version import __version__
 _CONNECT_SECONDS = 5
 _WORKER_SECONDS = 5
 _PATIENCE_SECONDS = 5
+_SHORT_RUN_SECONDS = 2
+_GROWTH = 2  # by which a full backlog asks an adaptive cluster to multiply its workers
 
 log = logging.getLogger("daifugo_sim")
 
@@ -56,6 +60,16 @@ def _is_news(record: logging.LogRecord) -> bool:
     return not (record.exc_info and type(record.exc_info[1]).__name__ == "AllExit")
 
 
+def _target_seconds(client: Any) -> float:
+    """How much waiting work for each thread an adaptive cluster aims at."""
+    import dask.config
+    import dask.utils
+
+    chosen = getattr(getattr(client.cluster, "_adaptive", None), "target_duration", None)
+    usual = dask.config.get("distributed.adaptive.target-duration")
+    return float(dask.utils.parse_timedelta(chosen or usual))
+
+
 class Cluster(Pool):
     """A scheduler's workers, by its address or through a client that stays the caller's."""
 
@@ -69,7 +83,9 @@ class Cluster(Pool):
         self._client = self._connect(scheduler) if self._owns_client else scheduler
         self._sent: tuple[Job, Any] | None = None
         self._flying: set[Any] = set()
-        self._threads, self._counted_at = 1, -1.0
+        self._checked: set[str] = set()  # the workers' addresses
+        self._threads, self._counted_at, self._first_result_at = 1, -1.0, 0.0
+        self._target_seconds = _target_seconds(self._client)
         try:
             self._check_workers()
         except BaseException:
@@ -103,20 +119,46 @@ class Cluster(Pool):
     def _check_workers(self) -> None:
         if self._client.status != "running":
             raise InputError("That Dask client is closed. Make a new one.")
-        address = self._client.scheduler.address
-        try:
-            self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-        except TimeoutError:
-            raise InputError(
-                f"The scheduler has no workers. Start some with `dask worker {address}`."
-            ) from None
+        if not self._client.nthreads():
+            self._wait_for_a_worker()
+        self._check_pythons(InputError)  # first, since our own check is code that could crash one
         for complaint in self._client.run(self._task, on_error="ignore").values():
             if complaint:
                 raise InputError(complaint)
 
+    def _expects_workers(self) -> bool:
+        """Whether something starts workers: as they are needed, or from a batch system's queue."""
+        if (manager := self._client.cluster) is not None:
+            return bool(getattr(manager, "_adaptive", None) or getattr(manager, "plan", None))
+        return self._client.get_metadata(["cluster-manager-info"], None) is not None
+
+    def _wait_for_a_worker(self) -> None:
+        self._flying.add(self._client.submit(int, pure=False))  # work wakes an adaptive cluster
+        try:
+            self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError:
+            if not self._expects_workers():
+                fix = f"Start some with `dask worker {self._client.scheduler.address}`."
+                raise InputError(f"The scheduler has no workers. {fix}") from None
+            log.warning("Waiting for the cluster to start a worker; Ctrl-C stops.")
+            self._client.wait_for_workers(1)
+
+    def _check_pythons(self, kind: type[Exception]) -> None:
+        versions, ours = self._client.get_versions(), "{}.{}".format(*sys.version_info)
+        workers = [("A worker", each) for each in versions["workers"].values()]
+        for who, each in [*workers, ("The scheduler", versions["scheduler"])]:
+            if (theirs := ".".join(each["host"]["python"].split(".")[:2])) != ours:
+                raise kind(f"{who} has Python {theirs}, and this is {ours}. Use the same on all.")
+        self._checked = set(versions["workers"])
+
     def _count_threads(self) -> int:
         try:
-            return sum(self._client.nthreads().values())
+            threads = self._client.nthreads()
+            if threads.keys() - self._checked:
+                self._check_pythons(RunError)
+            return sum(threads.values())
+        except RunError:
+            raise
         except Exception as error:
             raise self.failure(error) from error
 
@@ -135,6 +177,15 @@ class Cluster(Pool):
             # Hold a run to 100 chunks a second, unless an accident would then lose too much.
             self.chunk_seconds = min(max(0.5, self._threads / 100), 2)
         return 3 * self._threads + 2
+
+    def backlog(self) -> int:
+        """Dask adds workers only while each thread has over `target-duration` of work waiting.
+
+        There is no telling from here whether it would, so a run queues more the longer it lasts.
+        """
+        lasted = time.monotonic() - (self._first_result_at or math.inf) - _SHORT_RUN_SECONDS
+        seconds = min(max(0, 4 * lasted), _GROWTH * self._target_seconds)
+        return int(self._threads * seconds / self.chunk_seconds)
 
     def submit(self, job: Job, first: int, stop: int) -> Pending:
         from daifugo_sim.batch.shipping import pack  # it needs the extra
@@ -163,6 +214,7 @@ class Cluster(Pool):
             except (Exception, concurrent.futures.CancelledError) as error:
                 raise self.failure(error) from error
         self._flying.remove(future)
+        self._first_result_at = self._first_result_at or time.monotonic()
         if isinstance(result, str):  # from a worker that joined late
             raise RunError(result)
         return result[0], result[1]

@@ -1,7 +1,6 @@
 """Driving the two loops: choosing one, answering for Python strategies, explaining a failure."""
 
 import contextlib
-import shlex
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from daifugo_sim.errors import RunError
 from daifugo_sim.game import failures
 from daifugo_sim.game.game import StrategyError, game_of
 from daifugo_sim.game.history import History
+from daifugo_sim.notation.commands import command_line
 from daifugo_sim.notation.rules import rules_of
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
 from daifugo_sim.players.player import Player
@@ -143,8 +143,8 @@ def _how_to_replay(players: list[Player], setup: Setup, number: int) -> str:
             f"\nTo see it again:\n  ds.replay([{lineup}], seed={setup.seed}, match={number}, "
             f"seats={setup.seats!r}, hands={setup.hands}, rules={str(rules_of(setup.rules))!r})"
         )
-    words = [*map(str, names), "--seed", str(setup.seed), "--match", str(number)]
+    words = ["replay", *map(str, names), "--seed", str(setup.seed), "--match", str(number)]
     words += ["--seats", setup.seats] * (not setup.balanced)
     words += ["--hands", str(setup.hands)] * (setup.hands != 5)
     words += [word for name in rules_of(setup.rules).names for word in ("--rule", name)]
-    return f"\nTo see it again:\n  daifugo replay {shlex.join(words)}"
+    return f"\nTo see it again:\n  {command_line(words)}"

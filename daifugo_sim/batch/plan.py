@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import reprlib
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -24,7 +25,7 @@ _COMPILING = threading.RLock()
 def strategies_from(names: Sequence[StrategyLike], least: int, most: int) -> tuple[Strategy, ...]:
     """A user's list of strategies."""
     if isinstance(names, str) or not hasattr(names, "__len__"):
-        raise TypeError(f"The strategies must come as a list, not as {names!r}.")
+        raise TypeError(f"The strategies must come as a list, not as {reprlib.repr(names)}.")
     if not least <= len(names) <= most:
         wanted = f"{least} to {most}" if least < most else f"exactly {least}"
         raise InputError(f"This needs {wanted} strategies, not {len(names)}.")

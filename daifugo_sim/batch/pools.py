@@ -41,6 +41,10 @@ class Pool:
         """How many chunks to keep in flight."""
         return 1
 
+    def backlog(self) -> int:
+        """How many more to queue, only to show that there is work for more workers."""
+        return 0
+
     def submit(self, job: Job, first: int, stop: int) -> Pending:
         """Start a chunk."""
         future = concurrent.futures.Future[tuple[Any, float]]()

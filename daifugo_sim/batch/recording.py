@@ -8,7 +8,7 @@ from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.errors import InputError, RunError
-from daifugo_sim.files import PathLike
+from daifugo_sim.files import PathLike, claim, expanded, is_closed_pipe
 from daifugo_sim.records.writing import record_of
 
 _LOGGED_HANDS = 1000  # at a time: a log is 3.5 kB
@@ -29,13 +29,13 @@ def play_and_record(plan: Plan, first: int, stop: int) -> tuple[list[Chunk], byt
 
 
 class RecordFile:
-    """A file that only ever grows, by whole lines.
+    """A file that has one writer, and only ever grows, by whole lines.
 
     What is there already must be the start of this very run, so no other results are lost.
     """
 
     def __init__(self, path: PathLike) -> None:
-        self._path = os.fspath(path)
+        self._path = path = expanded(path)
         if self._path.endswith(".gz"):
             raise InputError(f"Records are written as plain text. Name the file {self._path[:-3]}.")
         self._is_new = not os.path.lexists(path)
@@ -46,6 +46,9 @@ class RecordFile:
             raise InputError(
                 f"Cannot write records to {self._path}: {error.strerror}. Choose another path."
             ) from None
+        if self._is_regular and not claim(self._file.fileno()):
+            self._file.close()
+            raise InputError(f"Another run is writing to {path}. Stop it, or choose another path.")
         self._length = 0
 
     def add(self, lines: bytes) -> None:
@@ -61,9 +64,9 @@ class RecordFile:
         try:
             while rest:
                 rest = rest[self._file.write(rest) :]
-        except BrokenPipeError:
-            raise
         except OSError as error:
+            if not self._is_regular and is_closed_pipe(error):
+                raise BrokenPipeError(*error.args) from None
             if self._is_regular:
                 self._file.truncate(self._length + present.rfind(b"\n") + 1)
             raise RunError(f"Cannot write records to {self._path}: {error.strerror}.") from None

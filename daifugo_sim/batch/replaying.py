@@ -11,14 +11,13 @@ from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.table import SEATS
-from daifugo_sim.errors import InputError
-from daifugo_sim.files import PathLike
+from daifugo_sim.errors import Count, InputError
 from daifugo_sim.game.game import Game, game_of
 from daifugo_sim.game.history import History
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, match_number, setup_from
 from daifugo_sim.players.lookup import StrategyLike
-from daifugo_sim.records.reading import at_line, find_record
+from daifugo_sim.records.reading import Source, at_line, find_record
 
 
 def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:
@@ -34,10 +33,10 @@ def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:
 
 
 def replay(
-    source: Sequence[StrategyLike] | PathLike,
+    source: Sequence[StrategyLike] | Source,
     *,
     seed: int | None = None,
-    match: int | None = None,
+    match: Count | None = None,
     seats: str = "balanced",
     rules: RulesLike = None,
     hands: int = 5,
@@ -45,12 +44,14 @@ def replay(
 ) -> Game:
     """Match number `match` (by default the first), played to its end. `Game.story` tells it.
 
-    `source` is the four strategies of a run with this seed, or a file of records.
+    `source` is the four strategies of a run with this seed, a file of records, or one record.
     """
     number = None if match is None else match_number(match)
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, str | os.PathLike | dict):
         if seed is not None:
-            raise InputError("A seed goes with four strategies. A file has its own deals.")
+            raise InputError(
+                "A seed goes with four strategies. A file has its own deals, as has a record."
+            )
         line, record = find_record(source, number)
         with at_line(line):
             return Game.from_record(record, rules=rules, implied_passes=implied_passes)

@@ -18,7 +18,7 @@ from daifugo_sim.batch.pools import Job, Pending, Pool, Threads, usable_cores
 from daifugo_sim.batch.progress import progress_bar
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.setup import MAX_MATCHES
-from daifugo_sim.errors import InputError, Interrupted, whole_number
+from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
 from daifugo_sim.players.growth import watching
 
 T = TypeVar("T")
@@ -31,12 +31,12 @@ _SECONDS_TO_JUDGE = 2  # a run's speed
 _YEAR = 365 * 24 * 3600
 
 
-def match_count(matches: int | None, default: int = DEFAULT_MATCHES) -> int:
+def match_count(matches: Count | None, default: int = DEFAULT_MATCHES) -> int:
     """A user's number of matches."""
     return default if matches is None else whole_number("matches", matches, 1, MAX_MATCHES)
 
 
-def cap_for(matches: int | None, precision: float) -> int:
+def cap_for(matches: Count | None, precision: float) -> int:
     """The cap on a run that plays to a precision, given as a share of the values' range."""
     if matches is None and precision < _FINEST_PRECISION:
         raise InputError(
@@ -118,7 +118,7 @@ class Runner:
         """Each chunk's stop and result, in order. With `looks`, no chunk spans a `next_look`."""
         pool, flying = self._pool, collections.deque[tuple[int, int, Pending]]()
         while flying or first < stop:
-            while first < stop and len(flying) < pool.window():
+            while first < stop and len(flying) < pool.window() + pool.backlog():
                 share = max((stop - first) // pool.window(), self._size // 8, BLOCK)  # end together
                 size = min(self._size, share, pool.chunk_hands // self._plans[0].setup.hands)
                 size -= size % (64 if size > 64 else BLOCK)  # whole blocks, and whole vectors

@@ -1,5 +1,6 @@
 """Printing an answer as a table, CSV or JSON."""
 
+import functools
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import daifugo_sim as ds
+from daifugo_sim.files import is_closed_pipe
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,11 +20,32 @@ if TYPE_CHECKING:
 _NARROWEST_LABEL = 12
 
 
-def echo(text: str) -> None:
-    """Print, and end quietly if nobody is reading any more."""
+def _fits_the_output(text: str) -> bool:
     try:
-        click.echo(text)
-    except BrokenPipeError:
+        text.encode(getattr(sys.stdout, "encoding", None) or "utf-8")
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+@functools.cache
+def _explain_encoding(encoding: str, outcome: str) -> None:
+    fix = "Set PYTHONIOENCODING=utf-8 to have all output in UTF-8."
+    click.echo(
+        f"The output's encoding, {encoding}, lacks some characters, so {outcome}. {fix}", err=True
+    )
+
+
+def echo(text: str, is_data: bool = False) -> None:
+    """Print, and end quietly if nobody is reading any more. Data loses no character."""
+    is_lossy = not _fits_the_output(text)
+    if is_lossy:
+        _explain_encoding(sys.stdout.encoding, "this is in UTF-8" if is_data else "they show as ?")
+    try:
+        click.echo(text.encode(errors="backslashreplace") if is_lossy and is_data else text)
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
         sys.stdout = None  # or Python would complain as it tried to flush at exit
         raise click.exceptions.Exit from None
 
@@ -87,7 +110,8 @@ def _as_text(cell: Any) -> Any:
 def echo_rows(rows: "pd.DataFrame", format_: str) -> None:
     """Print rows for programs."""
     if format_ == "csv":
-        echo(rows.map(_as_text).to_csv(index=False, lineterminator="\n").removesuffix("\n"))
+        text = rows.map(_as_text).to_csv(index=False, lineterminator="\n")
+        echo(text.removesuffix("\n"), is_data=True)
     else:
         records = rows.astype(object).where(rows.notna(), None).to_dict("records")
         echo("[\n" + ",\n".join(f"  {json.dumps(record)}" for record in records) + "\n]")

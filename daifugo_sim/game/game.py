@@ -7,7 +7,7 @@ from typing import Any, Self
 from daifugo_sim.core.course import Course
 from daifugo_sim.core.moves import Move, as_group, cards
 from daifugo_sim.core.table import SEATS, in_play, seat_bit
-from daifugo_sim.errors import IllegalMoveError, InputError, RunError, whole_number
+from daifugo_sim.errors import Count, IllegalMoveError, InputError, RunError, whole_number
 from daifugo_sim.game import failures, narration, pickling
 from daifugo_sim.game.course import migrated
 from daifugo_sim.game.history import History
@@ -16,10 +16,11 @@ from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, p
 from daifugo_sim.notation.positions import parse_deal
 from daifugo_sim.notation.rules import Rules, RulesLike, rules_of
 from daifugo_sim.notation.setup import match_number, setup_from
+from daifugo_sim.notation.spellings import is_pass
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.view import View, scratch_of
-from daifugo_sim.records.reading import read
+from daifugo_sim.records.checking import read
 from daifugo_sim.records.writing import Json, record_of
 
 _OURS = ("_history", "_ready")  # any other attribute is the user's
@@ -37,7 +38,7 @@ class Game:
         self,
         seed: int | None = None,
         *,
-        match: int = 0,
+        match: Count = 0,
         seats: str = "balanced",
         rules: RulesLike = None,
         hands: int = 5,
@@ -144,7 +145,7 @@ class Game:
         """Make a move or a gift, given as text or as an integer. An illegal one changes nothing."""
         self._require_play()
         if isinstance(move, str):
-            is_gift = self._course.to_give and move.strip().lower() != "pass"
+            is_gift = self._course.to_give and not is_pass(move)
             move = parse_cards(move) if is_gift else parse_move(move)
         self._history.make(self._checked(move))
 

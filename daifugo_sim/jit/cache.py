@@ -49,12 +49,12 @@ def cache_folder() -> Path:
 
 
 def _read_sources() -> dict[str, bytes]:
-    """The text of each of our modules, by name."""
+    """The text of each of our modules, by name, whatever line endings git gave it."""
     sources = {}
     for file in _PACKAGE.rglob("*.py"):
         name = ".".join((_PACKAGE.name, *file.parts[len(_PACKAGE.parts) :])).removesuffix(".py")
         with contextlib.suppress(OSError):  # an editor's lock file, say
-            sources[name.removesuffix(".__init__")] = file.read_bytes()
+            sources[name.removesuffix(".__init__")] = file.read_bytes().replace(b"\r\n", b"\n")
     return sources
 
 

@@ -30,11 +30,20 @@ def implemented_by(function: Callable[..., Any]) -> Callable[..., Any]:
     return functools.wraps(function)(lambda *types, **named_types: function)
 
 
+def compiled_as(implementation: Callable[..., Any]) -> Callable[[F], F]:
+    """Let compiled code call the decorated function, and have `implementation` run in its place."""
+
+    def decorate(function: F) -> F:
+        overload(function, jit_options=INLINED, strict=False)(implemented_by(implementation))
+        JITABLE.add(function)
+        return function
+
+    return decorate
+
+
 def jitable(function: F) -> F:
     """Let compiled code call `function`."""
-    overload(function, jit_options=INLINED, strict=False)(implemented_by(function))
-    JITABLE.add(function)
-    return function
+    return compiled_as(function)(function)
 
 
 def kernel(function: F) -> F:

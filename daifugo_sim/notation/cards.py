@@ -1,7 +1,6 @@
 """Cards and moves as text."""
 
 import functools
-import unicodedata
 from itertools import repeat
 
 from daifugo_sim.core.cards import JOKER, RANKS, REAL, Cards, column
@@ -9,33 +8,18 @@ from daifugo_sim.core.legality import is_play, sequence_at
 from daifugo_sim.core.moves import PASS, Move, as_group, is_sequence, rank, size
 from daifugo_sim.errors import AmbiguousError, IllegalMoveError, MalformedError
 from daifugo_sim.jit.bits import highest_index, lowest_index
+from daifugo_sim.notation.spellings import indices_of, is_pass
 
 RANK_LETTERS, SUIT_LETTERS = "3456789TJQKA2", "cdhs"
 CARD_NAMES = (*(rank + suit for rank in RANK_LETTERS for suit in SUIT_LETTERS), "JK")
 TITLE_NAMES = ("Millionaire", "Rich", "Poor", "Beggar")
 
-_INDEX = {name.lower(): index for index, name in enumerate(CARD_NAMES)}
-_INDEX |= {"joker": _INDEX["jk"]} | {f"10{suit}": _INDEX[f"t{suit}"] for suit in SUIT_LETTERS}
 _BITS = {name: 1 << index for index, name in enumerate(CARD_NAMES)}
-_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤,", "cdhscdhs ", "\ufe0e\ufe0f")
-
-
-def _words(text: str) -> list[str]:
-    if not isinstance(text, str):
-        raise TypeError(f"Cards must be text such as '3c Th JK', not {text!r}.")
-    return unicodedata.normalize("NFKC", text).translate(_SYMBOLS).split()
 
 
 def _indices(text: str) -> list[int]:
-    """The cards' bits, in the order written."""
     indices: list[int] = []
-    for word in _words(text):
-        index = _INDEX.get(word.lower())
-        if index is None:
-            raise MalformedError(
-                f"{word[:20]!r} is not a card. Write a rank ({RANK_LETTERS}) and then a suit "
-                f"({SUIT_LETTERS}), or JK, with spaces between cards."
-            )
+    for index in indices_of(text):
         if index in indices:
             raise MalformedError(f"{CARD_NAMES[index]} is there twice. The deck has one of each.")
         indices.append(index)
@@ -65,7 +49,7 @@ def plays_of(cards: Cards) -> list[Move]:
 
 def parse_move(text: str) -> Move:
     """A play or the pass, from text in any order that leaves one meaning."""
-    if [word.lower() for word in _words(text)] == ["pass"]:
+    if is_pass(text):
         return PASS
     indices = _indices(text)
     if not indices:
@@ -85,7 +69,7 @@ def parse_move(text: str) -> Move:
             return play
     spellings = " or ".join(repr(format_move(play)) for play in plays)
     raise AmbiguousError(
-        f"{written!r} has two meanings. Write the joker in its place: {spellings}."
+        f"{text.strip()!r} has two meanings. Write the joker in its place: {spellings}."
     )
 
 
@@ -106,6 +90,4 @@ def format_move(move: Move) -> str:
     if not (is_sequence(move) and is_play(move)):
         return format_cards(move)
     run = column(size(move)) << 4 * rank(move) + lowest_index(move) % 4
-    return " ".join(
-        name if move >> _INDEX[name.lower()] & 1 else "JK" for name in format_cards(run).split()
-    )
+    return " ".join(name if move & _BITS[name] else "JK" for name in format_cards(run).split())

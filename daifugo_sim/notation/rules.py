@@ -3,12 +3,23 @@
 import dataclasses
 from collections.abc import Iterable
 
-from daifugo_sim.errors import one_of
+from daifugo_sim.errors import unknown
 
 RULE_NAMES = ("jack-back", "suit-lock", "spade-three", "fallen-millionaire", "no-exchange")
 """In the order of the engine's rule bits."""
 
 HOUSE_RULE_SETS = 16
+
+_JAPANESE = {
+    word: rule
+    for rule, words in {
+        "jack-back": "11-back eleven-back j-back 11バック イレブンバック jバック",
+        "suit-lock": "shibari sibari suit-shibari しばり 縛り シバリ マーク縛り",
+        "spade-three": "spe3 supe3 supe-san supe-3-gaeshi スペ3 スペ3返し",
+        "fallen-millionaire": "miyako-ochi miyakoochi miyako-oti 都落ち みやこおち",
+    }.items()
+    for word in words.split()
+}
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -46,10 +57,11 @@ def rule_bits(rules: RulesLike) -> int:
         rules = rules.split("+") if rules != "standard" else ()
     elif isinstance(rules, dict) or not isinstance(rules, Iterable | None):
         raise TypeError(f"rules must be a Rules or a list of rule names, not {rules!r}.")
-    names = {
-        one_of("rule", str(name).lower().replace("_", "-"), RULE_NAMES) for name in rules or ()
-    }
-    return sum(1 << RULE_NAMES.index(name) for name in names)
+    names = [str(name).lower().replace("_", "-") for name in rules or ()]
+    for name in names:
+        if name not in RULE_NAMES:
+            raise unknown("rule", name, RULE_NAMES, also=_JAPANESE)
+    return sum(1 << RULE_NAMES.index(name) for name in set(names))
 
 
 def rules_of(bits: int) -> Rules:

@@ -4,7 +4,7 @@ import logging
 import secrets
 
 from daifugo_sim.core.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, SEATINGS, Setup
-from daifugo_sim.errors import one_of, whole_number
+from daifugo_sim.errors import Count, one_of, whole_number
 from daifugo_sim.notation.rules import RulesLike, rule_bits
 
 
@@ -18,7 +18,7 @@ def setup_from(seed: int | None, rules: RulesLike, hands: int, seats: str = "bal
     )
 
 
-def match_number(number: int) -> int:
+def match_number(number: Count) -> int:
     """A user's number for one match of a run."""
     return whole_number("match", number, 0, MAX_MATCHES - 1)
 

@@ -109,13 +109,17 @@ def _function_parts(function: FunctionType) -> list[Any]:
     return [function.__code__, *defaults, vars(function) or None, names, *outer.values(), *unseen]
 
 
-def _as_pickled(value: Any) -> list[Any]:
+def _as_pickled(value: Any, package: str) -> list[Any]:
     reduce = copyreg.dispatch_table.get(type(value))
     reduced = reduce(value) if reduce else value.__reduce_ex__(4)
+    # An author's object may leave things out of its pickle. Cython's functions only seem theirs.
+    is_own = is_own_module(type(value).__module__, package) and "cython" not in type(value).__name__
+    whole = [type(value), object.__getstate__(value)] if is_own else []
     if isinstance(reduced, str):  # it is known by this name
-        return [package_of(value), reduced, getattr(value, "__wrapped__", None)]
+        wrapped = getattr(value, "__wrapped__", None)
+        return [reduced, package_of(value) if wrapped is None and not is_own else wrapped, *whole]
     maker, arguments, state, items, pairs = (*reduced, None, None, None)[:5]
-    return [type(value), maker, arguments, state, [*(items or ())], [*(pairs or ())]]
+    return [type(value), maker, arguments, state, [*(items or ())], [*(pairs or ())], *whole]
 
 
 def _of_the_process(value: Any) -> bool:
@@ -172,8 +176,7 @@ def _parts(value: Any, package: str) -> list[Any]:
         return []
     if kind is Unseen:
         raise LookupError(value)
-    is_own = is_own_module(kind.__module__, package)  # and so may leave things out of its pickle
-    return [*_as_pickled(value), *([kind, object.__getstate__(value)] if is_own else [])]
+    return _as_pickled(value, package)
 
 
 def _walk(roots: list[Any], package: str) -> tuple[list[Any], list[Any], list[Any]]:

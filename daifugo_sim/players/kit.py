@@ -1,7 +1,8 @@
 """The public names with which the built-ins are written, as a user's strategy would be.
 
 They import this as `ds`. The package's root leads to every module, so through it an edit to any
-would compile them again, and stop their saved runs from resuming.
+would compile them again, and stop their saved runs from resuming. `rank` and its kin are the
+engine's here, which take only moves.
 """
 
 from daifugo_sim.core.cards import JOKER

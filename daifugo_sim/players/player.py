@@ -125,7 +125,7 @@ class Player:
         """The name that a command would take for it, if a command can load it."""
         own, plays = self.strategy, self.strategy._plays
         if own._typed or own._built_in:
-            return own.name
+            return f"./{own.name}" if own.name.startswith("-") else own.name  # or it is an option
         if not inspect.isfunction(plays):
             return None
         module, file = plays.__module__ or "", plays.__code__.co_filename

@@ -3,7 +3,7 @@
 import contextlib
 import reprlib
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from daifugo_sim.core.course import Boxed, Course, exchange_ways
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.match import allows, apply
 from daifugo_sim.core.moves import PASS, Move, cards, has_eight, size
-from daifugo_sim.core.setup import Setup
+from daifugo_sim.core.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, Setup
 from daifugo_sim.core.state import read_table
 from daifugo_sim.core.table import MAX_TURNS, SEATS, Table, in_play, seat_bit
 from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
@@ -20,13 +20,15 @@ from daifugo_sim.jit.compiling import kernel
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move, plays_of
 from daifugo_sim.notation.faults import check_gift, check_move
 from daifugo_sim.notation.positions import parse_deal
-from daifugo_sim.records.writing import Json, finish_of
+from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.records.writing import FORMAT, Json, finish_of
 
 _NO_MOVE = -1
 _DOUBTS = 2  # one for each player who can go out with the hand still going
 
 
-def field(holder: Json, key: str, kind: type, default: Any = ...) -> Any:
+def _field(holder: Json, key: str, kind: type, default: Any = ...) -> Any:
     """A value from a record, of the type that the format gives it. Null counts as absent."""
     value = holder.get(key)
     if value is None and default is not ...:
@@ -39,7 +41,7 @@ def field(holder: Json, key: str, kind: type, default: Any = ...) -> Any:
 
 
 @contextlib.contextmanager
-def blaming(clause: str | None) -> Iterator[None]:
+def _blaming(clause: str | None) -> Iterator[None]:
     """Turn a complaint about an input into one about the record, under this clause."""
     try:
         yield
@@ -154,7 +156,7 @@ def _refuse_turn(course: Course, turn: Any, implied: bool) -> None:
             raise RecordError(f"{reason}, who was out", "H4" if has_fallen else "M1")
         hint = "; if passes are left out, use --implied-passes" if table.top and not implied else ""
         raise RecordError(reason + hint, _why_in_turn(course))
-    with blaming(None):
+    with _blaming(None):
         move, hand = parse_move(turn[1]), course.held[table.seat]
         try:
             check_move(hand, table, rules, move)
@@ -194,7 +196,7 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
         return
     if any(type(entry) is not dict for entry in entries):
         raise RecordError('An exchange entry is an object with "from", "to" and "cards"')
-    given = {(field(each, "from", int), field(each, "to", int)): each for each in entries}
+    given = {(_field(each, "from", int), _field(each, "to", int)): each for each in entries}
     match = course.plain
     ways = exchange_ways(int(match["seen"]["last_titles"]))
     due = ways[: max(2, len(entries))] if may_stop else ways
@@ -202,8 +204,8 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
         wanted = ", ".join(f"{giver} to {taker}" for giver, taker in ways)
         raise RecordError(f"The exchange must have four entries, from seat {wanted}", "M3")
 
-    with blaming(None):
-        moved = [parse_cards(field(given[way], "cards", str)) for way in due]
+    with _blaming(None):
+        moved = [parse_cards(_field(given[way], "cards", str)) for way in due]
     for (lower, _), tribute in zip(ways[:2], moved, strict=False):
         taken = int(match["gave"][lower])
         if tribute != taken:
@@ -214,7 +216,7 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
                     "M3",
                 )
             course.replace_tribute(size(tribute), tribute)
-    with blaming(None):
+    with _blaming(None):
         for (upper, _), gift in zip(due[2:], moved[2:], strict=True):
             check_gift(course.held[upper], course.to_give, gift)
             course.apply(gift)
@@ -223,13 +225,13 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
 def _follow_hand(course: Course, hand: Any, implied: bool, may_stop: bool) -> None:
     if type(hand) is not dict:
         raise RecordError('A hand is an object with "deal" and "turns"')
-    with blaming("C4"):
-        course.deals[course.hand_number + 1] = parse_deal(field(hand, "deal", list))
+    with _blaming("C4"):
+        course.deals[course.hand_number + 1] = parse_deal(_field(hand, "deal", list))
     course.start_hand()
-    turns = field(hand, "turns", list)
-    _follow_exchange(course, field(hand, "exchange", list, []), may_stop and not turns)
+    turns = _field(hand, "turns", list)
+    _follow_exchange(course, _field(hand, "exchange", list, []), may_stop and not turns)
     _follow_turns(course, turns, implied)
-    table, finish = course.table, field(hand, "finish", list, None)
+    table, finish = course.table, _field(hand, "finish", list, None)
     if in_play(table) and (finish is not None or not may_stop):
         raise RecordError(
             f"The turns end before the hand does, with seat {table.seat} to move", "M1"
@@ -241,7 +243,7 @@ def _follow_hand(course: Course, hand: Any, implied: bool, may_stop: bool) -> No
         )
 
 
-def follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bool) -> Course:
+def _follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bool) -> Course:
     """The course that a record's hands take. With `may_stop`, the last need not be finished."""
     course, hands = Course(setup, number), record["hands"]
     for index, hand in enumerate(hands, 1):
@@ -250,7 +252,47 @@ def follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: boo
         except RecordError as error:
             error.hand = index
             raise
-    points, claimed = course.plain["seen"]["points"].tolist(), field(record, "points", list, None)
+    points, claimed = course.plain["seen"]["points"].tolist(), _field(record, "points", list, None)
     if claimed is not None and claimed != points:
         raise RecordError(f"The points were {points}, not {reprlib.repr(claimed)}", "M1")
     return course
+
+
+class Reading(NamedTuple):
+    """A record, played through."""
+
+    course: Course
+    players: list[str] | None
+    is_seeded: bool
+
+
+def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -> Reading:
+    """Check a record's keys and follow its hands. `rules` serve if it names none."""
+    if (version := _field(record, "format", int, FORMAT)) > FORMAT:
+        raise InputError(
+            f"These records are in format {version}, and this version reads up to {FORMAT}. "
+            "Upgrade daifugo-sim."
+        )
+    if version < 1:
+        raise RecordError(f"There is no format {version}")
+    count = len(_field(record, "hands", list))
+    if count > MAX_HANDS:
+        raise InputError(f"A record may have {MAX_HANDS:,} hands, and this one has {count:,}.")
+    if not count:
+        raise RecordError("The record has no hands")
+    players = _field(record, "players", list, None)
+    if players is not None and [type(name) for name in players] != [str] * SEATS:
+        raise RecordError('"players" must be four names, by seat')
+
+    seed, number = _field(record, "seed", int, -1), _field(record, "match", int, -1)
+    is_seeded = 0 <= seed <= MAX_SEED and 0 <= number < MAX_MATCHES
+    rest = record["unfinished"] if may_stop and type(record.get("unfinished")) is dict else {}
+    with _blaming(None):
+        setup = setup_from(
+            seed if is_seeded else 0,
+            _field(record, "rules", list, rules),
+            max(count, _field(rest, "hands", int, count)),
+            _field(rest, "seats", str, "balanced"),
+        )
+    course = _follow(record, setup, number if is_seeded else 0, implied_passes, may_stop)
+    return Reading(course, players, is_seeded)

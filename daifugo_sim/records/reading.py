@@ -1,29 +1,35 @@
 """Reading record files as people save them, a record at a time."""
 
+import codecs
 import contextlib
 import gzip
 import io
 import json
+import logging
 import os
 import re
 import reprlib
 import sys
 import zlib
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TextIO
+from typing import Any, TextIO
 
-from daifugo_sim.core.course import Course
-from daifugo_sim.core.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED
-from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError, RecordError
-from daifugo_sim.files import PathLike
-from daifugo_sim.notation.rules import RulesLike
-from daifugo_sim.notation.setup import setup_from
-from daifugo_sim.records.checking import blaming, field, follow
-from daifugo_sim.records.writing import FORMAT, Json
+from daifugo_sim.files import PathLike, expanded
+from daifugo_sim.records.writing import Json
 
 MAX_CHARACTERS = 4_000_000
 MAX_DEPTH = 50
+
+Source = PathLike | Json
+"""A file of records, or one record."""
+
+_FIRST_WINDOW = 1 << 14  # characters: two usual records
+_LOST = "\udcff"  # stands for bytes that cannot be decoded, since no decoder gives it
+_NOT_UNICODE = (
+    "not in UTF-8, but in an encoding such as Shift JIS (cp932) or cp1252. Save the file as UTF-8"
+)
+codecs.register_error("daifugo-lost", lambda error: (_LOST, getattr(error, "end", 0)))
 
 # An array's punctuation, the marks that editors leave, comment lines and Markdown fences.
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]\ufeff\x1a\x1e]+|(?:#|//|```).*)*+")
@@ -45,7 +51,7 @@ def _opened(path: PathLike) -> Iterator[TextIO]:
         stream = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
         if stream.peek(2).startswith(b"\x1f\x8b"):
             stream = stack.enter_context(gzip.open(stream))
-        text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), "replace")
+        text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), "daifugo-lost")
         stack.callback(text.detach)  # standard input is not ours to close
         yield text
 
@@ -72,10 +78,27 @@ def _next_record(buffer: str, start: int) -> int:
     return found.end() if found else len(buffer)
 
 
+def _parse(buffer: str, start: int) -> tuple[Any, int]:
+    """The value that starts here, and its end.
+
+    A JSON error counts all the lines before it, so the decoder is shown no more than it needs.
+    """
+    length = _FIRST_WINDOW
+    while True:
+        try:
+            value, end = _DECODER.raw_decode(buffer[start : start + length])
+            return value, start + end
+        except json.JSONDecodeError as error:
+            may_be_cut = error.pos > length - 20 or error.msg.startswith("Unterminated")
+            if not may_be_cut or start + length >= len(buffer):
+                raise
+        length *= 8
+
+
 def _decode(buffer: str, start: int, line: int) -> tuple[Json | RecordError, int]:
     """The record that starts here, or what is wrong with it, and where it ends."""
     try:
-        record, end = _DECODER.raw_decode(buffer, start)
+        record, end = _parse(buffer, start)
         too_deep = type(record) is dict and _too_deep(record)
     except RecursionError:
         too_deep = True
@@ -93,8 +116,8 @@ def _decode(buffer: str, start: int, line: int) -> tuple[Json | RecordError, int
     return record, end
 
 
-def _split(text: TextIO, name: str) -> Iterator[tuple[int, Json | RecordError]]:
-    buffer, at, line, found, more = "", 0, 1, False, True
+def _split(text: TextIO, name: str, keeps_text: bool) -> Iterator[tuple[int, Json | RecordError]]:
+    buffer, at, line, found, more, has_warned = "", 0, 1, False, True, False
     while more or at < len(buffer):
         if more and len(buffer) - at <= MAX_CHARACTERS:
             piece = text.read(MAX_CHARACTERS)
@@ -110,6 +133,12 @@ def _split(text: TextIO, name: str) -> Iterator[tuple[int, Json | RecordError]]:
                     f"line {line} has {start!r}."
                 )
             record, end = _decode(buffer, at, line)
+            if buffer.find(_LOST, at, end) >= 0:
+                if keeps_text or isinstance(record, RecordError):
+                    record = RecordError(f"This is {_NOT_UNICODE}")
+                elif not has_warned:
+                    has_warned, log = True, logging.getLogger("daifugo_sim")
+                    log.warning(f"{name} has text from line {line} on that is {_NOT_UNICODE}.")
             found = True
             yield line, record
         line, at = line + buffer.count("\n", at, end), end
@@ -117,12 +146,19 @@ def _split(text: TextIO, name: str) -> Iterator[tuple[int, Json | RecordError]]:
         raise InputError(f"{name} is empty: it holds no match records.")
 
 
-def scan(path: PathLike) -> Iterator[tuple[int, Json | RecordError]]:
-    """Each record of a file with its line, or in its place the reason that it cannot be read."""
-    name = "Standard input" if path == "-" else os.fspath(path)
+def scan(source: Source, keeps_text: bool) -> Iterator[tuple[int | None, Json | RecordError]]:
+    """Each record with its line, or in its place the reason that it cannot be read.
+
+    Text that cannot be decoded is such a reason if the caller `keeps_text`, and else a warning.
+    """
+    if isinstance(source, dict):
+        yield None, source
+        return
+    path = expanded(source)
+    name = "Standard input" if path == "-" else path
     try:
         with _opened(path) as text:
-            yield from _split(text, name)
+            yield from _split(text, name, keeps_text)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(
             f"Cannot read {name}: {getattr(error, 'strerror', None) or error}."
@@ -130,7 +166,7 @@ def scan(path: PathLike) -> Iterator[tuple[int, Json | RecordError]]:
 
 
 @contextlib.contextmanager
-def at_line(line: int) -> Iterator[None]:
+def at_line(line: int | None) -> Iterator[None]:
     """Give a line to any complaint about a record."""
     try:
         yield
@@ -139,8 +175,8 @@ def at_line(line: int) -> Iterator[None]:
         raise
 
 
-def _readable(path: PathLike) -> Iterator[tuple[int, Json]]:
-    for line, record in scan(path):
+def _readable(source: Source) -> Iterator[tuple[int | None, Json]]:
+    for line, record in scan(source, keeps_text=True):
         if isinstance(record, RecordError):
             record.line = line
             raise record
@@ -152,50 +188,11 @@ def read_records(path: PathLike) -> Iterator[Json]:
     return (record for _, record in _readable(path))
 
 
-def find_record(path: PathLike, match: int | None) -> tuple[int, Json]:
+def find_record(source: Source, match: int | None) -> tuple[int | None, Json]:
     """The line and the record of a match, by default the first. Unnumbered ones count from 0."""
-    for index, (line, record) in enumerate(_readable(path)):
+    for index, (line, record) in enumerate(_readable(source)):
         number = index if record.get("match") is None else record["match"]
         if match in (None, number):
             return line, record
-    raise InputError(f"{os.fspath(path)} has no match {match}. Its last is {reprlib.repr(number)}.")
-
-
-class Reading(NamedTuple):
-    """A record, played through."""
-
-    course: Course
-    players: list[str] | None
-    is_seeded: bool
-
-
-def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -> Reading:
-    """Check a record's keys and follow its hands. `rules` serve if it names none."""
-    if (version := field(record, "format", int, FORMAT)) > FORMAT:
-        raise InputError(
-            f"These records are in format {version}, and this version reads up to {FORMAT}. "
-            "Upgrade daifugo-sim."
-        )
-    if version < 1:
-        raise RecordError(f"There is no format {version}")
-    count = len(field(record, "hands", list))
-    if count > MAX_HANDS:
-        raise InputError(f"A record may have {MAX_HANDS:,} hands, and this one has {count:,}.")
-    if not count:
-        raise RecordError("The record has no hands")
-    players = field(record, "players", list, None)
-    if players is not None and [type(name) for name in players] != [str] * SEATS:
-        raise RecordError('"players" must be four names, by seat')
-
-    seed, number = field(record, "seed", int, -1), field(record, "match", int, -1)
-    is_seeded = 0 <= seed <= MAX_SEED and 0 <= number < MAX_MATCHES
-    rest = record["unfinished"] if may_stop and type(record.get("unfinished")) is dict else {}
-    with blaming(None):
-        setup = setup_from(
-            seed if is_seeded else 0,
-            field(record, "rules", list, rules),
-            max(count, field(rest, "hands", int, count)),
-            field(rest, "seats", str, "balanced"),
-        )
-    course = follow(record, setup, number if is_seeded else 0, implied_passes, may_stop)
-    return Reading(course, players, is_seeded)
+    name = "That record" if isinstance(source, dict) else os.fspath(source)
+    raise InputError(f"{name} has no match {match}. Its last is {reprlib.repr(number)}.")

@@ -4,9 +4,9 @@ import dataclasses
 from collections.abc import Callable
 
 from daifugo_sim.errors import RecordError
-from daifugo_sim.files import PathLike
 from daifugo_sim.notation.rules import RulesLike, rule_bits
-from daifugo_sim.records.reading import read, scan
+from daifugo_sim.records.checking import read
+from daifugo_sim.records.reading import Source, scan
 
 
 @dataclasses.dataclass
@@ -26,20 +26,20 @@ class Verification:
 
 
 def verify(
-    path: PathLike,
+    path: Source,
     *,
     rules: RulesLike = None,
     implied_passes: bool = False,
     on_problem: Callable[[RecordError], object] | None = None,
 ) -> Verification:
-    """Check every record of a file, or of standard input for `-`. The result is true if all pass.
+    """Check one record, or all of a file or of standard input (`-`). It is true if all pass.
 
     `rules` apply to records that name none. `implied_passes` reads logs that leave passes out.
     `on_problem` is given each fault in place of the result's list, so that memory stays constant.
     """
     rule_bits(rules)
     result = Verification()
-    for line, record in scan(path):
+    for line, record in scan(path, keeps_text=False):
         result.checked += 1
         try:
             if isinstance(record, RecordError):

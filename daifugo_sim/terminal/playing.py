@@ -43,7 +43,7 @@ def _numbered(game: Game) -> dict[str, str]:
 def _move_from(typed: str, numbered: dict[str, str]) -> str:
     words = typed.replace(",", " ").split()
     if not all(word.isdigit() for word in words):
-        return "pass" if typed == "p" else typed
+        return "pass" if typed.lower() == "p" else typed
     if not words or any(word not in numbered for word in words):
         raise InputError(f"Choose from {next(iter(numbered))} to {list(numbered)[-1]}.")
     return " ".join(numbered[word] for word in words)
@@ -61,14 +61,14 @@ def _hint(game: Game, screen: Screen) -> None:
 def _your_turn(game: Game, earlier: list[Game], screen: Screen) -> Game | None:
     """The game after the person has moved or undone, or None if they quit."""
     screen.choices(game, numbered := _numbered(game))
-    while (typed := screen.ask()) not in ("quit", "q", "exit"):
-        if typed in ("hint", "h"):
+    while (word := (typed := screen.ask()).lower()) not in ("quit", "q", "exit"):
+        if word in ("hint", "h"):
             _hint(game, screen)
-        elif typed in ("undo", "u") and earlier:
+        elif word in ("undo", "u") and earlier:
             screen.say("Back to your last choice.", style="yellow")
             return earlier.pop()
-        elif typed in ("undo", "u", "help", "?"):
-            screen.say(HELP if typed in ("help", "?") else "There is nothing to undo.")
+        elif word in ("undo", "u", "help", "?"):
+            screen.say(HELP if word in ("help", "?") else "There is nothing to undo.")
         else:
             try:
                 _make(after := game.copy(), _move_from(typed, numbered), screen)

@@ -80,7 +80,7 @@ class Screen:
     def ask(self) -> str:
         """A line from the person. The end of input is `quit`."""
         try:
-            return input("> ").strip().lower()
+            return input("> ").strip()
         except EOFError:
             self.say()
             return "quit"

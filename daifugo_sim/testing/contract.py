@@ -5,7 +5,7 @@ import random
 
 from daifugo_sim.batch.replaying import replay
 from daifugo_sim.core.moves import size
-from daifugo_sim.errors import whole_number
+from daifugo_sim.errors import Count, whole_number
 from daifugo_sim.game.game import Game, StrategyError, history_of
 from daifugo_sim.notation.cards import format_move
 from daifugo_sim.notation.rules import HOUSE_RULE_SETS, RulesLike, rule_bits, rules_of
@@ -50,7 +50,7 @@ def _check_match(player: Strategy, game: Game, chance: random.Random) -> None:
 
 
 def check_strategy(
-    strategy: StrategyLike, *, rules: RulesLike = None, matches: int = 16, seed: int = 0
+    strategy: StrategyLike, *, rules: RulesLike = None, matches: Count = 16, seed: int = 0
 ) -> None:
     """Raise `AssertionError` unless a strategy is legal, repeatable and blind to hidden cards.
 

@@ -1,9 +1,9 @@
 """Compare someone's own move generator with the rules, and find a small position where it errs."""
 
-import shlex
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from daifugo_sim.notation.cards import format_move, parse_move
+from daifugo_sim.notation.commands import command_line
 from daifugo_sim.testing.examples import example_positions, is_reachable
 from daifugo_sim.testing.reference import Position, legal_moves
 
@@ -120,7 +120,7 @@ def _listed(items: list[str]) -> str:
 
 
 def _report(p: Position, differences: list[str]) -> str:
-    command = ["daifugo", "moves", "--hand", p["hand"]]
+    command = ["moves", "--hand", p["hand"]]
     command += [word for play in p["table"] for word in ("--table", play)]
     command += ["--revolution"] if p["revolution"] else []
     command += [word for name in p["rules"] for word in ("--rule", name)]
@@ -131,6 +131,6 @@ def _report(p: Position, differences: list[str]) -> str:
         f"revolution: {'yes' if p['revolution'] else 'no'}",
         f"rules: {_listed(p['rules']) or 'none'}",
         *differences,
-        f"to list the legal moves: {shlex.join(command)}",
+        f"to list the legal moves: {command_line(command)}",
     ]
     return "\n  ".join(lines)

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -166,3 +168,14 @@ def test_the_limits_themselves_are_usable():
 def test_bad_arguments(arguments, error, words):
     with pytest.raises(error, match=words):
         ds.simulate(**{"players": LINEUP} | arguments)
+
+
+@pytest.mark.parametrize(("table", "documented"), [("matches", 100), ("hands", 450)])
+def test_a_long_table_needs_no_more_memory_than_the_docs_say(table, documented):
+    results = ds.simulate(["greedy"] * 4, 100_000, seed=1)
+    tracemalloc.start()
+    try:
+        rows, peak = getattr(results, table), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert rows.memory_usage().sum() <= peak < 1.1 * documented * len(results)

@@ -1,17 +1,20 @@
 """A real scheduler and real workers. The first worker has two threads, and outlives every test."""
 
 import concurrent.futures
+import itertools
 import shutil
 import socket
 import sys
 from pathlib import Path
 
+import distributed
 import pandas as pd
 import pytest
 
 import daifugo_sim as ds
 from benchmarks.cluster import Loopback
 from daifugo_sim.batch import cluster as cluster_module
+from daifugo_sim.batch.runner import Runner
 
 LINEUP = ["greedy", "random", "greedy", "random"]
 
@@ -159,6 +162,34 @@ def test_a_worker_with_another_version_is_named(daifugo, cluster, tmp_path):
     assert ran.status == 2
     assert "A worker has daifugo-sim 0.0.1" in ran.err
     assert f"this is {ds.__version__}" in ran.err
+
+
+def test_a_worker_on_another_python_is_sent_no_code(cluster, monkeypatch):
+    versions = cluster.client.get_versions()
+    next(iter(versions["workers"].values()))["host"]["python"] = "3.9.1.final.0"
+    monkeypatch.setattr(cluster.client, "get_versions", lambda: versions)
+    monkeypatch.setattr(cluster.client, "run", None)
+    with pytest.raises(ds.InputError, match=r"A worker has Python 3\.9, and this is 3\.1"):
+        ds.simulate(LINEUP, scheduler=cluster.client)
+
+
+@pytest.mark.parametrize("by_address", [False, True])
+def test_an_adaptive_cluster_starts_from_no_workers_and_grows(monkeypatch, by_address):
+    monkeypatch.setattr(cluster_module, "_WORKER_SECONDS", 0.01)  # as for a slow queue of jobs
+    terms = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+    with (
+        distributed.LocalCluster(0, 1, processes=False, protocol="tcp://", **terms) as local,
+        distributed.Client(local, set_as_default=False) as client,
+    ):
+        local.adapt(minimum=0, maximum=2, interval="100ms")
+        where, add = local.scheduler_address if by_address else client, Runner.add_up
+
+        def until_grown(runner, chunks, *rest):
+            add(runner, itertools.takewhile(lambda _: len(local.workers) < 2, chunks), *rest)
+
+        monkeypatch.setattr(Runner, "add_up", until_grown)
+        played = len(ds.simulate(LINEUP, 10**7, seed=1, keep=False, scheduler=where))
+    assert 0 < played < 10**7
 
 
 @pytest.mark.parametrize("takes_calls", [False, True])

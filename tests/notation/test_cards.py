@@ -1,3 +1,5 @@
+import unicodedata
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,6 +11,19 @@ from daifugo_sim.testing import hands, reference
 def test_a_card_is_bit_four_times_rank_plus_suit():
     assert [ds.parse_cards(card) for card in reference.DECK] == [1 << bit for bit in range(53)]
     assert ds.parse_cards("JK") == ds.JOKER
+
+
+def test_each_picture_is_the_card_that_unicode_names():
+    ranks = "THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING ACE TWO"
+    suits = ["CLUBS", "DIAMONDS", "HEARTS", "SPADES"]
+    names = [f"PLAYING CARD {rank} OF {suit}" for rank in ranks.split() for suit in suits]
+    assert [ds.parse_cards(unicodedata.lookup(n)) for n in names] == [1 << n for n in range(52)]
+
+
+@given(hands())
+def test_any_hand_is_read_with_its_suits_first_and_no_spaces(hand):
+    typed = "".join(card if card == "JK" else card[::-1].upper() for card in hand.split())
+    assert ds.format_cards(ds.parse_cards(typed.replace("T", "10"))) == hand
 
 
 @given(hands())
@@ -43,6 +58,19 @@ def test_every_play_comes_back_as_it_was_written():
         ("JK 3h 4h", "3h 4h JK"),
         ("joker 5H 6♥", "JK 5h 6h"),
         (" PASS ", "pass"),
+        *(
+            (typed, "3s")
+            for typed in ["♠3", "S3", "s3", "S03", "🂣", "スペード3", "すぺーどの３", "S-3"]
+        ),
+        *((typed, "JK") for typed in ["Jo", "JKR", "🃏", "🃟", "ジョーカー", "ｼﾞｮｰｶｰ"]),
+        *((typed, "3h 3s") for typed in ["3♠、3♥", "3♠3♥", "♠3♥3", "[S3, H3]", "3s・H3", "🂳🂣"]),
+        *((typed, "pass") for typed in ["パス", "ぱす", "ﾊﾟｽ", "[pass]"]),
+        ("D10", "Td"),
+        ("SJ", "Js"),
+        ("C1 ダイヤA ハートのエース 🂡", "Ac Ad Ah As"),
+        ("H11H12H13", "Jh Qh Kh"),
+        ("クラブ9クラブ10ジョーカー", "9c Tc JK"),
+        ("JoS10SJ", "JK Ts Js"),
     ],
 )
 def test_other_spellings_are_read(typed, written):
@@ -55,7 +83,12 @@ def test_other_spellings_are_read(typed, written):
         ("6h JK 5h", ds.AmbiguousError, "'JK 5h 6h' or '5h 6h JK'"),
         ("", ds.MalformedError, "cannot be empty"),
         ("1h", ds.MalformedError, "'1h' is not a card"),
-        ("3c4c", ds.MalformedError, "spaces between"),
+        ("3c4", ds.MalformedError, "spaces between"),
+        ("3cc4", ds.MalformedError, "'3cc4' is not a card"),
+        ("♠Ｘ", ds.MalformedError, "'♠Ｘ' is not a card"),
+        ("S14", ds.MalformedError, "'S14' is not a card"),
+        ("🂬", ds.MalformedError, "'🂬' is not a card"),
+        ("♥6 Jo ♥5", ds.AmbiguousError, "'♥6 Jo ♥5' has two meanings"),
         ("pass 3c", ds.MalformedError, "'pass' is not a card"),
         ("3c 3C", ds.MalformedError, "3c is there twice"),
         ("JK joker", ds.MalformedError, "JK is there twice"),

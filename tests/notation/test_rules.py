@@ -23,3 +23,19 @@ def test_bad_rules_are_refused():
         rule_bits({"jack-back": False})
     with pytest.raises(TypeError, match="True or False"):
         ds.Rules(jack_back="off")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("shibari", "suit-lock"),
+        ("縛り", "suit-lock"),
+        ("miyako-ochi", "fallen-millionaire"),
+        ("Miyako Ochi", "fallen-millionaire"),
+        ("11-back", "jack-back"),
+        ("スペ3", "spade-three"),
+    ],
+)
+def test_a_japanese_name_leads_to_its_rule(typed, meant):
+    with pytest.raises(ds.InputError, match=rf"Did you mean {meant}\?"):
+        rule_bits(typed)

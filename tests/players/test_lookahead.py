@@ -223,6 +223,27 @@ def test_bad_arguments_are_refused():
     assert ds.play_out(view, worlds[:0], moves).shape == (0, 2, 4)
 
 
+def test_so_are_arguments_of_the_wrong_type():
+    game = ds.Game.from_position(["3c 5d", "", "4c 6d", ""])
+    view, moves = game.view(), legal(game)
+    worlds = ds.sample_worlds(view, 1e1)
+    for function, arguments, words in [
+        (ds.sample_worlds, (game, 2), r"the view of a seat, as from game.view\(\)"),
+        (ds.sample_worlds, (view, "2"), "a number, for count, not '2'"),
+        (ds.play_out, (view, worlds, game.legal_moves()), "ds.parse_move, for moves"),
+        (ds.play_out, (view, worlds, moves[0]), "a list of moves"),
+        (ds.play_out, (view, game.held, moves), "ds.sample_worlds, for worlds"),
+        (ds.play_out, (view, [[1], [1, 2]], moves), "for worlds"),
+        (ds.solve, (view, "3c", 10), "ds.parse_move, for move, not '3c'"),
+        (ds.solve, (None, moves[0], 10), "for view, not None"),
+        (ds.solve, (view, moves[0], None), "for nodes"),
+        (ds.greedy, (game, moves), "greedy needs a view"),
+    ]:
+        with pytest.raises(TypeError, match=words):
+            function(*arguments)
+    assert ds.solve(view, moves[0], 1e3) == ds.solve(view, move=moves[0], nodes=1000) >= 0
+
+
 def test_a_strategy_that_looks_ahead_is_another_after_an_upgrade(monkeypatch):
     def guessing(view, moves):
         return moves[ds.sample_worlds(view, 1)[0, 0] % len(moves)]

@@ -55,6 +55,7 @@ def test_a_module_is_found_by_its_dotted_name():
         ("m.py:f,x=1,x=2", "def f(view, moves, x=0): pass", "Set each parameter once"),
         ("m.py:f", "\ndef f(:", 'SyntaxError.*\n  File "m.py", line 2\n    def f'),
         ("m.py:f", "\n\nimport absent", 'No module named .absent.\n  File "m.py", line 3'),
+        ("m.py:f", "f = len", r"mine = ds.strategy\(jit=False\)\(f\)"),
         ("m.py:f", "raise SystemExit(0)", "Cannot load m.py: SystemExit"),
     ],
 )
@@ -62,3 +63,9 @@ def test_a_bad_name_says_what_is_wrong(name, text, message):
     Path("m.py").write_text(text)
     with pytest.raises(ds.InputError, match=message):
         ds.get_strategy(name)
+
+
+def test_none_is_no_strategy():
+    for use in (ask, ds.get_strategy, lambda name: ds.simulate([name] * 4)):
+        with pytest.raises(TypeError, match="A strategy is a name or a function"):
+            use(None)

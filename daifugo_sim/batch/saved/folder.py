@@ -14,7 +14,7 @@ from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.saved import rows
 from daifugo_sim.batch.saved.manifest import FILE_NAME, Manifest
 from daifugo_sim.errors import RunError, some_of
-from daifugo_sim.files import PathLike
+from daifugo_sim.files import PathLike, expanded
 
 _PART = re.compile(r"part-(\d{16})-(\d{16})-[0-9a-f]{8}\.parquet")
 
@@ -38,7 +38,7 @@ class SavedRun:
     """A folder as it is just now: its sound parts in order, and its damaged ones."""
 
     def __init__(self, path: PathLike) -> None:
-        self.path = Path(path)
+        self.path = Path(expanded(path))
         self.manifest = Manifest.read(self.path)
         self.parts: list[Part] = []
         self.damaged: list[Path] = []

@@ -12,6 +12,7 @@ from daifugo_sim.batch.signature import signature_under
 from daifugo_sim.core.setup import MAX_MATCHES, MAX_SEED, Setup
 from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError, whole_number
+from daifugo_sim.files import patiently
 from daifugo_sim.notation.rules import rules_of
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.parameters import format_parameters, name_of
@@ -75,7 +76,7 @@ class Manifest:
             fault = f"is not a saved run: it {fault}" if folder.exists() else "does not exist"
             raise InputError(f"{folder} {fault}. Name a folder that simulate --out wrote.")
         try:
-            fields = json.loads(file.read_bytes())
+            fields = json.loads(patiently(file.read_bytes))
             if not isinstance(fields, dict) or fields.get("kind") != _KIND:
                 raise ValueError("it is not a daifugo-sim manifest")
             if (version := whole_number("format", fields["format"], 1, 10**9)) == FORMAT:

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import logging
 import os
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,11 +21,12 @@ from daifugo_sim.batch.saved.manifest import FILE_NAME, Manifest
 from daifugo_sim.batch.saved.sameness import Difference
 from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.errors import InputError, RunError
-from daifugo_sim.files import PathLike
+from daifugo_sim.files import PathLike, expanded, patiently, sync_folder
 
 _PART_SECONDS = 1.5
 _PART_HANDS = 1 << 19
 _LOCK, _DRAFT = "_lock", "_draft"
+_LITTER = re.compile(r"\.DS_Store|\._.*|\.directory|\.git(keep|ignore)|Thumbs\.db|desktop\.ini")
 
 log = logging.getLogger("daifugo_sim")
 
@@ -36,7 +38,7 @@ class RunWriter:
     """
 
     def __init__(self, path: PathLike, plan: Plan, adopt_seed: bool, trust_code: bool) -> None:
-        self._path, self.plan, self._adopt_seed = Path(path), plan, adopt_seed
+        self._path, self.plan, self._adopt_seed = Path(expanded(path)), plan, adopt_seed
         self._trust_code = trust_code
         self._held: list[Chunk] = []
         self._unsaved = range(0)
@@ -56,7 +58,9 @@ class RunWriter:
         try:
             if not (path / FILE_NAME).exists():
                 path.mkdir(parents=True, exist_ok=True)
-                if {file.name for file in path.iterdir()} - {_LOCK, _DRAFT, FILE_NAME}:
+                sync_folder(path.parent)
+                names = {file.name for file in path.iterdir()} - {_LOCK, _DRAFT, FILE_NAME}
+                if not all(map(_LITTER.fullmatch, names)):
                     advice = "Save the run in a new or empty folder."
                     raise InputError(f"{path} holds other files. {advice}")
             self._lock.acquire(timeout=0)
@@ -87,8 +91,10 @@ class RunWriter:
             self._refuse(run.manifest.differences(wanted, self.plan))
             resuming = f"Resuming {self._path}, which holds {run.played:,} matches."
             log.warning(" ".join([resuming, *run.losses()]))
-        for file in run.damaged:
-            file.replace(file.with_name(f"_damaged-{file.name}"))
+        # DuckDB and polars read every .parquet file, and so those that release aca86c0 set aside.
+        for file in [*run.damaged, *self._path.glob("_damaged-*.parquet")]:
+            stem = file.stem.removeprefix("_damaged-")
+            patiently(file.replace, file.with_name(f"_damaged-{stem}.bad"))
         self._longest = max(run.stop, run.manifest.finished or 0)
 
     def _refuse(self, differences: list[Difference]) -> None:
@@ -104,6 +110,7 @@ class RunWriter:
     def __exit__(self, *_: object) -> None:
         try:
             self._save()
+            sync_folder(self._path)
         finally:
             self._lock.release()
 
@@ -115,13 +122,17 @@ class RunWriter:
                 if name == FILE_NAME:  # a part cut short by a power loss fails its checksum
                     file.flush()
                     os.fsync(file.fileno())
-            draft.replace(self._path / name)
+            patiently(draft.replace, self._path / name)
         except OSError as error:
             draft.unlink(missing_ok=True)
+            is_barred = isinstance(error, PermissionError)
+            fix = f"close any program that has {name} open" if is_barred else "make room"
             raise RunError(
                 f"Cannot write to {self._path}: {error.strerror}. What is saved is whole: "
-                "make room, and the same command will carry on."
+                f"{fix}, and the same command will carry on."
             ) from None
+        if name == FILE_NAME:  # no part can be read without it
+            sync_folder(self._path)
 
     def _mark(self, finished: int | None) -> None:
         if self._run.manifest.finished != finished:
@@ -143,7 +154,7 @@ class RunWriter:
                 return
             if part.stop % BLOCK and part.stop < cap:  # the short block that ended an earlier run
                 self._mark(None)
-                part.file.unlink()
+                patiently(part.file.unlink)
                 first = part.first
             else:
                 first = min(part.stop, cap)

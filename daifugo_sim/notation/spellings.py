@@ -1,0 +1,86 @@
+"""The many ways in which people and programs write cards."""
+
+import re
+import unicodedata
+
+from daifugo_sim.errors import MalformedError
+
+JOKER_INDEX = 52
+
+
+def _numbered(spellings: list[str]) -> dict[str, int]:
+    return {word: number for number, words in enumerate(spellings) for word in words.split()}
+
+
+_SUITS = _numbered(
+    ["c ♣ ♧ クラブ クローバー", "d ♦ ♢ ◆ ◇ ダイヤ ダイア", "h ♥ ♡ ❤ ハート", "s ♠ ♤ スペード"]
+)
+_RANKS = _numbered(
+    [
+        *(f"{number} 0{number}" for number in range(3, 10)),
+        *("t 10", "j 11 ジャック", "q 12 クイーン", "k 13 キング", "a エース", "2 02"),
+    ]
+)
+_JOKERS = dict.fromkeys(
+    ["jk", "jo", "jkr", "joker", "ジョーカー", "ジョーカ", *"🃏🂿🃟"], JOKER_INDEX
+)
+_PICTURES = {  # Unicode has a row for each suit from the spades, with a knight after the jack
+    chr(ord("🂡") + 16 * (3 - suit) + "a23456789tj-qk".index(letter)): 4 * _RANKS[letter] + suit
+    for letter in "a23456789tjqk"
+    for suit in range(4)
+}
+_RANK_FIRST = {r + s: 4 * rank + suit for r, rank in _RANKS.items() for s, suit in _SUITS.items()}
+_SUIT_FIRST = {
+    s + link + r: 4 * rank + suit
+    for r, rank in (_RANKS | dict.fromkeys(["1", "01"], _RANKS["a"])).items()
+    for s, suit in _SUITS.items()
+    for link in ("", "ノ", "-", "_")
+}
+_ORDERS = [cards | _JOKERS | _PICTURES for cards in (_RANK_FIRST, _SUIT_FIRST)]
+_LONGEST = max(map(len, _SUIT_FIRST))
+
+_WORD = re.compile(r"[^\s,，﹐︐、､・･;/|()\[\]]+")
+_FOLDED = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ん") + 1)}
+_FOLDED |= str.maketrans("", "", "\ufe0e\ufe0f")  # type: ignore[arg-type]  # text or emoji style
+
+
+def _words(text: str) -> list[str]:
+    if not isinstance(text, str):
+        raise TypeError(f"Cards must be text such as '3c Th JK', not {text!r}.")
+    return _WORD.findall(text)
+
+
+def _folded(word: str) -> str:
+    """Without its differences of width, of case and between hiragana and katakana."""
+    return unicodedata.normalize("NFKC", word).lower().translate(_FOLDED)
+
+
+def _run_together(word: str, cards: dict[str, int]) -> list[int] | None:
+    """The cards of a word, each the longest that fits, or None if something is left over."""
+    found, at = [], 0
+    while at < len(word):
+        pieces = (word[at : at + length] for length in range(min(_LONGEST, len(word) - at), 0, -1))
+        if (piece := next((each for each in pieces if each in cards), None)) is None:
+            return None
+        found.append(cards[piece])
+        at += len(piece)
+    return found
+
+
+def is_pass(text: str) -> bool:
+    """Whether some text is the pass."""
+    return [_folded(word) for word in _words(text)] in (["pass"], ["パス"])
+
+
+def indices_of(text: str) -> list[int]:
+    """The cards' bits, in the order written. Within a word, all suits come first or all last."""
+    indices: list[int] = []
+    for word in _words(text):
+        readings = (_run_together(_folded(word), cards) for cards in _ORDERS)
+        if (found := next((each for each in readings if each is not None), None)) is None:
+            raise MalformedError(
+                f"{word[:20]!r} is not a card. Write a rank (3456789TJQKA2) and a suit (cdhs) in "
+                "either order, or JK, with spaces between cards."
+            )
+        indices += found
+    return indices
