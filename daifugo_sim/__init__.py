@@ -41,16 +41,8 @@ if TYPE_CHECKING:
     from daifugo_sim.players.builtin.random import random
     from daifugo_sim.players.builtin.search import search
     from daifugo_sim.players.builtin.tips import tips
-    from daifugo_sim.players.helpers import (
-        count_rank,
-        is_group,
-        is_revolution,
-        is_sequence,
-        rank,
-        rank_counts,
-        strength,
-        suits,
-    )
+    from daifugo_sim.players.helpers import count_rank, rank_counts, suits
+    from daifugo_sim.players.kinds import is_group, is_revolution, is_sequence, rank, strength
     from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
     from daifugo_sim.players.lookup import get_strategy
     from daifugo_sim.players.strategy import Strategy, strategy

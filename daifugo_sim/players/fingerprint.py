@@ -92,7 +92,8 @@ def _name_in_library(value: Any, package: str) -> str | None:
     module, name = value.__module__ or "", value.__qualname__
     library = module.partition(".")[0]
     if library == "daifugo_sim" and not is_own_module(module, package):
-        return f"{library}.{value.__name__}"  # our modules may move
+        is_public = getattr(sys.modules[library], name, None) is value  # and its module may move
+        return f"{library if is_public else module}.{name}"
     if isinstance(value, type) and not value.__flags__ & _HEAP_TYPE:
         return f"{library}.{name}"
     found: Any = None if is_own_module(module, package) else sys.modules.get(module)

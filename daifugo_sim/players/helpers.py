@@ -1,9 +1,5 @@
-"""Helpers for strategies. All work in compiled code and outside it.
+"""Helpers for strategies beyond those of `core.moves`. All work in compiled code and outside it."""
 
-Those that share a name with one in `core.moves` are right for a bare bitboard too.
-"""
-
-import numbers
 from collections.abc import Callable
 from typing import Any
 
@@ -13,79 +9,12 @@ from numba.core import errors, types
 from numba.extending import overload
 from numpy.typing import NDArray
 
-from daifugo_sim.core import moves
-from daifugo_sim.core.cards import CLUBS, DECK, JOKER, RANKS, REAL, THREES, Cards, column, suits_of
+from daifugo_sim.core.cards import DECK, RANKS, REAL, Cards, suits_of
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import InputError
-from daifugo_sim.jit.bits import lowest_index, popcount, where
-from daifugo_sim.jit.compiling import INLINED, JITABLE, jitable
+from daifugo_sim.jit.bits import popcount
+from daifugo_sim.jit.compiling import JITABLE, jitable
 from daifugo_sim.notation import cards as text
-
-
-@jitable
-def _is_bare(cards: Cards) -> bool:
-    """Whether these cards lack the rank that a move has. Threes alone have rank 0 in any case."""
-    return (cards >> moves.RANK_SHIFT == 0) & ((cards & (REAL ^ THREES) != 0) | (cards == JOKER))
-
-
-@jitable
-def _with_rank(cards: Cards) -> Move:
-    """A bitboard as a move, with the rank of its lowest card, marked if it is a sequence."""
-    if not _is_bare(cards):
-        return cards
-    length = moves.size(cards)
-    is_run = 3 <= length <= RANKS and not cards & REAL & ~(column(length) << lowest_index(cards))
-    return moves.as_group(cards) | where(is_run, moves.SEQUENCE, 0)
-
-
-def _as_moves(cards: Any) -> Any:
-    """The same of one value, or of each in an array. Moves take only a branch that never varies."""
-    if isinstance(cards, numbers.Integral):
-        return _with_rank(int(cards))
-    return np.frompyfunc(_with_rank, 1, 1)(cards).astype(int) if np.any(_is_bare(cards)) else cards
-
-
-@overload(_as_moves, jit_options=INLINED, strict=False)
-def _compiled_as_moves(cards: Any) -> Any:
-    if isinstance(cards, types.Array):
-        return lambda cards: np.array([_with_rank(x) for x in cards.ravel()]).reshape(cards.shape)
-    return lambda cards: _with_rank(cards)
-
-
-@jitable
-def rank(move: Move) -> int:
-    """A play's rank, or a sequence's lowest: 0 for a 3, up to 12 for a 2, 13 for the lone joker.
-
-    A bitboard has the rank of its lowest card.
-    """
-    return moves.rank(_as_moves(move))
-
-
-@jitable
-def strength(move: Move, inverted: int) -> int:
-    """That rank's strength in the given order, from 0 to 13 for the lone joker; -1 for the pass."""
-    return moves.strength(_with_rank(move), inverted)
-
-
-@jitable
-def is_sequence(move: Move) -> bool:
-    """Whether a move, or a bitboard, is a sequence."""
-    return moves.is_sequence(_as_moves(move))
-
-
-@jitable
-def is_group(move: Move) -> bool:
-    """Whether a move, or a bitboard, is a group. A single card is one; the pass is not."""
-    real = move & REAL
-    ranks = (real | real >> 1 | real >> 2 | real >> 3) & CLUBS
-    is_five = (real == 15 * ranks) & (real != 0) & moves.has_joker(move)
-    return (move != moves.PASS) & (ranks & (ranks - 1) == 0) & (is_five == 0)
-
-
-@jitable
-def is_revolution(move: Move) -> bool:
-    """Whether a move, or a bitboard, is a group of four, which flips the order."""
-    return moves.size(move) == 4 and is_group(move)
 
 
 @jitable

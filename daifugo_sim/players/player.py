@@ -30,6 +30,7 @@ class Player:
         self.in_python = not (strategy._jit and JIT)
         functions = strategy._plays, strategy._gives
         self._names = [list(inspect.signature(each).parameters)[2:] for each in functions]
+        self._entries: dict[bool, int] = {}
         self._take_values(strategy)
         roots, package = [*functions, strategy._jit], sources.package_of(strategy._plays)
         self.reached = [] if strategy._built_in else sources.reached(roots, package)
@@ -73,6 +74,11 @@ class Player:
 
     def entry(self, gives: bool) -> int:
         """The address of its compiled code for turns or for gifts. The first call compiles it."""
+        if gives not in self._entries:
+            self._entries[gives] = self._find_entry(gives)
+        return self._entries[gives]
+
+    def _find_entry(self, gives: bool) -> int:
         strategy, arguments = self.strategy, tuple(self._arguments[gives])
         form = gives, arguments, repr(strategy._defaults)
         if (self.fingerprint.key, form) not in _ENTRIES:

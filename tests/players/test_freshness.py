@@ -233,6 +233,7 @@ def from_module(box, moves):
     return box.at(moves, 999)
 
 
+@pytest.mark.filterwarnings("ignore:First-class function type")
 @pytest.mark.parametrize(
     "strategy",
     [
