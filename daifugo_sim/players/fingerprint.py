@@ -11,18 +11,22 @@ import functools
 import hashlib
 import inspect
 import marshal
+import os
 import pathlib
 import sys
+from collections.abc import Collection
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.core.ccallback import CFunc
 from numba.core.dispatcher import Dispatcher
+from numba.np.ufunc.dufunc import DUFunc
 
 from daifugo_sim.jit.cache import source_digest
 from daifugo_sim.players.chance import SHARED_GENERATORS
 from daifugo_sim.players.definition import Definition
-from daifugo_sim.players.modules import is_installed
+from daifugo_sim.players.modules import FILE_MODULE, is_installed
 from daifugo_sim.players.sources import (
     LOOKAHEAD,
     arithmetic_of,
@@ -41,7 +45,7 @@ _ANY_NAME = {"globals", "eval", "exec", "__import__", "import_module"}
 _BOOKKEEPING = {
     *("__module__", "__qualname__", "__doc__", "__firstlineno__", "__static_attributes__"),
     *("__dict__", "__weakref__", "__slotnames__", "_abc_impl", "__orig_bases__", "__parameters__"),
-    *("__annotations__", "__annotate_func__", "__annotations_cache__"),
+    *("__annotations__", "__annotate_func__", "__annotations_cache__", "__classdictcell__"),
     *("__dataclass_fields__", "__dataclass_params__"),
 }
 """The members of a class that say where it stands, or repeat what its methods say."""
@@ -105,7 +109,7 @@ def _name_in_library(value: Any, package: str) -> str | None:
 def _function_parts(function: FunctionType) -> list[Any]:
     outer = references(function)
     defaults = [function.__defaults__, function.__kwdefaults__]
-    unseen = _out_of_sight(function.__code__)
+    unseen = *_out_of_sight(function.__code__), *_variables_named(function, outer.values())
     names = " ".join(map(".".join, outer))
     return [function.__code__, *defaults, vars(function) or None, names, *outer.values(), *unseen]
 
@@ -123,9 +127,28 @@ def _as_pickled(value: Any, package: str) -> list[Any]:
     return [type(value), maker, arguments, state, [*(items or ())], [*(pairs or ())], *whole]
 
 
+def _path_parts(path: pathlib.Path, package: str) -> list[Any]:
+    """A file is what it holds, and a folder of the project is where it lies in the project."""
+    if path.is_file():
+        with path.open("rb") as file:
+            return [path.name, hashlib.file_digest(file, "sha256").digest()]
+    home = pathlib.Path(getattr(sys.modules.get(package), "__file__", None) or "_").resolve().parent
+    is_near = path.is_relative_to(home) or path == home.parent
+    return [os.path.relpath(path, home) if is_near else str(path), is_near]
+
+
+def _variables_named(function: FunctionType, outer: Collection[Any]) -> list[Any]:
+    """The environment's variables that a function may read: those whose names it holds."""
+    if not any(value is os.environ or value is os.getenv for value in outer):
+        return []
+    values = [*outer, *(each for code in codes_in(function.__code__) for each in code.co_consts)]
+    return [os.environ.get(name) for name in values if type(name) is str]
+
+
 def _of_the_process(value: Any) -> bool:
-    """The generators that a run seeds, and the standard streams."""
-    return any(value is each for each in (*SHARED_GENERATORS, sys.stdin, sys.stdout, sys.stderr))
+    """The generators that a run seeds, the standard streams, and the environment as a whole."""
+    shared = *SHARED_GENERATORS, sys.stdin, sys.stdout, sys.stderr, os.environ
+    return any(value is each for each in shared)
 
 
 def _parts(value: Any, package: str) -> list[Any]:
@@ -136,8 +159,7 @@ def _parts(value: Any, package: str) -> list[Any]:
     if kind in (dict, MappingProxyType):
         return [[*value], [*value.values()]] if value else []
     if kind in (set, frozenset):
-        is_plain = _ATOMS.issuperset(map(type, value))
-        return sorted(value, key=repr if is_plain else lambda each: _of([each], package).whole)
+        return sorted(value, key=lambda each: _sketch(each, package, 4))
     if kind is CodeType:
         return [_code_hash(value)]
     if kind is np.ndarray and not value.dtype.hasobject:
@@ -147,6 +169,8 @@ def _parts(value: Any, package: str) -> list[Any]:
         return [repr(value) if value.names else value.str]
     if isinstance(value, Definition):
         return value._parts()
+    if kind.__name__ == "JitClassType":
+        return [value.__bases__, str(value.class_type.struct)]
     if kind is FunctionType or isinstance(value, type):
         if name := _name_in_library(value, package):
             fitted = value.__module__ == LOOKAHEAD and source_digest(LOOKAHEAD)
@@ -162,22 +186,36 @@ def _parts(value: Any, package: str) -> list[Any]:
         return [{name: each for name, each in vars(value).items() if not name.startswith("__")}]
     if isinstance(value, Dispatcher):  # a library's too, since it is compiled with the strategy
         return [*_function_parts(value.py_func), repr(arithmetic_of(value))]
+    if isinstance(value, CFunc):
+        return [value.__wrapped__, str(value._sig)]
+    if isinstance(value, DUFunc):  # one with no signatures gains them as it is used
+        return [value.__wrapped__, value._frozen and value.types]
     if isinstance(value, MethodType | staticmethod | classmethod):
         return [value.__func__, getattr(value, "__self__", None)]
     if isinstance(value, property):
         return [value.fget, value.fset, value.fdel]
     if isinstance(value, functools.cached_property):
         return [value.func]
-    if isinstance(value, pathlib.Path):  # a file is what it holds, wherever the project lies
-        if not value.is_file():
-            return [str(value)]
-        with value.open("rb") as file:
-            return [value.name, hashlib.file_digest(file, "sha256").digest()]
+    if isinstance(value, pathlib.Path):
+        return _path_parts(value, package)
     if _of_the_process(value):
         return []
     if kind is Unseen:
         raise LookupError(value)
     return _as_pickled(value, package)
+
+
+def _sketch(value: Any, package: str, depth: int) -> str:
+    """Enough of a set's member to put it in order. A tie can only make equal sets differ."""
+    if type(value) in _ATOMS:
+        return repr(value)
+    if isinstance(value, type | FunctionType):
+        return value.__name__
+    if not depth:
+        return ""
+    if isinstance(value, set | frozenset):
+        return str(sorted(_sketch(each, package, depth - 1) for each in value))
+    return str([_sketch(part, package, depth - 1) for part in _parts(value, package)[:16]])
 
 
 def _walk(roots: list[Any], package: str) -> tuple[list[Any], list[Any], list[Any]]:
@@ -203,18 +241,16 @@ def _walk(roots: list[Any], package: str) -> tuple[list[Any], list[Any], list[An
 
 
 def _hash(atoms: list[Any]) -> str:
-    return hashlib.sha256(marshal.dumps(atoms, 2)).hexdigest()  # version 2 notes no sharing
-
-
-def _of(roots: list[Any], package: str) -> Fingerprint:
-    found, atoms, unknown = _walk(roots, package)
-    codes = sorted({_code_hash(value) for value in found if type(value) is CodeType})
-    return Fingerprint(_hash(atoms), _hash(codes), tuple(unknown))
+    content = marshal.dumps(atoms, 2)  # version 2 notes no sharing
+    return hashlib.sha256(FILE_MODULE.sub(b"", content)).hexdigest()  # as in a logger's name
 
 
 def fingerprint_of(strategy: Definition) -> Fingerprint:
     """A strategy's code and all that it reads, as they stand now. Set parameters are left out."""
-    return _of([strategy._plays, strategy._gives, strategy._jit], package_of(strategy._plays))
+    roots = [strategy._plays, strategy._gives, strategy._jit]
+    found, atoms, unknown = _walk(roots, package_of(strategy._plays))
+    codes = sorted({_code_hash(value) for value in found if type(value) is CodeType})
+    return Fingerprint(_hash(atoms), _hash(codes), tuple(unknown))
 
 
 def all_read_by(strategy: Definition) -> list[Any]:

@@ -12,7 +12,7 @@ from numba.core import types
 from numba.extending import overload
 
 from daifugo_sim.core.cards import CLUBS, DECK, JOKER, RANKS, REAL, THREES, column
-from daifugo_sim.core.moves import PASS, RANK_SHIFT, SEQUENCE, Move, has_joker, size
+from daifugo_sim.core.moves import RANK_SHIFT, SEQUENCE, Move, has_joker, size
 from daifugo_sim.jit.bits import lowest_index, where
 from daifugo_sim.jit.compiling import INLINED, JITABLE, F, jitable
 
@@ -35,7 +35,7 @@ def _is_sequence(move: Move) -> bool:
 @jitable
 def _is_group(move: Move) -> bool:
     suits = (move & REAL) >> (lowest_index(move) & 60)  # and above those, any other rank
-    return (move != PASS) & (suits + has_joker(move) < 16)
+    return (move & DECK != 0) & (suits + has_joker(move) < 16)
 
 
 def _compiled_for_each(one: Callable[[Move], Any]) -> Callable[[F], F]:
@@ -89,7 +89,7 @@ def is_sequence(move: Move) -> bool:
 @_compiled_for_each(_is_group)
 def is_group(move: Move) -> bool:
     """Whether a move, or a bitboard, is a group. A single card is one; the pass is not."""
-    club = (move & -move) * 15 >> 3 & (CLUBS | JOKER)  # of the lowest card's rank
+    club = (move & -move & DECK) * 15 >> 3 & (CLUBS | JOKER)  # of the lowest card's rank
     return move & REAL < club * (16 - has_joker(move))  # with the joker, 15 would be five cards
 
 

@@ -7,12 +7,15 @@ edited. Each keeps its own name, and stands in `sys.modules` whenever an import 
 
 import builtins
 import contextlib
+import dis
 import hashlib
 import importlib
 import os
 import pkgutil
+import re
 import sys
 import threading
+import warnings
 import weakref
 from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -21,11 +24,17 @@ from types import ModuleType
 from typing import Any
 
 from daifugo_sim.players.sources import is_library_file
+from daifugo_sim.players.staleness import code_in, is_behind
+
+FILE_MODULE = re.compile(rb"_daifugo_[0-9a-f]{16}")
+"""The name of a strategy's file as a module, which changes with its place and its text."""
 
 _LOADING = threading.RLock()
 _UNITS: dict[tuple[str, str], "_Unit"] = {}  # by name and place
-_RUN_BY_US = weakref.WeakSet[ModuleType]()
-_LENT: set[str] = set()  # the folders that are on `sys.path` only because we put them there
+_RUN_BY_US = weakref.WeakKeyDictionary[ModuleType, Any]()  # with its spec, which a reload replaces
+_ADOPTED = weakref.WeakKeyDictionary[ModuleType, Any]()  # likewise, those that the user imported
+_RUNNING: list["_Unit"] = []
+_LENT: list[str] = []  # the very strings that we added to `sys.path`
 
 
 def _text(file: str) -> bytes | None:
@@ -60,7 +69,7 @@ def _place(spec: ModuleSpec | None) -> str:
 
 
 def _own_path() -> list[str]:
-    return [entry for entry in sys.path if entry not in _LENT]
+    return [entry for entry in sys.path if not any(entry is lent for lent in _LENT)]
 
 
 def is_installed(name: str) -> bool:
@@ -74,18 +83,7 @@ def is_installed(name: str) -> bool:
 
 def was_run_by_us(module: ModuleType) -> bool:
     """Whether a module came with a strategy's name, so that a plain import may not find it."""
-    return module in _RUN_BY_US
-
-
-def _is_behind_its_file(module: ModuleType) -> bool:
-    """Whether the bytecode that Python kept when it imported a module is of an older file."""
-    header = (_text(getattr(module, "__cached__", None) or "") or b"")[4:16]
-    if len(header) < 12 or any(header[:4]) or not os.path.exists(str(module.__file__)):
-        return False
-    now = os.stat(str(module.__file__))
-    return header[4:] != b"".join(
-        (number % 2**32).to_bytes(4, "little") for number in (int(now.st_mtime), now.st_size)
-    )
+    return module in _RUN_BY_US and _RUN_BY_US[module] is module.__spec__
 
 
 class _Unit:
@@ -99,27 +97,49 @@ class _Unit:
         self.modules: dict[str, ModuleType] = {}
         self.texts: dict[str, bytes | None] = {}  # by file, as they were read
         self.needs: dict[str, _Unit | None] = {}  # what each name that it has imported meant
+        self.specs: dict[ModuleType, Any] = {}  # to tell when the user has reloaded one
+        usual = _place(PathFinder.find_spec(name, _own_path()))  # what the user's import would find
+        self._may_stay = usual in ("", _place(PathFinder.find_spec(name, [folder])))
 
     def is_stale(self) -> bool:
-        """Whether it, or anything that it needs, has been edited since it was read."""
+        """Whether it, or anything that it needs, has been edited or reloaded since it was read."""
         units = [self]
         for unit in units:  # it grows as we go
             units += [each for each in unit.needs.values() if each and each not in units]
-        return any(_text(file) != text for unit in units for file, text in unit.texts.items())
+        is_edited = any(_text(file) != text for unit in units for file, text in unit.texts.items())
+        specs = [pair for unit in units for pair in unit.specs.items()]
+        return is_edited or any(module.__spec__ is not spec for module, spec in specs)
 
-    def note(self, modules: dict[str, ModuleType]) -> None:
-        """Take these as its modules, though Python may have imported some without us."""
-        self.modules = modules
+    def adopt(self, modules: dict[str, ModuleType]) -> None:
+        """Share the modules that the user has imported, and may have set values in."""
+        self.modules, self.specs = modules, {each: each.__spec__ for each in modules.values()}
         for module in modules.values():
-            file = getattr(module, "__file__", None) or ""
-            if file.endswith(".py") and module not in _RUN_BY_US and file not in self.texts:
-                self.texts[file] = _text(file)
+            if not (file := getattr(module, "__file__", None) or "").endswith(".py"):
+                continue
+            code = code_in(file)
+            self.texts[file] = _text(file) if code and not is_behind(module, code) else None
+            for step in dis.get_instructions(code) if code else ():
+                if step.opname == "IMPORT_NAME" and step.argval.partition(".")[0] in sys.modules:
+                    self._need(step.argval.partition(".")[0])
 
     def run(self, module: ModuleType, file: str, text: bytes) -> None:
         """Run a module from its text: kept bytecode misses a second edit within a second."""
         self.texts[os.path.realpath(file)] = text
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
-        exec(compile(text, file, "exec", dont_inherit=True), vars(module))
+        _RUNNING.append(self)
+        try:
+            exec(compile(text, file, "exec", dont_inherit=True), vars(module))
+        finally:
+            _RUNNING.remove(self)
+        for value in vars(module).values():  # those that it loaded from their files by itself
+            if type(value) is ModuleType and value.__name__ not in sys.modules:
+                other = getattr(value, "__file__", None) or ""
+                self.texts.setdefault(other, _text(other))
+
+    def own(self, module: ModuleType) -> None:
+        """Take a module that we are to run."""
+        self.modules[module.__name__] = module
+        self.specs[module] = _RUN_BY_US[module] = module.__spec__
 
     def find_spec(self, name: str, path: Sequence[str] | None, _: Any = None) -> Any:
         if name.partition(".")[0] != self.name:
@@ -136,39 +156,63 @@ class _Unit:
 
     def exec_module(self, module: Any) -> None:
         file = module.__spec__.origin
-        module.__loader__ = module.__spec__.loader = file and SourceFileLoader(
-            module.__name__, file
-        )
-        self.modules[module.__name__] = module
-        _RUN_BY_US.add(module)
+        usual = file and SourceFileLoader(module.__name__, file)  # for tracebacks and pickles
+        module.__loader__ = module.__spec__.loader = usual
+        self.own(module)
         if file:
             self.run(module, file, Path(file).read_bytes())
 
     @contextlib.contextmanager
     def in_place(self) -> Iterator[None]:
-        """Let its name mean this unit. That lasts, unless the user had imported another."""
+        """Let its name mean this unit. That lasts, unless it means another to the user."""
         with _LOADING:
-            others = {}
-            if sys.modules.get(self.name) is not self.modules.get(self.name):
-                others = _family(self.name)
+            present = sys.modules.get(self.name)
+            is_swapped = present is None or present is not self.modules.get(self.name)
+            others = _family(self.name) if is_swapped else {}
+            if is_swapped:
                 _replace(self.name, self.modules)
             sys.meta_path.insert(0, self)
             try:
                 yield
             finally:
                 sys.meta_path.remove(self)
-                self.note(_family(self.name))
-                if others and not (self.modules and others[self.name] in _RUN_BY_US):
+                self.modules = _family(self.name)
+                is_free = self._may_stay and (not others or was_run_by_us(others[self.name]))
+                if is_swapped and not (self.modules and is_free):
                     _replace(self.name, others)
+
+    def _need(self, name: str) -> "_Unit | None":
+        if name not in self.needs:
+            inner = [
+                each for each in _own_path() if Path(each).absolute().is_relative_to(self.folder)
+            ]
+            is_self = name == self.name
+            self.needs[name] = self if is_self else _unit_for(name, [self.folder, *inner], [])
+        return self.needs[name]
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        top = self.name if level else name.partition(".")[0]
-        if top not in self.needs:
-            self.needs[top] = self if top == self.name else _unit_for(top, [self.folder], [])
-        with unit.in_place() if (unit := self.needs[top]) else contextlib.nullcontext():
+        unit = self._need(self.name if level else name.partition(".")[0])
+        with unit.in_place() if unit and unit not in sys.meta_path else contextlib.nullcontext():
             return builtins.__import__(name, globals, locals, fromlist, level)
+
+
+def _spec_for(name: str, first: list[str], last: list[str], theirs: Any) -> ModuleSpec | None:
+    spec = PathFinder.find_spec(name, first)
+    if spec and spec.origin:  # a bare folder counts only if nothing else has the name
+        return spec
+    if theirs:
+        return getattr(theirs, "__spec__", None)
+    if spec := PathFinder.find_spec(name, [*first, *_own_path(), *last]):
+        return spec
+    if spec := PathFinder.find_spec(name, _LENT[::-1]):
+        warnings.warn(
+            f"{name} is not beside the file that imports it, nor on the path, so another "
+            f"strategy's is used: {_home(spec)}. If that is meant, put its folder on sys.path.",
+            stacklevel=1,
+        )
+    return spec
 
 
 def _unit_for(name: str, first: list[str], last: list[str]) -> _Unit | None:
@@ -176,30 +220,27 @@ def _unit_for(name: str, first: list[str], last: list[str]) -> _Unit | None:
     if name == "__main__" or is_installed(name):
         return None
     imported = sys.modules.get(name)
-    theirs = None if imported is None or imported in _RUN_BY_US else imported
-    spec = PathFinder.find_spec(name, first)
-    if not (spec and spec.origin):  # a bare folder counts only if nothing else has the name
-        found = PathFinder.find_spec(name, [*first, *_own_path(), *last])
-        spec = getattr(theirs, "__spec__", None) if theirs else found
-    if not (place := _place(spec)):
-        if not theirs and PathFinder.find_spec(name, [*_LENT]):  # another strategy's neighbour
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+    theirs = imported if isinstance(imported, ModuleType) and not was_run_by_us(imported) else None
+    if not (place := _place(spec := _spec_for(name, first, last, theirs))):
         return None
-    if (known := _UNITS.get((name, place))) and known.is_stale():
-        del _UNITS[name, place]
-    folder = os.path.dirname(os.path.abspath(_home(spec)))
-    unit = _UNITS.setdefault((name, place), _Unit(name, folder))
-    is_theirs = not (known and known.texts) and _place(getattr(theirs, "__spec__", None)) == place
-    if is_theirs and not any(map(_is_behind_its_file, _family(name).values())):
-        unit.note(_family(name))  # shared with the user, who may have set values in it
-    return unit
+    folder, known = os.path.dirname(os.path.abspath(_home(spec))), _UNITS.get((name, place))
+    theirs = theirs if theirs and _place(theirs.__spec__) == place else None
+    if theirs and _ADOPTED.get(theirs) is not theirs.__spec__:
+        _ADOPTED[theirs] = theirs.__spec__
+        known = _UNITS[name, place] = _Unit(name, folder)
+        known.adopt(_family(name))
+    if known is None or known.is_stale():
+        known = _UNITS[name, place] = _Unit(name, folder)
+        if theirs:  # our own copy serves only until they reload theirs
+            known.specs[theirs] = theirs.__spec__
+    return known
 
 
 def _lend(folder: str) -> None:
     """Put a folder on the path, for imports that go round us, such as pickle's."""
     if folder not in sys.path:
         sys.path.append(folder)
-        _LENT.add(folder)
+        _LENT.append(folder)
 
 
 def run_file(path: Path) -> ModuleType:
@@ -221,9 +262,10 @@ def run_file(path: Path) -> ModuleType:
                     stack.enter_context(neighbour.in_place())
                 unit.run(module, str(path), text)
             unit.needs |= {each.name: each for each in near if each and each.modules}
-            unit.modules[name] = module
-            _RUN_BY_US.add(module)
+            unit.own(module)
             _UNITS["", place] = unit
+        for caller in _RUNNING[-1:]:  # a file that looks up another strategy by its name
+            caller.needs[place] = unit
         return unit.modules[unit.name]
 
 
@@ -233,5 +275,7 @@ def import_module(name: str) -> ModuleType:
         importlib.invalidate_caches()
         _lend(os.getcwd())
         unit = _unit_for(name.partition(".")[0], [], [os.getcwd()])
+        for caller in _RUNNING[-1:]:
+            caller.needs[f"{name}:"] = unit
         with unit.in_place() if unit else contextlib.nullcontext():
             return importlib.import_module(name)

@@ -54,6 +54,14 @@ VALUES = {
     "argument names": "def V(a{}):\n    pass",
     "njit": "N = {}\nV = numba.njit(lambda: N)",
     "njit's options": "V = numba.njit(fastmath={} == 1)(lambda: 0)",
+    "vectorize": "V = numba.vectorize(lambda x: x + {})",
+    "cfunc": "V = numba.cfunc('int64(int64)')(lambda x: x + {})",
+    "set of its own members": "class C:\n    pass\nV = set(C() for _ in range(9))\n"
+    "for n, each in enumerate(V):\n    each.n, each.all = n * {}, V",
+    "logger": "V = logging.getLogger(__name__), {}",
+    "folder": "V = pathlib.Path(__file__).resolve().parent / 'models{}'",
+    "jitclass": "@numba.experimental.jitclass([])\nclass V:\n"
+    "    def __init__(self):\n        pass\n    def f(self):\n        return {}",
     "slots": "@dataclasses.dataclass(slots=True)\nclass C:\n    x: int = 0\nV = C({})",
     "factory": "@dataclasses.dataclass\nclass V:\n    x: list = dataclasses.field(default_factory=lambda: [{}])",  # noqa: E501
     "named tuple": "class C(typing.NamedTuple):\n    x: int\nV = C({})",
@@ -113,3 +121,12 @@ def test_it_is_the_same_in_another_process(tmp_path):
 def test_what_cannot_be_hashed_is_unknown(tmp_path, text):
     (file := tmp_path / "mine.py").write_text(HEAD + text + TAIL)
     assert len(fingerprint_of(ds.get_strategy(f"{file}:mine")).unknown) == 1
+
+
+def test_only_the_variables_of_the_environment_that_it_names_count(monkeypatch):
+    strategy = ds.strategy(jit=False)(lambda view, moves: moves[int(os.environ.get("PLACE", 0))])
+    before = fingerprint_of(strategy)
+    monkeypatch.setenv("UNRELATED", "1")
+    assert fingerprint_of(strategy) == before
+    monkeypatch.setenv("PLACE", "1")
+    assert fingerprint_of(strategy) != before

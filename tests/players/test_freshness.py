@@ -5,6 +5,7 @@ import importlib
 import os
 import sys
 import types
+import warnings
 from pathlib import Path
 
 import numba
@@ -27,6 +28,14 @@ IMPORTS = {
     "def play(view, moves):\n    return moves[PLACE]",
     "path": "import os, sys\nsys.path.insert(0, os.path.dirname(__file__) + '/lib')\nimport deep\n"
     "def play(view, moves):\n    return moves[deep.PLACE]",
+    "end of path": "import os, sys\nsys.path.append(os.path.dirname(__file__) + '/lib')\n"
+    "import deep\ndef play(view, moves):\n    return moves[deep.PLACE]",
+    "on a thread": "import concurrent.futures as c\ndef load():\n    import helper\n"
+    "    return helper.PLACE\nPLACE = c.ThreadPoolExecutor().submit(load).result(20)\n"
+    "def play(view, moves):\n    return moves[PLACE]",
+    "another strategy": "import daifugo_sim as ds\n"
+    "base = ds.get_strategy(__file__.replace('mine.py', 'base.py:play'))\n"
+    "def play(view, moves):\n    return base(view, moves)",
     "in play": "import daifugo_sim as ds\n@ds.strategy(jit=False)\ndef play(view, moves):\n"
     "    import helper\n    return moves[helper.PLACE]",
 }
@@ -59,6 +68,7 @@ def project(folder, way, place):
     files = dict.fromkeys(["helper.py", "box/leaf.py", "lib/deep.py"], f"PLACE = {place:2}")
     files |= {"via.py": "from helper import PLACE", "mine.py": IMPORTS[way]}
     files |= {"box/__init__.py": "", "box/inner.py": "from .leaf import PLACE"}
+    files["base.py"] = f"def play(view, moves):\n    return moves[{place:2}]"
     for name, text in files.items():
         Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
         Path(folder, name).write_text(text)
@@ -87,12 +97,16 @@ def test_compare_tells_two_versions_apart(daifugo):
     assert named["difference"].iloc[0] > 0.24
 
 
-def test_a_missing_helper_is_not_taken_from_another_folder():
+def test_a_missing_helper_is_not_taken_from_another_folder_in_silence():
     ds.get_strategy(project("v1", "from", 1))
     name = project("v2", "from", 2)
     os.remove("v2/helper.py")
-    with pytest.raises(ds.InputError, match="No module named 'helper'"):
+    with pytest.warns(UserWarning, match=r"another strategy's is used: .*v1.helper\.py"):
         ds.get_strategy(name)
+    sys.path.insert(0, os.path.abspath("v1"))
+    Path("v2/mine.py").write_text(IMPORTS["module"])
+    with warnings.catch_warnings(action="error"):
+        assert position().ask(name) == "4d"
 
 
 def test_a_neighbour_hides_the_users_module_only_for_itself_and_never_a_library():
@@ -105,6 +119,14 @@ def test_a_neighbour_hides_the_users_module_only_for_itself_and_never_a_library(
     assert (position().ask(name), sys.modules["helper"]) == ("4d", helper)
 
 
+def test_nor_does_it_stand_in_for_one_that_the_user_imports_later():
+    project("own", "from", 0)
+    sys.path.insert(0, os.path.abspath("own"))
+    assert position().ask(project("v1", "in play", 1)) == "4d"
+    assert position().ask(importlib.import_module("mine").play) == "3c"
+
+
+@pytest.mark.filterwarnings("ignore:helper.PLACE is not what")
 def test_a_helper_that_the_user_imported_is_shared_until_it_is_edited():
     name = project("v1", "module", 1)
     sys.path.insert(0, os.path.abspath("v1"))
@@ -112,6 +134,18 @@ def test_a_helper_that_the_user_imported_is_shared_until_it_is_edited():
     assert position().ask(name) == "5h"
     project("v1", "module", 3)
     assert position().ask(name) == "6s"
+    importlib.reload(sys.modules["helper"]).PLACE = 0
+    assert position().ask(name) == "3c"
+
+
+@pytest.mark.parametrize("name", ["mine:play", "v1/mine.py:play"])
+def test_and_so_is_what_that_imported_in_its_turn(name):
+    project("v1", "through another", 1)
+    sys.path.insert(0, os.path.abspath("v1"))
+    importlib.import_module("mine")
+    assert position().ask(name) == "4d"
+    project("v1", "through another", 2)
+    assert position().ask(name) == "5h"
 
 
 def test_nor_is_one_shared_that_was_edited_before_we_saw_it(monkeypatch):
@@ -121,6 +155,18 @@ def test_nor_is_one_shared_that_was_edited_before_we_saw_it(monkeypatch):
     importlib.import_module("helper")
     Path("v1/helper.py").write_text("PLACE = 2  # edited")
     assert position().ask(name) == "5h"
+
+
+@pytest.mark.parametrize("edit", ["PLACE = 2\ndef f(): pass", "PLACE = 1\ndef f(): return 2"])
+def test_with_no_bytecode_to_show_such_an_edit_it_gets_a_warning(monkeypatch, edit):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    name = project("v1", "module", 1)
+    Path("v1/helper.py").write_text("PLACE = 1\ndef f(): pass")
+    sys.path.insert(0, os.path.abspath("v1"))
+    importlib.import_module("helper")
+    Path("v1/helper.py").write_text(edit)
+    with pytest.warns(UserWarning, match=r"helper\.(PLACE|f) is not what .* importlib.reload"):
+        ds.get_strategy(name)
 
 
 def test_a_module_named_by_its_dotted_name_is_read_again_too():

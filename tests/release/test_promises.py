@@ -76,7 +76,8 @@ def test_a_pickle_of_a_newer_format_asks_for_an_upgrade(monkeypatch):
         pickle.loads(content)
 
 
-def copy_run(name, python="{}.{}".format(*sys.version_info)):  # noqa: B008
+def copy_run(name):
+    python = "{}.{}".format(*sys.version_info)
     if not (sample := DATA / f"{name}-python{python}").exists():
         pytest.skip("a run knows its strategy by its bytecode, which differs between Pythons")
     shutil.copytree(sample, "run")
@@ -102,3 +103,10 @@ def test_one_that_reads_what_the_release_did_not_hash_needs_the_users_word():
     with pytest.raises(ds.InputError, match=r"Cannot tell .*\(it reads a SimpleNamespace"):
         ds.simulate(lineup, 20, hands=2, out="run")
     assert len(ds.simulate(lineup, 20, hands=2, out="run", trust_code=True)) == 20
+
+
+def test_a_run_that_knows_its_strategies_by_the_whole_fingerprint_resumes():
+    """The sample is from after that release. If this fails, users' runs would be stranded too."""
+    copy_run("../run-fingerprinted")
+    lineup = [f"mine.py:{name}" for name in ("careful", "plain", "styled", "dicer")]
+    assert len(ds.simulate(lineup, 8, hands=1, out="run")) == 8

@@ -1,7 +1,8 @@
 """How release aca86c0 knew a strategy's code, so that the runs which it began can resume."""
 
 import hashlib
-from types import GetSetDescriptorType, ModuleType
+import logging
+from types import GenericAlias, GetSetDescriptorType, ModuleType, UnionType
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from daifugo_sim.players.sources import is_own, is_own_module, package_of, parts
 
 _WHOLE = (type(None), int, float, complex, str, bytes, range, np.generic, GetSetDescriptorType)
 _CONTAINERS = (dict, list, tuple, set, frozenset)
+_HARMLESS = (GenericAlias, UnionType, logging.Logger)  # they have no bearing on play
 _BOOKKEEPERS = ("dataclasses", "typing", "_abc")
 
 
@@ -40,10 +42,9 @@ def _was_seen(value: Any, package: str) -> bool:
     if isinstance(value, type):
         return not any(is_own(base, package) for base in value.__mro__[1:])
     if is_own(kind, package):
-        return isinstance(value, tuple) or not (
-            hasattr(kind, "__slots__") or isinstance(value, _CONTAINERS)
-        )
-    if isinstance(value, _WHOLE + _CONTAINERS) or kind.__module__ in _BOOKKEEPERS:
+        has_more = hasattr(kind, "__slots__") or isinstance(value, _CONTAINERS)
+        return isinstance(value, tuple) or not has_more
+    if isinstance(value, _WHOLE + _CONTAINERS + _HARMLESS) or kind.__module__ in _BOOKKEEPERS:
         return True
     is_shared = any(value is generator for generator in SHARED_GENERATORS)
     is_named = callable(value) and hasattr(value, "__name__")
