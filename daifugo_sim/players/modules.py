@@ -183,9 +183,8 @@ class _Unit:
 
     def _need(self, name: str) -> "_Unit | None":
         if name not in self.needs:
-            inner = [
-                each for each in _own_path() if Path(each).absolute().is_relative_to(self.folder)
-            ]
+            path = map(os.path.abspath, _own_path())
+            inner = [each for each in path if Path(each).is_relative_to(self.folder)]
             is_self = name == self.name
             self.needs[name] = self if is_self else _unit_for(name, [self.folder, *inner], [])
         return self.needs[name]

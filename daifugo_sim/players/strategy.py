@@ -44,9 +44,8 @@ class Strategy(Definition):
 
     def __call__(self, view: View, moves: Moves, /, **values: Value) -> Move:
         if not isinstance(view, View):
-            raise TypeError(
-                f"{self.name} needs a view, as from game.view(), not {type(view).__name__}."
-            )
+            kind = type(view).__name__
+            raise TypeError(f"{self.name} needs a view, as from game.view(), not {kind}.")
         callees = _CALLEES.get()
         if callees is None or (player := callees.get(self._identity)) is None:
             last: Player | None = vars(self).get("_player")

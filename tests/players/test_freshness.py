@@ -3,6 +3,7 @@
 import collections
 import importlib
 import os
+import pickle
 import sys
 import types
 import warnings
@@ -14,6 +15,7 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim import env
+from daifugo_sim.players import pickling
 
 CARDS = ["3c", "4d", "5h", "6s"]
 PLACE, PLACES = 0, np.zeros(200_000, np.int64)  # numba copies no array as large as this
@@ -82,6 +84,13 @@ def test_each_folder_has_its_own_helper_as_it_now_stands(way):
     assert [game.ask(each) for each in loaded * 2 + names] == ["4d", "5h"] * 3
     project("v1", way, 3)  # within the second, and to the same size
     assert [game.ask(each) for each in [*names, loaded[0]]] == ["6s", "5h", "4d"]
+
+
+@pytest.mark.parametrize("way", ["from", "module", "package"])
+def test_and_takes_it_along_to_a_worker(way):
+    loaded = [ds.get_strategy(project(f"v{place}", way, place)) for place in (1, 2)]
+    sent = pickle.loads(pickling.dumps(loaded, loaded))
+    assert [position().ask(each) for each in sent] == ["4d", "5h"]
 
 
 def test_compare_tells_two_versions_apart(daifugo):
