@@ -32,9 +32,9 @@ def rows_of(
     kinds = list(dict.fromkeys(names))
     codes = np.array([kinds.index(name) for name in names], np.int8)
     matches, whole, at = sum(len(chunk.seatings) for chunk in chunks), Columns(), 0
+    number_type = np.int32 if chunks[-1].stop < 2**31 else np.int64
     for chunk in (piece for each in chunks for piece in _pieces(each, setup)):
-        kind = np.int32 if chunks[-1].stop < 2**31 else np.int64
-        number = np.arange(chunk.first, chunk.stop, dtype=kind)[:, None, None]
+        number = np.arange(chunk.first, chunk.stop, dtype=number_type)[:, None, None]
         arrays: Columns = {"match": number, "block": number // block_size(setup)}
         arrays |= {"player": _PLAYERS, "strategy": codes, "seat": scores.seats_of(chunk)[:, None]}
         arrays |= columns_of(chunk)

@@ -12,6 +12,7 @@ from typing import Any
 
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.pools import Job, Pending, Pool, timed
+from daifugo_sim.batch.shipping import pack, unpack
 from daifugo_sim.errors import InputError, RunError, import_extra
 from daifugo_sim.game.game import StrategyError
 from daifugo_sim.jit.cache import source_digest
@@ -33,8 +34,6 @@ def version() -> str:
 
 def run_packed(payload: bytes, first: int, stop: int) -> tuple[Any, float]:
     """On a worker: play a chunk. A strategy that has been seen before is not compiled again."""
-    from daifugo_sim.batch.shipping import unpack
-
     return timed(unpack(payload), first, stop)
 
 
@@ -121,7 +120,8 @@ class Cluster(Pool):
             raise InputError("That Dask client is closed. Make a new one.")
         if not self._client.nthreads():
             self._wait_for_a_worker()
-        self._check_pythons(InputError)  # first, since our own check is code that could crash one
+        if complaint := self._other_python():  # first, since our own check could crash that one
+            raise InputError(complaint)
         for complaint in self._client.run(self._task, on_error="ignore").values():
             if complaint:
                 raise InputError(complaint)
@@ -143,24 +143,24 @@ class Cluster(Pool):
             log.warning("Waiting for the cluster to start a worker; Ctrl-C stops.")
             self._client.wait_for_workers(1)
 
-    def _check_pythons(self, kind: type[Exception]) -> None:
+    def _other_python(self) -> str | None:
         versions, ours = self._client.get_versions(), "{}.{}".format(*sys.version_info)
+        self._checked = set(versions["workers"])
         workers = [("A worker", each) for each in versions["workers"].values()]
         for who, each in [*workers, ("The scheduler", versions["scheduler"])]:
             if (theirs := ".".join(each["host"]["python"].split(".")[:2])) != ours:
-                raise kind(f"{who} has Python {theirs}, and this is {ours}. Use the same on all.")
-        self._checked = set(versions["workers"])
+                return f"{who} has Python {theirs}, and this is {ours}. Use the same on all."
+        return None
 
     def _count_threads(self) -> int:
         try:
             threads = self._client.nthreads()
-            if threads.keys() - self._checked:
-                self._check_pythons(RunError)
-            return sum(threads.values())
-        except RunError:
-            raise
+            complaint = self._other_python() if threads.keys() - self._checked else None
         except Exception as error:
             raise self.failure(error) from error
+        if complaint:
+            raise RunError(complaint)
+        return sum(threads.values())
 
     def failure(self, error: BaseException) -> RunError:
         """The error for a cluster that has let us down."""
@@ -188,8 +188,6 @@ class Cluster(Pool):
         return int(self._threads * seconds / self.chunk_seconds)
 
     def submit(self, job: Job, first: int, stop: int) -> Pending:
-        from daifugo_sim.batch.shipping import pack  # it needs the extra
-
         if self._sent is None or self._sent[0] is not job:
             # As a task and not as scattered data, it outlives the worker that holds it.
             self._sent = job, self._client.submit(bytes, pack(job, self._plans), pure=False)

@@ -41,8 +41,8 @@ def rank(move: Move) -> int:
 @jitable
 def strength(move: Move, inverted: int) -> int:
     """A play's strength in the given order, from 0 to 13 for the lone joker; -1 for the pass."""
-    flipped, own = (inverted != 0) & (move != LONE_JOKER), rank(move)
-    return where(move, where(flipped, RANKS - 1 - own, own), -1)
+    flipped = (inverted != 0) & (move != LONE_JOKER)
+    return where(move, where(flipped, RANKS - 1 - rank(move), rank(move)), -1)
 
 
 @jitable

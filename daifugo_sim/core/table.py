@@ -4,6 +4,7 @@ A set of seats has bit 2 * seat for each, so that adding a set to `titles`, whic
 for each seat, lowers the title of all its members by one.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from daifugo_sim.core.cards import JACKS, REAL, Cards, suits_of
@@ -66,6 +67,11 @@ def seat_bit(seat: int) -> int:
 def of_seat(packed: int, seat: int) -> int:
     """One seat's entry in a byte with two bits for each: its title, or its player."""
     return packed >> 2 * seat & 3
+
+
+def packed_by_seat(entries: Iterable[int]) -> int:
+    """The byte that holds these entries, from seat 0 on."""
+    return sum(entry * seat_bit(seat) for seat, entry in enumerate(entries))
 
 
 @jitable

@@ -164,15 +164,13 @@ class Game:
         try:
             answer = player.choose(view, moves)
         except (Exception, SystemExit) as error:
-            raise StrategyError(
-                failures.raised(self._course, player, error), self.copy()
-            ) from error
+            message = failures.raised(self._course, player, error)
+            raise StrategyError(message, self.copy()) from error
         try:
             move = self._checked(answer)
         except IllegalMoveError:
-            raise StrategyError(
-                failures.refused(self._course, player, answer), self.copy()
-            ) from None
+            message = failures.refused(self._course, player, answer)
+            raise StrategyError(message, self.copy()) from None
         self._history.asked[move] = scratch_of(view)
         return format_move(move)
 

@@ -13,7 +13,7 @@ from daifugo_sim.core.cards import JOKER
 from daifugo_sim.core.course import Course
 from daifugo_sim.core.dealing import holder
 from daifugo_sim.core.state import NO_TITLES, SCRATCH, Record, blank, read_table, write_table
-from daifugo_sim.core.table import SEATS, Table, of_seat, seat_bit
+from daifugo_sim.core.table import SEATS, Table, of_seat, packed_by_seat
 from daifugo_sim.errors import InputError
 from daifugo_sim.game.history import History
 from daifugo_sim.notation.cards import format_cards, parse_cards
@@ -36,10 +36,6 @@ def _texts(hands: Iterable[int]) -> list[str]:
 
 def _by_seat(packed: int) -> list[int]:
     return [of_seat(packed, seat) for seat in range(SEATS)]
-
-
-def _packed(entries: list[int]) -> int:
-    return sum(entry * seat_bit(seat) for seat, entry in enumerate(entries))
 
 
 def _notes(scratch: Record) -> Data:
@@ -75,10 +71,11 @@ def _set_position(match: Record, position: Data) -> None:
         match[name] = [parse_cards(text) for text in position[name]]
     match["joker_held"] = holder(match["hands"], JOKER)
     seen["hand_number"], seen["points"] = position["hand"], position["points"]
-    seen["last_titles"] = NO_TITLES if titles is None else _packed(titles)
+    seen["last_titles"] = NO_TITLES if titles is None else packed_by_seat(titles)
     seen["to_give"] = position["to_give"]
     seen["turns"][: table["turn"]] = np.reshape(position["turns"], (-1, 2))
-    write_table(seen["table"], Table(**table | {name: _packed(table[name]) for name in _BY_SEAT}))
+    packed = {name: packed_by_seat(table[name]) for name in _BY_SEAT}
+    write_table(seen["table"], Table(**table | packed))
     match["scratch"] = [_scratch(notes) for notes in position["notes"]]
 
 

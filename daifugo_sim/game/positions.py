@@ -6,7 +6,7 @@ from daifugo_sim.core.course import Course
 from daifugo_sim.core.dealing import later_table
 from daifugo_sim.core.moves import PASS
 from daifugo_sim.core.state import NO_TITLES, write_table
-from daifugo_sim.core.table import BEGGAR, SEATS, Table, seat_bit
+from daifugo_sim.core.table import BEGGAR, SEATS, Table, packed_by_seat, seat_bit
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.notation.positions import parse_hand, parse_hands, table_after
 
@@ -65,7 +65,7 @@ def set_position(
 
     rules, seen = course.setup.rules, course.match.seen
     alive = sum(seat_bit(each) for each in range(SEATS) if hands[each])
-    last_titles = sum(title * seat_bit(each) for each, title in enumerate(titles or ()))
+    last_titles = packed_by_seat(titles or ())
     defender = later_table(last_titles, rules).defender if titles else 0
     table = table_after(plays, revolution, rules, sum(hands))[0]._replace(
         seat=seat, alive=alive, titles=_titles(finished, alive, defender), defender=defender, turn=0

@@ -37,6 +37,7 @@ _SUIT_FIRST = {
     for link in ("", "ノ", "-", "_")
 }
 _ORDERS = [cards | _JOKERS | _PICTURES for cards in (_RANK_FIRST, _SUIT_FIRST)]
+_ONE_CARD = _ORDERS[0] | _ORDERS[1]
 _LONGEST = max(map(len, _SUIT_FIRST))
 
 _WORD = re.compile(r"[^\s,，﹐︐、､・･;/|()\[\]]+")
@@ -52,6 +53,8 @@ def _words(text: str) -> list[str]:
 
 def _folded(word: str) -> str:
     """Without its differences of width, of case and between hiragana and katakana."""
+    if word.isascii():
+        return word.lower()
     return unicodedata.normalize("NFKC", word).lower().translate(_FOLDED)
 
 
@@ -67,20 +70,25 @@ def _run_together(word: str, cards: dict[str, int]) -> list[int] | None:
     return found
 
 
+def _cards_in(word: str) -> list[int]:
+    """Within a word, all suits come first or all last."""
+    if (folded := _folded(word)) in _ONE_CARD:
+        return [_ONE_CARD[folded]]
+    for cards in _ORDERS:
+        if (found := _run_together(folded, cards)) is not None:
+            return found
+    raise MalformedError(
+        f"{word[:20]!r} is not a card. Write a rank (3456789TJQKA2) and a suit (cdhs) in "
+        "either order, or JK, with spaces between cards."
+    )
+
+
 def is_pass(text: str) -> bool:
     """Whether some text is the pass."""
-    return [_folded(word) for word in _words(text)] in (["pass"], ["パス"])
+    words = _words(text)
+    return len(words) == 1 and _folded(words[0]) in ("pass", "パス")
 
 
 def indices_of(text: str) -> list[int]:
-    """The cards' bits, in the order written. Within a word, all suits come first or all last."""
-    indices: list[int] = []
-    for word in _words(text):
-        readings = (_run_together(_folded(word), cards) for cards in _ORDERS)
-        if (found := next((each for each in readings if each is not None), None)) is None:
-            raise MalformedError(
-                f"{word[:20]!r} is not a card. Write a rank (3456789TJQKA2) and a suit (cdhs) in "
-                "either order, or JK, with spaces between cards."
-            )
-        indices += found
-    return indices
+    """The cards' bits, in the order written."""
+    return [index for word in _words(text) for index in _cards_in(word)]

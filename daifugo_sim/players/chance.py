@@ -27,13 +27,14 @@ _PYTHON_PLAYS = threading.RLock()
 _WORD = 2**32 - 1  # NumPy takes no larger seed
 
 
+def is_shared_generator(value: Any) -> bool:
+    """Whether this is the generator behind the functions of `random`, or of `np.random`."""
+    return any(value is generator for generator in SHARED_GENERATORS)
+
+
 def _is_shared(value: Any) -> bool:
     owner = getattr(value, "__self__", None)
-    return (
-        any(owner is generator for generator in SHARED_GENERATORS)
-        or value is random
-        or value is np.random
-    )
+    return is_shared_generator(owner) or value is random or value is np.random
 
 
 def _is_unseeded(value: Any) -> bool:
@@ -42,7 +43,7 @@ def _is_unseeded(value: Any) -> bool:
     if any(value is maker for maker in _MAKERS):
         return True
     owner = getattr(value, "__self__", value)
-    is_own = isinstance(owner, _GENERATORS) and not any(owner is each for each in SHARED_GENERATORS)
+    is_own = isinstance(owner, _GENERATORS) and not is_shared_generator(owner)
     return is_own or getattr(value, "__module__", None) == secrets.__name__
 
 

@@ -34,6 +34,7 @@ from daifugo_sim.players.sources import (
     is_own_module,
     package_of,
     references,
+    under_its_name,
 )
 
 _ATOMS = {type(None), type(...), bool, int, float, complex, str, bytes}
@@ -100,9 +101,7 @@ def _name_in_library(value: Any, package: str) -> str | None:
         return f"{library if is_public else module}.{name}"
     if isinstance(value, type) and not value.__flags__ & _HEAP_TYPE:
         return f"{library}.{name}"
-    found: Any = None if is_own_module(module, package) else sys.modules.get(module)
-    for part in name.split("."):
-        found = getattr(found, part, None)
+    found = None if is_own_module(module, package) else under_its_name(value)
     return f"{library}.{name}" if getattr(found, "__func__", found) is value else None
 
 

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from daifugo_sim.errors import InputError, unknown
+from daifugo_sim.files import expanded
 from daifugo_sim.players import modules
 from daifugo_sim.players.compile_errors import quote_line
 from daifugo_sim.players.definition import Function
@@ -31,7 +32,7 @@ def _is_file(place: str) -> bool:
 
 
 def _load(place: str) -> ModuleType:
-    path = Path(place).expanduser()
+    path = Path(expanded(place))
     if _is_file(place) and not path.is_file():
         raise InputError(f"There is no file {place}. Write path/to/file.py:function.")
     try:
@@ -68,9 +69,9 @@ def _from_module(place: str, function: str) -> Strategy:
             raise InputError(f"{place} defines no strategy. Add def {function}(view, moves).")
         raise unknown(f"function in {place}:", function, known)
     assert value is not None
-    whole = os.path.abspath(os.path.expanduser(place)) if _is_file(place) else place
-    names = {"_typed": f"{place}:{function}", "_place": f"{whole}:{function}"}
-    return dataclasses.replace(get_strategy(value), **names)  # type: ignore[arg-type]
+    whole = os.path.abspath(expanded(place)) if _is_file(place) else place
+    found = get_strategy(value)
+    return dataclasses.replace(found, _typed=f"{place}:{function}", _place=f"{whole}:{function}")
 
 
 def looked_up_again(old: Strategy) -> Strategy:

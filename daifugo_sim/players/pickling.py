@@ -17,7 +17,7 @@ from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.fingerprint import all_read_by
 from daifugo_sim.players.modules import was_run_by_us
 from daifugo_sim.players.parameters import inside
-from daifugo_sim.players.sources import arithmetic_of, is_own_module, package_of
+from daifugo_sim.players.sources import arithmetic_of, is_own_module, package_of, under_its_name
 
 _REGISTERING = threading.RLock()  # cloudpickle has one list of the modules to send whole
 
@@ -28,11 +28,10 @@ def has_a_name(function: Any, protocol: int) -> bool:
     named = function if isinstance(function, FunctionType | type) else type(function)
     if isinstance(function, Definition):
         return True  # it sees to itself
-    found: Any = sys.modules.get(named.__module__)
-    if found is None or was_run_by_us(found):
+    module = sys.modules.get(named.__module__)
+    if module is None or was_run_by_us(module):
         return False
-    for part in named.__qualname__.split("."):
-        found = getattr(found, part, None)
+    found = under_its_name(named)
     for attribute in ("_plays", "py_func"):  # a decorator's result has taken its name
         if found is not named and getattr(found, attribute, None) is named:
             named.__qualname__, found = f"{named.__qualname__}.{attribute}", named

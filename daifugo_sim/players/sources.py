@@ -75,6 +75,14 @@ def is_own(value: Any, package: str) -> bool:
     return is_own_module(getattr(value, "__module__", None) or "", package) and value not in JITABLE
 
 
+def under_its_name(value: Any) -> Any:
+    """What the module of a function or class has under its name, which may be something else."""
+    found: Any = sys.modules.get(value.__module__)
+    for part in value.__qualname__.split("."):
+        found = getattr(found, part, None)
+    return found
+
+
 def package_of(function: Callable[..., Any]) -> str:
     """The top-level package, or module, that defines a function."""
     return (getattr(inside(function), "__module__", None) or "").partition(".")[0]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from daifugo_sim.players.chance import SHARED_GENERATORS
+from daifugo_sim.players.chance import is_shared_generator
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.sources import is_own, is_own_module, package_of, parts_in_sight
 
@@ -46,9 +46,8 @@ def _was_seen(value: Any, package: str) -> bool:
         return isinstance(value, tuple) or not has_more
     if isinstance(value, _WHOLE + _CONTAINERS + _HARMLESS) or kind.__module__ in _BOOKKEEPERS:
         return True
-    is_shared = any(value is generator for generator in SHARED_GENERATORS)
     is_named = callable(value) and hasattr(value, "__name__")
-    return is_shared or is_named or bool(parts_in_sight(value, package))
+    return is_shared_generator(value) or is_named or bool(parts_in_sight(value, package))
 
 
 def blind_spots(player: Player) -> list[Any]:

@@ -32,26 +32,32 @@ def _unhashed(values: Iterable[Any], why: str) -> str | None:
     return f"it reads {names[0]}, which {why}" if names else None
 
 
-def _doubt(code: str, player: Player) -> str | None:
-    now = player.fingerprint
-    if player.strategy._built_in:
-        return None if code == code_of(player) else "another version of this package began the run"
-    if ":" not in code:
-        if code != first_release.fingerprint(player.reached):
-            return "it has been edited or moved, or Python or this package has been upgraded"
-        why = "the version that began the run did not note"
-        return _unhashed([*now.unknown, *first_release.blind_spots(player)], why)
-    python, _, whole = code.split(":", 2) if code.count(":") > 1 else ("", "", "")
-    if python != _PYTHON:
-        return "the run began under another version of Python"
-    if not has_grown_from(whole, now):
-        return "what it reads has been edited or upgraded, or has changed in use"
-    return _unhashed(now.unknown, "cannot be compared")
+def _doubt_of_first_release(code: str, player: Player) -> str | None:
+    if code != first_release.fingerprint(player.reached):
+        return "it has been edited or moved, or Python or this package has been upgraded"
+    unhashed = [*player.fingerprint.unknown, *first_release.blind_spots(player)]
+    return _unhashed(unhashed, "the version that began the run did not note")
 
 
 def difference(name: str, code: str, player: Player) -> Difference | None:
     """How a player differs from the one of this name, whose code a manifest has."""
-    doubt = _doubt(code, player)
-    if doubt and code.startswith(f"{_PYTHON}:") and f":{player.fingerprint.code}:" not in code:
+    python, _, hashes = code.partition(":")
+    bytecode, _, whole = hashes.partition(":")
+    now = player.fingerprint
+    if player.strategy._built_in and code == code_of(player):
+        return None
+    if python == _PYTHON and bytecode != now.code and not has_grown_from(whole, now):
         return Difference(f"other code for {name}, which has been edited or upgraded since")
+
+    doubt: str | None
+    if player.strategy._built_in:
+        doubt = "another version of this package began the run"
+    elif not hashes:
+        doubt = _doubt_of_first_release(code, player)
+    elif python != _PYTHON:
+        doubt = "the run began under another version of Python"
+    elif not has_grown_from(whole, now):
+        doubt = "what it reads has been edited or upgraded, or has changed in use"
+    else:
+        doubt = _unhashed(now.unknown, "cannot be compared")
     return Difference(f"{name} ({doubt})", is_doubt=True) if doubt else None
