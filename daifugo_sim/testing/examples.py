@@ -1,17 +1,19 @@
 """Varied positions that a real game can reach, built directly instead of played to.
 
-Passing is always legal, so the other three seats can lay any legal table while the seat in turn
-waits, and that seat can first shed its other cards one at a time. What remains to check is in
-`is_reachable`.
+Released seeds fix every choice that is made under the rules of format 1, so the tastes for other
+tables, and the cutting down of what `is_reachable` refuses, apply to those tables alone.
 """
 
 import random
-from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, Protocol, TypeVar
 
 from daifugo_sim.testing import reference
-from daifugo_sim.testing.reference import DECK, HOUSE_RULES, JOKER, PASS, Position, describe
+from daifugo_sim.testing.reaching import is_reachable, revolutions, stays
+from daifugo_sim.testing.reference import HOUSE_RULES, JOKER, PASS, Options, Position, describe
+from daifugo_sim.testing.reference.options import FORMAT_1_RULES
 
 T = TypeVar("T")
 Shape = tuple[bool, int]  # whether a sequence, and how many cards
@@ -21,8 +23,8 @@ _SHAPES = [
     *((False, size) for size in (1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 4)),
     *((True, size) for size in (3, 3, 3, 3, 3, 3, 4, 4, 5, 6, 7, 9, 12)),
 ]
+_BIG_GROUPS = [(False, size) for size in (5, 5, 5, 6, 6)]
 _TABLE_LENGTHS = (0, 0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5)
-_FOURS = [{rank + suit for suit in reference.SUITS} for rank in reference.RANKS]
 
 
 class Pick(Protocol):
@@ -31,13 +33,11 @@ class Pick(Protocol):
     def __call__(self, options: Sequence[T], /) -> T: ...
 
 
-def example_positions(
-    count: int, seed: int = 0, rules: Collection[str] | None = None
-) -> Iterator[dict[str, Any]]:
+def example_positions(count: int, seed: int = 0, rules: object = None) -> Iterator[dict[str, Any]]:
     """A lazy, seeded stream of reachable positions with their legal moves, ready for `json.dumps`.
 
-    Each has the keys case, hand, table, revolution, rules and moves. `rules` fixes the rule set;
-    by default it varies over all 16.
+    Each has the keys case, hand, table, revolution, rules and moves. `rules` names any table; by
+    default it varies over the 16 sets of house rules.
     """
     if count < 0:
         raise ValueError(f"count must be 0 or more, not {count}")
@@ -50,26 +50,35 @@ def example_positions(
     )
 
 
-def build_position(pick: Pick, rules: Collection[str] | None = None) -> Position:
+def build_position(pick: Pick, rules: object = None) -> Position:
     """A reachable position. Earlier options from `pick` give a smaller one."""
     names = build_rules(pick) if rules is None else reference.rule_names(rules)
-    revolution = _chance(pick, 1, 3)
-    gone = pick(_FOURS) if revolution else set()  # the cards that made that revolution
-    free = [card for card in DECK if card not in gone]
+    options, is_other = reference.options_of(names), not FORMAT_1_RULES.issuperset(names)
+    revolution = _chance(pick, 1, 3) and bool(revolutions(options))
+    gone = pick(revolutions(options)).split() if revolution else []  # the cards that made it
+    free = reference.without(options.deck, gone)
     table: list[str] = []
     for _ in range(pick(_TABLE_LENGTHS)):
         if table:
-            plays = reference.legal_moves(" ".join(free), table, revolution, names)
+            plays = reference.legal_moves(" ".join(free), table, revolution, options)
         else:
-            plays = [play for play in _plays(pick(_SHAPES)) if gone.isdisjoint(play.split())]
-        plays = [play for play in plays if play != PASS and not reference.clears(play, table)]
+            plays = _all_plays(pick(_shapes(options)), options)
+            plays = [play for play in plays if set(gone).isdisjoint(play.split())]
+        plays = [play for play in plays if play != PASS and stays(play, table, options)]
         if not plays:
             break
-        table.append(_pick_play(pick, plays, table))
-        revolution ^= reference.is_revolution(table[-1])
-        free = [card for card in free if card not in table[-1].split()]
-    hand = _build_hand(pick, free, table, revolution)[: 13 if gone else 14]
-    return Position(hand=reference.written(hand), table=table, revolution=revolution, rules=names)
+        table.append(_pick_play(pick, _narrow(pick, plays, table) if is_other else plays, table))
+        revolution ^= reference.is_revolution(table[-1], options)
+        free = reference.without(free, table[-1].split())
+    hand = _build_hand(pick, free, table, revolution, options)
+    if is_other:
+        wanted = Counter(_telling_cards(pick, free, table, options)) | Counter(hand)
+        hand = list((wanted & Counter(free)).elements())
+    hand = hand[: max(options.hand_sizes[0]) - bool(gone)]
+    position = Position(hand=" ".join(hand), table=table, revolution=revolution, rules=names)
+    while is_other and not is_reachable(position):
+        position = _cut_down(position)
+    return {**position, "hand": reference.written(position["hand"].split())}
 
 
 def build_rules(pick: Pick) -> list[str]:
@@ -77,29 +86,50 @@ def build_rules(pick: Pick) -> list[str]:
     return [name for name in HOUSE_RULES if _chance(pick, 2, 3)]
 
 
-def is_reachable(position: Position) -> bool:
-    """Whether a built position is still reachable after cards, plays or rules are taken from it."""
-    hand, table = position["hand"].split(), position["table"]
-    revolution = position["revolution"] ^ (sum(map(reference.is_revolution, table)) % 2 == 1)
-    seen = [*hand, *" ".join(table).split()]
-    if revolution and (len(hand) > 13 or not any(four.isdisjoint(seen) for four in _FOURS)):
-        return False  # one that is older than the table took cards
-    for k, play in enumerate(table):
-        legal = reference.legal_moves(play, table[:k], revolution, position["rules"])
-        if play not in legal or reference.clears(play, table[:k]):
-            return False
-        revolution ^= reference.is_revolution(play)
-    return bool(hand)
+def _cut_down(p: Position) -> Position:
+    """Leave out a card of the hand if that may help, or else the last play or the revolution."""
+    hand = p["hand"].split()
+    if is_reachable({**p, "hand": hand[0]}):
+        return {**p, "hand": " ".join(hand[:-1])}
+    if p["table"]:
+        revolution = p["revolution"] != reference.is_revolution(p["table"][-1], p["rules"])
+        return {**p, "table": p["table"][:-1], "revolution": revolution}
+    return {**p, "revolution": False}
 
 
 def _chance(pick: Pick, times: int, out_of: int) -> bool:
     return pick(range(out_of)) >= out_of - times
 
 
-@cache
-def _plays(shape: Shape) -> list[str]:
+def _plays(cards: list[str], shape: Shape, options: Options) -> list[str]:
     is_sequence, size = shape
-    return list((reference.sequences if is_sequence else reference.groups)(DECK, size))
+    return list((reference.sequences if is_sequence else reference.groups)(cards, size, options))
+
+
+@lru_cache(maxsize=1024)
+def _all_plays(shape: Shape, options: Options) -> list[str]:
+    return _plays(options.deck, shape, options)
+
+
+@lru_cache
+def _shapes(options: Options) -> list[Shape]:
+    """The shapes that plays can have at this table."""
+    shapes = [*_SHAPES, *_BIG_GROUPS]
+    if options.sequence_revolution:
+        shapes += [(True, options.sequence_revolution)] * 3
+    exist = {shape for shape in set(shapes) if _all_plays(shape, options)}
+    return [shape for shape in shapes if shape in exist]
+
+
+def _narrow(pick: Pick, plays: list[str], table: list[str]) -> list[str]:
+    """Now and then, only the plays with two jokers, or those nearest in rank to the last."""
+    if _chance(pick, 1, 6):
+        return [play for play in plays if describe(play).jokers == 2] or plays
+    if table and _chance(pick, 1, 3):
+        steps = [abs(describe(play).rank - describe(table[-1]).rank) for play in plays]
+        nearest = min(steps)
+        return [play for play, step in zip(plays, steps, strict=True) if step == nearest]
+    return plays
 
 
 def _pick_play(pick: Pick, plays: list[str], table: list[str]) -> str:
@@ -120,16 +150,35 @@ def _pick_play(pick: Pick, plays: list[str], table: list[str]) -> str:
     return pick(plays)
 
 
-def _build_hand(pick: Pick, free: list[str], table: list[str], revolution: bool) -> list[str]:
+def _build_hand(
+    pick: Pick, free: list[str], table: list[str], revolution: bool, options: Options
+) -> list[str]:
     """Free cards in clumps: whole or broken plays, many in the shape of the one to cover."""
     wanted = [card for card in (JOKER, "3s") if _chance(pick, 1, 2)]
     if table and _chance(pick, 2, 3):  # a cover in one order or the other, lock or no lock
         real = " ".join(card for card in free if card != JOKER)
         covers = reference.legal_moves(real, table[-1:], revolution ^ _chance(pick, 1, 3))
         wanted += pick(covers).split()
+    shapes = _shapes(options)
     for _ in range(pick(range(7))):
-        shape = pick(_SHAPES)
+        shape = pick(shapes)
         if table and _chance(pick, 2, 3):
             shape = (describe(table[-1]).is_sequence, describe(table[-1]).size)
-        wanted += [card for card in pick(_plays(shape)).split() if card != JOKER]
+        wanted += [card for card in pick(_all_plays(shape, options)).split() if card != JOKER]
     return [card for card in dict.fromkeys(wanted) if card in free] or [pick(free)]
+
+
+def _telling_cards(pick: Pick, free: list[str], table: list[str], options: Options) -> list[str]:
+    """What other tables are about: both jokers, a play that only just covers, and a long suit."""
+    wanted = [JOKER, JOKER] if _chance(pick, 1, 3) else []
+    if table and _chance(pick, 1, 2):  # or only just fails to: equal, overlapping or adjacent
+        top = describe(table[-1])
+        reach = top.size if top.is_sequence else 1
+        step = pick((0, reach, -reach, reach - 1, 1 - reach))
+        plays = _plays(free, (top.is_sequence, top.size), options)
+        near = [play for play in plays if describe(play).rank == top.rank + step]
+        wanted += pick(near).split() if near else []
+    if _chance(pick, 1, 6):
+        suit = pick(reference.SUITS)
+        wanted += sorted(free, key=lambda card: card[1] != suit)[: max(options.hand_sizes[0])]
+    return wanted

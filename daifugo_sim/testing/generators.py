@@ -1,14 +1,21 @@
-"""Hypothesis strategies for cards, hands, rule sets, positions and matches, all in card text."""
+"""Hypothesis strategies for cards, hands, tables, positions and matches, all in card text."""
 
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
 from daifugo_sim.testing import reference
 from daifugo_sim.testing.examples import Pick, build_position, build_rules
-from daifugo_sim.testing.reference import DECK, JOKER, PASS, Position
+from daifugo_sim.testing.reference import DECK, PASS, Options, Position
+from daifugo_sim.testing.reference.options import (
+    NAMED_TABLES,
+    RANK_LETTERS,
+    RANK_OPTIONS,
+    VALUES,
+    name_of,
+)
 
 T = TypeVar("T")
 
@@ -18,10 +25,12 @@ def cards() -> st.SearchStrategy[str]:
     return st.sampled_from(DECK)
 
 
-def hands(min_size: int = 1, max_size: int = 14) -> st.SearchStrategy[str]:
-    """Different cards in written order, such as "3c 5h JK"."""
-    sets = st.lists(cards(), min_size=min_size, max_size=max_size, unique=True)
-    return sets.map(reference.written)
+def hands(min_size: int = 1, max_size: int = 14, jokers: int = 1) -> st.SearchStrategy[str]:
+    """Cards from a deck with this many jokers, in written order, such as "3c 5h JK"."""
+    deck = reference.options_of(f"jokers={jokers}").deck
+    places = st.sampled_from(range(len(deck)))
+    sets = st.lists(places, min_size=min_size, max_size=max_size, unique=True)
+    return sets.map(lambda chosen: reference.written(deck[place] for place in chosen))
 
 
 @st.composite
@@ -31,27 +40,42 @@ def rule_sets(draw: st.DrawFn) -> list[str]:
 
 
 @st.composite
-def positions(draw: st.DrawFn, rules: Collection[str] | None = None) -> Position:
+def tables(draw: st.DrawFn) -> list[str]:
+    """Any table, as a list of names such as ["tycoon", "players=5", "skip=5"].
+
+    It has a few options or many, each with any value, and some start from a named table. It
+    shrinks towards the standard game, which is the empty list.
+    """
+    named = [name for name, options in NAMED_TABLES.items() if options]
+    names = [draw(st.sampled_from(named))] if draw(st.integers(0, 3)) == 3 else []
+    odds = draw(st.sampled_from((2, 4, 10)))
+    for option, value in reference.options_of(names).by_name().items():
+        out_of = 2 if option in ("players", "jokers") else odds  # these two bear on all the rest
+        if draw(st.integers(1, out_of)) == out_of:
+            names.append(name_of(option, draw(_other_values(option, value))))
+    return names
+
+
+@st.composite
+def positions(draw: st.DrawFn, rules: object = None) -> Position:
     """A position that a real game can reach: a dict of hand, table, revolution and rules.
 
     Jokers, long sequences, groups of four, locks and jack-back are far commoner than in play.
-    `rules` fixes the rule set; by default it varies over all 16.
+    `rules` names any table; by default it varies over the 16 sets of house rules.
     """
     return build_position(_picker(draw), rules)
 
 
 @st.composite
-def matches(
-    draw: st.DrawFn, rules: Collection[str] | None = None, hands: int | None = None
-) -> dict[str, Any]:
+def matches(draw: st.DrawFn, rules: object = None, hands: int | None = None) -> dict[str, Any]:
     """The record of a whole legal match of `hands` hands, by default 1 to 5.
 
     Many deals are only partly shuffled, so long sequences and revolutions are common. It shrinks
-    towards one hand of three turns, in which each seat holds a whole suit.
+    towards one short hand, in which each seat holds long runs of a suit.
     """
-    names = draw(rule_sets()) if rules is None else rules
+    options = reference.options_of(draw(rule_sets()) if rules is None else rules)
     count = draw(st.integers(1, 5)) if hands is None else hands
-    match = reference.Match([draw(_deals()) for _ in range(count)], names)
+    match = reference.Match([draw(_deals(options)) for _ in range(count)], options)
     # One seed stands for hundreds of choices, which would be too slow to draw and to shrink.
     whimsy = draw(st.sampled_from((0.0, 0.25, 0.5, 1.0)))
     rng = random.Random(draw(st.integers(0, 2**32)))
@@ -68,17 +92,30 @@ def _picker(draw: st.DrawFn) -> Pick:
     return pick
 
 
+def _other_values(option: str, value: object) -> st.SearchStrategy[object]:
+    """Any value of an option but this one."""
+    if option not in RANK_OPTIONS:
+        return st.sampled_from([other for other in VALUES[option] if other != value])
+    letters = st.sampled_from(RANK_LETTERS)
+    few, many = (st.sets(letters, min_size=0 if value else 1, max_size=n) for n in (2, 13))
+    ranks = st.one_of(few, many).map(lambda ranks: "".join(sorted(ranks, key=RANK_LETTERS.index)))
+    return ranks.filter(lambda other: other != value)
+
+
 @st.composite
-def _deals(draw: st.DrawFn) -> list[str]:
+def _deals(draw: st.DrawFn, options: Options) -> list[str]:
     """A deal from a deck sorted by suit or by rank, with some or all of its cards shuffled."""
-    by_suit = [*sorted(DECK[:-1], key=lambda card: card[1]), JOKER]
-    deck = list(draw(st.sampled_from((by_suit, DECK))))
+    by_suit = sorted(options.deck, key=lambda card: "cdhsK".index(card[1]))  # jokers last
+    deck = list(draw(st.sampled_from((by_suit, options.deck))))
     rng = random.Random(draw(st.integers(0, 2**32)))
-    places = rng.sample(range(len(deck)), draw(st.sampled_from((0, 10, 25, 40, 53, 53))))
+    shuffled = draw(st.sampled_from((0, 10, 25, 40, len(deck), len(deck))))
+    places = rng.sample(range(len(deck)), shuffled)
     for place, card in zip(sorted(places), [deck[place] for place in places], strict=True):
         deck[place] = card
-    held = [deck[13 * seat : 13 * seat + 13] for seat in range(4)]
-    held[draw(st.integers(0, 3))].append(deck[-1])
+    sizes = draw(st.sampled_from(options.hand_sizes))
+    held = [[deck.pop(0) for _ in range(min(sizes))] for _ in sizes]
+    for hand, size in zip(held, sizes, strict=True):
+        hand += [deck.pop() for _ in range(size - len(hand))]
     return [reference.written(hand) for hand in held]
 
 

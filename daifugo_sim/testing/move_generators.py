@@ -1,10 +1,11 @@
 """Compare someone's own move generator with the rules, and find a small position where it errs."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from daifugo_sim.notation.cards import format_move, parse_move
 from daifugo_sim.notation.commands import command_line
-from daifugo_sim.testing.examples import example_positions, is_reachable
+from daifugo_sim.testing.examples import example_positions
+from daifugo_sim.testing.reaching import is_reachable
 from daifugo_sim.testing.reference import Position, legal_moves
 
 MoveGenerator = Callable[[str, list[str], bool, list[str]], Iterable[str]]
@@ -14,14 +15,14 @@ _SHOWN = 12  # moves on one line of the report
 
 
 def check_move_generator(
-    f: MoveGenerator, *, rules: Collection[str] | None = None, examples: int = 1000, seed: int = 0
+    f: MoveGenerator, *, rules: object = None, examples: int = 1000, seed: int = 0
 ) -> None:
     """Check that `f(hand, table, revolution, rules)` gives exactly the legal moves.
 
     `hand` is card text, `table` the plays since it last cleared, oldest first, `revolution` says
     that one is in force now, and `rules` is a list of names. `f` returns moves as text, "pass"
-    among them, in any order and any readable spelling. `rules` fixes the rule set; by default it
-    varies over all 16.
+    among them, in any order and any readable spelling. `rules` names any table, which `f` gets
+    with named tables spelt out; by default it varies over the 16 sets of house rules.
 
     Raises AssertionError with the smallest position found where a move is missing, extra,
     repeated or unreadable, or where `f` raises.

@@ -6,82 +6,61 @@ from itertools import islice
 from pathlib import Path
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
-from daifugo_sim.testing import reference
-from daifugo_sim.testing.examples import example_positions, is_reachable
+from daifugo_sim.testing import reference, tables
+from daifugo_sim.testing.examples import example_positions
+from daifugo_sim.testing.reaching import is_reachable, route_to
 from daifugo_sim.testing.reference import DECK, JOKER, Match, describe, legal_moves
 
 KEYS = ("hand", "table", "revolution", "rules")
 CASES = list(example_positions(1000))
-FIRST_DEAL = [" ".join(DECK[seat::4]) for seat in range(4)]
+
+
+def position_of(case):
+    return {key: case[key] for key in KEYS}
 
 
 def play_to(position):
-    """A real match, played until it stands at the position.
-
-    Player 0 is the one in turn, and players 1 to 3 lay the table in rotation. Before that, player
-    0 sheds spare cards, player 3 makes any revolution, and the lead changes hands by two singles.
-    """
-    hand, table = position["hand"].split(), position["table"]
-    spare = [card for card in DECK if card not in " ".join([*hand, *table]).split()]
-    four = []
-    if position["revolution"] != sum(map(reference.is_revolution, table)) % 2:
-        four = [next(play for play in reference.groups(spare, 4) if JOKER not in play)]
-        spare = [card for card in spare if card not in four[0]]
-    sizes = [14, 13, 13, 13] if len(hand) == 14 or not table else [13, 14, 13, 13]
-    if table:
-        leaders = [0] * (len(hand) < sizes[0]) + [3] * len(four) + [1]
-    else:
-        leaders = [3] * len(four) + [0]
-
-    singles = [card for card in spare if card[0] != "8" and card[0] != "J"]
-    tricks, inverted = [], False
-    for leader, heir in zip(leaders, [*leaders[1:], None], strict=True):
-        if leader == 3:
-            tricks.append([(3, four[0])])
-            inverted = True
-        if heir is not None:
-            pair = [singles.pop(0), singles.pop()]
-            tricks.append(list(zip((leader, heir), pair[::-1] if inverted else pair, strict=True)))
-    last = [(1 + k % 3, play) for k, play in enumerate(table)]
-    held = [list(hand), [], [], []]
-    for player, play in [turn for trick in [*tricks, last] for turn in trick]:
-        held[player] += play.split()
-    spare = [card for card in spare if not any(card in cards for cards in held)]
-    shed = [[(0, card)] for card in spare[: sizes[0] - len(held[0])]]
-    for cards, size in zip(held, sizes, strict=True):
-        cards += [spare.pop(0) for _ in range(size - len(cards))]
-    tricks = shed + tricks if table else tricks + shed
-
-    def second_hand(deal):
-        match = Match([FIRST_DEAL, deal], position["rules"])
-        while not any(match.points):
-            match.play(max(match.legal_moves(), key=len))
-        while match.to_give:  # the tributes go straight back
-            match.play(match.record()["hands"][1]["exchange"][2 - match.to_give]["cards"])
-        return match
-
-    shift = second_hand(FIRST_DEAL).seat - leaders[0]  # the Beggar leads
-    match = second_hand([" ".join(held[(seat - shift) % 4]) for seat in range(4)])
-    for trick in [*tricks, last]:
-        while match.position()["table"]:
+    """A real match, played along the route to the position."""
+    route, options = route_to(position), reference.options_of(position["rules"])
+    millionaire = route.leader + (options.leader == "beggar")
+    titles = [(seat - millionaire) % options.players for seat in range(options.players)]
+    match = Match([route.deal], options, titles)
+    for tribute in match.record()["hands"][0]["exchange"]:
+        match.play(tribute["cards"])
+    for trick in route.tricks:
+        while match.waiting:
             match.play("pass")
-        for player, play in trick:
-            while match.seat != (player + shift) % 4:
+        for seat, play in trick:
+            while match.seat != seat:
                 match.play("pass")
             match.play(play)
-    while match.seat != shift % 4:
+    while match.seat != 0:
         match.play("pass")
     return match
 
 
-def test_a_real_match_reaches_every_position():
-    for case in CASES[:500]:
-        position = {key: case[key] for key in KEYS}
-        match = play_to(position)
-        assert match.position() == position
+def assert_reached(cases):
+    for case in cases:
+        match = play_to(position_of(case))
+        assert match.position() == position_of(case)
         assert match.legal_moves() == case["moves"]
-        assert is_reachable(position)
+
+
+def test_a_real_match_reaches_every_position():
+    assert_reached(CASES[:500])
+
+
+@settings(max_examples=30)
+@given(tables(), st.integers(0, 1000))
+@example(["players=3", "skip=23456789TJQKA", "stop=none", "leader=opener"], 0)
+@example(["players=6", "pass-lock", "reverse=3579JK", "skip=4QA", "equal-covers"], 0)
+@example(["players=5", "no-revolution", "sequence-revolution=3", "reverse=3456"], 0)
+@example(["players=6", "no-revolution", "sequence-revolution=13", "stop=23456789TJQKA"], 0)
+def test_a_real_match_reaches_the_positions_of_any_table(rules, seed):
+    assert_reached(example_positions(10, seed, rules))
 
 
 @pytest.mark.parametrize(
@@ -104,6 +83,25 @@ def test_unreachable_positions(hand, table, revolution):
     )
 
 
+@pytest.mark.parametrize(
+    ("hand", "table", "revolution", "reachable", "unreachable"),
+    [
+        ("3c JK", ["JK"], False, "jokers=2", "standard"),
+        (" ".join(DECK[:18]), [], False, "players=3", "standard"),
+        (" ".join(DECK[:10]), [], False, "players=5", "players=6"),
+        ("3c", [], True, "no-revolution+sequence-revolution=5", "no-revolution"),
+        ("3c", ["8c"], False, "stop=2", "stop=28"),
+        ("3c", ["5c 5d"], False, "skip=5", "skip=5+players=3"),
+        (" ".join(DECK[:14]), [], False, "opener=2s", "opener=2s+leader=opener"),
+        (" ".join(DECK[:14]), ["9c", "Tc", "Qc", "Kc"], False, "standard", "pass-lock"),
+    ],
+)
+def test_what_is_reachable_depends_on_the_table(hand, table, revolution, reachable, unreachable):
+    position = {"hand": hand, "table": table, "revolution": revolution}
+    assert is_reachable({**position, "rules": reachable.split("+")})
+    assert not is_reachable({**position, "rules": unreachable.split("+")})
+
+
 def test_the_rare_is_common():
     seen = Counter()
     for case in CASES:
@@ -123,6 +121,28 @@ def test_the_rare_is_common():
         seen.update({name: bool(present) for name, present in features.items()})
     assert min(seen.values()) >= 40, seen
     assert len({tuple(case["rules"]) for case in CASES}) == 16
+
+
+def test_what_other_tables_are_about_is_common():
+    seen = Counter()
+    rules = "players=3+jokers=2+big-groups+equal-covers+no-overlap"
+    for case in example_positions(400, rules=rules):
+        hand, table = case["hand"].split(), case["table"]
+        top = describe(table[-1] if table else JOKER)
+        loosely = legal_moves(case["hand"], table, case["revolution"], "big-groups+equal-covers")
+        plays = [describe(move) for move in loosely if move != "pass"]
+        steps = {abs(play.rank - top.rank) for play in plays if table}
+        features = {
+            "two jokers": hand.count(JOKER) == 2,
+            "JK JK on the table": table[-1:] == ["JK JK"],
+            "big group": not top.is_sequence and top.size > 4,
+            "equal rank": 0 in steps,
+            "adjacent": top.is_sequence and top.size in steps,
+            "overlapping": top.is_sequence and top.size - 1 in steps,
+            "18 with a long suit": len(hand) == 18 and max(map(case["hand"].count, "cdhs")) >= 12,
+        }
+        seen.update({name: bool(present) for name, present in features.items()})
+    assert min(seen.values()) >= 5, seen
 
 
 def test_the_form_is_that_of_the_examples():
@@ -153,7 +173,7 @@ def test_the_rules_can_be_fixed(rules):
     assert all(case["rules"] == rules for case in example_positions(20, rules=set(rules)))
 
 
-@pytest.mark.parametrize(("count", "rules"), [(-1, None), (1, ["lock"]), (1, "suit-lock")])
+@pytest.mark.parametrize(("count", "rules"), [(-1, None), (1, ["lock"]), (1, "players=2")])
 def test_bad_arguments_are_refused_at_once(count, rules):
     with pytest.raises(ValueError, match="must be"):
         example_positions(count, rules=rules)

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import Phase, find, given, settings
 
 from daifugo_sim.testing import reference
-from daifugo_sim.testing.examples import is_reachable
-from daifugo_sim.testing.generators import cards, hands, matches, positions, rule_sets
+from daifugo_sim.testing.generators import cards, hands, matches, positions, rule_sets, tables
+from daifugo_sim.testing.reaching import is_reachable
+from daifugo_sim.testing.reference.options import DEFAULTS, VALUES
 
 
 def sample(strategy, count):
@@ -38,6 +39,46 @@ def test_hands_are_different_cards_in_written_order():
     for hand in sample(hands(3, 5), 50):
         assert 3 <= len(hand.split()) <= 5
         assert hand.split() == [card for card in reference.DECK if card in hand.split()]
+
+
+@pytest.mark.parametrize("jokers", [0, 1, 2])
+def test_hands_hold_as_many_jokers_as_the_deck(jokers):
+    assert max(hand.count("JK") for hand in sample(hands(45, 50, jokers), 15)) == jokers
+
+
+def test_tables_have_every_option_and_additions_to_named_tables():
+    drawn = sample(tables(), 300)
+    values = {option: set() for option in DEFAULTS}
+    for names in drawn:
+        options = reference.options_of(names)
+        assert options.players == 4 or f"players={options.players}" in names
+        for option, value in options.by_name().items():
+            values[option].add(value)
+    for option, seen in values.items():
+        assert len(seen) >= min(len(VALUES.get(option, range(8))), 8), (option, seen)
+    assert "" in values["stop"]
+    assert {"tycoon", "president", "japanese"} <= {names[0] for names in drawn if names[1:]}
+
+
+def test_tables_shrink_towards_the_standard_game():
+    assert smallest(tables()) == []
+    assert smallest(tables(), lambda names: "pass-lock" in names) == ["pass-lock"]
+
+
+def test_positions_are_drawn_at_any_table():
+    drawn = sample(tables().flatmap(positions), 60)
+    assert all(map(is_reachable, drawn))
+    assert {reference.options_of(p["rules"]).players for p in drawn} == {3, 4, 5, 6}
+
+
+def test_matches_are_drawn_at_any_table():
+    seats = set()
+    for record in sample(tables().flatmap(lambda rules: matches(rules, hands=2)), 30):
+        players = reference.options_of(record["rules"]).players
+        seats.add(players)
+        assert [sorted(hand["finish"]) for hand in record["hands"]] == [[*range(players)]] * 2
+        assert sum(record["points"]) == 2 * sum(range(players))
+    assert seats == {3, 4, 5, 6}
 
 
 def test_positions_are_reachable_and_varied():

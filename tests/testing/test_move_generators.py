@@ -3,9 +3,8 @@ import shlex
 
 import pytest
 
-from daifugo_sim.testing import reference
 from daifugo_sim.testing.move_generators import check_move_generator
-from daifugo_sim.testing.reference import legal_moves
+from daifugo_sim.testing.reference import legal_moves, plays
 
 # Each bug is one edit to the reference, with the cards in the smallest position that shows it.
 BUGS = {
@@ -17,18 +16,18 @@ BUGS = {
     "five-card groups": ("size <= 4", "size <= 5", 5),
     "two-card sequences": ("size < 3", "size < 2", 2),
     "no long sequences": ("size < 3", "not 3 <= size <= 7", 8),
-    "joker only in gaps": ("missing or run", "missing", 4),
-    "equal ranks cover": ("inverted) > strength", "inverted) >= strength", 2),
-    "sequences may not overlap": (
-        "> strength(table[-1], inverted)",
-        "> strength(table[-1], inverted) + (top.size - 1) * top.is_sequence",
-        6,
+    "joker only in gaps": (
+        "len(missing), jokers + 1",
+        "len(missing), min(len(missing), jokers) + 1",
+        4,
     ),
-    "opening joker has no rank": (" - (cards[0] == JOKER)", "", 6),
-    "inverted joker is weakest": ("inverted and play != JOKER", "inverted", 2),
+    "equal ranks cover": ("options.equal_covers and ", "", 2),
+    "sequences may not overlap": ("if options.no_overlap", "if True", 6),
+    "opening joker has no rank": (" - cards.index(real[0])", "", 6),
+    "inverted joker is weakest": ("inverted and describe(play).real_ranks", "inverted", 2),
     "jack-back ignores revolution": ("revolution != jack_back", "revolution or jack_back", 2),
     "jack-back ends when covered": ("for play in table)", "for play in table[-1:])", 3),
-    "joker is a jack": ('"J" in describe(play).real_ranks', '"J" in play', 4),
+    "joker is a jack": ('_acting(play, "J", options)', '"J" in play', 4),
     "joker group starts a lock": (
         "definite and pair[0].real_suits == pair[1].real_suits",
         "pair[0].real_suits >= pair[1].real_suits and pair[1].real_suits",
@@ -38,10 +37,27 @@ BUGS = {
     "joker cannot fill a lock": ("real_suits <= lock", "real_suits == lock", 3),
     "lock stops the spade three": (
         'and "3s" in cards',
-        'and "3s" in cards and locked_suits(table, rules) in (None, {"s"})',
+        'and "3s" in cards and locked_suits(table, options) in (None, {"s"})',
         4,
     ),
-    "spade three is always on": ('"spade-three" in rules and ', "", 2),
+    "spade three is always on": ("options.spade_three and ", "", 2),
+}
+# The same at other tables, each with its rules.
+TABLE_BUGS = {
+    "equal sequences cover": ("top.size if options.no_overlap else 1", "0", 6, "equal-covers"),
+    "adjacent sequences overlap": ("top.size if", "top.size + 1 if", 6, "no-overlap+players=6"),
+    "inner jokers may end a sequence": (
+        "slice(1, -1)",
+        "slice(1, size)",
+        3,
+        "sequence-jokers=inner",
+    ),
+    "one lone joker covers the other": (
+        " and top.real_ranks",
+        "",
+        2,
+        "president+jokers=2+players=3",
+    ),
 }
 
 
@@ -51,14 +67,14 @@ def report(f, **options):
     return dict(line.strip().split(": ", 1) for line in str(caught.value).splitlines()[1:])
 
 
-@pytest.mark.parametrize("bug", BUGS)
+@pytest.mark.parametrize("bug", BUGS | TABLE_BUGS)
 def test_typical_bugs_are_found_and_shrunk(bug):
-    old, new, size = BUGS[bug]
-    source = inspect.getsource(reference)
+    old, new, size, *rules = (BUGS | TABLE_BUGS)[bug]
+    source = inspect.getsource(plays)
     assert source.count(old) == 1
     module = {"__name__": __name__}
     exec(source.replace(old, new), module)
-    lines = report(module["legal_moves"])
+    lines = report(module["legal_moves"], rules=rules or None)
     assert "raised" not in lines
     assert len(f"{lines['hand']} {lines['table']}".replace("empty", "").split()) == size, lines
 

@@ -3,19 +3,20 @@ from pathlib import Path
 
 import pytest
 
-from daifugo_sim.testing.reference import DECK, Match, greedy_move, legal_moves
+from daifugo_sim.testing.reference import DECK, Match, greedy_move, legal_moves, rule_names
 
 
 def load(name):
     text = (Path(__file__).parents[1] / "data" / name).read_text(encoding="utf-8")
-    return [json.loads(line) for line in text.splitlines()]
+    return [case for case in map(json.loads, text.splitlines()) if "uecda" not in case["rules"]]
 
 
-RECORDS = load("records.jsonl")
+MOVES = load("moves.jsonl") + load("table-moves.jsonl")
+RECORDS = load("records.jsonl") + load("table-records.jsonl")
 DEALS = [hand["deal"] for hand in RECORDS[0]["hands"]]
 
 
-@pytest.mark.parametrize("case", load("moves.jsonl"), ids=lambda case: case["case"])
+@pytest.mark.parametrize("case", MOVES, ids=lambda case: case.get("case", "+".join(case["rules"])))
 def test_example_moves(case):
     moves = legal_moves(case["hand"], case["table"], case["revolution"], case["rules"])
     assert moves == case["moves"]
@@ -28,13 +29,15 @@ def test_example_records_replay_and_greedy_agrees(record):
         gifts = [
             (gift["from"], gift["cards"], len(gift["cards"].split())) for gift in hand["exchange"]
         ]
-        for seat, text, to_give in gifts[2:] + [(*turn, 0) for turn in hand["turns"]]:
+        turns = [(*turn, 0) for turn in hand["turns"]]
+        for seat, text, to_give in gifts[len(gifts) // 2 :] + turns:
             assert (match.over, match.seat, match.to_give) == (False, seat, to_give)
-            if record["players"][seat] == "greedy":
+            if "players" in record and record["players"][seat] == "greedy":
                 assert match.greedy() == text
             match.play(text)
     assert match.over
-    assert {**match.record(), "players": record["players"]} == record
+    expected = {key: record[key] for key in ("format", "hands", "points")}
+    assert match.record() == {**expected, "rules": rule_names(record["rules"])}
 
 
 @pytest.mark.parametrize(
@@ -85,6 +88,9 @@ def test_nothing_is_legal_after_the_end():
         ([[" ".join(DECK), "", "", ""]], [], "whole deck"),
         ([[hand.replace("JK", "3c") for hand in DEALS[0]]], [], "whole deck"),
         (DEALS, ["jack_back"], "jack-back"),
+        (DEALS, ["jokers=2"], "whole deck"),
+        (DEALS, ["players=5"], "whole deck"),
+        ([[" ".join(DECK[k::5]) for k in (0, 1, 3, 2, 4)]], ["players=5"], "11, 11, 11, 10, 10"),
     ],
 )
 def test_bad_deals_and_rules_are_refused(deals, rules, message):

@@ -1,0 +1,139 @@
+"""The options of a table, and their names."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from daifugo_sim.testing.reference.cards import JOKER, REAL_CARDS
+
+
+@dataclass(frozen=True)
+class Options:
+    """A value for each option, in the order that records name them. A switch needs only a line."""
+
+    jack_back: bool = False  # H1
+    suit_lock: bool = False  # H2
+    spade_three: bool = False  # H3
+    fallen_millionaire: bool = False  # H4
+    no_exchange: bool = False  # X1
+    players: int = 4  # V1
+    jokers: int = 1  # V2
+    no_sequences: bool = False  # V3
+    sequence_jokers: str = "any"  # V3
+    big_groups: bool = False  # V4
+    no_revolution: bool = False  # V5
+    sequence_revolution: int | None = None  # V5
+    no_overlap: bool = False  # V6
+    equal_covers: bool = False  # V7
+    pass_lock: bool = False  # V8
+    stop: str = "8"  # V9
+    reverse: str = ""  # V10
+    skip: str = ""  # V11
+    quiet_sequences: bool = False  # V12
+    opener: str = "3d"  # V13
+    leader: str = "beggar"  # V13
+    foul_joker: bool = False  # V14
+    foul_eight: bool = False  # V14
+    foul_spade_three: bool = False  # V14
+    foul_two: bool = False  # V14
+
+    @property
+    def deck(self) -> list[str]:
+        """C2, V2: every card, in written order."""
+        return [*REAL_CARDS, *[JOKER] * self.jokers]
+
+    @property
+    def hand_sizes(self) -> list[list[int]]:
+        """C4, V1: how many cards each seat is dealt, for each seat that the deal may start from."""
+        seats = range(self.players)
+        sizes = [len(self.deck[seat :: self.players]) for seat in seats]
+        return [[sizes[seat - first] for seat in seats] for first in seats]
+
+    def by_name(self) -> dict[str, Any]:
+        return {field.replace("_", "-"): value for field, value in vars(self).items()}
+
+
+DEFAULTS = Options().by_name()
+HOUSE_RULES = ("jack-back", "suit-lock", "spade-three", "fallen-millionaire")
+FORMAT_1_RULES = frozenset([*HOUSE_RULES, "no-exchange"])
+RANK_OPTIONS = ("stop", "reverse", "skip")  # any rank letters, so their values are not listed
+RANK_LETTERS = "23456789TJQKA"  # their order in a name
+VALUES: dict[str, Collection[Any]] = {
+    **{name: (False, True) for name, default in DEFAULTS.items() if default is False},
+    "players": (3, 4, 5, 6),
+    "jokers": (0, 1, 2),
+    "sequence-jokers": ("any", "none", "inner"),
+    "sequence-revolution": (None, *range(3, 14)),
+    "opener": REAL_CARDS,
+    "leader": ("beggar", "millionaire", "opener"),
+}
+NAMED_TABLES = {
+    "standard": "",
+    "tycoon": "jokers=2 no-sequences spade-three fallen-millionaire",
+    "president": "jokers=0 no-sequences no-revolution stop=none equal-covers opener=3c"
+    " leader=millionaire",
+    "japanese": "jokers=2 big-groups pass-lock quiet-sequences suit-lock spade-three"
+    " fallen-millionaire foul-joker foul-eight foul-spade-three foul-two",
+}
+
+
+def options_of(rules: object) -> Options:
+    """Read a collection of names, or anything whose `str` is names joined by "+".
+
+    An unknown name, a bad value or two values for one option is a ValueError.
+    """
+    if isinstance(rules, Options):
+        return rules
+    if isinstance(rules, Collection) and not isinstance(rules, str):
+        return _read("+".join(map(str, rules)))
+    return _read(str(rules))
+
+
+def rule_names(rules: object) -> list[str]:
+    """The names that a record has: in a fixed order, without named tables or defaults."""
+    chosen = options_of(rules).by_name()
+    return [name_of(name, value) for name, value in chosen.items() if value != DEFAULTS[name]]
+
+
+def name_of(option: str, value: object) -> str:
+    """One option as `NAME` or `NAME=VALUE`."""
+    return option if value is True else f"{option}={_text(value)}"
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "none" if value in (None, "") else str(value)
+
+
+@lru_cache(maxsize=1024)
+def _read(text: str) -> Options:
+    names = text.split("+") if text else []
+    explicit = [_setting(name) for name in names if name not in NAMED_TABLES]
+    implied = [_setting(each) for name in names for each in NAMED_TABLES.get(name, "").split()]
+    chosen: dict[str, Any] = {}
+    for option, value in explicit + [pair for pair in implied if pair[0] not in dict(explicit)]:
+        if chosen.setdefault(option, value) != value:
+            both = f"{_text(chosen[option])} and {_text(value)}"
+            raise ValueError(f"{option} must be given one value, not both {both}")
+    return Options(**{option.replace("-", "_"): value for option, value in chosen.items()})
+
+
+def _setting(name: str) -> tuple[str, Any]:
+    option, equals, text = name.partition("=")
+    if option not in DEFAULTS:
+        known = ", ".join([*DEFAULTS, *NAMED_TABLES])
+        raise ValueError(f"unknown rule {name!r}: it must be one of {known}")
+    if option in RANK_OPTIONS:
+        if text.lower() == "none":
+            return option, ""
+        if text and set(text.upper()) <= set(RANK_LETTERS):
+            return option, "".join(rank for rank in RANK_LETTERS if rank in text.upper())
+        raise ValueError(f"{option} must be none or letters from {RANK_LETTERS}, not {text!r}")
+    for value in VALUES[option]:
+        if _text(value).lower() == (text.lower() if equals else "on"):
+            return option, value
+    raise ValueError(
+        f"{option} must be one of {', '.join(map(_text, VALUES[option]))}, not {text!r}"
+    )
