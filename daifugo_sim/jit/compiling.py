@@ -15,11 +15,17 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, overload
 
 from daifugo_sim.jit.cache import DiskCache
+from daifugo_sim.jit.inlining import ForInlining
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 JIT = not numba.config.DISABLE_JIT
-INLINED = {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+INLINED = {
+    "forceinline": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "pipeline_class": ForInlining,
+}
 
 JITABLE: set[Callable[..., Any]] = set()
 """Our functions that compiled code can call as they are."""
