@@ -64,6 +64,18 @@ def coverage() -> Iterator[Row]:
             yield from _coverage_rows(f"{lineup}, to a precision of 0.03", runs, truth)
 
 
+def other_tables() -> Iterator[Row]:
+    """The same at three, five and six players, under balanced seating."""
+    for lineup, rules in (("ggr", None), ("ggggr", "tycoon"), ("ggggrr", "japanese")):
+        players = named(lineup)
+        truth = _summary(players, TRUTH_MATCHES, SEEDS, rules=rules)
+        for matches in (300, 9_000, None):
+            more: dict[str, Any] = {"rules": rules, "precision": None if matches else 0.03}
+            runs = [_summary(players, matches, seed, **more) for seed in range(SEEDS)]
+            size = f"{matches:,} matches" if matches else "to a precision of 0.03"
+            yield from _coverage_rows(f"{lineup}, {rules or 'standard'}, {size}", runs, truth)
+
+
 def verdicts() -> Iterator[Row]:
     """How often `compare` errs, and how soon it sees a large difference."""
     plain = [ds.compare("greedy", "random", seed=seed, **_QUIET).iloc[0] for seed in range(SEEDS)]

@@ -14,10 +14,11 @@ from benchmarks import charts
 from benchmarks.baseline import baseline, baseline_rate
 from benchmarks.measuring import Row, alternate, match_rate, seconds, turn_rate
 from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.lockstep import ROOM, play_in_lockstep
+from daifugo_sim.batch.lockstep import ROOM, at_a_first_table
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import blank
+from daifugo_sim.notation.rules import rules_from
 
 HOUSE_RULES = ds.Rules(jack_back=True, suit_lock=True, spade_three=True, fallen_millionaire=True)
 LINEUPS = {
@@ -80,8 +81,17 @@ def speed() -> Iterator[Row]:
         )
 
 
+def tables() -> Iterator[Row]:
+    """Turns a second of `greedy` in every seat at other tables, beside the baseline's own table."""
+    for name in ("tycoon", "president", "japanese", "players=3", "players=5", "players=6"):
+        rules = rules_from(name)
+        ours = partial(turn_rate, named("g" * rules.players), rules)
+        ratio = alternate(ours, partial(_baseline_turn_rate, "gggg"))
+        yield Row(f"{name}: {ratio.ours / 1e6:.0f} M turns/s", str(ratio), "1.5×")
+
+
 def _plan(players: list[Any]) -> Plan:
-    return Plan(strategies_from(players, 4, 4), Setup(1, 0, 5, "fixed"))
+    return Plan(strategies_from(players, 4, 4), Setup(1, ds.Rules(), 5, "fixed"))
 
 
 def _plain_rate(players: list[Any]) -> float:
@@ -95,9 +105,9 @@ def lanes() -> Iterator[Row]:
         players = named(lineup)
         ratio = alternate(partial(match_rate, players, 60_000), partial(_plain_rate, players))
         yield Row(f"lanes against the plain loop ({lineup})", str(ratio), "1.3×")
-    plan, fresh = _plan(named("gggg")), numba.njit(vars(play_in_lockstep)["py_func"])
+    plan, fresh = _plan(named("gggg")), numba.njit(vars(at_a_first_table)["py_func"])
     room = blank(ROOM)  # code from the cache has no assembly to read
-    fresh(room, plan.entries[None], *play_chunk(plan, 0, 0)[1:])
+    fresh(room, plan.entries[None], *play_chunk(plan, 0, 0)[1:3])
     assembly = fresh.inspect_asm(fresh.signatures[0])
     for register, bits in (("xmm", 128), ("ymm", 256), ("zmm", 512)):
         count = len(re.findall(rf"^\s+v?p\w+\s.*%{register}\d+$", assembly, re.M))

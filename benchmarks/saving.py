@@ -55,8 +55,8 @@ def costs() -> Iterator[Row]:
             what = f"report --by {by}, {MATCHES:,} matches"
             yield Row(what, f"{elapsed:.1f} s, {memory:.0f} MB", "15 s, 1,000 MB")
 
-    chunk = play_chunk(Plan((ds.greedy,) * 4, setup_from(1, None, 5)), 0, 100_000)
-    quickest = min(seconds(partial(rows.encode, chunk)) for _ in range(5))
+    chunk = play_chunk(Plan((ds.greedy,) * 4, setup := setup_from(1, None, 5)), 0, 100_000)
+    quickest = min(seconds(partial(rows.encode, chunk, setup)) for _ in range(5))
     yield Row("matches a second that the one writer can encode", f"{100_000 / quickest:,.0f}")
 
 

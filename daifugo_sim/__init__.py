@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from daifugo_sim.analysis.comparison import compare
     from daifugo_sim.analysis.reports import report
     from daifugo_sim.analysis.results import Results, load
+    from daifugo_sim.analysis.rulebook import rules
     from daifugo_sim.analysis.simulation import simulate
     from daifugo_sim.analysis.sweeps import sweep
     from daifugo_sim.analysis.tournaments import tournament
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from daifugo_sim.core.cards import JOKER
     from daifugo_sim.core.movegen import Moves
     from daifugo_sim.core.moves import PASS, cards, has_eight, has_joker, size
+    from daifugo_sim.core.rules import Rules
     from daifugo_sim.errors import (
         AmbiguousError,
         IllegalMoveError,
@@ -35,12 +37,12 @@ if TYPE_CHECKING:
     from daifugo_sim.game.game import Game, StrategyError
     from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
     from daifugo_sim.notation.positions import moves
-    from daifugo_sim.notation.rules import Rules
     from daifugo_sim.players.builtin.expert import expert
     from daifugo_sim.players.builtin.greedy import greedy
     from daifugo_sim.players.builtin.random import random
     from daifugo_sim.players.builtin.search import search
     from daifugo_sim.players.builtin.tips import tips
+    from daifugo_sim.players.consequences import flips, fouls, leaves_foul, next_seat, stops
     from daifugo_sim.players.helpers import count_rank, rank_counts, suits
     from daifugo_sim.players.kinds import is_group, is_revolution, is_sequence, rank, strength
     from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
@@ -76,8 +78,10 @@ __all__ = [
     "compare",
     "count_rank",
     "expert",
+    "flips",
     "format_cards",
     "format_move",
+    "fouls",
     "get_strategy",
     "greedy",
     "has_eight",
@@ -85,8 +89,10 @@ __all__ = [
     "is_group",
     "is_revolution",
     "is_sequence",
+    "leaves_foul",
     "load",
     "moves",
+    "next_seat",
     "parse_cards",
     "parse_move",
     "play",
@@ -97,11 +103,13 @@ __all__ = [
     "read_records",
     "replay",
     "report",
+    "rules",
     "sample_worlds",
     "search",
     "simulate",
     "size",
     "solve",
+    "stops",
     "strategies",
     "strategy",
     "strength",

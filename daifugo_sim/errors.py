@@ -4,7 +4,7 @@ import difflib
 import importlib
 import numbers
 import operator
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from types import ModuleType
 from typing import Any
 
@@ -74,15 +74,9 @@ def some_of(moves: list[str], most: int = 60) -> str:
     return ", ".join(moves[:most]) + (f" and {len(moves) - most} more" if moves[most:] else "")
 
 
-def unknown(
-    kind: str, name: object, known: Collection[str], more: str = "", also: Mapping[str, str] = {}
-) -> InputError:
-    """The error for a name that is not one of `known`, with the nearest that are.
-
-    `also` has other words for them.
-    """
-    close = difflib.get_close_matches(word := str(name).lower(), [*known, *also])
-    nearest = [also[word]] if word in also else [*dict.fromkeys(also.get(n, n) for n in close)]
+def unknown(kind: str, name: object, known: Collection[str], more: str = "") -> InputError:
+    """The error for a name that is not one of `known`, with the nearest that are."""
+    nearest = difflib.get_close_matches(str(name).lower(), known)
     advice = (
         f"Did you mean {' or '.join(nearest)}?" if nearest else f"Use {', '.join(known)}{more}."
     )

@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.calling import view_of
-from daifugo_sim.core.dealing import deal
 from daifugo_sim.core.deciding import HAND_OVER, OUTSIDE, SEATED, play_on
-from daifugo_sim.core.match import apply, start_hand, start_match
+from daifugo_sim.core.match import apply, deal_next, start_match
 from daifugo_sim.core.moves import cards
+from daifugo_sim.core.rules import first_rules
+from daifugo_sim.core.seats import of_seat
 from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.state import MATCH, blank, read_table
-from daifugo_sim.core.table import BEGGAR, SEATS, of_seat
+from daifugo_sim.core.state import MATCH, OFFER, blank, set_terms
 from daifugo_sim.players.builtin import facts
 from daifugo_sim.players.builtin.facts import MOVE_FACTS, PLAY_FACTS, POSITION_FACTS
 from daifugo_sim.players.player import compiled_copy
@@ -37,6 +37,7 @@ TRACE = 0.7  # how far a return looks past the critic's next guess
 CURIOSITY = 0.015  # the reward for keeping a choice open
 
 FACTS = MOVE_FACTS + POSITION_FACTS
+SEATS = 4
 CRITIC_FACTS = SEATS * MOVE_FACTS + POSITION_FACTS
 MOST_DECISIONS = 250 * MATCHES
 
@@ -119,31 +120,31 @@ def choose(view: Any, hand: int, moves: Array, net: Any, batch: Batch, latest: A
 
 
 @numba.njit
-def play_hand(match: Any, seated: Any, net: Any, batch: Batch) -> None:
+def play_hand(match: Any, seated: Any, offer: Any, net: Any, batch: Batch) -> None:
     """Play the next hand of a match, with the learner in the outside seats."""
-    start_hand(match, deal(match.deals, match.seen.hand_number + 1))
+    deal_next(match, match.seen.rules)
     opening, latest = batch.sizes[1], np.zeros((SEATS, MOVE_FACTS), np.float32)
-    while play_on(match, seated) != HAND_OVER:
+    while play_on(match, seated, offer) != HAND_OVER:
         view, move = view_of(match.seen, match.scratch[match.seen.seat]), 0
         for _ in range(max(1, view.to_give)):  # a gift goes a card at a time
             hand = view.hand ^ cards(move)
-            moves = spare_cards(hand) if view.to_give else match.moves[: match.move_count]
+            moves = spare_cards(hand) if view.to_give else offer.moves[: offer.count]
             chosen = choose(view, hand, moves, net, batch, latest)
             move |= cards(chosen) if view.to_give else chosen
         apply(match, move)
-    titles, later = read_table(match.seen.table).titles, np.full(SEATS, -1)
+    titles, later = match.titles, np.full(SEATS, -1)
     for decision in range(batch.sizes[1] - 1, opening - 1, -1):
         seat = batch.seats[decision]
-        batch.points[decision] = BEGGAR / 2 - of_seat(titles, seat)
+        batch.points[decision] = (SEATS - 1) / 2 - of_seat(titles, seat)
         batch.following[decision], later[seat] = later[seat], decision
 
 
 @numba.njit
-def play_match(match: Any, number: int, seated: Any, net: Any, batch: Batch) -> None:
+def play_match(match: Any, number: int, seated: Any, offer: Any, net: Any, batch: Batch) -> None:
     """Play a match."""
-    start_match(match, SEED, number, 0)
+    start_match(match, SEED, number, 0, SEATS)
     for _ in range(HANDS):
-        play_hand(match, seated, net, batch)
+        play_hand(match, seated, offer, net, batch)
 
 
 @numba.njit
@@ -198,8 +199,11 @@ def fit(updates: int) -> Array:
     """A row of weights for each fact, then the units' biases, then their outputs."""
     random, match, seated = np.random.default_rng(SEED), blank(MATCH), blank(SEATED)
     policy, critic = Network(FACTS, UNITS, random), Network(CRITIC_FACTS, CRITIC_UNITS, random)
-    rivals = Plan(strategies_from(RIVALS, 1, len(RIVALS)), Setup(SEED, 0, HANDS, "fixed"))
-    most_rows, match.seen.hand_count = 12 * MOST_DECISIONS, HANDS
+    setups = [Setup(SEED, first_rules(bits), HANDS, "fixed") for bits in range(16)]
+    rivals, most_rows = (
+        Plan(strategies_from(RIVALS, 1, len(RIVALS)), setups[0]),
+        12 * MOST_DECISIONS,
+    )
     batch = Batch(
         sizes=np.zeros(2, np.int64),
         inputs=np.zeros((most_rows, FACTS), np.float32),
@@ -218,8 +222,9 @@ def fit(updates: int) -> Array:
         rules = random.integers(16, size=MATCHES) * (random.random(MATCHES) < 0.6)
         batch.sizes[:] = 0
         for row in range(MATCHES):
-            seated.players[:], match.seen.rules = lineups[row], rules[row]
-            play_match(match, update * MATCHES + row, seated, policy.weights, batch)
+            seated.players[:SEATS] = lineups[row]
+            set_terms(match.seen, setups[rules[row]])
+            play_match(match, update * MATCHES + row, seated, blank(OFFER), policy.weights, batch)
         learn(policy, critic, batch, min(1 - update / updates, (update + 1) / 20))
         if update % 500 == 0:
             print(f"update {update} of {updates}", flush=True)

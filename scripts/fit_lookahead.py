@@ -14,14 +14,24 @@ from fitting import Adam, write_weights
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import RANKS
-from daifugo_sim.core.dealing import deal
 from daifugo_sim.core.deciding import PLAYER, SEATED, ask, exchange
-from daifugo_sim.core.match import start_hand, start_match, take_turn
+from daifugo_sim.core.match import deal_next, start_match, take_turn
 from daifugo_sim.core.moves import PASS, is_sequence, rank
-from daifugo_sim.core.state import MATCH, blank, read_table, record_type, write_table
+from daifugo_sim.core.plays import by_suit, play_of
+from daifugo_sim.core.rules import first_rules
+from daifugo_sim.core.setup import Setup
+from daifugo_sim.core.state import (
+    MATCH,
+    OFFER,
+    SEEN,
+    blank,
+    read_table,
+    record_type,
+    set_terms,
+    write_table,
+)
 from daifugo_sim.core.suited.options import options_for
-from daifugo_sim.core.suited.plays import by_suit, play_of
-from daifugo_sim.core.table import SEATS, Table, in_play
+from daifugo_sim.core.table import Table, in_play
 from daifugo_sim.players.lookahead.clues import CLUES, read_clues
 from daifugo_sim.players.lookahead.policy import (
     ANY_GROUP,
@@ -47,7 +57,11 @@ DECAY = 0.1  # which keeps them small enough for 16 bits
 DECISION = record_type(
     *("chosen", "legal", "inverted"), facts=(np.int8, FACTS), traits=(np.int16, TRAITS)
 )
+SEATS = 4
 GUESS = record_type("holder", "card", counts=(np.int8, SEATS), clues=(np.int8, (SEATS, CLUES)))
+TERMS = np.zeros(16, SEEN)
+for bits, terms in enumerate(TERMS):
+    set_terms(terms, Setup(SEED, first_rules(bits), 4, "fixed"))
 
 
 @numba.njit
@@ -58,14 +72,14 @@ def note_decision(seen: Any, table: Table, move: int, note: Any) -> bool:
         counts |= seen.counts[seat] << 4 * seat
     options = options_for(hand, top, table, seen.rules)
     sketch = sketch_of(
-        hand, by_suit(seen.unseen), counts, Table(table[0], top, *table[2:]), options
+        hand, by_suit(seen.unseen), counts, Table(table[0], top, *table[2:]), options, seen.rules
     )
     for index in range(FACTS):
         note.facts[index] = sketch.facts[index]
     for index in range(TRAITS):
         note.traits[index] = sketch.traits[index] & 0x1FFF
     note.legal = sketch.playable | (options.trump != 0) << TRUMP_CHOICE | (top != 0) << PASS_CHOICE
-    note.legal |= (sequence_choice(sketch, options).code != 0) << SEQUENCE_CHOICE
+    note.legal |= (sequence_choice(sketch, options, seen.rules).code != 0) << SEQUENCE_CHOICE
     note.inverted, note.chosen = options.inverted, rank(move)
     if move == PASS or is_sequence(move):
         note.chosen = SEQUENCE_CHOICE if move else PASS_CHOICE
@@ -89,23 +103,25 @@ def note_guess(match: Any, card: int, note: Any) -> bool:
 
 
 @numba.njit
-def watch(match: Any, seated: Any, players: Array, decisions: Array, guesses: Array) -> None:
+def watch(
+    match: Any, seated: Any, offer: Any, players: Array, decisions: Array, guesses: Array
+) -> None:
     """Play matches until both arrays are full. The first of `players` is the one to imitate."""
     np.random.seed(SEED)
     noted = guessed = number = 0
-    match.seen.hand_count = 4
     while noted < len(decisions) or guessed < len(guesses):
-        match.seen.rules, number = np.random.randint(16) * (np.random.random() < 0.6), number + 1
-        start_match(match, SEED, number, 0)
+        match.seen, number = TERMS[np.random.randint(16) * (np.random.random() < 0.6)], number + 1
+        start_match(match, SEED, number, 0, SEATS)
         for seat in range(SEATS):
             seated.players[seat] = players[np.random.randint(len(players))]
-        for hand_number in range(1, 5):
-            start_hand(match, deal(match.deals, hand_number))
-            exchange(match, seated)
+        for _ in range(4):
+            deal_next(match, match.seen.rules)
+            exchange(match, seated, offer, match.seen.rules)
             table = read_table(match.seen.table)
             while in_play(table):
                 plays = seated.players[table.seat].plays
-                move = ask(match, table, seated, plays)
+                write_table(match.seen.table, table)
+                move = ask(match, seated, offer, plays, match.seen.rules)
                 if match.move_count > 1 and plays == players[0].plays:
                     if noted < len(decisions):
                         noted += note_decision(match.seen, table, move, decisions[noted])
@@ -187,9 +203,11 @@ def fit_policy(decisions: Array, random: np.random.Generator) -> Array:
 def main() -> None:
     """Watch, fit and write."""
     ready = [Player(get_strategy(name)) for name in PLAYERS]
-    players = np.array([(each.entry(False), *each.for_engine()[1:]) for each in ready], PLAYER)
+    players = np.array(
+        [(each.entry(False, SEATS), *each.for_engine(SEATS)[1:]) for each in ready], PLAYER
+    )
     decisions, guesses = np.zeros(DECISIONS, DECISION), np.zeros(DECISIONS // 4, GUESS)
-    watch(blank(MATCH), blank(SEATED), players, decisions, guesses)
+    watch(blank(MATCH), blank(SEATED), blank(OFFER), players, decisions, guesses)
     write_weights("players/lookahead/clue_weights.py", __file__, fit_clues(guesses), ".2f")
     policy = fit_policy(decisions, np.random.default_rng(SEED))
     write_weights("players/lookahead/policy_weights.py", __file__, policy, "d")

@@ -21,7 +21,9 @@ ROOT = Path(__file__).parents[1]
 
 TESTS = [  # the quickest first, since a run stops at its first failure
     "tests/core/test_clauses.py",
+    "tests/core/test_table_clauses.py",
     "tests/core/test_positions.py::test_the_examples",
+    "tests/core/test_positions.py::test_and_so_they_do_where_two_jokers_and_long_hands_meet",
     "tests/core/test_positions.py::test_and_so_they_do_on_a_thousand_more_positions",
     "tests/core/test_chance.py::test_a_deal_is_the_whole_deck_with_the_extra_card_anywhere",
     "tests/core/test_chance.py::test_each_hand_is_a_fresh_shuffle",
@@ -52,7 +54,7 @@ def read_breaks() -> list[Break]:
         if (count := (ROOT / each.file).read_text("utf-8").count(each.right)) != 1:
             complaints.append(f"{clause}: {file} has {each.right!r} {count} times, not once.")
         breaks.append(each)
-    clauses = re.findall(r"^- \*\*(\w\d)\*\*", (ROOT / "docs/rules.md").read_text("utf-8"), re.M)
+    clauses = re.findall(r"^- \*\*(\w\d+)\*\*", (ROOT / "docs/rules.md").read_text("utf-8"), re.M)
     if unmatched := set(clauses) ^ {each.clause for each in breaks}:
         complaints.append(f"The rules and the breaks differ in {', '.join(sorted(unmatched))}.")
     if complaints:
@@ -103,7 +105,7 @@ def main(clauses: list[str]) -> int:
             failure = first_failure(copy)
             (copy / each.file).write_text(source, "utf-8")
             caught += failure is not None
-            print(f"{each.clause}  {each.effect:<48}  {failure or 'NOT CAUGHT'}", flush=True)
+            print(f"{each.clause:<3}  {each.effect:<50}  {failure or 'NOT CAUGHT'}", flush=True)
     count = len({each.clause for each in breaks})
     print(f"{caught} of {len(breaks)} breaks were caught, in {count} clauses.")
     return int(caught < len(breaks))

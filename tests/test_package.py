@@ -45,7 +45,7 @@ def test_no_module_needs_unix_to_import():
 def as_listed(name, value):
     """A name as the reference page must have it: with its arguments, if users call it."""
     value = getattr(value, "py_func", value)
-    if not (inspect.isfunction(value) or inspect.ismethod(value) or name in ("Game", "Rules")):
+    if not (inspect.isfunction(value) or inspect.ismethod(value) or name == "Game"):
         return f"`{name}`"
     arguments = inspect.signature(value).parameters.values()
     bare = [each.replace(annotation=each.empty) for each in arguments if each.name != "self"]

@@ -16,13 +16,13 @@ from daifugo_sim.batch.replaying import replay
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.streams import CHOICES, stream_for
-from daifugo_sim.core.table import BEGGAR
 from daifugo_sim.errors import Count, InputError, whole_number
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.knowledge import view_from
 from daifugo_sim.game.narration import headline, table_line
+from daifugo_sim.game.positions import Trick
 from daifugo_sim.notation.cards import format_cards, format_move
-from daifugo_sim.notation.rules import RulesLike, rules_of
+from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookahead.interface import play_out, sample_worlds
 from daifugo_sim.players.view import View, scratch_of
@@ -72,8 +72,8 @@ def _rows(view: View, moves: Moves, playouts: int, setup: Setup) -> tuple[Advice
     sums = total.value
     assert sums is not None  # there are at least two worlds
 
-    columns = sums[0].estimate(0, BEGGAR, swing=1).columns("points")
-    columns |= sums[1].estimate(-BEGGAR, BEGGAR, swing=1).columns("difference")
+    columns = sums[0].estimate(0, most := view.rules.players - 1, swing=1).columns("points")
+    columns |= sums[1].estimate(-most, most, swing=1).columns("difference")
     rows = pd.DataFrame({"move": [format_move(move) for move in moves.tolist()]} | columns)
     rows.loc[int(best), ["difference_low", "difference_high"]] = 0
     best_first = rows.sort_values("points", ascending=False, kind="stable", ignore_index=True)
@@ -130,25 +130,30 @@ def advise(
     rules: RulesLike = None,
     playouts: Count = 200_000,
     seed: int | None = None,
+    direction: int = 1,
+    barred: Sequence[int] = (),
 ) -> Advice:
     """Each legal move's expected points for the hand, from what the seat in turn knows.
 
     `source` is a `Game`, a record, or a file with its `match`; `at` is a turn, as "HAND:TURN".
     Or else describe the position from seat 0: `hand`, `table` and `revolution` as for `moves`, the
-    seat that made the last play, the cards `seen` to be played, and the `counts` of seats 1 to 3.
-    The moves share the `playouts`.
+    seat that made the last play, the cards `seen` to be played, the `counts` of the seats from 1
+    on, and `direction` and `barred` as for `Game.from_position`. The moves share the `playouts`.
     """
     setup = setup_from(seed, rules, 1, "fixed")
     playouts = whole_number("playouts", playouts, 1, MAX_PLAYOUTS)
-    describes = hand is not None or table or table_seat is not None or revolution or seen or counts
+    trick = Trick(table or (), table_seat, revolution, direction, barred or ())
+    describes = hand is not None or trick != Trick((), None, False) or seen or counts
     if hand is not None and source is None and match is None and at is None:
-        course, view, assumed = view_from(setup, hand, table, table_seat, revolution, seen, counts)
+        course, view, assumed = view_from(setup, hand, trick, seen, counts)
         notes = [f"Assumed: {'; '.join(assumed)}."]
     elif source is not None and not describes:
         game = _game_at(source, match, at, rules, implied_passes)
         course, view = history_of(game).course, game.view()
-        position = f"holding {format_cards(view.hand)}. Table: {table_line(course.table)}"
-        notes = [f"{headline(course)}, {position}."]
+        notes = [
+            f"{headline(course)}, holding {format_cards(view.hand)}. "
+            f"Table: {table_line(course.table, course.rules)}."
+        ]
     else:
         raise InputError("Give either --hand and its position, or a file with --at HAND:TURN.")
     announce(setup, seed)
@@ -156,6 +161,6 @@ def advise(
     if len(answer) == 1:
         notes.append("There is no other legal move.")
     answer.seed, answer.partial = setup.seed, False
-    terms = f"seed {setup.seed}, {rules_of(course.setup.rules)} rules"
+    terms = f"seed {setup.seed}, {course.setup.rules} rules"
     answer.notes = [f"{count(worlds, 'playout')} of each move, {terms}.", *notes, _MODEL]
     return answer

@@ -9,7 +9,6 @@ from daifugo_sim.analysis.figures import draw
 from daifugo_sim.analysis.formatting import count
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.files import PathLike
-from daifugo_sim.notation.rules import rules_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -36,7 +35,7 @@ class Answer(pd.DataFrame):
     partial: bool
 
     def _about(self, setup: Setup, played: str, partial: bool, *notes: str) -> None:
-        terms = [played, f"seed {setup.seed}", f"{rules_of(setup.rules)} rules"]
+        terms = [played, f"seed {setup.seed}", f"{setup.rules} rules"]
         if not setup.balanced:
             terms.append("fixed seats")
         if setup.hands != 5:

@@ -12,11 +12,10 @@ from daifugo_sim.analysis.formatting import count, texts, with_interval
 from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.sequential import ConfidenceSequence
 from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan
+from daifugo_sim.batch.plan import Plan, against
 from daifugo_sim.batch.runner import Runner, cap_for, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, Counts, scores_of
-from daifugo_sim.core.setup import MAX_MATCHES
-from daifugo_sim.core.table import BEGGAR
+from daifugo_sim.core.setup import MAX_MATCHES, Setup
 from daifugo_sim.errors import Count, one_of, positive_number
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
@@ -97,10 +96,10 @@ class _Judge:
     """Follows the difference from look to look, and says when it is known well enough."""
 
     def __init__(
-        self, metric: str, hands: int, margin: float | None, precision: float | None
+        self, metric: str, setup: Setup, margin: float | None, precision: float | None
     ) -> None:
         self.column = METRICS[one_of("metric", metric, METRICS)]
-        self.unit, self.most = (WHOLE_WIN, 1) if metric == "win" else (1, BEGGAR * hands)
+        self.unit, self.most = (WHOLE_WIN, 1) if metric == "win" else (1, setup.most_points)
         margin = _MARGINS[metric] if margin is None else margin
         self.margin = positive_number("margin", margin, self.most)
         if precision is not None:
@@ -108,7 +107,7 @@ class _Judge:
         self.precision = precision
         self.total = Total[Moments]()
         self.looks: list[dict[str, float]] = []
-        self._sequence = ConfidenceSequence(self.unit * self.most)
+        self._sequence = ConfidenceSequence(self.unit * self.most, setup.players)
 
     def look(self) -> float:
         """Take a look. Returns 0 if that settles it, or else a guess at the matches needed."""
@@ -171,15 +170,15 @@ def compare(
     scheduler: Any = None,
     progress: bool = True,
 ) -> Comparison:
-    """Put A and B in turn in the same seats, on the same deals, against three copies of `field`.
+    """Put A and B in turn in the same seats, on the same deals, against copies of `field`.
 
     It stops when one is better, or when they are within `margin` (by default 0.005 of win rate, or
     0.05 points). With `precision` it goes on until the difference is known to within that much.
     `matches` caps the matches that each plays.
     """
-    setup, rivals = setup_from(seed, rules, hands), (get_strategy(field),) * 3
-    plans = [Plan((get_strategy(each), *rivals), setup) for each in (a, b)]
-    judge = _Judge(metric, setup.hands, margin, precision)
+    setup, rival = setup_from(seed, rules, hands), get_strategy(field)
+    plans = [against(get_strategy(each), rival, setup) for each in (a, b)]
+    judge = _Judge(metric, setup, margin, precision)
     cap = match_count(matches, MAX_MATCHES)
     if judge.precision:
         cap = cap_for(matches, judge.precision / judge.most)
@@ -196,7 +195,7 @@ def compare(
     row: dict[str, Any] = {
         "a": plans[0].strategies[0].name,
         "b": plans[1].strategies[0].name,
-        "field": rivals[0].name,
+        "field": rival.name,
         "metric": metric,
         "margin": judge.margin,
         "a_value": a_value,

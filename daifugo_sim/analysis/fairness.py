@@ -5,7 +5,7 @@ import numpy as np
 from daifugo_sim.analysis.moments import Estimate, Moments
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import WHOLE_WIN, WIN, Counts, players_in, seats_by_title
-from daifugo_sim.core.table import BEGGAR, MILLIONAIRE
+from daifugo_sim.core.seats import MILLIONAIRE
 
 FAIRNESS = {
     "millionaire_stays": "Millionaire stays",
@@ -18,7 +18,7 @@ def fairness_of(chunk: Chunk, scores: Counts) -> Counts:
     """By match: an amount for each measure."""
     seats = seats_by_title(chunk)
     stays = (seats[:, 1:, MILLIONAIRE] == seats[:, :-1, MILLIONAIRE]).sum(axis=1)
-    escapes = (seats[:, 1:, BEGGAR] != seats[:, :-1, BEGGAR]).sum(axis=1)
+    escapes = (seats[:, 1:, -1] != seats[:, :-1, -1]).sum(axis=1)
     first_winner = players_in(chunk, seats[:, :1, MILLIONAIRE])[:, 0]
     first_wins = scores[np.arange(len(scores)), first_winner, WIN]
     return np.stack([stays, escapes, first_wins], axis=1, dtype=np.int32)

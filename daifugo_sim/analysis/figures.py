@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7")  # told apart by colour-blind readers too
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+"""Colour-blind readers can tell these apart too."""
 
 _STYLE = {
     "text.parse_math": False,  # a $ in a strategy's name is a $
@@ -77,7 +78,7 @@ def label(name: str, width: int = 28) -> str:
 
 
 def player_style(player: int, name: str) -> dict[str, Any]:
-    """How one of four players is drawn."""
+    """How one of the players is drawn."""
     return {"color": COLOURS[player], "label": label(name), "markersize": 4, "capsize": 2}
 
 

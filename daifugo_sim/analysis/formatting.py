@@ -29,7 +29,7 @@ def folded(name: str, width: int) -> str:
         if len(lines[-1] + piece) > width:
             lines.append("")
         lines[-1] += piece
-    return "\n".join(line.rstrip() for line in lines)
+    return "\n".join(line.strip() for line in lines)
 
 
 def bounds(rows: pd.DataFrame, name: str) -> tuple["pd.Series[float]", "pd.Series[float]"]:

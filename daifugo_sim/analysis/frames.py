@@ -12,14 +12,12 @@ from daifugo_sim.batch import scores
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.core import outcome
 from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.table import BEGGAR, SEATS
-from daifugo_sim.notation.cards import TITLE_NAMES
+from daifugo_sim.notation.cards import titles_for
 
 Columns = dict[str, NDArray[Any]]
 """Arrays by match, hand and player, in which any axis may have length 1."""
 
 _PIECE_HANDS = 1 << 14
-_PLAYERS = np.arange(SEATS, dtype=np.int8)
 
 
 def rows_of(
@@ -32,11 +30,12 @@ def rows_of(
     kinds = list(dict.fromkeys(names))
     codes = np.array([kinds.index(name) for name in names], np.int8)
     matches, whole, at = sum(len(chunk.seatings) for chunk in chunks), Columns(), 0
+    players = np.arange(len(names), dtype=np.int8)
     number_type = np.int32 if chunks[-1].stop < 2**31 else np.int64
     for chunk in (piece for each in chunks for piece in _pieces(each, setup)):
         number = np.arange(chunk.first, chunk.stop, dtype=number_type)[:, None, None]
         arrays: Columns = {"match": number, "block": number // block_size(setup)}
-        arrays |= {"player": _PLAYERS, "strategy": codes, "seat": scores.seats_of(chunk)[:, None]}
+        arrays |= {"player": players, "strategy": codes, "seat": scores.seats_of(chunk)[:, None]}
         arrays |= columns_of(chunk)
         if not whole:
             shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))[1:]
@@ -47,7 +46,10 @@ def rows_of(
     flat: dict[str, Any] = {name: array.ravel() for name, array in whole.items()}
     flat["strategy"] = pd.Categorical.from_codes(flat["strategy"], pd.Index(kinds))
     if "title" in flat:
-        flat["title"] = pd.Categorical.from_codes(flat["title"], pd.Index(TITLE_NAMES), True)
+        of_place, titles = pd.factorize(pd.Index(titles_for(len(names))))
+        flat["title"] = pd.Categorical.from_codes(
+            of_place.astype(np.int8)[flat["title"]], titles, True
+        )
     return pd.DataFrame(flat, copy=False)
 
 
@@ -63,21 +65,19 @@ def match_columns(chunk: Chunk) -> Columns:
         "win": got[..., scores.WIN] / np.float32(scores.WHOLE_WIN),
         "points": got[..., scores.POINTS],
     }
-    titles = {name: got[..., scores.TITLES + n] for n, name in enumerate(scores.TITLE_COLUMNS)}
-    return columns | titles
+    return columns | scores.by_title(got[..., scores.TITLES :])
 
 
 def hand_columns(chunk: Chunk) -> Columns:
-    """Each player's title and points, whether they had the joker, and the hand's own counts."""
+    """Each player's title and points, whether they had a joker, and the hand's own counts."""
     titles, outcomes = scores.titles_of(chunk), chunk.outcomes[..., None]
-    seats = scores.seats_of(chunk)[:, None]
     return {
         "hand": np.arange(1, outcomes.shape[1] + 1, dtype=np.int16)[:, None],
         "title": titles,
-        "points": BEGGAR - titles,
-        "dealt_joker": outcome.JOKER_DEALT.of(outcomes) == seats,
-        "held_joker": outcome.JOKER_HELD.of(outcomes) == seats,
+        "points": chunk.players - 1 - titles,
+        "dealt_joker": scores.joker_holders(chunk, outcome.JOKER_DEALT),
+        "held_joker": scores.joker_holders(chunk, outcome.JOKER_HELD),
         "turns": outcome.TURNS.of(outcomes).astype(np.int16),
         "revolutions": outcome.REVOLUTIONS.of(outcomes).astype(np.int8),
-        "eight_stops": outcome.EIGHT_STOPS.of(outcomes).astype(np.int8),
+        "eight_stops": outcome.STOPS.of(outcomes).astype(np.int8),
     }

@@ -6,7 +6,6 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.jit.compiling import kernel
 
@@ -30,7 +29,7 @@ class Estimate(NamedTuple):
         prefix = f"{name}_" if prefix is None else prefix
         return dict(zip((name, f"{prefix}low", f"{prefix}high"), map(np.ravel, self), strict=True))
 
-    def scaled(self, factor: float, offset: float = 0) -> "Estimate":
+    def scaled(self, factor: Any, offset: float = 0) -> "Estimate":
         """The same in other units."""
         return Estimate(*(part * factor + offset for part in self))
 
@@ -65,7 +64,7 @@ def _sum_blocks(
 
 def block_size(setup: Setup) -> int:
     """How many consecutive matches share their deals, and so count as one observation."""
-    return BLOCK if setup.balanced else 1
+    return setup.players if setup.balanced else 1
 
 
 @dataclasses.dataclass(frozen=True)
@@ -111,8 +110,8 @@ class Moments:
         with np.errstate(invalid="ignore"):
             return np.asarray(np.array(self.sums[0], float) / np.array(self.sums[1], float))
 
-    def estimate(self, least: float, most: float, swing: float | None = None) -> Estimate:
-        """Intervals for a mean of values from `least` to `most`.
+    def estimate(self, least: float, most: Any, swing: float | None = None) -> Estimate:
+        """Intervals for a mean of values from `least` to `most`, which may differ by cell.
 
         `swing` is how far one unusual trial would move a value, by default the whole range. It
         sets the spread that is assumed while too few such trials have been seen to measure it.

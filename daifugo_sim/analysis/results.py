@@ -13,10 +13,10 @@ from daifugo_sim.analysis.moments import Moments, T, Total
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import scores_of
+from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import PathLike
-from daifugo_sim.notation.rules import Rules, rules_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,7 +49,7 @@ class Results:
     @property
     def rules(self) -> Rules:
         """The rules played under."""
-        return rules_of(self._setup.rules)
+        return self._setup.rules
 
     @property
     def partial(self) -> bool:
@@ -74,7 +74,7 @@ class Results:
     def _summary(self) -> Summary:
         if self._scores is None:
             self._scores = self._add_up(lambda chunk: Moments.of(scores_of(chunk), self._setup))
-        rows = Summary(player_columns(self._names) | score_columns(self._scores, self._setup.hands))
+        rows = Summary(player_columns(self._names) | score_columns(self._scores, self._setup))
         self._describe(rows)
         return rows
 

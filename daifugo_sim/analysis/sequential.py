@@ -10,7 +10,6 @@ import math
 import numpy as np
 
 from daifugo_sim.analysis.moments import Moments
-from daifugo_sim.core.dealing import BLOCK
 
 _SPAN = 2  # observations lie from -1 to 1
 _STEPS = np.arange(60)
@@ -36,17 +35,17 @@ class ConfidenceSequence:
     An observation is a block. Each is predicted by the mean at the look before it.
     """
 
-    def __init__(self, most: int) -> None:
-        self._unit = BLOCK * most
+    def __init__(self, most: int, block: int) -> None:
+        self._unit, self._block = block * most, block
         self._sums = np.zeros(5, object)
         self._prediction = self._variance = 0.0
 
     def look(self, differences: Moments) -> tuple[float, float]:
         """The mean of all blocks so far and the radius around it, as shares of `most`."""
         xx, xm, mm = (differences.sums - self._sums)[2:]
-        guess = self._prediction / BLOCK  # for each match, since the last block may be short
+        guess = self._prediction / self._block  # for each match, since the last block may be short
         self._variance += max(0, xx / self._unit**2 - 2 * guess * xm / self._unit + guess**2 * mm)
         self._sums = differences.sums
-        blocks = int(differences.trials) / BLOCK
+        blocks = int(differences.trials) / self._block
         self._prediction = differences.sums[0] / self._unit / blocks
         return self._prediction, boundary(self._variance) / blocks

@@ -1,4 +1,4 @@
-"""`simulate`: how often does each of four players win?"""
+"""`simulate`: how often does each player win?"""
 
 import contextlib
 import dataclasses
@@ -12,21 +12,20 @@ from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.summary import win_rates
 from daifugo_sim.batch.chunks import Chunk, joined
 from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.batch.plan import Plan, plan_for
 from daifugo_sim.batch.recording import RecordFile, play_and_record
 from daifugo_sim.batch.runner import Runner, cap_for, match_count, next_look
 from daifugo_sim.batch.scores import scores_of
-from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import Count, InputError, positive_number
 from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.notation.rules import RulesLike
-from daifugo_sim.notation.setup import announce, setup_from
+from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
 
 if TYPE_CHECKING:
     from daifugo_sim.batch.saved.writer import RunWriter
 
-_MAX_KEPT_HANDS = 2 * 10**9  # 8 GB
+_MAX_KEPT_HANDS = 2 * 10**9  # 16 GB
 
 
 class _Played(NamedTuple):
@@ -90,7 +89,7 @@ def _chunks(
             yield from runner.chunks(job, first, stop, looks)
             continue
         while first < stop:
-            end = min(stop, next_look(first)) if looks else stop
+            end = min(stop, next_look(first, runner.block)) if looks else stop
             yield end, job.scored(chunk.cut(first, end))
             first = end
 
@@ -121,21 +120,21 @@ def simulate(
     progress: bool = True,
     trust_code: bool = False,
 ) -> Results:
-    """Play matches, 100,000 by default, between four strategies.
+    """Play matches, 100,000 by default, between three to six strategies.
 
     With `precision`, play until every win rate is known to within that much; `matches` is then
     only a cap. `out` is a folder in which to save the run, or from which to resume it. `record`
     is a file for every turn of every match. With `keep=False`, the results hold only sums.
     `trust_code` resumes where there is no telling whether a strategy is still the same.
     """
-    plan = Plan(strategies_from(players, SEATS, SEATS), setup_from(seed, rules, hands, seats))
+    plan = plan_for(players, seed, rules, hands, seats)
     cap = most = match_count(matches)
     if precision is not None:
         precision = positive_number("precision", precision, 1)
         cap = cap_for(matches, precision)
         most = int(min(cap, max(precision, 1e-9) ** -2))
     if keep and most * plan.setup.hands > _MAX_KEPT_HANDS:
-        raise InputError(f"Keeping {most:,} matches would take over 8 GB. Pass keep=False.")
+        raise InputError(f"Keeping {most:,} matches would take over 16 GB. Pass keep=False.")
     _check_paths(out, record)
     collector = _Collector([] if keep else None, precision)
 

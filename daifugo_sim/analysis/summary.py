@@ -9,8 +9,9 @@ from daifugo_sim.analysis import figures
 from daifugo_sim.analysis.answers import Answer, Section
 from daifugo_sim.analysis.formatting import plus_minus, texts, with_interval
 from daifugo_sim.analysis.moments import Estimate, Moments
-from daifugo_sim.batch.scores import POINTS, TITLE_COLUMNS, TITLES, WHOLE_WIN, WIN
-from daifugo_sim.core.table import BEGGAR, SEATS
+from daifugo_sim.batch.scores import POINTS, TITLES, WHOLE_WIN, WIN, by_title
+from daifugo_sim.core.setup import Setup
+from daifugo_sim.notation.cards import TITLE_NAMES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,21 +22,20 @@ def win_rates(scores: Moments) -> Estimate:
     return scores[..., WIN].estimate(0, WHOLE_WIN).scaled(1 / WHOLE_WIN)
 
 
-def score_columns(scores: Moments, hands: int) -> dict[str, Any]:
+def score_columns(scores: Moments, setup: Setup) -> dict[str, Any]:
     """The columns of a summary after its labels, from sums of `scores_of`."""
-    most = BEGGAR * hands
-    titles = scores[..., TITLES:].mean / hands
+    most, titles = setup.most_points, by_title(scores[..., TITLES:].mean / setup.hands)
     return {
         "matches": scores[..., WIN].trials.ravel(),
         **win_rates(scores).columns("win_rate", "win_"),
         **scores[..., POINTS].estimate(0, most, swing=most / 2).columns("points"),
-        **{name: titles[..., n].ravel() for n, name in enumerate(TITLE_COLUMNS)},
+        **{name: shares.ravel() for name, shares in titles.items()},
     }
 
 
 def player_columns(names: Sequence[str], each: int = 1) -> dict[str, list[Any]]:
     """The labels of a table with `each` rows for every player."""
-    players = [player for player in range(SEATS) for _ in range(each)]
+    players = [player for player in range(len(names)) for _ in range(each)]
     return {"player": players, "strategy": [names[player] for player in players]}
 
 
@@ -46,13 +46,14 @@ def player_labels(rows: pd.DataFrame) -> list[str]:
 
 def title_shares(rows: pd.DataFrame) -> dict[str, list[str]]:
     """The shares of titles, in one narrow column."""
-    shares = rows[list(TITLE_COLUMNS)].to_numpy()
+    held = [title for title in map(str.lower, TITLE_NAMES) if title in rows and rows[title].any()]
+    shares, letters = rows[held].to_numpy(), " ".join(f"{title[0].upper():>3}" for title in held)
     cells = [" ".join(f"{100 * share:3.0f}" for share in row) for row in shares]
-    return {"% of hands\n  M   R   P   B": cells}
+    return {f"% of hands\n{letters}": cells}
 
 
 class Summary(Answer):
-    """One row for each of the four players."""
+    """One row for each player."""
 
     def _sections(self) -> list[Section]:
         wins, spans = with_interval(self, "win_rate", "%")
@@ -61,9 +62,9 @@ class Summary(Answer):
         return [Section(columns | title_shares(self), labels=2)]
 
     def _draw(self, figure: "Figure") -> None:
-        figure.set_figheight(3)
+        figure.set_figheight(1 + len(self) / 2)
         wins, points = figure.subplots(1, 2, sharey=True)
-        figures.dots(wins, self, "win_rate", player_labels(self), 1 / SEATS)
+        figures.dots(wins, self, "win_rate", player_labels(self), 1 / len(self))
         figures.dots(points, self, "points", player_labels(self), self["points"].mean())
         figures.percent(wins.xaxis)
         wins.set_title("Matches won, with 95% interval")

@@ -1,7 +1,7 @@
-"""`sweep`: what does each house rule change?"""
+"""`sweep`: what does each rule change?"""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,26 +13,27 @@ from daifugo_sim.analysis.fairness import FAIRNESS, fairness_of, fairness_rates
 from daifugo_sim.analysis.formatting import count, plus_minus, texts
 from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.summary import player_columns, player_labels, score_columns
+from daifugo_sim.analysis.variations import variations
 from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.batch.plan import Plan, plan_for
 from daifugo_sim.batch.runner import Runner, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, scores_of
-from daifugo_sim.core.table import BEGGAR, SEATS
+from daifugo_sim.core.rules import HOUSE_RULES, Rules
 from daifugo_sim.errors import Count
-from daifugo_sim.notation.rules import HOUSE_RULE_SETS, RULE_NAMES, RulesLike, rules_of
-from daifugo_sim.notation.setup import announce, setup_from
+from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_LETTERS = dict(zip("JLSF", RULE_NAMES, strict=False))
+_LETTERS = dict(zip("JLSF", HOUSE_RULES, strict=True))
 _KEY = ", ".join(f"{letter} {name}" for letter, name in _LETTERS.items()) + "."
 
 
-def _code(rules: str) -> str:
-    """A rule set in four characters, such as `J--F`."""
-    return "".join(letter if name in rules else "-" for letter, name in _LETTERS.items())
+def _code(rules: Rules) -> str:
+    """The house rules of a set in four characters, such as `J--F`."""
+    return "".join(letter if rules[name] else "-" for letter, name in _LETTERS.items())
 
 
 def _cells(rows: pd.DataFrame, name: str, change: str) -> list[str]:
@@ -47,35 +48,45 @@ def _cells(rows: pd.DataFrame, name: str, change: str) -> list[str]:
 class Sweep(Answer):
     """The rows of `simulate` under each rule set, with their changes from the first set."""
 
+    _metadata = [*Answer._metadata, "_added", "_codes"]  # noqa: RUF012
+
+    _added: list[str]  # what each set has beyond the first
+    _codes: list[str]  # the same in short, where it can be
+
     def _by_player(self) -> dict[str, pd.DataFrame]:
-        labels = player_labels(self.iloc[:SEATS])
-        return {label: self.iloc[player::SEATS] for player, label in enumerate(labels)}
+        players = len(self) // len(self._added)
+        labels = player_labels(self.iloc[:players])
+        return {label: self.iloc[player::players] for player, label in enumerate(labels)}
 
     def _sections(self) -> list[Section]:
-        sets = self.iloc[::SEATS]
-        codes = {"rules": [_code(rules) for rules in sets["rules"]]}
-        wins = {
-            figures.label(label, 16): _cells(rows, "win_rate", "win_change")
+        sets, codes = self[self["player"] == 0], {"rules": self._codes or self._added}
+        wins = [
+            (figures.label(label, 16), _cells(rows, "win_rate", "win_change"))
             for label, rows in self._by_player().items()
-        }
+        ]
+        parts = -(-len(wins) // (4 if self._codes else 3))  # so many columns fit 80 characters
+        each, title = -(-len(wins) // parts), "Matches won, % (change from the first row)"
+        sections = [
+            Section(codes | dict(wins[first : first + each]), title="" if first else title)
+            for first in range(0, len(wins), each)
+        ]
         fairness = {title: _cells(sets, name, f"{name}_change") for name, title in FAIRNESS.items()}
-        sections = [Section(codes | wins, title="Matches won, % (change from the first row)")]
         if sets["millionaire_stays"].notna().all():  # else no hand had a next one
             title = "Fairness, % (change from the first row)"
             sections.append(Section(codes | fairness, title=title))
         return sections
 
     def _draw(self, figure: "Figure") -> None:
-        figure.set_size_inches(12, 6.5)
+        figure.set_size_inches(12, 2.5 + len(self._added) / 4)
         wins, *others = figure.subplots(1, 1 + len(FAIRNESS), sharey=True)
-        sets = self.iloc[::SEATS]
-        names = [rules.replace("fallen-millionaire", "fallen") for rules in sets["rules"]]
+        sets, by_player = self[self["player"] == 0], self._by_player()
+        names = [added.replace("fallen-millionaire", "fallen") for added in self._added]
         for axes, (name, title) in zip(others, FAIRNESS.items(), strict=True):
             figures.dots(axes, sets, f"{name}_change", names, 0)
             start = texts(sets[name], ".1%")[0]
             axes.set_title(f"{title}\n(change from {start})" if start else title)
-        for player, (label, rows) in enumerate(self._by_player().items()):
-            places = np.arange(len(sets)) + (player - 1.5) / 6
+        for player, (label, rows) in enumerate(by_player.items()):
+            places = np.arange(len(sets)) + ((player + 0.5) / len(by_player) - 0.5) / 1.5
             style = figures.player_style(player, label) | {"capsize": 0}
             arms = figures.arms(rows, "win_change")
             wins.errorbar(rows["win_change"], places, xerr=arms, fmt="o", **style)
@@ -84,7 +95,7 @@ class Sweep(Answer):
         wins.set_yticks(range(len(names)), names)
         wins.set_title("Matches won\n(change)")
         wins.grid(True)
-        figure.legend(loc="outside upper left", ncols=SEATS)
+        figure.legend(loc="outside upper left", ncols=len(by_player))
         for axes in (wins, *others):
             figures.percent(axes.xaxis)
             axes.locator_params("x", nbins=4)
@@ -111,13 +122,13 @@ class _Job:
 
 def _rows(plan: Plan, sums: Sequence[Moments]) -> pd.DataFrame:
     scores, changes, fairness, fairness_changes = sums
-    hands, most = plan.setup.hands, BEGGAR * plan.setup.hands
+    hands, most = plan.setup.hands, plan.setup.most_points
     wins = changes[..., WIN].estimate(-WHOLE_WIN, WHOLE_WIN, swing=WHOLE_WIN).scaled(1 / WHOLE_WIN)
     points = changes[..., POINTS].estimate(-most, most, swing=most / 2)
     columns: dict[str, Any] = {
-        "rules": str(rules_of(plan.setup.rules)),
+        "rules": str(plan.setup.rules),
         **player_columns([strategy.name for strategy in plan.strategies]),
-        **score_columns(scores, hands),
+        **score_columns(scores, plan.setup),
         **wins.columns("win_change"),
         **points.columns("points_change"),
     }
@@ -138,15 +149,16 @@ def sweep(
     threads: int | None = None,
     scheduler: Any = None,
     progress: bool = True,
+    vary: Iterable[str] | str = HOUSE_RULES,
 ) -> Sweep:
-    """Play a line-up for 100,000 matches under each of the 16 rule sets, all on the same deals.
+    """Play a line-up for 100,000 matches under each mix of some options, all on the same deals.
 
-    Any `rules` given are on in every set.
+    `vary` has names as `rules` takes them, by default the four house rules, and they go on top of
+    any `rules`. An option with a few values, such as `jokers`, tries each unless given one.
     """
-    strategies, setup = strategies_from(players, SEATS, SEATS), setup_from(seed, rules, hands)
-    sets = sorted({bits | setup.rules for bits in range(HOUSE_RULE_SETS)})
-    sets.sort(key=int.bit_count)
-    plans = [Plan(strategies, setup._replace(rules=bits)) for bits in sets]
+    base = plan_for(players, seed, rules, hands, "balanced")
+    setup, sets = base.setup, variations(base.setup.rules, vary)
+    plans = [Plan(base.strategies, setup._replace(rules=each)) for each in sets]
     cap, total = match_count(matches), Total[list[list[Moments]]]()
     with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
@@ -160,6 +172,12 @@ def sweep(
     answer = Sweep(pd.concat([first, *rest], ignore_index=True))
     each = count(int(first["matches"].iloc[0]), "match")
     played = f"{each} under each of {count(len(plans), 'rule set')}"
-    answer._about(setup, played, runner.interrupted, _KEY)
+    first_name = "as given" if setup.rules.names else "standard"
+    answer._added = [" + ".join(added) or first_name for added in sets.values()]
+    answer._codes = [*map(_code, sets)] if vary == HOUSE_RULES else []
+    notes = [_KEY] if answer._codes else []
+    if len(sets) == 1:
+        notes = ["The rules have that already. To try without an option, use --vary NAME=off."]
+    answer._about(setup, played, runner.interrupted, *notes)
     answer.notes[0] = answer.notes[0].replace(", standard rules", "")
     return runner.deliver(answer)

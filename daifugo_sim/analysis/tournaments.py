@@ -20,8 +20,6 @@ from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.runner import Runner, match_count
 from daifugo_sim.batch.scores import POINTS, scores_of
 from daifugo_sim.batch.tables import tables_for
-from daifugo_sim.core.dealing import BLOCK
-from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import Count
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
@@ -93,17 +91,18 @@ class _Job:
 
     def __call__(self, first: int, stop: int) -> _Sums:
         entrants, rows = len(self.plan.strategies), np.arange(stop - first)
-        tables = tables_for(self.plan.setup.seed, entrants, first // BLOCK, -(-stop // BLOCK))
+        seed, block = self.plan.setup.seed, self.plan.setup.players
+        tables = tables_for(seed, entrants, block, first // block, -(-stop // block))
         scores = scores_of(play_chunk(self.plan, first, len(rows), tables=tables))
-        seated = tables[rows // BLOCK]
+        seated = tables[rows // block]
 
         amounts = np.zeros((len(rows), entrants, scores.shape[2]), np.int32)
         appearances = np.zeros((len(rows), entrants, 1), np.int32)
-        for player in range(SEATS):
+        for player in range(block):
             amounts[rows, seated[:, player]] += scores[:, player]
             appearances[rows, seated[:, player]] += 1
 
-        points, groups = scores[..., POINTS], (first + rows) // BLOCK % _GROUPS
+        points, groups = scores[..., POINTS], (first + rows) // block % _GROUPS
         halves = 1 + np.sign(points[:, :, None] - points[:, None, :])
         shape = _GROUPS, entrants, entrants
         pairs = groups[:, None, None], seated[:, :, None], seated[:, None, :]
@@ -142,7 +141,7 @@ def tournament(
     scores, half_wins = total.value
     names = _distinct([strategy.name for strategy in entrants])
     ratings = rate(half_wins / 2, plan.setup.seed).columns("rating")
-    rows = pd.DataFrame({"strategy": names} | ratings | score_columns(scores, plan.setup.hands))
+    rows = pd.DataFrame({"strategy": names} | ratings | score_columns(scores, plan.setup))
     rows = rows.rename(columns={"matches": "appearances"})
     rows = rows.sort_values("rating", ascending=False, kind="stable", ignore_index=True)
     answer = Tournament(rows)
@@ -150,9 +149,9 @@ def tournament(
     beat = pd.DataFrame(half_wins.sum(axis=0) * (1 - np.eye(len(names))), names, names)
     order = answer["strategy"].tolist()
     answer.head_to_head = (beat / (beat + beat.T)).loc[order, order]
-    played = int(rows["appearances"].sum()) // SEATS
+    played = int(rows["appearances"].sum()) // plan.setup.players
     notes = []
-    if played < _FEW_ROUNDS * BLOCK * len(names):
+    if played < _FEW_ROUNDS * plan.setup.players * len(names):
         notes.append("With so few matches for each strategy, the ratings' intervals are rough.")
     answer._about(plan.setup, count(played, "match"), runner.interrupted, *notes)
     return runner.deliver(answer)

@@ -15,12 +15,10 @@ from daifugo_sim.analysis.answers import Answer, Section
 from daifugo_sim.analysis.comparison import METRICS, PairedJob, first_players_scores
 from daifugo_sim.analysis.formatting import count, texts, with_interval
 from daifugo_sim.analysis.moments import Floats, Moments, Total
-from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.batch.plan import Plan, against, strategies_from
 from daifugo_sim.batch.runner import Runner, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN
-from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.setup import MAX_SEED, Setup
-from daifugo_sim.core.table import BEGGAR
 from daifugo_sim.errors import Count, InputError, one_of, whole_number
 from daifugo_sim.notation.commands import quoted
 from daifugo_sim.notation.rules import RulesLike
@@ -114,10 +112,6 @@ class _Trials:
         return np.array([each.sum(axis=0, dtype=np.int64) for each in scores])
 
 
-def _against(strategy: Strategy, rival: Strategy, setup: Setup) -> Plan:
-    return Plan((strategy, rival, rival, rival), setup)
-
-
 class _Fit:
     """The search: `best` is where it stands, and `history` how it got there."""
 
@@ -130,7 +124,8 @@ class _Fit:
         origin = np.zeros(max(2, space.size))  # CMA-ES needs two dimensions
         self._population = 12 + space.size // 2
         self._search = CMA(origin, 1.0, seed=setup.seed % 2**32, population_size=self._population)
-        self._each = max(1, budget // (self._population * len(rivals) * BLOCK)) * BLOCK
+        blocks = budget // (self._population * len(rivals) * setup.players)
+        self._each = max(1, blocks) * setup.players
         self.history: list[dict[str, float]] = []
 
     @property
@@ -150,7 +145,7 @@ class _Fit:
     def _try(self, runner: Runner, candidates: Iterable[Strategy], generations: int) -> Floats:
         """Each candidate's mean win and points, on deals that no earlier generation had."""
         pairs = itertools.product(candidates, self._rivals)
-        plans = [_against(candidate, rival, self._setup) for candidate, rival in pairs]
+        plans = [against(candidate, rival, self._setup) for candidate, rival in pairs]
         first, totals = len(self.history) * self._each, np.zeros((len(plans), 2), np.int64)
         for played, more in runner.chunks(_Trials(tuple(plans)), first, first + self._each):
             totals += more
@@ -164,7 +159,7 @@ def _gain(runner: Runner, job: PairedJob, matches: int, metric: str) -> dict[str
     runner.add_up(runner.chunks(job, 0, matches), total.add, matches)
     assert total.value is not None
     sums = total.value[:, METRICS[metric]]
-    unit, most = (WHOLE_WIN, WHOLE_WIN) if metric == "win" else (1, BEGGAR * job.a.setup.hands)
+    unit, most = (WHOLE_WIN, WHOLE_WIN) if metric == "win" else (1, job.a.setup.most_points)
     after, before = sums[:2].mean / unit
     gain = sums[2].estimate(-most, most, swing=most).scaled(1 / unit)
     return dict(zip(_MEASURED, (matches, before, after, *map(float, gain)), strict=True))
@@ -187,7 +182,7 @@ def tune(
 ) -> Tuning:
     """Fit a strategy's numeric parameters, or those named, by CMA-ES from their present values.
 
-    It plays against three copies of `field`, or of each in a list of them. Each generation spends
+    It plays against copies of `field`, or of each in a list of them. Each generation spends
     `matches` (100,000) among its candidates, on shared deals. The gain is then measured over as
     many matches of another seed.
     """
@@ -201,12 +196,12 @@ def tune(
     unmeasured: dict[str, Any] = dict.fromkeys(_MEASURED, math.nan) | {"matches": 0}
     gains = [unmeasured] * len(rivals)
 
-    plans = [_against(start, rival, setup) for rival in rivals]
+    plans = [against(start, rival, setup) for rival in rivals]
     with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
         fit.run(runner, generations)
         for index, rival in enumerate(rivals):
-            pair = PairedJob(_against(fit.best, rival, fresh), _against(start, rival, fresh))
+            pair = PairedJob(against(fit.best, rival, fresh), against(start, rival, fresh))
             gains[index] = _gain(runner, pair, budget, metric)
     if not fit.history:
         return runner.deliver(None)

@@ -11,8 +11,9 @@ class Chunk(NamedTuple):
     """Consecutive matches: a seating for each, and an outcome for each of its hands."""
 
     first: int
-    seatings: NDArray[np.uint8]
-    outcomes: NDArray[np.uint32]
+    seatings: NDArray[np.int32]
+    outcomes: NDArray[np.int64]
+    players: int
 
     @property
     def stop(self) -> int:
@@ -22,10 +23,12 @@ class Chunk(NamedTuple):
     def cut(self, first: int, stop: int) -> "Chunk":
         """Its matches with numbers from `first` up to `stop`."""
         rows = slice(first - self.first, stop - self.first)
-        return Chunk(first, self.seatings[rows], self.outcomes[rows])
+        return Chunk(first, self.seatings[rows], self.outcomes[rows], self.players)
 
 
 def joined(chunks: Sequence[Chunk]) -> Chunk:
     """Consecutive chunks as one."""
     seatings, outcomes = [chunk.seatings for chunk in chunks], [chunk.outcomes for chunk in chunks]
-    return Chunk(chunks[0].first, np.concatenate(seatings), np.concatenate(outcomes))
+    return Chunk(
+        chunks[0].first, np.concatenate(seatings), np.concatenate(outcomes), chunks[0].players
+    )

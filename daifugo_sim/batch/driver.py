@@ -7,27 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.lockstep import ROOM, play_in_lockstep
+from daifugo_sim.batch.lockstep import ROOM, at_a_first_table, at_any_table
 from daifugo_sim.batch.loop import RUN, play_matches
 from daifugo_sim.batch.plan import Plan
-from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.deciding import ASK_OUTSIDE, HAND_OVER, ILLEGAL
 from daifugo_sim.core.match import write_log
+from daifugo_sim.core.seats import of_seat
 from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.state import Record, blank, read_table
-from daifugo_sim.core.table import SEATS, of_seat
+from daifugo_sim.core.state import Record, blank, read_table, set_terms
 from daifugo_sim.errors import RunError
 from daifugo_sim.game import failures
 from daifugo_sim.game.game import StrategyError, game_of
 from daifugo_sim.game.history import History
 from daifugo_sim.notation.commands import command_line
-from daifugo_sim.notation.rules import rules_of
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import reading_once
 from daifugo_sim.players.view import View
-
-_ONE_TABLE = np.arange(SEATS).reshape(1, SEATS)
 
 
 def play_chunk(
@@ -35,13 +31,15 @@ def play_chunk(
     first: int,
     count: int,
     logs: NDArray[np.record] | None = None,
-    tables: NDArray[np.int64] = _ONE_TABLE,
+    tables: NDArray[np.int64] | None = None,
 ) -> Chunk:
     """Play `count` matches from number `first`.
 
-    `logs` receives each hand of each. `tables` picks four of the strategies for each block.
+    `logs` receives each hand of each. `tables` picks the strategies that sit at each block.
     """
-    chunk = Chunk(first, np.empty(count, np.uint8), np.empty((count, plan.setup.hands), np.uint32))
+    hands, players = plan.setup.hands, plan.setup.players
+    chunk = Chunk(first, np.empty(count, np.int32), np.empty((count, hands), np.int64), players)
+    tables = np.arange(players).reshape(1, players) if tables is None else tables
     # Lanes take turns with a thread's `random`, which a strategy that uses it would notice.
     if logs is not None or any(each.in_python or each.seeds_generators for each in plan.players):
         _play_one_by_one(plan, chunk, tables, logs)
@@ -52,17 +50,18 @@ def play_chunk(
 
 def _play_in_lanes(plan: Plan, chunk: Chunk, tables: NDArray[np.int64]) -> None:
     room, setup = blank(ROOM), plan.setup
-    room.seed, room.balanced, room.rules = setup.seed, setup.balanced, setup.rules
-    room.first, room.hand_count = chunk.first, setup.hands
+    room.seed, room.first, room.balanced = setup.seed, chunk.first, setup.balanced
+    set_terms(room["lanes"]["match"]["seen"], setup)
     lineups, cause = plan.entries[tables], None  # a compile error is no failure in play
+    loop = at_a_first_table if setup.masks.format == 1 else at_any_table
     try:
-        if play_in_lockstep(room, lineups, chunk.seatings, chunk.outcomes):
+        if loop(room, lineups, chunk.seatings, chunk.outcomes):
             return
     except Exception as error:
         cause = error
     # A strategy has failed. The plain loop finds the first such match, and can explain it.
-    blocks = int(room.lanes["row"].min()) // BLOCK
-    rest = chunk.cut(chunk.first + blocks * BLOCK, chunk.stop)
+    blocks = int(room.lanes["row"].min()) // chunk.players
+    rest = chunk.cut(chunk.first + blocks * chunk.players, chunk.stop)
     _play_one_by_one(plan, rest, np.roll(tables, -blocks, axis=0), None)
     raise RunError(
         "A strategy failed, but not when its match was played again, so it depends on "
@@ -76,7 +75,7 @@ def _play_one_by_one(
     """Fill a chunk, and any `logs`. `tables` has each block's players, round and round."""
     run, setup = blank(RUN), plan.setup
     run.seed, run.first, run.balanced = setup.seed, chunk.first, setup.balanced
-    run.match.seen.rules, run.match.seen.hand_count = setup.rules, setup.hands
+    set_terms(run.match.seen, setup)
     logs = plan.blank_logs(1) if logs is None else logs
     plan.entries  # noqa: B018  (a compile error is no failure in play)
     try:
@@ -105,15 +104,16 @@ def _answer_until_done(
     # A record's fields are slow to reach by name, so take views that follow them, once.
     whole = np.asarray(run).reshape(1)
     match, seen = whole["match"], whole["match"]["seen"]
-    row, seating, count = whole["row"], match["seating"], match["move_count"]
+    row, seating, count = whole["row"], match["seating"], whole["offer"]["count"]
     seat, to_give = seen["seat"], seen["to_give"]
-    moves, scratches = run.match.moves, list(run.match.scratch)
+    moves, scratches = run.offer.moves, list(run.match.scratch)
     seen_bytes, answer, seeded_row = seen.view(np.uint8), 0, -1
     while (status := play_matches(whole, int(answer), *arrays)) == ASK_OUTSIDE:
         if row.item() != seeded_row:
             seeded_row = row.item()
             seed_generators(match["choices"].item())
-        player = lineups[seeded_row // BLOCK % len(lineups)][of_seat(seating.item(), seat.item())]
+        lineup = lineups[seeded_row // chunk.players % len(lineups)]
+        player = lineup[of_seat(seating.item(), seat.item())]
         view = View(seen_bytes.tobytes(), scratches[seat.item()])
         answer = player.choose_in_python(view, moves[: count.item()].copy(), to_give.item() > 0)
         if not failures.is_move_like(answer):
@@ -125,7 +125,7 @@ def _scene(
     plan: Plan, run: Record, tables: NDArray[np.int64], logs: NDArray[np.record]
 ) -> tuple[History, Player, str]:
     """The match at the decision that failed, whose it was, and how to see it again."""
-    match, table = run.match, tables[run.row // BLOCK % len(tables)].tolist()
+    match, table = run.match, tables[run.row // plan.setup.players % len(tables)].tolist()
     hands = list(logs[run.row % len(logs), : match.seen.hand_number])
     write_log(match, hands[-1])
     number, seating = int(run.first + run.row), int(match.seating)
@@ -141,10 +141,11 @@ def _how_to_replay(players: list[Player], setup: Setup, number: int) -> str:
         lineup = ", ".join(player.expression for player in players)
         return (
             f"\nTo see it again:\n  ds.replay([{lineup}], seed={setup.seed}, match={number}, "
-            f"seats={setup.seats!r}, hands={setup.hands}, rules={str(rules_of(setup.rules))!r})"
+            f"seats={setup.seats!r}, hands={setup.hands}, rules={str(setup.rules)!r})"
         )
     words = ["replay", *map(str, names), "--seed", str(setup.seed), "--match", str(number)]
     words += ["--seats", setup.seats] * (not setup.balanced)
     words += ["--hands", str(setup.hands)] * (setup.hands != 5)
-    words += [word for name in rules_of(setup.rules).names for word in ("--rule", name)]
+    rules = str(setup.rules).split("+") if setup.rules.names else []
+    words += [word for name in rules for word in ("--rule", name)]
     return f"\nTo see it again:\n  {command_line(words)}"

@@ -3,10 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.dealing import BLOCK, deal
 from daifugo_sim.core.deciding import HAND_OVER, ILLEGAL, SEATED, play_on, seat_players
-from daifugo_sim.core.match import allows, apply, outcome_of, start_hand, start_match, write_log
-from daifugo_sim.core.state import MATCH, read_table, record_type
+from daifugo_sim.core.match import (
+    allows,
+    apply,
+    deal_next,
+    outcome_of,
+    start_match,
+    write_log,
+)
+from daifugo_sim.core.state import MATCH, OFFER, read_table, record_type
 from daifugo_sim.jit.compiling import kernel
 
 RUN = record_type(
@@ -15,6 +21,7 @@ RUN = record_type(
     "waiting",  # whether an outside player has been asked
     seated=SEATED,
     match=MATCH,
+    offer=OFFER,
 )
 """A chunk of matches under way. It is one allocation, so threads share no cache lines."""
 
@@ -24,8 +31,8 @@ def play_matches(
     runs: NDArray[np.record],
     answer: int,
     lineups: NDArray[np.record],
-    seatings: NDArray[np.uint8],
-    outcomes: NDArray[np.uint32],
+    seatings: NDArray[np.int32],
+    outcomes: NDArray[np.int64],
     logs: NDArray[np.record],
 ) -> int:
     """Fill a row of `seatings` and `outcomes` for each match, and say why it stopped.
@@ -34,9 +41,9 @@ def play_matches(
     block and `logs` a row for each match; either may be shorter, and is then used round and round.
     """
     run = runs[0]  # Python hands over an array many times faster than a bare record
-    match, seen = run.match, run.match.seen
+    match, seen, players = run.match, run.match.seen, run.match.seen.rules.players
     if run.waiting:
-        if not allows(match, read_table(seen.table), answer):
+        if not allows(match, answer, seen.rules):
             run.seated.refused = answer
             return ILLEGAL
         apply(match, answer)
@@ -44,15 +51,15 @@ def play_matches(
     while run.row < len(outcomes):
         if not run.waiting:
             if seen.hand_number % seen.hand_count == 0:
-                start_match(match, run.seed, run.first + run.row, run.balanced)
-                seat_players(run.seated, lineups[run.row // BLOCK % len(lineups)], match.seating)
-            start_hand(match, deal(match.deals, seen.hand_number + 1))
-        status = play_on(match, run.seated)
+                start_match(match, run.seed, run.first + run.row, run.balanced, players)
+                seat_players(run.seated, lineups[run.row // players % len(lineups)], match.seating)
+            deal_next(match, seen.rules)
+        status = play_on(match, run.seated, run.offer)
         run.waiting = status != HAND_OVER
         if run.waiting:
             return status
 
-        outcomes[run.row, seen.hand_number - 1] = outcome_of(match, read_table(seen.table))
+        outcomes[run.row, seen.hand_number - 1] = outcome_of(match, read_table(seen.table), players)
         write_log(match, logs[run.row % len(logs), seen.hand_number - 1])
         if seen.hand_number == seen.hand_count:
             seatings[run.row] = match.seating

@@ -11,10 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.deciding import PLAYER
+from daifugo_sim.core.rules import Rules
+from daifugo_sim.core.seats import MAX_SEATS, unpacked
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import LOG
-from daifugo_sim.core.table import SEATS, of_seat
 from daifugo_sim.errors import InputError
+from daifugo_sim.notation.rules import RulesLike, rules_from
+from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Callees, Strategy
@@ -55,7 +58,9 @@ class Plan:
     def entries(self) -> NDArray[np.record]:
         """A `PLAYER` record for each strategy. Asking for them compiles any that need it."""
         with _COMPILING:  # or each of a worker's threads would compile its own copy
-            return np.array([player.for_engine() for player in self.players], PLAYER)
+            return np.array(
+                [player.for_engine(self.setup.players) for player in self.players], PLAYER
+            )
 
     @functools.cached_property
     def callees(self) -> Callees:
@@ -71,6 +76,29 @@ class Plan:
         """Room for the logs of `count` matches."""
         return np.empty((count, self.setup.hands), LOG)
 
-    def names_by_seat(self, seating: int, table: Sequence[int] = range(SEATS)) -> list[str]:
+    def names_by_seat(self, seating: int, table: Sequence[int] = range(MAX_SEATS)) -> list[str]:
         """The players' names under a seating."""
-        return [self.strategies[table[of_seat(seating, seat)]].name for seat in range(SEATS)]
+        return [self.strategies[table[each]].name for each in unpacked(seating, self.setup.players)]
+
+
+def plan_for(
+    players: Sequence[StrategyLike], seed: int | None, rules: RulesLike, hands: int, seats: str
+) -> Plan:
+    """The plan for a user's line-up, whose length is the size of the table."""
+    strategies = strategies_from(players, 3, MAX_SEATS)
+    return Plan(strategies, setup_from(seed, rules, hands, seats, len(strategies)))
+
+
+def against(strategy: Strategy, rival: Strategy, setup: Setup) -> Plan:
+    """One strategy, with copies of another in the other seats."""
+    return Plan((strategy, *[rival] * (setup.players - 1)), setup)
+
+
+def rivals_for(
+    opponents: StrategyLike | Sequence[StrategyLike], rules: RulesLike
+) -> tuple[tuple[Strategy, ...], Rules]:
+    """A user's opponents for all the seats but one, and the table. One alone takes every seat."""
+    names: Any = opponents if isinstance(opponents, list | tuple) else [opponents]
+    rivals = strategies_from(names, 1, MAX_SEATS - 1)
+    table = rules_from(rules, len(rivals) + 1 if len(rivals) > 1 else None)
+    return rivals * ((table.players - 1) // len(rivals)), table

@@ -11,7 +11,7 @@ from daifugo_sim.errors import InputError, RunError
 from daifugo_sim.files import PathLike, claim, expanded, is_closed_pipe
 from daifugo_sim.records.writing import record_of
 
-_LOGGED_HANDS = 1000  # at a time: a log is 3.5 kB
+_LOGGED_HANDS = 1000  # at a time: a log is 5.4 kB
 
 
 def play_and_record(plan: Plan, first: int, stop: int) -> tuple[list[Chunk], bytes]:

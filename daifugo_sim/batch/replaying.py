@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, strategies_from
-from daifugo_sim.core.table import SEATS
+from daifugo_sim.batch.plan import Plan, plan_for
 from daifugo_sim.errors import Count, InputError
 from daifugo_sim.game.game import Game, game_of
 from daifugo_sim.game.history import History
 from daifugo_sim.notation.rules import RulesLike
-from daifugo_sim.notation.setup import announce, match_number, setup_from
+from daifugo_sim.notation.setup import announce, match_number
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.records.reading import Source, at_line, find_record
 
@@ -44,18 +43,18 @@ def replay(
 ) -> Game:
     """Match number `match` (by default the first), played to its end. `Game.story` tells it.
 
-    `source` is the four strategies of a run with this seed, a file of records, or one record.
+    `source` is the strategies of a run with this seed, a file of records, or one record.
     """
     number = None if match is None else match_number(match)
     if isinstance(source, str | os.PathLike | dict):
         if seed is not None:
             raise InputError(
-                "A seed goes with four strategies. A file has its own deals, as has a record."
+                "A seed goes with strategies. A file has its own deals, as has a record."
             )
         line, record = find_record(source, number)
         with at_line(line):
             return Game.from_record(record, rules=rules, implied_passes=implied_passes)
-    plan = Plan(strategies_from(source, SEATS, SEATS), setup_from(seed, rules, hands, seats))
+    plan = plan_for(source, seed, rules, hands, seats)
     announce(plan.setup, seed)
     logs = plan.blank_logs(1)
     seating = int(_play(plan, number or 0, logs).seatings[0])

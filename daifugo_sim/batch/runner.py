@@ -16,7 +16,6 @@ from typing import Any, Self, TypeVar
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.pools import Job, Pending, Pool, Threads, usable_cores
 from daifugo_sim.batch.progress import progress_bar
-from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.core.setup import MAX_MATCHES
 from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
 from daifugo_sim.players.growth import watching
@@ -46,9 +45,9 @@ def cap_for(matches: Count | None, precision: float) -> int:
     return match_count(matches, MAX_MATCHES)
 
 
-def next_look(played: int) -> int:
+def next_look(played: int, block: int) -> int:
     """The first point after `played` at which a run may stop by itself: eight to each doubling."""
-    stride = max(128, 1 << max(0, played.bit_length() - 4))
+    stride = block * max(32, 1 << max(0, (played // block).bit_length() - 4))
     return (played // stride + 1) * stride
 
 
@@ -86,7 +85,7 @@ class Runner:
         self._threads = usable_cores() if threads is None else threads
         self._threads = whole_number("threads", self._threads, 1, MAX_THREADS)
         self._plans, self._scheduler, self._progress = plans, scheduler, progress
-        self._size = BLOCK
+        self._size = self.block = plans[0].setup.players
         for plan in plans:
             plan.entries  # noqa: B018  (compiling now reports an error before any work is done)
 
@@ -116,19 +115,21 @@ class Runner:
         self, job: Job, first: int, stop: int, looks: bool = False
     ) -> Iterator[tuple[int, Any]]:
         """Each chunk's stop and result, in order. With `looks`, no chunk spans a `next_look`."""
-        pool, flying = self._pool, collections.deque[tuple[int, int, Pending]]()
+        pool, block, flying = self._pool, self.block, collections.deque[tuple[int, int, Pending]]()
         while flying or first < stop:
             while first < stop and len(flying) < pool.window() + pool.backlog():
-                share = max((stop - first) // pool.window(), self._size // 8, BLOCK)  # end together
+                share = max((stop - first) // pool.window(), self._size // 8, block)  # end together
                 size = min(self._size, share, pool.chunk_hands // self._plans[0].setup.hands)
-                size -= size % (64 if size > 64 else BLOCK)  # whole blocks, and whole vectors
-                end = min(first + size, stop, next_look(first) if looks else stop)
+                size -= size % (
+                    16 * block if size > 16 * block else block
+                )  # whole blocks, and whole vectors
+                end = min(first + size, stop, next_look(first, block) if looks else stop)
                 flying.append((end, end - first, pool.submit(job, first, end)))
                 first = end
             end, count, pending = flying.popleft()
             result, seconds = pending.result()
             fitting = int(count * pool.chunk_seconds / max(seconds, 1e-6))
-            self._size = max(BLOCK, min(fitting, 16 * max(count, self._size // 16)))
+            self._size = max(block, min(fitting, 16 * max(count, self._size // 16)))
             yield end, result
 
     def add_up(
@@ -147,7 +148,7 @@ class Runner:
             with uninterrupted():
                 add(result)
             started = started or (time.monotonic(), played)  # the first chunk may have compiled
-            if needed and (next_look(played - 1) == played or played == cap):
+            if needed and (next_look(played - 1, self.block) == played or played == cap):
                 if not (guess := needed()):
                     return
                 total, seconds = int(min(cap, guess)), time.monotonic() - started[0]

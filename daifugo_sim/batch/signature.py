@@ -1,23 +1,40 @@
 """One number that stands for all the engine's games."""
 
 import zlib
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.core import outcome
+from daifugo_sim.core.rules import FIRST_RULES, Rules, first_rules, format_for
+from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.table import SEATS
-from daifugo_sim.notation.rules import rule_bits, rules_of
-
-_FROZEN = ("jack-back", "suit-lock", "spade-three", "fallen-millionaire", "no-exchange")
-"""Saved runs hold the signature, so one more name here would strand them all."""
 
 
-def _checksum(seed: int, rules: int, checksum: int) -> int:
-    strategies = strategies_from(["random", "greedy"] * 2, SEATS, SEATS)
+def _pairs(packed: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(sum((packed >> 4 * seat & 3) << 2 * seat for seat in range(4)))
+
+
+def _in_format_1(chunk: Chunk) -> bytes:
+    """The bytes that release aca86c0 kept of these matches, and over which it took the checksum."""
+    packed = chunk.outcomes
+    words = _pairs(packed) | outcome.TURNS.of(packed) << 8 | outcome.REVOLUTIONS.of(packed) << 16
+    words |= outcome.STOPS.of(packed) << 20
+    for shift, field in ((24, outcome.JOKER_DEALT), (26, outcome.JOKER_HELD)):
+        words |= np.log2(field.of(packed)).astype(np.int64) << shift
+    return _pairs(chunk.seatings).astype("u1").tobytes() + bytes(words.astype("<u4"))
+
+
+def _checksum(seed: int, rules: Rules, checksum: int) -> int:
+    strategies = strategies_from((["random", "greedy"] * 3)[: rules.players], 3, MAX_SEATS)
     for seats in ("balanced", "fixed"):
         chunk = play_chunk(Plan(strategies, Setup(seed, rules, 5, seats)), 0, 64)
-        content = chunk.seatings.tobytes() + chunk.outcomes.astype("<u4").tobytes()
-        checksum = zlib.crc32(content, checksum)
+        words = np.append(chunk.seatings, chunk.outcomes).astype("<i8").tobytes()
+        checksum = zlib.crc32(_in_format_1(chunk) if format_for(rules) == 1 else words, checksum)
     return checksum
 
 
@@ -27,13 +44,11 @@ def signature() -> int:
     A change that only makes the engine faster leaves it as it is, and so does a new rule.
     """
     checksum = 0
-    for number in range(1 << len(_FROZEN)):
-        names = [name for bit, name in enumerate(_FROZEN) if number >> bit & 1]
-        checksum = _checksum(number, rule_bits(names), checksum)
+    for number in range(1 << len(FIRST_RULES)):
+        checksum = _checksum(number, first_rules(number), checksum)
     return checksum
 
 
-def signature_under(rules: int) -> int:
+def signature_under(rules: Rules) -> int:
     """What a saved run holds: the signature, carried on through its own rules if they are newer."""
-    is_covered = set(rules_of(rules).names) <= set(_FROZEN)
-    return signature() if is_covered else _checksum(0, rules, signature())
+    return signature() if format_for(rules) == 1 else _checksum(0, rules, signature())

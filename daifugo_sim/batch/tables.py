@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.streams import TABLES, below, draw, stream_for
-from daifugo_sim.core.table import SEATS
 from daifugo_sim.jit.compiling import kernel
 
 
@@ -18,16 +17,16 @@ def _fill(seed: int, first: int, ring: NDArray[np.int64], tables: NDArray[np.int
                 place = below(draw(stream_for(seed, TABLES, round_), entrant), entrant + 1)
                 ring[entrant] = ring[place]
                 ring[place] = entrant
-        for player in range(SEATS):
+        for player in range(tables.shape[1]):
             tables[row, player] = ring[(start + player) % entrants]
 
 
-def tables_for(seed: int, entrants: int, first: int, stop: int) -> NDArray[np.int64]:
-    """The four entrants who play each block from `first` up to `stop`.
+def tables_for(seed: int, entrants: int, players: int, first: int, stop: int) -> NDArray[np.int64]:
+    """The entrants who play each block from `first` up to `stop`.
 
-    A round shuffles them into a ring, and has a block for every four neighbours. So each has the
+    A round shuffles them into a ring, and has a block for each run of neighbours. So each has the
     same number of seats in every round, and meets every other equally often in the long run.
     """
-    tables = np.empty((stop - first, SEATS), np.int64)
+    tables = np.empty((stop - first, players), np.int64)
     _fill(seed, first, np.empty(entrants, np.int64), tables)
     return tables

@@ -18,6 +18,7 @@ from daifugo_sim.cli import (
     play,
     replay,
     report,
+    rules,
     simulate,
     strategies,
     sweep,
@@ -53,6 +54,7 @@ for _module in (
     verify,
     play,
     strategies,
+    rules,
 ):
     daifugo.add_command(_module.command)
 

@@ -10,16 +10,20 @@ def _numbers(context: click.Context, option: click.Parameter, text: str | None) 
     try:
         return text and [int(word) for word in text.replace(",", " ").split()]
     except ValueError:
-        raise click.BadParameter(f"{text!r} is not three numbers, such as 5,0,7.") from None
+        raise click.BadParameter(f"{text!r} is not a list of numbers, such as 5,0,7.") from None
 
 
 @click.command("advise")
 @click.argument("source", required=False, metavar="[FILE]")
 @click.option("--hand", metavar="CARDS", help="The cards that you hold, in seat 0.")
 @options.position
-@click.option("--table-seat", type=int, metavar="1|2|3", help="Who made the last play.")
+@click.option("--table-seat", type=int, metavar="SEAT", help="Who made the last play.")
 @click.option("--seen", default="", metavar="CARDS", help="The cards played in this hand.")
-@click.option("--counts", callback=_numbers, metavar="N,N,N", help="The cards of seats 1 to 3.")
+@click.option("--counts", callback=_numbers, metavar="N,N,N", help="The cards of each other seat.")
+@click.option("--direction", default=1, metavar="1|-1", help="-1 if play has been turned round.")
+@click.option(
+    "--barred", type=int, multiple=True, metavar="SEAT", help="It passed on an earlier play."
+)
 @options.match
 @click.option("--at", metavar="HAND:TURN", help="The turn of that match, as replay numbers it.")
 @options.implied_passes

@@ -10,7 +10,11 @@ from daifugo_sim.cli import options, output
 @click.argument("a")
 @click.argument("b")
 @click.option(
-    "--field", default="greedy", show_default=True, metavar="C", help="The three opponents."
+    "--field",
+    default="greedy",
+    show_default=True,
+    metavar="C",
+    help="The opponent in each other seat.",
 )
 @options.metric
 @click.option(

@@ -1,11 +1,14 @@
 """Options that several commands share."""
 
 import re
+import textwrap
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 import click
+
+from daifugo_sim.core.rules import NAMED_TABLES, OPTIONS
 
 Decorator = Callable[[Any], Any]
 
@@ -47,13 +50,18 @@ def matches(default: str) -> Decorator:
     )
 
 
+_RULE_HELP = (
+    f"Repeatable. A named table ({', '.join(sorted(NAMED_TABLES))}), or an option that daifugo "
+    f"rules explains: {', '.join(OPTIONS)}."
+)
+
 seed = click.option("--seed", type=int, metavar="S", help="Fixes every match.  [default: drawn]")
 rules = click.option(
     "--rule",
     "rules",
     multiple=True,
-    metavar="NAME",
-    help="jack-back, suit-lock, spade-three, fallen-millionaire or no-exchange. Repeatable.",
+    metavar="NAME[=VALUE]",
+    help="\b\n" + textwrap.fill(_RULE_HELP, 44, break_on_hyphens=False),
 )
 hands = click.option("--hands", default=5, show_default=True, metavar="N", help="Hands in a match.")
 seats = click.option(

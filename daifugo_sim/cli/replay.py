@@ -8,7 +8,7 @@ from daifugo_sim.cli import options, output
 
 
 @click.command("replay")
-@click.argument("source", nargs=-1, metavar="A B C D | FILE")
+@click.argument("source", nargs=-1, metavar="A B C [D E F] | FILE")
 @options.seed
 @options.match
 @options.seats

@@ -8,7 +8,7 @@ from daifugo_sim.cli import options, output
 
 
 @click.command("simulate")
-@click.argument("players", nargs=-1, metavar="A B C D")
+@click.argument("players", nargs=-1, metavar="A B C [D E F]")
 @options.matches("100000")
 @options.seats
 @click.option(
@@ -24,7 +24,7 @@ from daifugo_sim.cli import options, output
 @click.option("--record", metavar="FILE", help="Write every turn of every match, as JSON Lines.")
 @options.run
 def command(players: tuple[str, ...], format_: str, plot: str | None, **arguments: Any) -> None:
-    """How often does each of four players win?
+    """How often does each player win?
 
     \b
     daifugo simulate greedy greedy random random -n 1M

@@ -4,18 +4,28 @@ import click
 
 import daifugo_sim as ds
 from daifugo_sim.cli import options, output
+from daifugo_sim.core.rules import HOUSE_RULES
 
 
 @click.command("sweep")
-@click.argument("players", nargs=-1, metavar="A B C D")
+@click.argument("players", nargs=-1, metavar="A B C [D E F]")
+@click.option(
+    "--vary",
+    multiple=True,
+    default=HOUSE_RULES,
+    metavar="OPTION",
+    help="NAME, NAME=VALUE or a named table. Repeatable.  [default: the four house rules]",
+)
 @options.matches("100000 for each rule set")
 @options.run
 def command(format_: str, plot: str | None, **arguments: Any) -> None:
-    """What does each house rule change?
+    """What does each rule change?
 
-    It plays the line-up under all 16 rule sets on the same deals. Any --rule is on in all of them.
+    It plays the line-up under each mix of the options to vary, on top of any --rule, and all on the
+    same deals.
 
     \b
     daifugo sweep tips greedy greedy greedy
+    daifugo sweep tips greedy greedy greedy --vary jokers=2 --vary pass-lock
     """
     output.show(lambda: ds.sweep(**arguments), format_, plot)

@@ -14,7 +14,7 @@ from daifugo_sim.cli import options, output
     default=["greedy"],
     show_default=True,
     metavar="C",
-    help="The three opponents. Repeat it to fit against several.",
+    help="The opponent in each other seat. Repeat it to fit against several.",
 )
 @click.option(
     "--parameter",

@@ -4,10 +4,12 @@ from typing import Any
 
 import numba
 from numba.core import cgutils, types
-from numba.extending import models, register_model
+from numba.core.typeconv import Conversion
+from numba.extending import lower_cast, models, register_model
 
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
+from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.core.state import SCRATCH, SEEN, Record
 from daifugo_sim.jit.addresses import calls_by_address
 from daifugo_sim.jit.compiling import twin_of
@@ -16,13 +18,24 @@ VIEW_PARTS = {"seen": numba.from_dtype(SEEN), "scratch": numba.from_dtype(SCRATC
 
 
 class ViewType(types.Type):
-    """A view in compiled code: two pointers, which a strategy cannot reach but through getters."""
+    """A view in compiled code: two pointers, which a strategy cannot reach but through getters.
 
-    def __init__(self) -> None:
-        super().__init__("View")
+    Its tuples by seat have this many entries. That is all in which these types differ.
+    """
+
+    def __init__(self, seats: int) -> None:
+        super().__init__(f"View of {seats} seats")
+        self.seats = seats
+
+    def can_convert_to(self, typing_context: Any, other: Any) -> Any:
+        """The engine takes any of them."""
+        return Conversion.safe if other == VIEW else None
 
 
-VIEW = ViewType()
+VIEW = ViewType(MAX_SEATS)
+"""The view with room for any table, so that our own code compiles only once."""
+
+lower_cast(ViewType, ViewType)(lambda context, builder, source, target, value: value)
 
 
 @register_model(ViewType)
@@ -31,8 +44,9 @@ class _ViewModel(models.StructModel):
         super().__init__(manager, numba_type, list(VIEW_PARTS.items()))
 
 
-ENTRY = types.int64(VIEW, types.int64[::1], types.int64)
-"""A strategy's way in: the view, the legal moves, and the address of its parameters' values."""
+def entry_for(view: ViewType) -> Any:
+    """A strategy's way in: the view, the legal moves, and the address of its parameters' values."""
+    return types.int64(view, types.int64[::1], types.int64)
 
 
 def view_of(seen: Record, scratch: Record) -> Any:
@@ -50,4 +64,4 @@ def call_at(address: int, view: Any, moves: Moves, values: int) -> Move:
     raise NotImplementedError
 
 
-calls_by_address(call_at, ENTRY)
+calls_by_address(call_at, entry_for(VIEW))

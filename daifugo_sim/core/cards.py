@@ -1,9 +1,11 @@
 """Sets of cards as bitboards.
 
-    bit     52   51 50 49 48   …   7  6  5  4    3  2  1  0
-    card    JK   2s 2h 2d 2c   …   4s 4h 4d 4c   3s 3h 3d 3c
+    bit     58   …   52   51 50 49 48   …   7  6  5  4    3  2  1  0
+    card    JK       JK   2s 2h 2d 2c   …   4s 4h 4d 4c   3s 3h 3d 3c
 
 A rank is a nibble, so a shift by 4 moves every card one rank within its suit.
+
+Two jokers are alike, so one alone is always at bit 52, and `less` and `together` keep it so.
 """
 
 from daifugo_sim.jit.bits import highest_index, lowest_bit, where
@@ -12,16 +14,39 @@ from daifugo_sim.jit.compiling import jitable
 Cards = int
 
 RANKS = 13
-JOKER = 1 << 52
+JOKER, SECOND_JOKER = 1 << 52, 1 << 58
+JOKERS = JOKER | SECOND_JOKER
 REAL = JOKER - 1
-DECK = JOKER | REAL
+CARDS = JOKERS | REAL
 CLUBS = REAL // 15
 THREES = 15
 EIGHTS = 15 << 4 * 5
-JACKS = 15 << 4 * 8
-DIAMOND_THREE = 1 << 1
 SPADE_THREE = 1 << 3
-MAX_HAND = 14
+
+
+@jitable
+def jokers_in(cards: Cards) -> int:
+    """How many jokers a bitboard or a move holds."""
+    return (cards >> 52 & 1) + (cards >> 58 & 1)
+
+
+@jitable
+def jokers_of(count: int) -> Cards:
+    """So many jokers: 0, 1 or 2."""
+    return where(count, where(count > 1, JOKERS, JOKER), 0)
+
+
+@jitable
+def less(hand: Cards, some: Cards) -> Cards:
+    """A hand without some of its cards."""
+    rest = hand ^ some
+    return where(rest & JOKERS == SECOND_JOKER, rest ^ JOKERS, rest)
+
+
+@jitable
+def together(some: Cards, others: Cards) -> Cards:
+    """Two sets of cards as one."""
+    return some | others | (some & others & JOKER) * (SECOND_JOKER // JOKER)
 
 
 @jitable
@@ -60,4 +85,4 @@ def earliest(cards: Cards, count: int) -> Cards:
 def strongest(cards: Cards, count: int) -> Cards:
     """The last `count` cards (1 or 2) in written order: a tribute (M3)."""
     best = 1 << highest_index(cards)
-    return best | where(count == 2, 1 << highest_index(cards ^ best), 0)
+    return less(best | where(count == 2, 1 << highest_index(cards ^ best), 0), 0)

@@ -1,35 +1,40 @@
 """The engine's match, driven from Python. It trusts its caller; `Game` is the one that checks."""
 
 import functools
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core import match as engine
-from daifugo_sim.core.cards import JOKER, Cards
-from daifugo_sim.core.dealing import Hands, deal, holder, traders
+from daifugo_sim.core.cards import Cards
+from daifugo_sim.core.dealing import NO_TITLES, smallest_trade, traders
 from daifugo_sim.core.movegen import Moves
-from daifugo_sim.core.moves import Move
+from daifugo_sim.core.moves import MAX_MOVES, Move
 from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.state import LOG, MATCH, NO_TITLES, Record, read_table
-from daifugo_sim.core.table import Table, in_play
+from daifugo_sim.core.state import LOG, MATCH, Record, read_table, set_terms
+from daifugo_sim.core.table import Step, Table, in_play, step
 from daifugo_sim.jit.compiling import kernel
 
 Boxed = NDArray[np.record]
 """One record in an array. Python hands that to a kernel many times faster than the bare record."""
 
+Deal = Sequence[Cards]
+
 _PLAIN_MATCH = np.dtype(MATCH.descr)
-_deal = kernel(deal)
 
 
 @kernel
 def _start_match(match: Boxed, seed: int, number: int, balanced: int) -> None:
-    engine.start_match(match[0], seed, number, balanced)
+    engine.start_match(match[0], seed, number, balanced, match[0].seen.rules.players)
 
 
 @kernel
-def _start_hand(match: Boxed, hands: Hands) -> None:
-    engine.start_hand(match[0], hands)
+def _start_hand(match: Boxed, is_dealt: bool) -> None:
+    if is_dealt:
+        engine.start_hand(match[0], match[0].seen.rules)
+    else:
+        engine.deal_next(match[0], match[0].seen.rules)
 
 
 @kernel
@@ -43,13 +48,13 @@ def _write_log(match: Boxed, log: Boxed) -> None:
 
 
 @kernel
-def _offer(match: Boxed) -> int:
-    return engine.offer(match[0], read_table(match[0].seen.table))
+def _list_choices(match: Boxed, out: Moves) -> int:
+    return engine.list_choices(match[0], match[0].seen.rules, out)
 
 
 @kernel
 def _look(match: Boxed, seat: int) -> None:
-    engine.look(match[0], read_table(match[0].seen.table), seat)
+    engine.look(match[0], seat, match[0].seen.rules)
 
 
 def copy_of(record: Record) -> Record:
@@ -64,9 +69,9 @@ def turns_of(log: Record) -> NDArray[np.int64]:
 
 
 @functools.cache
-def exchange_ways(titles: int) -> tuple[tuple[int, int], ...]:
-    """Giver and taker of the two tributes, and then of the two gifts, after these titles."""
-    gifts = traders(titles, 2), traders(titles, 1)
+def exchange_ways(titles: int, players: int) -> tuple[tuple[int, int], ...]:
+    """Giver and taker of the tributes, and then of the gifts, after these titles."""
+    gifts = [traders(titles, count, players) for count in range(2, smallest_trade(players) - 1, -1)]
     return *((lower, upper) for upper, lower in gifts), *gifts
 
 
@@ -75,12 +80,24 @@ def transfers_of(log: Record) -> list[tuple[int, int, Cards]]:
     titles, gave = int(log["last_titles"]), log["gave"].tolist()
     if titles == NO_TITLES or not any(gave):
         return []
-    return [(giver, taker, gave[giver]) for giver, taker in exchange_ways(titles) if gave[giver]]
+    ways = exchange_ways(titles, int(log["players"]))
+    return [(giver, taker, gave[giver]) for giver, taker in ways if gave[giver]]
+
+
+def dealt_in(log: Record) -> list[Cards]:
+    """Each seat's cards before the exchange."""
+    return list(log["dealt"][: log["players"]].tolist())
+
+
+def tributes_and_gifts(log: Record) -> tuple[list[Cards], list[Cards]]:
+    """The cards of the exchange so far."""
+    moved, trades = [each[2] for each in transfers_of(log)], 3 - smallest_trade(log["players"])
+    return moved[:trades], moved[trades:]
 
 
 def moves_of(log: Record) -> list[Move]:
     """Every decision of a hand: the gifts, and then the turns."""
-    return [gift for _, _, gift in transfers_of(log)[2:]] + list(turns_of(log)[:, 1].tolist())
+    return tributes_and_gifts(log)[1] + list(turns_of(log)[:, 1].tolist())
 
 
 class Course:
@@ -88,17 +105,18 @@ class Course:
 
     `match`, `plain` and `boxed` are all the same `memory`. `match` has its fields as attributes,
     `plain` has them as items, which are far quicker to reach, and `boxed` is for kernels.
+    With `titles`, its first hand follows one that ended so.
     """
 
-    def __init__(self, setup: Setup, number: int) -> None:
-        self.setup, self.number = setup, number
+    def __init__(self, setup: Setup, number: int, titles: int = NO_TITLES) -> None:
+        self.setup, self.number, self.rules = setup, number, setup.masks
         self.earlier = list[Record]()
-        self.deals: dict[int, Hands] = {}  # by hand number, where they are not the seed's
+        self.deals: dict[int, Deal] = {}  # by hand number, where they are not the seed's
         self.tributes: dict[int, dict[int, Cards]] = {}  # likewise, and then by count
         self._own(bytearray(MATCH.itemsize))
-        seen = self.plain["seen"]
-        seen["rules"], seen["hand_count"] = setup.rules, setup.hands
+        set_terms(self.plain["seen"], setup)
         _start_match(self.boxed, setup.seed, number, setup.balanced)
+        self.plain["titles"] = titles
 
     def _own(self, memory: bytearray) -> None:
         self.memory = memory
@@ -131,7 +149,12 @@ class Course:
     @property
     def held(self) -> list[Cards]:
         """Each seat's cards."""
-        return list(self.plain["hands"].tolist())
+        return list(self.plain["hands"][: self.rules.players].tolist())
+
+    @property
+    def points(self) -> list[int]:
+        """Each seat's points from the hands that have ended."""
+        return list(self.plain["seen"]["points"][: self.rules.players].tolist())
 
     def log(self) -> Record:
         """The present hand so far."""
@@ -144,18 +167,24 @@ class Course:
         number = self.hand_number + 1
         if number > 1:
             self.earlier.append(self.log())
-        _start_hand(self.boxed, self.deals.get(number) or _deal(self.plain["deals"], number))
+        if number in self.deals:
+            self.plain["dealt"][: self.rules.players] = self.deals[number]
+        _start_hand(self.boxed, number in self.deals)
         for count, tribute in self.tributes.get(number, {}).items():
             self.replace_tribute(count, tribute)
 
     def replace_tribute(self, count: int, tribute: Cards) -> None:
         """Have other cards of equal strength be the tribute just taken (M3)."""
         match = self.plain
-        upper, lower = traders(int(match["seen"]["last_titles"]), count)
-        match["hands"][[upper, lower]] ^= match["gave"][lower] ^ tribute
+        upper, lower = traders(int(match["seen"]["last_titles"]), count, self.rules.players)
+        match["hands"][[upper, lower]] ^= match["gave"][lower] ^ tribute  # never a joker
         match["gave"][lower] = match["received"][upper] = tribute
-        match["joker_held"] = holder(match["hands"], JOKER)
         self.tributes.setdefault(self.hand_number, {})[count] = tribute
+
+    def step(self, move: Move) -> Step:
+        """What would come of a legal move."""
+        table = self.table
+        return step(table, self.held[table.seat], move, self.rules)
 
     def apply(self, move: Move) -> None:
         """Make a legal move or gift."""
@@ -173,8 +202,8 @@ class Course:
 
     def legal(self) -> Moves:
         """What the seat in turn may do."""
-        moves: Moves = self.plain["moves"][: _offer(self.boxed)].copy()
-        return moves
+        moves = np.empty(MAX_MOVES, np.int64)
+        return moves[: _list_choices(self.boxed, moves)].copy()
 
     def look(self, seat: int) -> tuple[bytes, Record]:
         """What a seat knows, and a copy of its scratch: the two parts of its view."""

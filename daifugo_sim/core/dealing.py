@@ -1,111 +1,142 @@
-"""What comes before a hand's first turn: the seating, the deal and the lead."""
+"""What comes before a hand's first turn: the seating, the deal and the lead.
 
-from daifugo_sim.core.cards import DECK, DIAMOND_THREE, Cards
+Under balanced seating, a block of as many matches as there are players shares its deals.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.cards import RANKS, REAL, Cards, jokers_of
+from daifugo_sim.core.masks import MILLIONAIRE_LEADS, OPENER_LEADS, Masks
+from daifugo_sim.core.seats import MAX_SEATS, MILLIONAIRE, of_seat, seat_bit, seat_with
 from daifugo_sim.core.streams import (
     DEALS,
+    FRACTION_BITS,
     SEATINGS,
     below,
     draw,
-    leftover,
     stream_for,
     substream,
 )
-from daifugo_sim.core.table import (
-    BEGGAR,
-    FALLEN_MILLIONAIRE,
-    MILLIONAIRE,
-    SEATS,
-    Table,
-    of_seat,
-    opening,
-    seat_bit,
-    seat_with,
-)
-from daifugo_sim.jit.bits import where
+from daifugo_sim.jit.bits import high_product, lowest_index, popcount, where, wrapping_multiply
 from daifugo_sim.jit.compiling import jitable
 
-Hands = tuple[Cards, Cards, Cards, Cards]
+Hands = NDArray[np.int64]
+"""Each seat's cards, with none for the seats that the table lacks."""
 
-BLOCK = 4
-"""Matches that share their deals under balanced seating."""
+NO_TITLES = -1
+AS_TYPED = 0x543210  # the seating with player n in seat n
 
-AS_TYPED = 0b11_10_01_00
-"""The seating with player n in seat n. A seating has two bits for each seat, naming its player."""
-
-_FIELDS = 1 | 1 << 20 | 1 << 40
+_WIDTH = 12  # bits in each of the fields with which a deal counts
+_FIELDS = sum(1 << _WIDTH * field for field in range(MAX_SEATS - 1))
+_MOST_CARDS = 54
+_TO_A_WORD = 1 << 64 - FRACTION_BITS
 
 
 @jitable
-def seating_for(seed: int, number: int, balanced: int) -> int:
+def seating_for(seed: int, number: int, balanced: int, players: int) -> int:
     """Who sits where in a match: as typed, or a rotation of its block's shuffled order."""
-    order = AS_TYPED
+    every_seat = (1 << 4 * players) - 1
+    order = AS_TYPED & every_seat
     if not balanced:
         return order
-    stream = stream_for(seed, SEATINGS, number >> 2)
-    for seat in range(1, SEATS):
+    stream = stream_for(seed, SEATINGS, number // players)
+    for seat in range(1, players):
         other = below(draw(stream, seat), seat + 1)
         difference = of_seat(order, seat) ^ of_seat(order, other)
-        order ^= difference << 2 * seat ^ difference << 2 * other
-    return (order | order << 8) >> 2 * (number & 3) & 255
+        order ^= difference << 4 * seat ^ difference << 4 * other
+    return (order | order << 4 * players) >> 4 * (number % players) & every_seat
 
 
 @jitable
-def deals_for(seed: int, number: int, balanced: int) -> int:
+def deals_for(seed: int, number: int, balanced: int, players: int) -> int:
     """The stream that deals all the hands of a match."""
-    return stream_for(seed, DEALS, number >> 2 if balanced else number)
+    return stream_for(seed, DEALS, number // players if balanced else number)
 
 
 @jitable
-def deal(deals: int, hand_number: int) -> Hands:
-    """The four hands of a fresh shuffle (C4).
+def _shares(count: int, players: int, first: int) -> int:
+    """How many cards the first one to five seats get, if they go round from the `first` (V1)."""
+    share, totals, total = count // players, 0, 0
+    for seat in range(MAX_SEATS - 1):
+        place = seat - first + where(seat < first, players, 0)
+        total += where(seat < players, share + (place < count - share * players), 0)
+        totals |= total << _WIDTH * seat
+    return totals
+
+
+@jitable
+def _field(word: int, index: int) -> int:
+    return word >> _WIDTH * index & (1 << _WIDTH) - 1
+
+
+@jitable
+def deal(deals: int, hand_number: int, rules: Masks, hands: Hands) -> None:
+    """Fill in the hands of a fresh shuffle (C4).
 
     Each card draws one of the places still open. The places are numbered seat after seat, so the
-    open places of the first one, two and three seats tell whose it is, with no deck and no branch.
-    Those three totals move together, as the 20-bit fields of one word.
+    open places of the first one, two, three seats and so on tell whose it is, with no deck and no
+    branch. Those totals move together, as the fields of one word.
     """
-    stream = substream(deals, hand_number)
-    extra = below(draw(stream, 1), SEATS)  # the cards draw only every fourth number
-    totals = 13 + (extra < 1) | 26 + (extra < 2) << 20 | 39 + (extra < 3) << 40
+    stream, count = substream(deals, hand_number), 4 * RANKS + rules.jokers
+    first = below(draw(stream, 1), rules.players)  # the cards draw only every fourth number
+    totals = _shares(count, rules.players, first)
     totals += _FIELDS * 63  # so that bit 6 of a field, less a place, says if it is above the place
-    first = second = third = 0  # the cards of the first one, two and three seats
-    for lowest in range(0, 53, 4):
-        fraction, taken = draw(stream, lowest), 0  # four places, uniform to one part in 10**9
-        for offset in range(4):
-            left = max(0, 53 - lowest - offset)
-            within = totals - _FIELDS * below(fraction, left) >> 6 & _FIELDS
-            fraction, totals, taken = (
-                leftover(fraction, left),
-                totals - within,
-                taken | within << offset,
-            )
-        first |= (taken & 15) << lowest
-        second |= (taken >> 20 & 15) << lowest
-        third |= taken >> 40 << lowest
-    return first, second ^ first, third ^ second, DECK ^ third
+    a = b = c = d = e = 0  # the cards of the first one to five seats
+    for lowest in range(0, _MOST_CARDS, _WIDTH):
+        taken = 0
+        for four in range(0, min(_WIDTH, count - lowest), 4):
+            # A fraction fills a word. Its product with a number has a place below that number in
+            # the upper word, and the next fraction in the lower: four places, true to 1 in 10**9.
+            fraction, these = wrapping_multiply(draw(stream, lowest + four), _TO_A_WORD), 0
+            for offset in range(4):
+                left = max(0, count - lowest - four - offset)
+                within = totals - _FIELDS * high_product(fraction, left) >> 6 & _FIELDS
+                fraction, totals = wrapping_multiply(fraction, left), totals - within
+                these += within << offset
+            taken |= these << four
+        a, b = a | _field(taken, 0) << lowest, b | _field(taken, 1) << lowest
+        c, d = c | _field(taken, 2) << lowest, d | _field(taken, 3) << lowest
+        e |= _field(taken, 4) << lowest
+    shares = a, b ^ a, c ^ b, d ^ c, e ^ d, (1 << count) - 1 ^ e
+    for seat in range(rules.players):
+        cards = shares[seat]
+        hands[seat] = cards & REAL | jokers_of(popcount(cards >> 52)) if count > 53 else cards
 
 
 @jitable
-def holder(hands: Hands, card: Cards) -> int:
-    """The seat that holds a card."""
-    return (
-        where(hands[1] & card, 1, 0) + where(hands[2] & card, 2, 0) + where(hands[3] & card, 3, 0)
+def holders(hands: Hands, cards: Cards, players: int) -> int:
+    """The seats that hold any of these cards."""
+    seats = 0
+    for seat in range(players):
+        seats |= where(hands[seat] & cards, seat_bit(seat), 0)
+    return seats
+
+
+@jitable
+def defender_after(titles: int, rules: Masks) -> int:
+    """The seat that can fall in a hand after one with these titles, as a set (H4)."""
+    can_fall = rules.fallen_millionaire & (titles != NO_TITLES)
+    return seat_bit(seat_with(titles, MILLIONAIRE)) if can_fall else 0
+
+
+@jitable
+def first_leader(hands: Hands, titles: int, rules: Masks) -> int:
+    """Who leads a hand after one with these titles (M2, M4, V13)."""
+    if titles == NO_TITLES or rules.leader == OPENER_LEADS:
+        return lowest_index(holders(hands, rules.opener, rules.players))
+    return seat_with(
+        titles, MILLIONAIRE if rules.leader == MILLIONAIRE_LEADS else rules.players - 1
     )
 
 
 @jitable
-def first_table(hands: Hands) -> Table:
-    """The table that opens hand 1 (M2)."""
-    return opening(holder(hands, DIAMOND_THREE), 0)
+def smallest_trade(players: int) -> int:
+    """Trades are of 2 cards, and then of 1 if the table has a Rich and a Poor (M3, V1)."""
+    return 1 if players > 3 else 2
 
 
 @jitable
-def later_table(titles: int, rules: int) -> Table:
-    """The table that opens a hand after one that ended with these titles (M4, H4)."""
-    millionaire = seat_bit(seat_with(titles, MILLIONAIRE))
-    return opening(seat_with(titles, BEGGAR), where(rules & FALLEN_MILLIONAIRE, millionaire, 0))
-
-
-@jitable
-def traders(titles: int, count: int) -> tuple[int, int]:
+def traders(titles: int, count: int, players: int) -> tuple[int, int]:
     """The upper and the lower seat that trade `count` cards (M3)."""
-    return seat_with(titles, 2 - count), seat_with(titles, 1 + count)
+    return seat_with(titles, 2 - count), seat_with(titles, players - 3 + count)

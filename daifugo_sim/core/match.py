@@ -1,110 +1,107 @@
-"""A match from its first deal to its last turn, one decision at a time."""
+"""A match from its first deal to its last turn, one decision at a time.
 
-from daifugo_sim.core.cards import JOKER, strongest
+Where a function takes `rules`, they are `match.seen.rules`, or the same with some folded in.
+"""
+
+from daifugo_sim.core.cards import JOKER, JOKERS, REAL, less, strongest, together
 from daifugo_sim.core.dealing import (
-    Hands,
+    NO_TITLES,
+    deal,
     deals_for,
-    first_table,
-    holder,
-    later_table,
+    defender_after,
+    first_leader,
+    holders,
     seating_for,
+    smallest_trade,
     traders,
 )
 from daifugo_sim.core.legality import Fault, fault
-from daifugo_sim.core.movegen import list_gifts, list_moves
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
 from daifugo_sim.core.moves import Move, as_group, cards, size
 from daifugo_sim.core.outcome import outcome
-from daifugo_sim.core.state import NO_TITLES, Record, read_table, write_table
+from daifugo_sim.core.seats import MAX_SEATS, of_seat, seat_bit
+from daifugo_sim.core.state import Record, read_table, write_table
 from daifugo_sim.core.streams import CHOICES, decision_stream, stream_for
-from daifugo_sim.core.table import (
-    BEGGAR,
-    NO_EXCHANGE,
-    SEATS,
-    Table,
-    in_play,
-    of_seat,
-    opening,
-    seat_bit,
-    step,
-)
+from daifugo_sim.core.table import Table, final_titles, in_play, opening, step
 from daifugo_sim.jit.bits import popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 
 @jitable
-def start_match(match: Record, seed: int, number: int, balanced: int) -> None:
+def start_match(match: Record, seed: int, number: int, balanced: int, players: int) -> None:
     """Begin match `number` of a seed, under the rules and length that `match.seen` has."""
-    match.seating = seating_for(seed, number, balanced)
-    match.deals = deals_for(seed, number, balanced)
+    seen = match.seen
+    match.seating = seating_for(seed, number, balanced, players)
+    match.deals = deals_for(seed, number, balanced, players)
     match.choices = stream_for(seed, CHOICES, number)
-    match.seen.hand_number = 0
-    for seat in range(SEATS):
-        match.seen.points[seat] = match.scratch[seat].decisions = 0
-
-
-@jitable
-def hands_of(match: Record) -> Hands:
-    """The cards that the four seats hold now."""
-    return match.hands[0], match.hands[1], match.hands[2], match.hands[3]
+    seen.hand_number, match.titles = 0, NO_TITLES
+    for seat in range(players):
+        seen.points[seat] = match.scratch[seat].decisions = 0
 
 
 @jitable
 def _hand_over(match: Record, giver: int, taker: int, gift: int) -> None:
-    match.hands[giver] ^= gift
-    match.hands[taker] ^= gift
+    match.hands[giver] = less(match.hands[giver], gift)
+    match.hands[taker] = together(match.hands[taker], gift)
     match.gave[giver] = match.received[taker] = gift
 
 
 @jitable
-def _await_gift(match: Record, count: int) -> None:
-    """Give the turn to whoever owes `count` cards, or with 0 to the leader."""
-    seen = match.seen
-    seen.to_give = count
-    match.joker_held = holder(hands_of(match), JOKER)
+def _await_gift(match: Record, count: int, rules: Masks) -> None:
+    """Give the turn to whoever owes `count` cards, or if nobody does to the leader."""
+    seen, titles = match.seen, match.seen.last_titles
+    seen.to_give = count = where(count < smallest_trade(rules.players), 0, count)
     if count:
-        write_table(seen.table, opening(traders(seen.last_titles, count)[0], 0))
-    elif seen.last_titles == NO_TITLES:
-        write_table(seen.table, first_table(hands_of(match)))
+        seat, defender = traders(titles, count, rules.players)[0], 0
     else:
-        write_table(seen.table, later_table(seen.last_titles, seen.rules))
+        seat, defender = first_leader(match.hands, titles, rules), defender_after(titles, rules)
+        match.joker_holders = holders(match.hands, JOKER, rules.players)
+    write_table(seen.table, opening(seat, defender, rules.players))
 
 
 @jitable
-def start_hand(match: Record, hands: Hands) -> None:
-    """Begin the next hand with this deal, and take the tributes (M3)."""
-    seen = match.seen
-    seen.last_titles = read_table(seen.table).titles if seen.hand_number else NO_TITLES
-    seen.hand_number += 1
-    for seat in range(SEATS):
-        match.hands[seat] = match.dealt[seat] = hands[seat]
+def start_hand(match: Record, rules: Masks) -> None:
+    """Begin the next hand with the cards in `match.dealt`, and take the tributes (M3)."""
+    seen, players = match.seen, rules.players
+    seen.last_titles, seen.hand_number = match.titles, seen.hand_number + 1
+    for seat in range(players):
+        match.hands[seat] = match.dealt[seat]
         match.gave[seat] = match.received[seat] = 0
-    owed = 0 if seen.last_titles == NO_TITLES or seen.rules & NO_EXCHANGE else 2
-    for count in range(1, owed + 1):
-        upper, lower = traders(seen.last_titles, count)
+    owed = 0 if seen.last_titles == NO_TITLES or rules.no_exchange else 2
+    for count in range(smallest_trade(players), owed + 1):
+        upper, lower = traders(seen.last_titles, count, players)
         _hand_over(match, lower, upper, strongest(match.hands[lower], count))
-    _await_gift(match, owed)
+    _await_gift(match, owed, rules)
 
 
 @jitable
-def give_back(match: Record, gift: Move) -> None:
+def deal_next(match: Record, rules: Masks) -> None:
+    """Begin the next hand with the seed's cards."""
+    deal(match.deals, match.seen.hand_number + 1, rules, match.dealt)
+    start_hand(match, rules)
+
+
+@jitable
+def give_back(match: Record, gift: Move, rules: Masks) -> None:
     """Make the legal gift of the seat in turn (M4)."""
-    upper, lower = traders(match.seen.last_titles, match.seen.to_give)
-    _hand_over(match, upper, lower, cards(gift))
-    _await_gift(match, match.seen.to_give - 1)
+    upper, lower = traders(match.seen.last_titles, match.seen.to_give, rules.players)
+    _hand_over(match, upper, lower, less(cards(gift), 0))
+    _await_gift(match, match.seen.to_give - 1, rules)
 
 
 @jitable
-def score_hand(match: Record, table: Table) -> None:
-    """Add the points of a hand that has ended (M1)."""
-    for seat in range(SEATS):
-        match.seen.points[seat] += BEGGAR - of_seat(table.titles, seat)
+def score_hand(match: Record, table: Table, players: int) -> None:
+    """Note the titles of a hand that has ended, and add its points (M1, V1)."""
+    match.titles = titles = final_titles(table, players)
+    for seat in range(players):
+        match.seen.points[seat] += players - 1 - of_seat(titles, seat)
 
 
 @jitable
-def outcome_of(match: Record, table: Table) -> int:
-    """What a run keeps of a hand that has ended."""
-    dealt = match.dealt[0], match.dealt[1], match.dealt[2], match.dealt[3]
-    return outcome(table, holder(dealt, JOKER), match.joker_held)
+def outcome_of(match: Record, table: Table, players: int) -> int:
+    """What a run keeps of a hand that has been scored."""
+    return outcome(table, match.titles, holders(match.dealt, JOKER, players), match.joker_holders)
 
 
 @jitable
@@ -112,10 +109,10 @@ def take_turn(match: Record, table: Table, move: Move) -> Table:
     """Make the legal move of the seat in turn, and return the new table for the caller to keep."""
     seen, hand = match.seen, match.hands[table.seat]
     seen.turns[table.turn, 0], seen.turns[table.turn, 1] = table.seat, move
-    match.hands[table.seat] = hand ^ cards(move)
-    table = step(table, hand, move, seen.rules)
+    match.hands[table.seat] = less(hand, cards(move))
+    table = step(table, hand, move, seen.rules).table
     if not in_play(table):
-        score_hand(match, table)
+        score_hand(match, table, seen.rules.players)
     return table
 
 
@@ -123,64 +120,73 @@ def take_turn(match: Record, table: Table, move: Move) -> Table:
 def apply(match: Record, move: Move) -> None:
     """Make a legal move, or during the exchange a legal gift."""
     if match.seen.to_give:
-        give_back(match, move)
+        give_back(match, move, match.seen.rules)
     else:
         write_table(match.seen.table, take_turn(match, read_table(match.seen.table), move))
 
 
 @jitable
-def offer(match: Record, table: Table) -> int:
-    """List what the seat in turn may do in `match.moves`, and say how many choices there are."""
-    hand = match.hands[table.seat]
+def list_choices(match: Record, rules: Masks, out: Moves) -> int:
+    """Write what the seat in turn may do, and say how many choices there are."""
+    table = read_table(match.seen.table)
+    hand = match.hands[table.seat & 7]
     if match.seen.to_give:
-        match.move_count = list_gifts(hand, match.seen.to_give, match.moves)
-    else:
-        match.move_count = list_moves(hand, table, match.seen.rules, match.moves)
-    count: int = match.move_count
-    return count
+        return list_gifts(hand, match.seen.to_give, out)
+    return list_moves(hand, table, rules, out)
 
 
 @jitable
-def allows(match: Record, table: Table, move: Move) -> bool:
-    """Whether the seat in turn may do this. A gift may also be a bare bitboard."""
-    hand = match.hands[table.seat]
-    if match.seen.to_give:
-        is_gift = move == cards(move) or move == as_group(cards(move))
-        return bool(is_gift and size(move) == match.seen.to_give and not cards(move) & ~hand)
-    return fault(hand, table, match.seen.rules, move) == Fault.NONE
+def is_gift(move: Move, count: int) -> bool:
+    """Whether this is `count` cards, as a move or as a bare bitboard. Either joker will do."""
+    return size(move) == count and (move == cards(move) or move == as_group(cards(move)))
 
 
 @jitable
-def stream_now(match: Record, table: Table) -> int:
+def allows(match: Record, move: Move, rules: Masks) -> bool:
+    """Whether the seat in turn may do this."""
+    table = read_table(match.seen.table)
+    hand = match.hands[table.seat & 7]
+    if match.seen.to_give:
+        return is_gift(move, match.seen.to_give) and not cards(move) & ~hand
+    return fault(hand, table, rules, move) == Fault.NONE
+
+
+@jitable
+def stream_now(match: Record, table: Table, rules: Masks) -> int:
     """The random stream of the decision that is due."""
-    return decision_stream(match.choices, match.seen.hand_number, table.turn, match.seen.to_give)
+    seen = match.seen
+    # A gift counts as a turn that no hand reaches, and more players make for longer hands.
+    gift = where(seen.to_give, seen.to_give + (rules.players > 4) << 8, 0)
+    return decision_stream(match.choices, seen.hand_number, gift + table.turn)
 
 
 @jitable
-def look(match: Record, table: Table, seat: int) -> None:
+def look(match: Record, seat: int, rules: Masks) -> None:
     """Make `match.seen` what this seat knows, and get its scratch ready for a decision."""
-    seen, scratch, hands = match.seen, match.scratch[seat], hands_of(match)
-    write_table(seen.table, table)
+    seen, scratch, unseen = match.seen, match.scratch[seat], 0
+    table = read_table(seen.table)
     seen.seat, seen.hand = seat, where(table.alive & seat_bit(seat), match.hands[seat], 0)
-    seen.unseen = (hands[0] | hands[1] | hands[2] | hands[3]) ^ match.hands[seat]
     seen.gave, seen.received = match.gave[seat], match.received[seat]
-    for each in range(SEATS):
+    for each in range(rules.players):
         seen.counts[each] = where(table.alive & seat_bit(each), popcount(match.hands[each]), 0)
+        unseen += match.hands[each]
+    unseen -= match.hands[seat]  # two seats' jokers have added up to the next bit
+    seen.unseen = where(unseen & 2 * JOKER, unseen & REAL | JOKERS, unseen)
 
     if not scratch.decisions:
         for index in range(len(scratch.memory)):
             scratch.memory[index] = scratch.float_memory[index] = 0
     scratch.decisions += 1
-    scratch.stream, scratch.draws = stream_now(match, table), 0
+    scratch.stream, scratch.draws = stream_now(match, table, rules), 0
 
 
 @jitable
 def write_log(match: Record, log: Record) -> None:
     """Copy the hand so far into `log`."""
     seen, table = match.seen, read_table(match.seen.table)
-    log.last_titles = seen.last_titles
+    log.players, log.last_titles = seen.rules.players, seen.last_titles
     write_table(log.table, table)
-    for seat in range(SEATS):
+    for seat in range(MAX_SEATS):
         log.dealt[seat], log.gave[seat] = match.dealt[seat], match.gave[seat]
     for turn in range(table.turn):
         log.turns[turn, 0], log.turns[turn, 1] = seen.turns[turn, 0], seen.turns[turn, 1]

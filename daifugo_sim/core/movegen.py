@@ -1,8 +1,8 @@
 """The legal moves, written into a buffer that the caller owns.
 
-The order is public: the pass; groups of 1, 2, 3 and 4; then sequences, shortest first. Plays of
-one kind and size go by rising rank. Groups of one rank go without the joker first, then by
-suit; sequences by suit, then without the joker, then with it in each place from the lowest.
+The order is public: the pass; groups, smallest first; then sequences, shortest first. Plays of
+one kind and size go by rising rank. Groups of one rank go by their number of jokers, then by
+suit; sequences by suit, then by their number of jokers, then by those jokers' places.
 """
 
 from itertools import combinations
@@ -10,11 +10,30 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import JOKER, RANKS, REAL, Cards, column, ranks_holding
-from daifugo_sim.core.legality import longer_runs, sequence_at, stronger, trump, unlocked
-from daifugo_sim.core.moves import PASS, as_group, cards, is_sequence, ranked, size
+from daifugo_sim.core.cards import (
+    JOKER,
+    JOKERS,
+    REAL,
+    SECOND_JOKER,
+    Cards,
+    jokers_in,
+    ranks_holding,
+    together,
+)
+from daifugo_sim.core.legality import joker_places, sequence_at, stronger, trump, unlocked
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.moves import (
+    JOKER_PAIR,
+    PASS,
+    Move,
+    as_group,
+    cards,
+    is_sequence,
+    ranked,
+    size,
+)
 from daifugo_sim.core.table import Table
-from daifugo_sim.jit.bits import lowest_bit, lowest_index
+from daifugo_sim.jit.bits import lowest_bit, lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 Moves = NDArray[np.int64]
@@ -26,54 +45,71 @@ def _packed_subsets(suits: int, count: int) -> int:
 
 
 # For a number of cards and the suits held of one rank: each way to choose them, a nibble apiece.
-_SUBSETS = np.array([[_packed_subsets(suits, count) for suits in range(16)] for count in range(5)])
+_SUBSETS = np.array([[_packed_subsets(suits, count) for suits in range(16)] for count in range(7)])
 
 
 @jitable
 def _add_singles(held: Cards, out: Moves, count: int) -> int:
+    stop = count + popcount(held)
     while held:
-        out[count] = as_group(lowest_bit(held))
+        for _ in range(6):  # writing past the last costs less than a branch for each
+            out[count] = as_group(lowest_bit(held))
+            held, count = held & (held - 1), count + 1
+    return stop
+
+
+@jitable
+def _add_groups(real: Cards, jokers: int, length: int, out: Moves, count: int) -> int:
+    usable = min(jokers, length - 1)
+    ranks = ranks_holding(real, length - usable)
+    while ranks:
+        index, wild = lowest_index(ranks), 0
+        for used in range(usable + 1):
+            subsets = _SUBSETS[length - used, real >> index & 15]
+            while subsets:
+                out[count] = ranked((subsets & 15) << index | wild, index)
+                count += 1
+                subsets >>= 4
+            wild = together(wild, JOKER)
+        ranks &= ranks - 1
+    if length == jokers:  # V2
+        out[count] = JOKER_PAIR
         count += 1
-        held &= held - 1
     return count
 
 
 @jitable
-def _add_groups(real: Cards, joker: int, length: int, out: Moves, count: int) -> int:
-    ranks = ranks_holding(real, length - joker)
-    while ranks:
-        index = lowest_index(ranks)
-        for wild in range(joker + 1):
-            subsets = _SUBSETS[length - wild, real >> index & 15]
-            while subsets:
-                out[count] = ranked((subsets & 15) << index | wild * JOKER, index)
-                count += 1
-                subsets >>= 4
-        ranks &= ranks - 1
+def _add_replacing(sequence: Move, places: Cards, out: Moves, count: int) -> int:
+    """P3: a joker may stand for a card that is held."""
+    with_joker = together(sequence, JOKER)
+    while places:
+        out[count] = with_joker ^ lowest_bit(places)
+        count += 1
+        places &= places - 1
     return count
 
 
 @jitable
 def _add_sequences(
-    real: Cards, joker: int, starts: Cards, length: int, out: Moves, count: int
+    real: Cards, jokers: int, index: int, length: int, rules: Masks, out: Moves, count: int
 ) -> int:
-    while starts:
-        index = lowest_index(starts)
-        out[count] = sequence = sequence_at(real, index, length)
-        count += 1
-        places = column(length) << index if joker and not sequence & JOKER else 0
-        while places:  # P3: the joker may stand for a card that is held
-            out[count] = sequence ^ lowest_bit(places) | JOKER
-            count += 1
-            places &= places - 1
-        starts &= starts - 1
+    """Each way to make the sequence that starts at bit `index`."""
+    sequence, places = sequence_at(real, index, length), joker_places(index, length, rules)
+    spare = min(jokers, length - 2) - jokers_in(sequence)  # V2: it needs two real cards
+    if spare < 0 or popcount(places & ~real) < jokers_in(sequence):
+        return count
+    out[count], places = sequence, places & real
+    count = _add_replacing(sequence, where(spare, places, 0), out, count + 1)
+    while spare == 2 and places:
+        first, places = lowest_bit(places), places & (places - 1)
+        count = _add_replacing(sequence ^ first | JOKER, places, out, count)
     return count
 
 
 @jitable
-def list_moves(hand: Cards, table: Table, rules: int, out: Moves) -> int:
+def list_moves(hand: Cards, table: Table, rules: Masks, out: Moves) -> int:
     """Write the legal moves to `out`, which has room for `MAX_MOVES`, and say how many."""
-    real, joker, allowed = unlocked(hand, table), hand >> 52, stronger(table)
+    real, jokers, allowed = unlocked(hand, table), jokers_in(hand), stronger(table, rules)
     needed = size(table.top)  # 0 on a lead
     out[0] = PASS
     count = 1 if needed else 0  # P4
@@ -83,33 +119,39 @@ def list_moves(hand: Cards, table: Table, rules: int, out: Moves) -> int:
         if needed:
             return count
     if not is_sequence(table.top):
-        for length in range(needed or 2, (needed or 4) + 1):
-            count = _add_groups(real & allowed, joker, length, out, count)
+        for length in range(needed or 2, (needed or rules.largest_group) + 1):
+            count = _add_groups(real & allowed, jokers, length, out, count)
         if needed:
             return count
 
-    whole, nearly = longer_runs(real, real, REAL, 2)
-    for length in range(3, (needed or RANKS) + 1):
-        whole, nearly = longer_runs(real, whole, nearly, length)
-        starts = (nearly if joker else whole) & allowed
+    # Where runs start that the hand holds whole, or but for one card, or but for two.
+    whole, nearly, barely = real & real >> 4, real | real >> 4, REAL
+    for length in range(3, (needed or rules.longest_sequence) + 1):
+        held = real >> 4 * (length - 1)
+        whole, nearly, barely = whole & held, nearly & held | whole, barely & held | nearly
+        starts = where(jokers, where(jokers > 1, barely, nearly), whole) & allowed
+        starts &= REAL >> 4 * (length - 1)  # P2: no run goes past the 2
         if not starts:
             break
-        if length >= needed:
-            count = _add_sequences(real, joker, starts, length, out, count)
+        while starts and length >= needed:
+            count = _add_sequences(real, jokers, lowest_index(starts), length, rules, out, count)
+            starts &= starts - 1
     return count
 
 
 @jitable
 def list_gifts(hand: Cards, number: int, out: Moves) -> int:
     """Write each way to give back `number` cards (1 or 2), in written order, and say how many."""
+    different = hand & ~SECOND_JOKER
     if number == 1:
-        return _add_singles(hand, out, 0)
+        return _add_singles(different, out, 0)
     count = 0
-    while hand:
-        first = as_group(lowest_bit(hand))
-        others = hand = hand & (hand - 1)
+    while different:
+        first = as_group(lowest_bit(different))
+        others = different = different & (different - 1)
         while others:
             out[count] = first | lowest_bit(others)
             count += 1
             others &= others - 1
-    return count
+    out[count] = JOKER_PAIR
+    return count + (hand >= JOKERS)

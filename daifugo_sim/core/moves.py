@@ -1,13 +1,13 @@
 """A move in one non-negative integer.
 
-    bit     57            56 … 53        52 … 0
-            a sequence?   lowest rank    its cards
+    bit     58               57            56 … 53        52 … 0
+            a second joker   a sequence?   lowest rank    its other cards
 
 The pass is 0. The rank is that of the joker's place when the joker begins a sequence, which
-is what tells `JK 5h 6h` from `5h 6h JK`. The lone joker has rank 13.
+is what tells `JK 5h 6h` from `5h 6h JK`. Jokers alone have rank 13.
 """
 
-from daifugo_sim.core.cards import DECK, EIGHTS, JOKER, RANKS, Cards
+from daifugo_sim.core.cards import CARDS, EIGHTS, JOKER, JOKERS, RANKS, Cards
 from daifugo_sim.jit.bits import lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
@@ -17,31 +17,32 @@ PASS = 0
 RANK_SHIFT = 53
 SEQUENCE = 1 << 57
 LONE_JOKER = JOKER | RANKS << RANK_SHIFT
-MAX_MOVES = 512  # a whole suit and the joker can lead 511 plays
+JOKER_PAIR = LONE_JOKER | JOKERS
+MAX_MOVES = 2048  # a whole suit, both jokers and three more of a rank can lead 1,887 plays
 
 
 @jitable
 def cards(move: Move) -> Cards:
     """The cards of a move, as a bitboard."""
-    return move & DECK
+    return move & CARDS
 
 
 @jitable
 def size(move: Move) -> int:
     """How many cards a move, or a bitboard, holds."""
-    return popcount(move & DECK)
+    return popcount(move & CARDS)
 
 
 @jitable
 def rank(move: Move) -> int:
-    """A play's rank, or a sequence's lowest: 0 for a 3, up to 12 for a 2, 13 for the lone joker."""
+    """A play's rank, or a sequence's lowest: 0 for a 3, up to 12 for a 2, 13 for jokers alone."""
     return move >> RANK_SHIFT & 15
 
 
 @jitable
 def strength(move: Move, inverted: int) -> int:
-    """A play's strength in the given order, from 0 to 13 for the lone joker; -1 for the pass."""
-    flipped = (inverted != 0) & (move != LONE_JOKER)
+    """A play's strength in the given order, from 0 to 13 for jokers alone; -1 for the pass."""
+    flipped = (inverted != 0) & (rank(move) != RANKS)
     return where(move, where(flipped, RANKS - 1 - rank(move), rank(move)), -1)
 
 
@@ -59,19 +60,19 @@ def is_group(move: Move) -> bool:
 
 @jitable
 def is_revolution(move: Move) -> bool:
-    """Whether a move is a group of four, which flips the order."""
-    return (size(move) == 4) & (move & SEQUENCE == 0)
+    """Whether a move is a group of four or more, which as a rule flips the order."""
+    return (size(move) >= 4) & (move & SEQUENCE == 0)
 
 
 @jitable
 def has_joker(move: Move) -> bool:
-    """Whether a move, or a bitboard, holds the joker."""
-    return move & JOKER != 0
+    """Whether a move, or a bitboard, holds a joker."""
+    return move & JOKERS != 0
 
 
 @jitable
 def has_eight(move: Move) -> bool:
-    """Whether a move, or a bitboard, holds a real 8. Such a play clears the table."""
+    """Whether a move, or a bitboard, holds a real 8. As a rule, such a play clears the table."""
     return move & EIGHTS != 0
 
 

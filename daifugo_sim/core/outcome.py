@@ -1,9 +1,9 @@
-"""All that a run keeps of a hand, in 32 bits. Seats are seats, not players.
+"""All that a run keeps of a hand, in one word. Seats are seats, not players.
 
-    bit   27 26        25 24         23 … 20       19 … 16       15 … 8   7 … 0
-          holds joker  dealt joker   eight stops   revolutions   turns    titles
+    bit   55 … 50       49 … 44       43 … 38   37 … 33       32 … 24   23 … 0
+          hold a joker  dealt a joker   stops   revolutions   turns     titles
 
-The joker is held by the seat that has it after the exchange.
+The first two are sets of seats. A joker is held by the seat that has it after the exchange.
 """
 
 from typing import Any, NamedTuple
@@ -21,27 +21,27 @@ class Field(NamedTuple):
     shift: int
     mask: int
 
-    def of(self, outcomes: NDArray[np.uint32]) -> NDArray[Any]:
+    def of(self, outcomes: NDArray[np.int64]) -> NDArray[Any]:
         """This fact, from each of an array of outcomes."""
         return outcomes >> self.shift & self.mask
 
 
-TITLES = Field(0, 255)
-TURNS = Field(8, 255)
-REVOLUTIONS = Field(16, 15)
-EIGHT_STOPS = Field(20, 15)
-JOKER_DEALT = Field(24, 3)
-JOKER_HELD = Field(26, 3)
+TITLES = Field(0, 0xFFFFFF)
+TURNS = Field(24, 511)
+REVOLUTIONS = Field(33, 31)
+STOPS = Field(38, 63)
+JOKER_DEALT = Field(44, 63)
+JOKER_HELD = Field(50, 63)
 
 
 @jitable
-def outcome(table: Table, joker_dealt: int, joker_held: int) -> int:
+def outcome(table: Table, titles: int, joker_dealt: int, joker_held: int) -> int:
     """Pack a finished hand."""
     return (
-        table.titles << TITLES.shift
+        titles << TITLES.shift
         | table.turn << TURNS.shift
         | table.revolutions << REVOLUTIONS.shift
-        | table.eight_stops << EIGHT_STOPS.shift
+        | table.stops << STOPS.shift
         | joker_dealt << JOKER_DEALT.shift
         | joker_held << JOKER_HELD.shift
     )

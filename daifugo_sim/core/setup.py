@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from daifugo_sim.core.masks import Masks, masks_of
+from daifugo_sim.core.rules import Rules
+
 MAX_SEED = 2**63 - 1
 MAX_MATCHES = 10**15
 MAX_HANDS = 1000
@@ -12,11 +15,26 @@ class Setup(NamedTuple):
     """A seed and the terms of play. With a match's number, they give its seating and deals."""
 
     seed: int
-    rules: int
+    rules: Rules
     hands: int
     seats: str
 
     @property
     def balanced(self) -> int:
-        """Whether blocks of four matches share their deals, as the engine takes it."""
+        """Whether the matches of a block share their deals, as the engine takes it."""
         return int(self.seats == "balanced")
+
+    @property
+    def players(self) -> int:
+        """How many sit at the table, which is also how many matches make a block."""
+        return int(self.rules.players)
+
+    @property
+    def masks(self) -> Masks:
+        """The rules, as the engine takes them."""
+        return masks_of(self.rules)
+
+    @property
+    def most_points(self) -> int:
+        """The points of a player who is first in every hand."""
+        return (self.players - 1) * self.hands

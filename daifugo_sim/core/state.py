@@ -1,13 +1,19 @@
 """A match in memory. NumPy records reach compiled code as bare pointers, with no refcounts."""
 
+import dataclasses
+import functools
 from typing import Any
 
 import numpy as np
 from numba.core import types
 from numpy.typing import NDArray
 
+from daifugo_sim.core.masks import Masks, masks_of
 from daifugo_sim.core.moves import MAX_MOVES
-from daifugo_sim.core.table import MAX_TURNS, SEATS, Table
+from daifugo_sim.core.rules import Rules
+from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.core.setup import Setup
+from daifugo_sim.core.table import MAX_TURNS, Table
 from daifugo_sim.jit.compiling import data_as, twin_of
 from daifugo_sim.jit.lanes import LANES
 
@@ -15,19 +21,28 @@ Record = Any
 """One element of an array of one of the types below."""
 
 MEMORY = 128
-NO_TITLES = -1
 
 
 def record_type(*words: str, **others: Any) -> np.dtype[Any]:
     """A record of single `int64` words, and then of other fields."""
-    return np.dtype((np.record, [*((name, np.int64) for name in words), *others.items()]))
+    return np.dtype(
+        (np.record, [*((name, np.int64) for name in words), *others.items()]), align=True
+    )
 
 
-_BY_SEAT = (np.int64, SEATS)
+_BY_SEAT = (np.int64, MAX_SEATS)
 _TURNS = (np.int64, (MAX_TURNS, 2))  # seat and move
 
+CHOSEN = record_type(
+    **{
+        name: "U16" if isinstance(value, str) else bool if isinstance(value, bool) else np.int64
+        for name, value in dataclasses.asdict(Rules()).items()
+    }
+)
+"""The fields of `Rules`, for strategies to read."""
+
 SEEN = record_type(
-    *("rules", "hand_number", "hand_count"),
+    *("hand_number", "hand_count"),
     "last_titles",  # NO_TITLES in hand 1
     "to_give",  # cards that the seat in turn must give back; 0 once the exchange is over
     *("hand", "unseen", "gave", "received"),  # of the seat that is looking
@@ -35,7 +50,9 @@ SEEN = record_type(
     counts=_BY_SEAT,
     points=_BY_SEAT,
     table=(np.int64, len(Table._fields)),
+    rules=record_type(*Masks._fields),
     turns=_TURNS,
+    options=CHOSEN,
 )
 """All that one seat may know. A strategy's view is a read-only pointer to this."""
 
@@ -48,23 +65,45 @@ SCRATCH = record_type(
 """What one seat's strategy may change. The game never reads it."""
 
 MATCH = record_type(
-    *("seating", "deals", "choices", "joker_held", "move_count"),
+    *("seating", "deals", "choices"),
+    "titles",  # of the last hand that has ended
+    "joker_holders",  # the seats that have one after the exchange
     hands=_BY_SEAT,  # a fallen Millionaire's cards stay here, out of play
     dealt=_BY_SEAT,
     gave=_BY_SEAT,
     received=_BY_SEAT,
     seen=SEEN,
-    moves=(np.int64, MAX_MOVES),
-    scratch=(SCRATCH, SEATS),
+    scratch=(SCRATCH, MAX_SEATS),
 )
 
-LOG = record_type("last_titles", dealt=_BY_SEAT, gave=_BY_SEAT, table=SEEN["table"], turns=_TURNS)
+OFFER = record_type("count", moves=(np.int64, MAX_MOVES))
+"""The choices of the decision that is due. Matches that take turns can share one."""
+
+LOG = record_type(
+    "players", "last_titles", dealt=_BY_SEAT, gave=_BY_SEAT, table=SEEN["table"], turns=_TURNS
+)
 """All that has happened in one hand."""
 
 
 def blank(dtype: np.dtype[Any]) -> Record:
     """A new record of zeros."""
     return np.zeros(1, dtype)[0]
+
+
+@functools.lru_cache(maxsize=256)
+def _as_bytes(rules: Rules) -> dict[str, NDArray[np.void]]:
+    """Raw bytes are copied many times faster than records."""
+    fields = {"rules": masks_of(rules), "options": dataclasses.astuple(rules)}
+    return {
+        name: np.array(fields[name], SEEN[name]).view(f"V{SEEN[name].itemsize}") for name in fields
+    }
+
+
+def set_terms(seen: Record, setup: Setup) -> None:
+    """Give a `SEEN` record, or an array of them, the rules and the length of its matches."""
+    seen["hand_count"] = setup.hands
+    for name, content in _as_bytes(setup.rules).items():
+        np.asarray(seen)[name].view(content.dtype)[...] = content
 
 
 def read_table(words: NDArray[Any]) -> Table:

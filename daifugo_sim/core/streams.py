@@ -42,9 +42,9 @@ def stream_for(seed: int, purpose: int, number: int) -> int:
 
 
 @jitable
-def decision_stream(choices: int, hand_number: int, turn: int, to_give: int) -> int:
+def decision_stream(choices: int, hand_number: int, turn: int) -> int:
     """The stream of one decision, so that what one player draws never shifts another's."""
-    decision = hand_number << 10 | to_give << 8 | turn
+    decision = hand_number << 10 | turn
     return wrapping_add(choices, wrapping_multiply(decision, TURN_STRIDE))
 
 
@@ -67,9 +67,3 @@ def draw(stream: int, number: int) -> int:
 def below(fraction: int, bound: int) -> int:
     """A fraction as a uniform integer below `bound`, which is at most 1024."""
     return fraction * bound >> FRACTION_BITS
-
-
-@jitable
-def leftover(fraction: int, bound: int) -> int:
-    """The randomness that `below` did not use, as another fraction."""
-    return fraction * bound & FRACTION_MASK

@@ -1,96 +1,53 @@
-"""The state of a hand that everyone can see, and the one function that moves it on.
+"""The state of a hand that everyone can see, and the one function that moves it on."""
 
-A set of seats has bit 2 * seat for each, so that adding a set to `titles`, which has two bits
-for each seat, lowers the title of all its members by one.
-"""
-
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from daifugo_sim.core.cards import JACKS, REAL, Cards, suits_of
-from daifugo_sim.core.moves import (
-    LONE_JOKER,
-    PASS,
-    SEQUENCE,
-    Move,
-    cards,
-    has_eight,
-    has_joker,
-    is_revolution,
-)
-from daifugo_sim.jit.bits import lowest_index, where
+from daifugo_sim.core.cards import Cards
+from daifugo_sim.core.effects import Effects, effects_of
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.moves import PASS, Move, cards
+from daifugo_sim.core.plays import play_of
+from daifugo_sim.core.seats import EACH_NIBBLE, MAX_SEATS, going_round, seat_bit, seat_with
+from daifugo_sim.jit.bits import any_lane, highest_index, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
 
-JACK_BACK, SUIT_LOCK, SPADE_THREE_RULE, FALLEN_MILLIONAIRE, NO_EXCHANGE = 1, 2, 4, 8, 16
-MILLIONAIRE, RICH, POOR, BEGGAR = range(4)
-SEATS = 4
-EVERYONE = 0b01010101
-MAX_TURNS = 4 * 53  # each play spends a card, and at most three passes follow it
+MAX_TURNS = MAX_SEATS * 54  # each play spends a card, and then each other player may pass
 
 
 class Table(NamedTuple):
-    """A hand in play, less the cards that the players hold."""
+    """A hand in play, less the cards that the players hold. Each field fits a lane."""
 
     seat: int  # whose turn it is
     top: Move  # the play to cover, or PASS on a lead
     owner: int  # who made that play
     waiting: int  # the seats that must yet pass for the table to clear
+    passed: int  # those that have: since that play, or under V8 since the table cleared
+    backward: int  # whether play goes down the seats
     revolution: int
     jack_back: int
     lock: int  # the locked suits as four bits, or none
     alive: int  # the seats still in the hand
-    titles: int  # final for those who are out; for the rest, the best one left
-    defender: int  # the seat that falls unless it goes out first (H4), as a set
+    risen: int  # a stack of the seats that have taken the places from the first down
+    sunk: int  # and of those that have taken them from the last up
+    defender: int  # the seat that falls unless it takes the first place (H4), as a set
     turn: int  # turns so far
     revolutions: int
-    eight_stops: int
+    stops: int
 
 
-class Effects(NamedTuple):
-    """All that the table needs to know of a move, however its cards are stored."""
+class Step(NamedTuple):
+    """The table after a move, and all that happened on the way."""
 
-    goes_out: int
-    has_eight: int
-    has_jack: int
-    is_revolution: int
-    covers_joker: int
-    repeated_suits: int  # its definite suits, if they are those of the play that it covers
-
-
-@jitable
-def seat_bit(seat: int) -> int:
-    """The set of one seat."""
-    return 1 << 2 * seat
+    table: Table
+    effects: Effects
+    skipped: int  # seats
+    fallen: int  # seats
 
 
 @jitable
-def of_seat(packed: int, seat: int) -> int:
-    """One seat's entry in a byte with two bits for each: its title, or its player."""
-    return packed >> 2 * seat & 3
-
-
-def packed_by_seat(entries: Iterable[int]) -> int:
-    """The byte that holds these entries, from seat 0 on."""
-    return sum(entry * seat_bit(seat) for seat, entry in enumerate(entries))
-
-
-@jitable
-def seat_with(packed: int, entry: int) -> int:
-    """The seat whose entry this is: the inverse of `of_seat`."""
-    differs = packed ^ entry * EVERYONE
-    return lowest_index(~(differs | differs >> 1) & EVERYONE) >> 1
-
-
-@jitable
-def first_alive(alive: int, seat: int) -> int:
-    """The first seat still in the hand, counting round from `seat` (0 to 4)."""
-    return (seat + (lowest_index((alive | alive << 8) >> 2 * seat) >> 1)) & 3
-
-
-@jitable
-def opening(leader: int, defender: int) -> Table:
+def opening(leader: int, defender: int, players: int) -> Table:
     """The table before a hand's first turn."""
-    return Table(leader, PASS, 0, 0, 0, 0, 0, EVERYONE, 0, defender, 0, 0, 0)
+    return Table(leader, PASS, 0, 0, 0, 0, 0, 0, 0, (1 << players) - 1, 0, 0, defender, 0, 0, 0)
 
 
 @jitable
@@ -106,63 +63,103 @@ def inverted(table: Table) -> int:
 
 
 @jitable
-def advance(table: Table, play: int, effects: Effects, rules: int) -> Table:
-    """The table after the seat in turn makes a legal move, which is 0 for the pass.
+def pushed(stack: int, seat: int) -> int:
+    """A stack with one more seat. It has an octal digit from 1 to 6 for each."""
+    return stack << 3 | seat + 1
+
+
+@jitable
+def height(stack: int) -> int:
+    """How many seats a stack has. That of `risen` is the best place still free."""
+    return highest_index(stack << 3) * 11 >> 5  # a third
+
+
+@jitable
+def titles_at(table: Table, players: int, still_in: int) -> int:
+    """Each seat's title, with `still_in` for those who have none yet."""
+    titles = still_in * (EACH_NIBBLE >> 4 * (MAX_SEATS - players))
+    for stack, place, way in (
+        (table.risen, height(table.risen) - 1, -1),
+        (table.sunk, players - height(table.sunk), 1),
+    ):
+        while stack:
+            titles ^= (still_in ^ place) << 4 * ((stack & 7) - 1)
+            stack, place = stack >> 3, place + way
+    return titles
+
+
+@jitable
+def final_titles(table: Table, players: int) -> int:
+    """The titles of a hand that has ended. The last player takes the place that is left."""
+    return titles_at(table, players, height(table.risen))
+
+
+@jitable
+def advance(table: Table, play: int, effects: Effects, rules: Masks) -> tuple[Table, int, int]:
+    """The table after a legal move, which is 0 for the pass; who is skipped; and who falls.
 
     It branches only on the rules, so it serves lanes too. Once the hand is over, a pass
     changes neither the titles nor the counts.
     """
-    mover = seat_bit(table.seat)
+    mover, backward = seat_bit(table.seat), table.backward ^ effects.reverses  # V10
+    skipped = fallen = mover & 0
 
-    falls = where(effects.goes_out & (table.alive == EVERYONE), table.defender & ~mover, 0)  # H4
-    alive = table.alive & ~where(effects.goes_out, mover | falls, 0)  # M1
-    titles = table.titles + where(effects.goes_out, alive, 0) + BEGGAR * falls
+    rises = effects.goes_out ^ effects.fouls
+    alive = table.alive & ~where(effects.goes_out, mover, 0)  # M1
+    sunk = where(effects.fouls, pushed(table.sunk, table.seat), table.sunk)  # V14
+    if rules.fallen_millionaire:  # H4
+        fallen = where(rises & (table.risen == 0) & (alive != table.defender), table.defender, 0)
+        fallen &= alive
+        alive, sunk = alive ^ fallen, where(fallen, pushed(sunk, lowest_index(fallen)), sunk)
 
-    stops = effects.has_eight  # T2
-    if rules & SPADE_THREE_RULE:  # H3: nothing else covers the lone joker
-        stops |= effects.covers_joker
-    waiting = where(stops, 0, where(play, alive, table.waiting) & ~mover)  # T1
+    passed = where(play, table.passed & -rules.pass_lock, table.passed | mover)  # P5, V8
+    waiting = where(play, alive, table.waiting) & ~(mover | passed)  # T1
+    waiting = where(effects.stops | effects.covers_joker, 0, waiting)  # T2, H3
+    if rules.skip:  # V11
+        skips = effects.skips
+        while any_lane(where(skips > 0, waiting, 0)):
+            lost = where(skips > 0, going_round(waiting, mover, backward, rules.reverse), 0)
+            waiting, skipped, skips = waiting ^ lost, skipped | lost, skips - 1
 
     jack_back, lock = table.jack_back, table.lock
-    if rules & JACK_BACK:  # H1
-        jack_back = where(waiting, jack_back | effects.has_jack, 0)
-    if rules & SUIT_LOCK:  # H2
+    if rules.back:  # H1
+        jack_back = where(waiting, jack_back | effects.turns_back, 0)
+    if rules.suit_lock:  # H2
         lock = where(waiting, lock | effects.repeated_suits, 0)
 
-    # After the last pass the turn comes round to the owner, or to the next one in, by itself.
-    return Table(
-        seat=first_alive(alive, table.seat + where(stops, 0, 1)),
+    owner = where(play, table.seat, table.owner)
+    start = seat_bit(where(waiting, table.seat, owner))  # T1: the owner leads, or the next one in
+    following = going_round(where(waiting, waiting, alive), start, backward, rules.reverse)
+    after = Table(
+        seat=lowest_index(following) & 7,
         top=where(waiting, where(play, play, table.top), PASS),
-        owner=where(play, table.seat, table.owner),
+        owner=owner,
         waiting=waiting,
+        passed=where(waiting, passed, 0),
+        backward=backward,
         revolution=table.revolution ^ effects.is_revolution,  # T3
         jack_back=jack_back,
         lock=lock,
         alive=alive,
-        titles=titles,
+        risen=where(rises, pushed(table.risen, table.seat), table.risen),
+        sunk=sunk,
         defender=table.defender,
         turn=table.turn + in_play(table),
         revolutions=table.revolutions + effects.is_revolution,
-        eight_stops=table.eight_stops + effects.has_eight,
+        stops=table.stops + effects.stops,
     )
+    return after, skipped, fallen
 
 
 @jitable
-def _definite_suits(move: Move) -> int:
-    """The suits that a play can lock: none for a group with the joker (H2)."""
-    return where(has_joker(move) & (move & SEQUENCE == 0), 0, suits_of(move & REAL))
+def step(table: Table, hand: Cards, move: Move, rules: Masks) -> Step:
+    """What comes of a legal `move` by the player in turn, who held `hand`."""
+    top, goes_out = play_of(table.top).code, hand == cards(move)
+    effects = effects_of(play_of(move), top, goes_out, table.revolution, rules)
+    after, skipped, fallen = advance(table, move, effects, rules)
+    return Step(after, effects, skipped, fallen)
 
 
-@jitable
-def step(table: Table, hand: Cards, move: Move, rules: int) -> Table:
-    """The table after the player in turn, who held `hand`, makes a legal `move`."""
-    suits = _definite_suits(move)
-    effects = Effects(
-        goes_out=hand == cards(move),
-        has_eight=has_eight(move),
-        has_jack=move & JACKS != 0,
-        is_revolution=is_revolution(move),
-        covers_joker=(table.top == LONE_JOKER) & (move != PASS),
-        repeated_suits=where(suits == _definite_suits(table.top), suits, 0),
-    )
-    return advance(table, move, effects, rules)
+def finish_of(table: Table, players: int) -> list[int]:
+    """The seats of a hand that has ended, from Millionaire to Beggar."""
+    return [seat_with(final_titles(table, players), place) for place in range(players)]

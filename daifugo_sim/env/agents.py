@@ -1,29 +1,38 @@
-"""A PettingZoo environment, in which four agents take turns."""
+"""A PettingZoo environment, with an agent in every seat."""
 
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from daifugo_sim.core.cards import Cards, less, together
+from daifugo_sim.core.course import Boxed
+from daifugo_sim.core.match import list_choices
 from daifugo_sim.core.moves import cards
-from daifugo_sim.core.table import SEATS
+from daifugo_sim.core.state import OFFER
 from daifugo_sim.env import observations
-from daifugo_sim.env.actions import ACTIONS, fill_mask, move_of
+from daifugo_sim.env.actions import fill_mask, move_of
 from daifugo_sim.env.rewards import earned, pays_for_wins
-from daifugo_sim.errors import import_extra, one_of
+from daifugo_sim.env.spaces import Spaces, note_numbering
+from daifugo_sim.errors import InputError, import_extra, one_of
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.jit.compiling import kernel
 from daifugo_sim.notation.faults import check_gift
-from daifugo_sim.notation.rules import RulesLike, rules_of
+from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
 
 if not TYPE_CHECKING:
     import_extra("pettingzoo", "env")
 
-from gymnasium import spaces
+from gymnasium.spaces import Box, Dict, Discrete
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-_fill_mask = kernel(fill_mask)
+
+@kernel
+def _fill_mask(match: Boxed, offer: Boxed, chosen: Cards, mask: NDArray[np.bool_]) -> None:
+    offer[0].count = list_choices(match[0], match[0].seen.rules, offer[0].moves)
+    fill_mask(match[0], offer[0], chosen, mask)
 
 
 class DaifugoEnv(AECEnv):
@@ -42,17 +51,19 @@ class DaifugoEnv(AECEnv):
         if render_mode is not None:
             one_of("render mode", render_mode, self.metadata["render_modes"])
         self.render_mode = render_mode
-        self.possible_agents = agents = [f"player_{seat}" for seat in range(SEATS)]
-        self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in agents}
+        self.spaces = spaces = Spaces(self._setup.rules)
+        self.metadata = self.metadata | {"name": f"daifugo_v{spaces.format - 1}"}
+        self.possible_agents = agents = [f"player_{seat}" for seat in range(self._setup.players)]
+        self.action_spaces = {agent: Discrete(len(spaces.actions)) for agent in agents}
         self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=spaces.Box(observations.LOW, observations.HIGH, dtype=np.int16),
-                action_mask=spaces.Box(0, 1, ACTIONS.shape, np.int8),
+            agent: Dict(
+                observation=Box(spaces.low, spaces.high, dtype=np.int16),
+                action_mask=Box(0, 1, spaces.actions.shape, np.int8),
             )
             for agent in agents
         }
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> Dict:
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Any:
@@ -60,7 +71,7 @@ class DaifugoEnv(AECEnv):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start match 0 of a seed, or with none the next match of the last seed."""
-        rules, hands = rules_of(self._setup.rules), self._setup.hands
+        rules, hands = self._setup.rules, self._setup.hands
         if seed is not None:
             self._setup, self._number = setup_from(seed, rules, hands, "fixed"), -1
         self._number += 1
@@ -81,25 +92,25 @@ class DaifugoEnv(AECEnv):
         seat = agents.index(one_of("agent", agent, agents))
         is_in_turn = seat == game.seat and not game.over
         observation = observations.observe(game.view(seat), self._chosen if is_in_turn else 0)
-        mask = np.zeros(len(ACTIONS), np.bool_)
+        mask = np.zeros(len(self.spaces.actions), np.bool_)
         if is_in_turn:
-            _fill_mask(history_of(game).course.match, self._chosen, mask)
+            _fill_mask(history_of(game).course.boxed, np.empty(1, OFFER), self._chosen, mask)
         return {"observation": observation, "action_mask": mask.view(np.int8)}
 
     def _earned(self) -> list[float]:
         points, over = self.game.points, self.game.over
-        return [earned(points, seat, self._for_wins, over) for seat in range(SEATS)]
+        return [earned(points, seat, self._for_wins, over) for seat in range(len(points))]
 
     def _act(self, move: int) -> None:
         course = history_of(self.game).course
         if not course.to_give:
             self.game.play(move)
             return
-        check_gift(course.held[self.game.seat] ^ self._chosen, 1, move)
+        check_gift(less(course.held[self.game.seat], self._chosen), 1, course.rules, move)
         if course.to_give == 2 and not self._chosen:
             self._chosen = cards(move)
         else:
-            self.game.play(self._chosen | cards(move))
+            self.game.play(together(self._chosen, cards(move)))
             self._chosen = 0
 
     def step(self, action: Any) -> None:
@@ -108,7 +119,12 @@ class DaifugoEnv(AECEnv):
             self._was_dead_step(action)
             return
         before = self._earned()
-        self._act(move_of(action.item() if getattr(action, "size", 0) == 1 else action))
+        number = action.item() if getattr(action, "size", 0) == 1 else action
+        try:
+            self._act(move_of(number, self.spaces.actions))
+        except InputError as error:
+            note_numbering(error, self.spaces)
+            raise
         gains = np.subtract(self._earned(), before).tolist()
         self.rewards = dict(zip(self.agents, gains, strict=True))
         self._cumulative_rewards[self.agent_selection] = 0.0
@@ -135,7 +151,7 @@ def aec_env(
     reward: str = "points",
     render_mode: str | None = None,
 ) -> AECEnv:
-    """A PettingZoo AEC environment for four agents. An episode is a match of `hands` hands.
+    """A PettingZoo AEC environment with an agent for each seat. An episode is `hands` hands.
 
     `reward` is `points`, paid as each hand ends, or `win`, the share of the win at the end.
     """

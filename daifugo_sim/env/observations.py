@@ -1,49 +1,19 @@
-"""A view as a flat array of numbers."""
-
-from itertools import accumulate
-from types import MappingProxyType
+"""A view as a flat array of numbers, in the order of `fields`."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import MAX_HAND, RANKS, Cards
+from daifugo_sim.core.cards import RANKS, Cards, jokers_in, less, together
 from daifugo_sim.core.moves import Move, cards, is_sequence, rank, size
-from daifugo_sim.core.setup import MAX_HANDS
-from daifugo_sim.core.table import BEGGAR, SEATS
+from daifugo_sim.core.rules import Rules
+from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.env.fields import REAL_CARDS, Observation, layout_of
 from daifugo_sim.errors import InputError
+from daifugo_sim.jit.bits import lowest_index, where
 from daifugo_sim.jit.compiling import jitable, kernel
-from daifugo_sim.players.view import View
+from daifugo_sim.players.view import View, seen_by, widest
 
-Observation = NDArray[np.int16]
-
-_CARDS = 53
-
-# Length, least value and greatest value, in the order in which `write` fills them.
-_FIELDS = {
-    **dict.fromkeys(("hand", "table", "unseen", "gave", "received"), (_CARDS, 0, 1)),
-    "locked_suits": (4, 0, 1),
-    "rules": (5, 0, 1),
-    "table_rank": (1, 0, RANKS),
-    "table_size": (1, 0, RANKS),
-    **dict.fromkeys(("table_is_sequence", "revolution", "jack_back", "inverted"), (1, 0, 1)),
-    "to_give": (1, 0, 2),
-    **dict.fromkeys(("hand_number", "hand_count"), (1, 0, MAX_HANDS)),
-    "counts": (SEATS, 0, MAX_HAND + 2),
-    **dict.fromkeys(("table_seat", "passed"), (SEATS, 0, 1)),
-    **dict.fromkeys(("titles", "finished"), (SEATS, -1, BEGGAR)),
-    "points": (SEATS, 0, BEGGAR * MAX_HANDS),
-}
-_LENGTHS, _LEAST, _MOST = zip(*_FIELDS.values(), strict=True)
-LOW, HIGH = (np.repeat(bounds, _LENGTHS).astype(np.int16) for bounds in (_LEAST, _MOST))
-LENGTH = len(LOW)
-
-OBSERVATION = MappingProxyType(
-    {
-        name: slice(stop - length, stop)
-        for name, length, stop in zip(_FIELDS, _LENGTHS, accumulate(_LENGTHS), strict=True)
-    }
-)
-"""Where each field lies. Those by seat start with the observer's, and go round in turn order."""
+_FIRST_LENGTH = len(layout_of(Rules()).low)
+_LENGTHS = np.array([len(layout_of(Rules(players=n, jokers=2)).low) for n in range(3, 7)])
 
 
 @jitable
@@ -62,39 +32,66 @@ def _put_numbers(out: Observation, at: int, numbers: tuple[int, ...]) -> int:
 
 
 @jitable
-def _put_by_seat(out: Observation, at: int, values: tuple[int, ...], own_seat: int) -> int:
-    for place in range(SEATS):
-        out[at + place] = values[(own_seat + place) % SEATS]
-    return at + SEATS
+def _put_by_seat(out: Observation, at: int, values: tuple[int, ...], view: View) -> int:
+    own, players = view.seat, view.rules.players
+    for seat in range(MAX_SEATS):
+        if seat < players:
+            out[at + seat - own + where(seat < own, players, 0)] = values[seat]
+    return at + players
+
+
+@jitable
+def _put_format_2(out: Observation, at: int, view: View) -> None:
+    on, masks = view.rules, seen_by(view).rules
+    at = _put_by_seat(out, at, view.waiting, view)
+    at = _put_numbers(out, at, (view.direction, on.players, on.jokers))
+    at = _put_numbers(out, at, (masks.sequence_jokers, masks.leader, on.sequence_revolution))
+    at = _put_numbers(out, at, (lowest_index(masks.opener),))
+    for ranks in (masks.stop, masks.reverse, masks.skip):
+        at = _put_bits(out, at, ranks, RANKS)
+    at = _put_numbers(out, at, (on.no_sequences, on.big_groups, on.no_revolution, on.no_overlap))
+    at = _put_numbers(out, at, (on.equal_covers, on.pass_lock, on.quiet_sequences))
+    _put_numbers(out, at, (on.foul_joker, on.foul_eight, on.foul_spade_three, on.foul_two))
 
 
 @kernel
 def write(view: View, chosen: Cards, out: Observation) -> None:
-    """Fill `out`. The `chosen` first card of a gift counts as given already."""
-    at, top, seat, maker = 0, view.table, view.seat, view.table_seat
-    for held in (view.hand ^ chosen, cards(top), view.unseen, view.gave | chosen, view.received):
-        at = _put_bits(out, at, held, _CARDS)
+    """Fill `out`, which has its table's length. The `chosen` card of a gift counts as given."""
+    at, top, on = 0, view.table, view.rules
+    hand, gave = less(view.hand, chosen), together(view.gave, chosen)
+    for held in (hand, cards(top), view.unseen, gave, view.received):
+        at = _put_numbers(out, _put_bits(out, at, held, REAL_CARDS), (jokers_in(held),))
     at = _put_bits(out, at, view.locked_suits, 4)
-    at = _put_numbers(out, at, view.rules)
+    at = _put_numbers(
+        out, at, (on.jack_back, on.suit_lock, on.spade_three, on.fallen_millionaire, on.no_exchange)
+    )
     at = _put_numbers(out, at, (rank(top), size(top)))
     at = _put_numbers(out, at, (is_sequence(top), view.revolution, view.jack_back, view.inverted))
     at = _put_numbers(out, at, (view.to_give - size(chosen), view.hand_number, view.hand_count))
-    at = _put_by_seat(out, at, view.counts, seat)
-    at = _put_by_seat(out, at, (maker == 0, maker == 1, maker == 2, maker == 3), seat)
-    at = _put_by_seat(out, at, view.passed, seat)
+    at = _put_by_seat(out, at, view.counts, view)
+    maker = where(top, 1 << (view.table_seat - view.seat) % on.players, 0)
+    at = _put_by_seat(out, _put_bits(out, at, maker, on.players), view.passed, view)
     for values in (view.titles, view.finished, view.points):
-        at = _put_by_seat(out, at, values, seat)
+        at = _put_by_seat(out, at, values, view)
+    if at < len(out):
+        _put_format_2(out, at, view)
+
+
+@kernel
+def _observation(view: View, chosen: Cards) -> Observation:
+    rules = seen_by(view).rules
+    out = np.empty(_FIRST_LENGTH if rules.format == 1 else _LENGTHS[rules.players - 3], np.int16)
+    write(view, chosen, out)
+    return out
 
 
 @jitable
 def observe(view: View, chosen: Move = 0) -> Observation:
-    """What an environment would show for this view. It works in compiled code too.
+    """What an environment at this view's table would show. It works in compiled code too.
 
     For the second card of a gift of two, `chosen` is the first.
     """
     card = cards(chosen)
     if card and (view.to_give != 2 or size(card) != 1 or not card & view.hand):
         raise InputError("chosen must be one card of the hand, when two are to be given back.")
-    out = np.empty(LENGTH, np.int16)
-    write(view, card, out)
-    return out
+    return _observation(widest(view), card)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import one_of
 from daifugo_sim.jit.compiling import jitable
 
@@ -14,11 +13,11 @@ def pays_for_wins(reward: str) -> bool:
 
 @jitable
 def earned(points: Sequence[int], seat: int, for_wins: int, over: bool) -> float:
-    """All that a seat has been paid so far in the episode."""
+    """All that a seat has been paid so far in the episode. Spare seats have no points."""
     if not for_wins:
         return float(points[seat])
     ahead = level = 0
-    for other in range(SEATS):
+    for other in range(len(points)):
         ahead += points[other] > points[seat]
         level += points[other] == points[seat]
     return 1 / level if over and not ahead else 0.0

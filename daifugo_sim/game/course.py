@@ -8,8 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from daifugo_sim.core.state import record_type
-from daifugo_sim.game.pickling import Data, data_of
+from daifugo_sim.core.dealing import NO_TITLES
+from daifugo_sim.core.rules import first_rules
+from daifugo_sim.core.seats import packed_by_seat
+from daifugo_sim.core.state import MATCH, blank, record_type, write_table
+from daifugo_sim.game.pickling import Data, data_of, table_from
 
 _FOUR = (np.int64, 4)
 _MATCH = record_type(
@@ -33,11 +36,33 @@ _MATCH = record_type(
 )
 
 
+_TABLE = "seat top owner waiting revolution jack_back lock alive titles defender turn revolutions"
+
+
+def _pairs(word: int) -> list[int]:
+    """That release had two bits for each seat."""
+    return [int(word) >> 2 * seat & 3 for seat in range(4)]
+
+
 class Course:
     """What stands for a course of that release while its pickle is read."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, plain=np.frombuffer(state["memory"], _MATCH)[0])
+        old, setup = np.frombuffer(state["memory"], _MATCH)[0], state["setup"]
+        setup, plain = setup._replace(rules=first_rules(setup.rules)), blank(MATCH)
+        vars(self).update(state, setup=setup, plain=plain)
+        for name in ("hands", "dealt", "gave", "received", "scratch"):
+            plain[name][:4] = old[name]
+        seen, was = plain["seen"], old["seen"]
+        seen["hand_number"], seen["to_give"] = was["hand_number"], was["to_give"]
+        seen["points"][:4], seen["turns"][: len(was["turns"])] = was["points"], was["turns"]
+        has_titles = was["last_titles"] != NO_TITLES
+        seen["last_titles"] = (
+            packed_by_seat(_pairs(was["last_titles"])) if has_titles else NO_TITLES
+        )
+        table = dict(zip([*_TABLE.split(), "eight_stops"], was["table"].tolist(), strict=True))
+        table |= {name: _pairs(table[name]) for name in ("waiting", "alive", "titles", "defender")}
+        write_table(seen["table"], table_from(table))
 
 
 def migrated(state: dict[str, Any]) -> Data:

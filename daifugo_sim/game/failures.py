@@ -33,9 +33,9 @@ def check(course: Course, move: Move) -> None:
         hint = "; ds.parse_move makes one from text" if isinstance(move, str) else ""
         raise IllegalMoveError(f"{reprlib.repr(move)} is not one of the legal moves{hint}", "P1")
     if course.to_give:
-        check_gift(course.held[table.seat], course.to_give, int(move))
+        check_gift(course.held[table.seat], course.to_give, course.rules, int(move))
     else:
-        check_move(course.held[table.seat], table, course.setup.rules, int(move))
+        check_move(course.held[table.seat], table, course.rules, int(move))
 
 
 def _own_frames(error: BaseException, player: Player) -> list[traceback.FrameSummary]:
@@ -84,7 +84,7 @@ def _with_position(lines: list[str], course: Course) -> str:
     lines += [
         f"{headline(course)}.",
         f"  hand:  {format_cards(course.held[table.seat])}",
-        f"  table: {table_line(table)}",
+        f"  table: {table_line(table, course.rules)}",
         textwrap.fill(legal, 80, initial_indent="  legal: ", subsequent_indent=" " * 9),
     ]
     return "\n".join(lines).replace("\xa0", " ")

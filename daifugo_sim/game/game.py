@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any, Self
 
+from daifugo_sim.core.cards import less
 from daifugo_sim.core.course import Course
 from daifugo_sim.core.moves import Move, as_group, cards
-from daifugo_sim.core.table import SEATS, in_play, seat_bit
+from daifugo_sim.core.rules import Rules
+from daifugo_sim.core.seats import seat_bit
+from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import Count, IllegalMoveError, InputError, RunError, whole_number
 from daifugo_sim.game import failures, narration, pickling
 from daifugo_sim.game.course import migrated
 from daifugo_sim.game.history import History
-from daifugo_sim.game.positions import set_position
+from daifugo_sim.game.positions import Trick, set_position
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
-from daifugo_sim.notation.positions import parse_deal
-from daifugo_sim.notation.rules import Rules, RulesLike, rules_of
+from daifugo_sim.notation.positions import parse_deal, seats_in
+from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import match_number, setup_from
 from daifugo_sim.notation.spellings import is_pass
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
@@ -30,7 +33,7 @@ class Game:
     """One match, a decision at a time, on the engine that plays the batches.
 
     With a `seed`, it has the deals of match number `match` of a run with those `seats`. `deal`
-    chooses the first hand's cards instead: four hands as text. Each hand follows the last by
+    chooses the first hand's cards instead: each seat's, as text. Each hand follows the last by
     itself, and the tributes are taken for you, so a decision is a turn or a gift.
     """
 
@@ -44,9 +47,10 @@ class Game:
         hands: int = 5,
         deal: Sequence[str] | None = None,
     ) -> None:
-        course = Course(setup_from(seed, rules, hands, seats), match_number(match))
+        players = None if deal is None else seats_in(deal)
+        course = Course(setup_from(seed, rules, hands, seats, players), match_number(match))
         if deal is not None:
-            course.deals[1] = parse_deal(deal)
+            course.deals[1] = parse_deal(deal, course.rules)
         course.start_hand()
         self._history = History(course, None, is_seeded=deal is None)
         self._ready: dict[Any, Player] = {}
@@ -74,15 +78,23 @@ class Game:
         titles: Sequence[int] | None = None,
         rules: RulesLike = None,
         seed: int | None = None,
+        direction: int = 1,
+        barred: Sequence[int] = (),
+        fouled: Sequence[int] = (),
     ) -> Self:
         """The rest of one hand, with `seat` to move. A seat that is out holds "".
 
         `table` has each play since the table cleared, oldest first. The last is `table_seat`'s
         (by default the seat before), and the seats between have passed. `finished` gives the order
         in which seats went out, and `titles` each seat's title from the hand before.
+
+        At tables that have them: the `direction` of play is 1 or -1, the `barred` seats passed on
+        an earlier play of this table, and the `fouled` seats went out on a foul.
         """
-        course = Course(setup_from(seed, rules, 1 if titles is None else 2), 0)
-        set_position(course, hands, seat, table, table_seat, revolution, finished, titles)
+        count = 1 if titles is None else 2
+        course = Course(setup_from(seed, rules, count, players=seats_in(hands)), 0)
+        trick = Trick(table, table_seat, revolution, direction, barred)
+        set_position(course, hands, seat, trick, finished, fouled, titles)
         return cls._of(History(course, None, is_seeded=False))
 
     @classmethod
@@ -104,7 +116,7 @@ class Game:
     @property
     def rules(self) -> Rules:
         """The rules in force."""
-        return rules_of(self._course.setup.rules)
+        return self._course.setup.rules
 
     @property
     def over(self) -> bool:
@@ -126,7 +138,7 @@ class Game:
     @property
     def points(self) -> list[int]:
         """Each seat's points from the hands that have ended."""
-        return list(self._course.match["seen"]["points"].tolist())
+        return self._course.points
 
     def legal_moves(self) -> list[str]:
         """The legal moves as text, or in the exchange the possible gifts. Empty at the end."""
@@ -134,7 +146,7 @@ class Game:
 
     def view(self, seat: int | None = None) -> View:
         """What a seat knows: by default the one in turn."""
-        seat = self.seat if seat is None else whole_number("seat", seat, 0, SEATS - 1)
+        seat = self.seat if seat is None else whole_number("seat", seat, 0, self.rules.players - 1)
         return View(*self._course.look(seat))
 
     def _require_play(self) -> None:
@@ -152,13 +164,13 @@ class Game:
     def _checked(self, move: Move) -> Move:
         """A legal move as `moves` has it, which for a gift is more than its bitboard."""
         failures.check(self._course, move)
-        return as_group(cards(int(move))) if self._course.to_give else int(move)
+        return as_group(less(cards(int(move)), 0)) if self._course.to_give else int(move)
 
     def ask(self, strategy: StrategyLike) -> str:
         """What a strategy would do here. Its scratch memory is kept if that move is then played."""
         self._require_play()
         player, moves, view = self._player(strategy), self._course.legal(), self.view()
-        player.for_engine()  # a compile error is no failure in play
+        player.for_engine(view._seats)  # a compile error is no failure in play
         if len(moves) == 1:
             return format_move(int(moves[0]))
         try:
@@ -245,7 +257,7 @@ class Game:
         title = (
             f"Match {course.number} of seed {self.seed}" if self._history.is_seeded else "A match"
         )
-        names = narration.seat_names(self._history.players) if self._history.players else []
+        names = narration.seat_names(self._history.players or (), 0)
         lines = [f"{title}. Rules: {self.rules}", *(f"  {name}" for name in names)]
         lines += narration.story(self._history.start.copy(), self._history.moves)
         if self.over:

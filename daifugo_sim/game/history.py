@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from daifugo_sim.core.course import Course, moves_of, transfers_of
-from daifugo_sim.core.moves import Move
+from daifugo_sim.core.course import Course, dealt_in, moves_of, tributes_and_gifts
+from daifugo_sim.core.moves import Move, size
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import Record
 
@@ -28,10 +28,10 @@ class History:
         is_seeded: bool = True,
     ) -> "History":
         """The match that left these logs of its hands."""
-        course = Course(setup, number)
+        course = Course(setup, number, int(logs[0]["last_titles"]))
         for hand, log in enumerate(logs, 1):
-            course.deals[hand] = tuple(log["dealt"].tolist())
-            course.tributes[hand] = {2 - n: each[2] for n, each in enumerate(transfers_of(log)[:2])}
+            course.deals[hand] = dealt_in(log)
+            course.tributes[hand] = {size(each): each for each in tributes_and_gifts(log)[0]}
         course.start_hand()
         history = cls(course, players, is_seeded)
         history.go_through([move for log in logs for move in moves_of(log)])

@@ -2,33 +2,36 @@
 
 from collections.abc import Sequence
 
-from daifugo_sim.core.cards import DECK, MAX_HAND, Cards
+from daifugo_sim.core.cards import Cards, less
 from daifugo_sim.core.course import Course, copy_of
+from daifugo_sim.core.masks import Masks, deck_of, has_fouls
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import Record
-from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError, whole_number
-from daifugo_sim.game.positions import set_position
+from daifugo_sim.game.positions import Trick, set_position
 from daifugo_sim.notation.cards import format_cards, parse_cards
-from daifugo_sim.notation.positions import parse_hand, table_after
+from daifugo_sim.notation.positions import joined_cards, most_cards, parse_hand, table_after
 from daifugo_sim.players.view import View, scratch_of, seen_by
 
-_RIVALS = SEATS - 1
 
-
-def _likely_counts(hand: Cards, unseen: Cards) -> list[int]:
+def _likely_counts(hand: Cards, unseen: Cards, rules: Masks) -> list[int]:
     """The unseen cards shared evenly, unless so many that some must have been left out."""
-    share, extra = divmod(size(unseen), _RIVALS)
-    if share > size(hand) + 3 or size(unseen) > _RIVALS * MAX_HAND - 2:
-        return [min(size(hand), share)] * _RIVALS
-    return [share + (rival < extra) for rival in range(_RIVALS)]
+    rivals, deck = rules.players - 1, size(deck_of(rules))
+    share, extra = divmod(size(unseen), rivals)
+    if share > size(hand) + 3 or size(unseen) > deck - deck // rules.players:
+        return [min(size(hand), share)] * rivals
+    return [share + (rival < extra) for rival in range(rivals)]
 
 
-def _checked_counts(counts: Sequence[int], unseen: Cards) -> list[int]:
-    if not isinstance(counts, Sequence) or isinstance(counts, str) or len(counts) != _RIVALS:
-        raise InputError("counts must be three numbers: the cards of each player after you.")
-    counts = [whole_number("each count", count, 0, MAX_HAND) for count in counts]
+def _checked_counts(counts: Sequence[int], unseen: Cards, rules: Masks) -> list[int]:
+    rivals = rules.players - 1
+    if not isinstance(counts, Sequence) or isinstance(counts, str) or len(counts) != rivals:
+        raise InputError(
+            f"counts must be {rivals} numbers: the cards of seats 1 to {rivals}. "
+            "For another table, add a rule such as players=5."
+        )
+    counts = [whole_number("each count", count, 0, most_cards(rules)) for count in counts]
     if sum(counts) > size(unseen):
         raise InputError(
             f"The others cannot hold {sum(counts)} cards, since only {size(unseen)} are unseen."
@@ -44,31 +47,33 @@ def _any_hands(unseen: Cards, counts: Sequence[int]) -> list[str]:
 def view_from(
     setup: Setup,
     hand: str,
-    table: str | Sequence[str],
-    table_seat: int | None,
-    revolution: bool,
+    trick: Trick,
     seen: str,
     counts: Sequence[int] | None,
 ) -> tuple[Course, View, list[str]]:
     """Seat 0's view of a position, a course that stands there, and what had to be assumed."""
-    held, gone = parse_hand(hand), parse_cards(seen)
-    if held & gone:
-        raise InputError(
-            f"{format_cards(held & gone)} is both in the hand and seen. Leave it out of one."
-        )
-    on_table = table_after(table, revolution, setup.rules, held)[1]
-    unseen, assumed = DECK & ~(held | gone | on_table), []
+    course, rules = Course(setup, 0), setup.masks
+    held, gone = parse_hand(hand, rules), parse_cards(seen)
+    joined_cards([held, gone], rules, "{} is both in the hand and seen. Leave it out of one.")
+    on_table = table_after(trick.plays, trick.revolution, rules, held)[1]
+    # What was seen may take in the table, or not.
+    unseen, assumed = less(less(deck_of(rules), held), gone | on_table), []
     if counts is None:
-        counts = _likely_counts(held, unseen)
-        assumed.append("the others hold {}, {} and {} cards (--counts)".format(*counts))
-    counts = _checked_counts(counts, unseen)
+        *others, last = counts = _likely_counts(held, unseen, rules)
+        assumed.append(f"the others hold {', '.join(map(str, others))} and {last} cards (--counts)")
+    counts = _checked_counts(counts, unseen, rules)
     if missing := size(unseen) - sum(counts):
         assumed.append(f"any {missing} of the unseen cards may have been played (--seen)")
 
-    course, hands = Course(setup, 0), [hand, *_any_hands(unseen, counts)]
-    set_position(course, hands, 0, table, table_seat, revolution, None, None)
-    if on_table and table_seat is None:
+    set_position(course, [hand, *_any_hands(unseen, counts)], 0, trick)
+    if on_table and trick.seat is None:
         assumed.append("nobody has passed on the last play (--table-seat)")
+    if on_table and rules.pass_lock and not trick.barred:
+        assumed.append("nobody passed on an earlier play (--barred)")
+    if rules.reverse and trick.direction > 0:
+        assumed.append("play goes up the seats (--direction)")
+    if has_fouls(rules) and 0 in counts:
+        assumed.append("nobody went out on a foul")
     assumed.append("there was no exchange")
     view = View(*course.look(0))
     known: Record = copy_of(seen_by(view))

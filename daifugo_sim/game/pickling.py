@@ -11,14 +11,14 @@ import numpy as np
 
 from daifugo_sim.core.cards import JOKER
 from daifugo_sim.core.course import Course
-from daifugo_sim.core.dealing import holder
-from daifugo_sim.core.state import NO_TITLES, SCRATCH, Record, blank, read_table, write_table
-from daifugo_sim.core.table import SEATS, Table, of_seat, packed_by_seat
+from daifugo_sim.core.dealing import NO_TITLES, holders
+from daifugo_sim.core.seats import packed_by_seat, seat_bit, set_of, unpacked
+from daifugo_sim.core.state import SCRATCH, Record, blank, read_table, write_table
+from daifugo_sim.core.table import Table, final_titles, pushed
 from daifugo_sim.errors import InputError
 from daifugo_sim.game.history import History
 from daifugo_sim.notation.cards import format_cards, parse_cards
 from daifugo_sim.notation.positions import parse_deal
-from daifugo_sim.notation.rules import rules_of
 from daifugo_sim.notation.setup import setup_from
 
 FORMAT = 2
@@ -26,7 +26,7 @@ FORMAT = 2
 Data = dict[str, Any]
 
 _CARDS = ("hands", "dealt", "gave", "received")
-_BY_SEAT = ("waiting", "alive", "titles", "defender")  # of the table's fields
+_SETS = ("waiting", "passed", "alive", "defender")  # of the table's fields
 _MEMORIES = ("memory", "float_memory")
 
 
@@ -34,8 +34,27 @@ def _texts(hands: Iterable[int]) -> list[str]:
     return [format_cards(hand) for hand in hands]
 
 
-def _by_seat(packed: int) -> list[int]:
-    return [of_seat(packed, seat) for seat in range(SEATS)]
+def _table_data(table: Table, players: int) -> Data:
+    """A seat that is still in has the best title left."""
+    data: Data = table._asdict() | {"titles": unpacked(final_titles(table, players), players)}
+    data["eight_stops"] = data.pop("stops")
+    del data["risen"], data["sunk"]
+    return data | {name: [data[name] >> seat & 1 for seat in range(players)] for name in _SETS}
+
+
+def table_from(data: Data) -> Table:
+    """The reverse. The first pickles lack the fields that follow from the rest at their tables."""
+    fields = {"backward": 0, **data, "stops": data["eight_stops"], "risen": 0, "sunk": 0}
+    for name in {*_SETS} & {*data}:
+        fields[name] = set_of(seat for seat, is_in in enumerate(data[name]) if is_in)
+    has_answered = fields["alive"] & ~fields["waiting"] & ~seat_bit(data["owner"])
+    fields.setdefault("passed", has_answered if data["top"] else 0)
+    titles, free = data["titles"], data["titles"][data["alive"].index(1)]
+    for title in range(free):
+        fields["risen"] = pushed(fields["risen"], titles.index(title))
+    for title in sorted((each for each in titles if each > free), reverse=True):
+        fields["sunk"] = pushed(fields["sunk"], titles.index(title))
+    return Table(*(fields[name] for name in Table._fields))
 
 
 def _notes(scratch: Record) -> Data:
@@ -51,32 +70,31 @@ def _scratch(notes: Data) -> Record:
     return scratch
 
 
-def _position(match: Record) -> Data:
+def _position(match: Record, players: int) -> Data:
     seen = match["seen"]
-    table, titles = read_table(seen["table"])._asdict(), int(seen["last_titles"])
-    return {name: _texts(match[name]) for name in _CARDS} | {
+    table, titles = read_table(seen["table"]), int(seen["last_titles"])
+    return {name: _texts(match[name][:players]) for name in _CARDS} | {
         "hand": int(seen["hand_number"]),
-        "points": seen["points"].tolist(),
-        "last_titles": None if titles == NO_TITLES else _by_seat(titles),
+        "points": seen["points"][:players].tolist(),
+        "last_titles": None if titles == NO_TITLES else unpacked(titles, players),
         "to_give": int(seen["to_give"]),
-        "turns": seen["turns"][: table["turn"]].tolist(),
-        "table": table | {name: _by_seat(table[name]) for name in _BY_SEAT},
-        "notes": [_notes(scratch) for scratch in match["scratch"]],
+        "turns": seen["turns"][: table.turn].tolist(),
+        "table": _table_data(table, players),
+        "notes": [_notes(scratch) for scratch in match["scratch"][:players]],
     }
 
 
-def _set_position(match: Record, position: Data) -> None:
-    seen, table, titles = match["seen"], position["table"], position["last_titles"]
+def _set_position(match: Record, position: Data, players: int) -> None:
+    seen, table, titles = match["seen"], table_from(position["table"]), position["last_titles"]
     for name in _CARDS:
-        match[name] = [parse_cards(text) for text in position[name]]
-    match["joker_held"] = holder(match["hands"], JOKER)
-    seen["hand_number"], seen["points"] = position["hand"], position["points"]
+        match[name][:players] = [parse_cards(text) for text in position[name]]
+    match["joker_holders"] = holders(match["hands"], JOKER, players)
+    seen["hand_number"], seen["points"][:players] = position["hand"], position["points"]
     seen["last_titles"] = NO_TITLES if titles is None else packed_by_seat(titles)
     seen["to_give"] = position["to_give"]
-    seen["turns"][: table["turn"]] = np.reshape(position["turns"], (-1, 2))
-    packed = {name: packed_by_seat(table[name]) for name in _BY_SEAT}
-    write_table(seen["table"], Table(**table | packed))
-    match["scratch"] = [_scratch(notes) for notes in position["notes"]]
+    seen["turns"][: table.turn] = np.reshape(position["turns"], (-1, 2))
+    write_table(seen["table"], table)
+    match["scratch"][:players] = [_scratch(notes) for notes in position["notes"]]
 
 
 def data_of(history: Any) -> Data:
@@ -84,17 +102,19 @@ def data_of(history: Any) -> Data:
     start, (seed, rules, hands, seats) = history.start, history.start.setup
     return {
         "format": FORMAT,
-        "setup": {"seed": seed, "rules": rules_of(rules).names, "hands": hands, "seats": seats},
+        "setup": {"seed": seed, "rules": rules.names, "hands": hands, "seats": seats},
         "match": start.number,
         "players": history.players and list(history.players),
         "is_seeded": history.is_seeded,
         "deals": {hand: _texts(deal) for hand, deal in start.deals.items()},
         "tributes": {hand: _texts(each.values()) for hand, each in start.tributes.items()},
-        "start": _position(start.plain),
+        "start": _position(start.plain, rules.players),
         "moves": list(history.moves),
         "notes_by_index": {index: _notes(each) for index, each in history.scratches.items()},
         "notes_if_played": {move: _notes(each) for move, each in history.asked.items()},
-        "notes_now": [_notes(scratch) for scratch in history.course.plain["scratch"]],
+        "notes_now": [
+            _notes(scratch) for scratch in history.course.plain["scratch"][: rules.players]
+        ],
     }
 
 
@@ -106,14 +126,14 @@ def history_from(data: Data) -> History:
             f"{FORMAT}. Upgrade daifugo-sim."
         )
     course = Course(setup_from(**data["setup"]), data["match"])
-    course.deals = {hand: parse_deal(deal) for hand, deal in data["deals"].items()}
+    course.deals = {hand: parse_deal(deal, course.rules) for hand, deal in data["deals"].items()}
     for hand, texts in data["tributes"].items():
         course.tributes[hand] = {each.bit_count(): each for each in map(parse_cards, texts)}
-    _set_position(course.plain, data["start"])
+    _set_position(course.plain, data["start"], players := course.rules.players)
 
     history = History(course, data["players"], data["is_seeded"])
     history.scratches = {index: _scratch(each) for index, each in data["notes_by_index"].items()}
     history.go_through(data["moves"])
-    history.course.plain["scratch"] = [_scratch(notes) for notes in data["notes_now"]]
+    history.course.plain["scratch"][:players] = [_scratch(notes) for notes in data["notes_now"]]
     history.asked = {move: _scratch(each) for move, each in data["notes_if_played"].items()}
     return history

@@ -1,83 +1,130 @@
 """Starting a match from cards that the user chose."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from daifugo_sim.core.cards import CARDS, Cards
 from daifugo_sim.core.course import Course
-from daifugo_sim.core.dealing import later_table
+from daifugo_sim.core.dealing import NO_TITLES, defender_after
+from daifugo_sim.core.effects import NO_EFFECTS
+from daifugo_sim.core.masks import Masks, has_fouls
 from daifugo_sim.core.moves import PASS
-from daifugo_sim.core.state import NO_TITLES, write_table
-from daifugo_sim.core.table import BEGGAR, SEATS, Table, packed_by_seat, seat_bit
+from daifugo_sim.core.seats import members, packed_by_seat, seat_bit, set_of
+from daifugo_sim.core.state import write_table
+from daifugo_sim.core.table import Table, advance, opening, step
 from daifugo_sim.errors import InputError, whole_number
+from daifugo_sim.notation.cards import format_move
 from daifugo_sim.notation.positions import parse_hand, parse_hands, table_after
 
 
-def _titles(finished: Sequence[int], alive: int, defender: int) -> int:
-    """The table's titles, when these seats have gone out in this order."""
-    fallen = defender if finished and seat_bit(finished[0]) != defender else 0
-    if fallen & alive:
+class Trick(NamedTuple):
+    """What a user says of the table. The fields are `Game.from_position`'s arguments."""
+
+    plays: str | Sequence[str]
+    seat: int | None
+    revolution: bool
+    direction: int = 1
+    barred: Sequence[int] = ()
+
+
+def _seats_among(name: str, seats: Sequence[int], among: int, which: str) -> int:
+    if not {*seats} <= {*members(among)}:
+        raise InputError(f"{name} can list only {which}, {members(among)}, and not {list(seats)}.")
+    return set_of(seats)
+
+
+def _after_going_out(table: Table, finished: Sequence[int], fouled: int, rules: Masks) -> Table:
+    """The table with its places taken, when these seats have gone out in this order."""
+    places = opening(0, table.defender, rules.players)
+    for seat in finished:
+        if places.alive & seat_bit(seat):  # else it has fallen
+            effects = NO_EFFECTS._replace(goes_out=1, fouls=fouled >> seat & 1)
+            places = advance(places._replace(seat=seat), PASS, effects, rules)[0]
+    if places.alive != table.alive:
         raise InputError(
             "The last Millionaire fell when another went out first, so holds no cards."
         )
-    order = [seat for seat in finished if seat_bit(seat) != fallen]
-    titles = sum(title * seat_bit(seat) for title, seat in enumerate(order))
-    return titles + len(order) * alive + BEGGAR * fallen
+    return table._replace(risen=places.risen, sunk=places.sunk)
 
 
-def _passes(table: Table) -> list[int]:
-    """The seats still in that sit between the maker of the top play and the seat in turn."""
-    distance = (table.seat - table.owner) % SEATS
-    between = ((table.owner + step) % SEATS for step in range(1, distance))
-    return [seat for seat in between if table.alive & seat_bit(seat)]
+def _ways_to(
+    table: Table, owners: Sequence[int], rules: Masks
+) -> Iterator[tuple[list[int], Table]]:
+    """For each seat that can have made the top play: all who have moved since, and the table."""
+    effects = NO_EFFECTS._replace(skips=step(table, CARDS, table.top, rules).effects.skips)
+    for owner in owners:
+        now, seats = advance(table._replace(seat=owner), table.top, effects, rules)[0], [owner]
+        while now.top and now.seat != table.seat:
+            seats.append(now.seat)
+            now = advance(now, PASS, NO_EFFECTS, rules)[0]
+        if now.top and not table.passed & seat_bit(owner):
+            yield seats, now
 
 
-def _owner(table: Table, table_seat: int | None) -> int:
-    """Who made the top play: by default the nearest seat before the one in turn that is in."""
-    if table_seat is None:
-        before = ((table.seat - step) % SEATS for step in range(1, SEATS))
-        return next(seat for seat in before if table.alive & seat_bit(seat))
-    if (owner := whole_number("table_seat", table_seat, 0, SEATS - 1)) == table.seat:
+def _answering(table: Table, maker: int | None, rules: Masks) -> tuple[list[int], Table]:
+    """The same for the `maker`: by default, a seat that is in, with the fewest passes since."""
+    if maker is None:
+        owners = [seat for seat in range(rules.players) if seat != table.seat]
+    else:
+        owners = [whole_number("table_seat", maker, 0, rules.players - 1)]
+    if table.seat in owners:
         raise InputError("A player never has to cover their own play. Choose another table_seat.")
-    return owner
+    if not (ways := list(_ways_to(table, owners, rules))):
+        raise InputError(
+            f"Seat {table.seat} would have no turn after {format_move(table.top)}, since it or "
+            "the maker is barred, or it is skipped. Choose another seat or table_seat."
+        )
+    return min(ways, key=lambda way: (not table.alive & seat_bit(way[0][0]), len(way[0])))
+
+
+def _table_for(trick: Trick, rules: Masks, held: Cards, alive: int) -> Table:
+    table = table_after(trick.plays, trick.revolution, rules, held)[0]
+    if trick.seat is not None and not table.top:
+        raise InputError("table_seat says who made the play on the table, so give a table too.")
+    if trick.direction not in (1, -1):
+        raise InputError(f"direction must be 1 or -1, not {trick.direction!r}.")
+    if trick.direction < 0 and not rules.reverse:
+        raise InputError("Play never turns round at this table. Add a rule such as reverse=9.")
+    if len(trick.barred) and not (rules.pass_lock and table.top):
+        raise InputError("A seat can be barred only under pass-lock, with a play on the table.")
+    barred = _seats_among("barred", trick.barred, alive, "seats that are in")
+    return table._replace(alive=alive, backward=int(trick.direction < 0), passed=barred, turn=0)
 
 
 def set_position(
     course: Course,
     texts: Sequence[str],
     seat: int,
-    plays: str | Sequence[str],
-    table_seat: int | None,
-    revolution: bool,
-    finished: Sequence[int] | None,
-    titles: Sequence[int] | None,
+    trick: Trick,
+    finished: Sequence[int] | None = None,
+    fouled: Sequence[int] = (),
+    titles: Sequence[int] | None = None,
 ) -> None:
     """Put a new course at a position in mid-hand. The arguments are `Game.from_position`'s."""
-    hands = parse_hands(texts, lambda text: parse_hand(text, least=0))
-    seat = whole_number("seat", seat, 0, SEATS - 1)
-    out = [each for each in range(SEATS) if not hands[each]]
-    if len(out) > 2 or seat in out:
+    rules, seats, seen = course.rules, range(course.rules.players), course.match.seen
+    hands, held = parse_hands(texts, rules, lambda text: parse_hand(text, rules, least=0))
+    seat = whole_number("seat", seat, 0, seats[-1])
+    out = [each for each in seats if not hands[each]]
+    if len(out) > len(seats) - 2 or seat in out:
         raise InputError("The seat in turn and at least one other must hold cards.")
     if sorted(finished := out if finished is None else list(finished)) != out:
         raise InputError(
             f"finished must list the seats with no cards, {out}, in the order they left."
         )
-    if titles is not None and sorted(titles) != [0, 1, 2, 3]:
-        raise InputError("titles must give each seat a different number from 0 to 3.")
+    if titles is not None and sorted(titles) != list(seats):
+        raise InputError(f"titles must give each seat a different number from 0 to {seats[-1]}.")
+    if len(fouled) and not has_fouls(rules):
+        raise InputError("This table has no fouls. Leave out fouled, or add a rule like foul-two.")
 
-    rules, seen = course.setup.rules, course.match.seen
-    alive = sum(seat_bit(each) for each in range(SEATS) if hands[each])
-    last_titles = packed_by_seat(titles or ())
-    defender = later_table(last_titles, rules).defender if titles else 0
-    table = table_after(plays, revolution, rules, sum(hands))[0]._replace(
-        seat=seat, alive=alive, titles=_titles(finished, alive, defender), defender=defender, turn=0
-    )
-    if table_seat is not None and not table.top:
-        raise InputError("table_seat says who made the play on the table, so give a table too.")
+    last_titles = NO_TITLES if titles is None else packed_by_seat(titles)
+    table = _table_for(trick, rules, held, set_of(seats) ^ set_of(out))
+    table = table._replace(seat=seat, defender=defender_after(last_titles, rules))
+    foulers = _seats_among("fouled", fouled, set_of(out), "seats that are out")
+    table = _after_going_out(table, finished, foulers, rules)
     if table.top:
-        table = table._replace(owner=_owner(table, table_seat))
-        turns = [(table.owner, table.top), *((each, PASS) for each in _passes(table))]
-        seen.turns[: len(turns)] = turns
-        waiting = alive & ~sum(seat_bit(each) for each, _ in turns)
-        table = table._replace(waiting=waiting, turn=len(turns))
-    course.match.hands[:] = hands
-    seen.hand_number, seen.last_titles = course.setup.hands, last_titles if titles else NO_TITLES
+        movers, table = _answering(table, trick.seat, rules)
+        seen.turns[: len(movers)] = [(each, PASS) for each in movers]
+        seen.turns[0, 1] = table.top
+    course.match.hands[: len(seats)] = hands
+    seen.hand_number, seen.last_titles = course.setup.hands, last_titles
     write_table(seen.table, table)

@@ -97,6 +97,18 @@ def wrapping_multiply(a: int, b: int) -> int:
     return _wrapped(int(a) * int(b))
 
 
+def _upper_half(builder: Any, a: Any, b: Any) -> Any:
+    wide = ir.IntType(128)
+    product = builder.mul(builder.zext(a, wide), builder.zext(b, wide))
+    return builder.trunc(builder.lshr(product, wide(64)), a.type)
+
+
+@_primitive(_upper_half)
+def high_product(a: int, b: int) -> int:
+    """What `wrapping_multiply` drops, with both words taken as unsigned. It is not for lanes."""
+    return int(a) % 2**64 * (int(b) % 2**64) >> 64
+
+
 @jitable
 def highest_index(word: int) -> int:
     """The index of the highest set bit, or 0 if there is none. It is not for lanes."""

@@ -1,81 +1,111 @@
 """A position from what people would say of it: hands, and the plays on the table."""
 
-from collections.abc import Callable, Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from daifugo_sim.core.cards import DECK, MAX_HAND, Cards
-from daifugo_sim.core.dealing import Hands
+from daifugo_sim.core.cards import CARDS, REAL, Cards, jokers_in, together
+from daifugo_sim.core.masks import Masks, deck_of, largest_hand, masks_of
 from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import MAX_MOVES, PASS, cards, size
-from daifugo_sim.core.table import SEATS, Table, opening, step
-from daifugo_sim.errors import IllegalMoveError, InputError
+from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.core.table import Table, opening, step
+from daifugo_sim.errors import IllegalMoveError, InputError, MalformedError
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
-from daifugo_sim.notation.faults import check_move
-from daifugo_sim.notation.rules import RulesLike, rule_bits
+from daifugo_sim.notation.faults import check_move, lacking_jokers
+from daifugo_sim.notation.rules import RulesLike, rules_from
+
+_USUAL_HAND = 14
 
 
-def parse_hand(text: str, least: int = 1) -> Cards:
+def most_cards(rules: Masks) -> int:
+    """The most that a hand in a position may hold."""
+    return max(_USUAL_HAND, largest_hand(rules))
+
+
+def joined_cards(parts: Iterable[Cards], rules: Masks, twice: str) -> Cards:
+    """Sets of cards as one, if a deck has them all. `twice` is the error for a repeated card."""
+    whole, jokers = 0, 0
+    for part in parts:
+        if shared := whole & part & REAL:
+            raise InputError(twice.format(format_cards(shared)))
+        whole, jokers = together(whole, part), jokers + jokers_in(part)
+    if reason := lacking_jokers(jokers, rules):
+        raise MalformedError(f"{reason}.")
+    return whole
+
+
+def parse_hand(text: str, rules: Masks, least: int = 1) -> Cards:
     """The cards of a hand in play."""
-    hand = parse_cards(text)
-    if not least <= size(hand) <= MAX_HAND:
-        raise InputError(f"A hand holds {least} to {MAX_HAND} cards, not {size(hand)}.")
+    hand = joined_cards([parse_cards(text)], rules, "")
+    if not least <= size(hand) <= most_cards(rules):
+        raise InputError(f"A hand holds {least} to {most_cards(rules)} cards, not {size(hand)}.")
     return hand
 
 
-def parse_hands(texts: Sequence[str], parse: Callable[[str], Cards]) -> Hands:
-    """A hand for each seat, with no card in two of them."""
-    if not isinstance(texts, list | tuple) or len(texts) != SEATS:
-        raise InputError("There must be a list of four hands, one for each seat.")
+def seats_in(texts: object) -> int:
+    """How many players a list of hands is for."""
+    if not isinstance(texts, list | tuple) or not 3 <= len(texts) <= MAX_SEATS:
+        raise InputError("There must be a list of three to six hands, one for each seat.")
+    return len(texts)
+
+
+def parse_hands(
+    texts: Sequence[str], rules: Masks, parse: Callable[[str], Cards]
+) -> tuple[list[Cards], Cards]:
+    """A hand for each seat, with no card in two of them; and all their cards."""
+    if seats_in(texts) != rules.players:
+        raise InputError(
+            f"There are {len(texts)} hands for {rules.players} players. "
+            f"For that table, add the rule players={len(texts)}."
+        )
     hands = [parse(text) for text in texts]
-    for first, second in combinations(hands, 2):
-        if first & second:
-            raise InputError(f"Two seats hold {format_cards(first & second)}.")
-    return hands[0], hands[1], hands[2], hands[3]
+    return hands, joined_cards(hands, rules, "Two seats hold {}.")
 
 
-def parse_deal(texts: Sequence[str]) -> Hands:
-    """The whole deck in four hands (C4)."""
-    hands = parse_hands(texts, parse_cards)
-    if missing := DECK ^ sum(hands):
+def parse_deal(texts: Sequence[str], rules: Masks) -> list[Cards]:
+    """The whole deck, in hands of the sizes that dealing round gives (C4, V1)."""
+    hands, dealt = parse_hands(texts, rules, parse_cards)
+    if missing := deck_of(rules) ^ dealt:
         raise InputError(f"The deal lacks {format_cards(missing)}.")
-    if sorted(sizes := [hand.bit_count() for hand in hands]) != [13, 13, 13, 14]:
-        raise InputError(f"A deal gives 13 cards to three seats and 14 to one, not {sizes}.")
+    share, extra = divmod(size(dealt), rules.players)
+    sizes, due = [size(hand) for hand in hands], [share + 1] * extra
+    due += [share] * (rules.players - extra)
+    if not any(sizes[first:] + sizes[:first] == due for first in range(rules.players)):
+        raise InputError(f"A deal gives {due} cards, in turn from any seat, not {sizes}.")
     return hands
 
 
 def table_after(
-    plays: str | Sequence[str], revolution: bool, rules: int, elsewhere: Cards
+    plays: str | Sequence[str], revolution: bool, rules: Masks, elsewhere: Cards
 ) -> tuple[Table, Cards]:
-    """The table that these plays leave, oldest first, and their cards.
+    """The table that these plays leave, oldest first, and their cards. It has no one's turn.
 
     `revolution` says whether one is in force now. `elsewhere` are cards that cannot be in them.
     """
     moves = [parse_move(text) for text in ([plays] if isinstance(plays, str) else plays)]
-    table, played = opening(0, 0), 0
-    for move in moves:  # a first pass, to learn the order under which the table began
-        table = step(table, DECK, move, rules)
-    table = opening(0, 0)._replace(revolution=int(bool(revolution) ^ table.revolution))
+    twice, rules = "{} is there twice. The deck has one of each.", rules._replace(skip=0)
+    joined_cards([elsewhere, *map(cards, moves)], rules, twice)
+    table = empty = opening(0, 0, rules.players)
+    flips = sum(step(empty, CARDS, move, rules).effects.is_revolution for move in moves)
+    table = table._replace(revolution=int(bool(revolution)) ^ flips & 1)
 
     for move in moves:
         if move == PASS:
             raise InputError("The table lists plays only. Leave the passes out.")
-        if twice := cards(move) & (played | elsewhere):
-            raise InputError(f"{format_cards(twice)} is there twice. The deck has one of each.")
         try:
             check_move(cards(move), table, rules, move)
         except IllegalMoveError as error:
             raise InputError(
                 f"That table could not have happened: {error}. List its plays oldest first."
             ) from None
-        table, played = step(table, DECK, move, rules), played | cards(move)
+        table = step(table, CARDS, move, rules).table
         if table.top == PASS:
             raise InputError(
                 f"That table could not have happened: {format_move(move)} clears it. "
                 "List only the plays since it last cleared."
             )
-    return table, played
+    return table, joined_cards(map(cards, moves), rules, twice)
 
 
 def moves(
@@ -86,7 +116,7 @@ def moves(
     `table` has each play since the table last cleared, oldest first: locks and jack-back follow
     from them. `revolution` says that one is in force now.
     """
-    held, bits = parse_hand(hand), rule_bits(rules)
-    buffer = np.empty(MAX_MOVES, np.int64)
-    count = list_moves(held, table_after(table, revolution, bits, held)[0], bits, buffer)
+    masks = masks_of(rules_from(rules))
+    held, buffer = parse_hand(hand, masks), np.empty(MAX_MOVES, np.int64)
+    count = list_moves(held, table_after(table, revolution, masks, held)[0], masks, buffer)
     return [format_move(move) for move in buffer[:count].tolist()]

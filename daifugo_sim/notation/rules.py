@@ -1,70 +1,95 @@
 """Rule sets, by name."""
 
 import dataclasses
+import difflib
+import functools
+import re
 from collections.abc import Iterable
+from typing import Any
 
-from daifugo_sim.errors import unknown
-
-RULE_NAMES = ("jack-back", "suit-lock", "spade-three", "fallen-millionaire", "no-exchange")
-"""In the order of the engine's rule bits."""
-
-HOUSE_RULE_SETS = 16
-
-_JAPANESE = {
-    word: rule
-    for rule, words in {
-        "jack-back": "11-back eleven-back j-back 11バック イレブンバック jバック",
-        "suit-lock": "shibari sibari suit-shibari しばり 縛り シバリ マーク縛り",
-        "spade-three": "spe3 supe3 supe-san supe-3-gaeshi スペ3 スペ3返し",
-        "fallen-millionaire": "miyako-ochi miyakoochi miyako-oti 都落ち みやこおち",
-    }.items()
-    for word in words.split()
-}
-
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Rules:
-    """The house rules in force, and the `no_exchange` control. All are off by default."""
-
-    jack_back: bool = False
-    suit_lock: bool = False
-    spade_three: bool = False
-    fallen_millionaire: bool = False
-    no_exchange: bool = False
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if value not in (True, False):
-                raise TypeError(f"{name} must be True or False, not {value!r}.")
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """The rules that are on, as `--rule` takes them."""
-        return tuple(name for name, on in zip(RULE_NAMES, vars(self).values(), strict=True) if on)
-
-    def __str__(self) -> str:
-        return "+".join(self.names) or "standard"
-
+from daifugo_sim.core.rules import NAMED_TABLES, OPTIONS, Rules, Usual, spelt
+from daifugo_sim.core.values import Card, Switch
+from daifugo_sim.errors import InputError, MalformedError
+from daifugo_sim.notation.spellings import card_names
 
 RulesLike = Rules | str | Iterable[str] | None
 
+_ALIKE = 0.8  # close enough to be a slip of the hand, where "rank-lock" for "suit-lock" is not
 
-def rule_bits(rules: RulesLike) -> int:
-    """A rule set as the engine takes it, from `Rules` or from names."""
-    if isinstance(rules, Rules):
-        rules = rules.names
-    elif isinstance(rules, str):
-        rules = rules.split("+") if rules != "standard" else ()
-    elif isinstance(rules, dict) or not isinstance(rules, Iterable | None):
+
+def _bare(name: str) -> str:
+    return re.sub(r"[-_ ]", "", name.lower())
+
+
+def _unknown(name: str) -> InputError:
+    known = {_bare(each): each for each in (*OPTIONS, *NAMED_TABLES)}
+    meant = [each for each in OPTIONS if _bare(name) in map(_bare, OPTIONS[each].japanese.split())]
+    meant = meant or [known[n] for n in difflib.get_close_matches(_bare(name), known, 1, _ALIKE)]
+    advice = f"Did you mean {meant[0]}?" if meant else "Run daifugo rules to list them."
+    return InputError(f"Unknown rule {name!r}. {advice}")
+
+
+def split_name(text: object) -> tuple[str, str | None]:
+    """The option or named table of `NAME` or `NAME=VALUE`, and any value."""
+    name, equals, value = map(str.strip, str(text).partition("="))
+    name = name.lower().replace("_", "-")
+    if name not in OPTIONS and name not in NAMED_TABLES:
+        raise _unknown(name)
+    if equals and name in NAMED_TABLES:
+        raise InputError(f"{name} is a named table, and takes no value. Leave out ={value}.")
+    return name, value if equals else None
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, given = split_name(text)
+    option, values = OPTIONS[name], OPTIONS[name].values
+    if given is None and not isinstance(values, Switch):
+        raise InputError(f"{name} needs a value, as {name}=VALUE: {values.wanted}.")
+    written = given if given is not None else "on"
+    if isinstance(values, Card):
+        try:
+            written = " ".join(card_names(written))
+        except MalformedError:
+            written = ""
+    return name, option.checked(name, given, values.parse(written))
+
+
+def _agreed(texts: Iterable[str], fix: str) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, value in map(_setting, texts):
+        if values.setdefault(name, value) != value:
+            first, second = spelt(name, values[name]), spelt(name, value)
+            raise InputError(f"The rules have both {first} and {second}. {fix}")
+    return values
+
+
+def changed(rules: Rules, names: Iterable[object]) -> Rules:
+    """Some rules with others on top. Among those, a value replaces that of a named table."""
+    texts = [text for name in names for text in str(name).split("+")]
+    tables = [name for name, _ in map(split_name, texts) if name in NAMED_TABLES]
+    values = _agreed([text for text in texts if split_name(text)[0] not in tables], "Keep one.")
+    rest = [text for name in tables for text in NAMED_TABLES[name]]
+    rest = [text for text in rest if split_name(text)[0] not in values]
+    values |= _agreed(rest, "Keep one named table, or add the value that you want.")
+    return dataclasses.replace(rules, **{n.replace("-", "_"): v for n, v in values.items()})
+
+
+def rules_from(rules: RulesLike, players: int | None = None) -> Rules:
+    """A user's rules. A line-up or a list of hands gives `players`, unless the rules disagree."""
+    if isinstance(rules, dict) or not isinstance(rules, Rules | Iterable | None):
         raise TypeError(f"rules must be a Rules or a list of rule names, not {rules!r}.")
-    names = [str(name).lower().replace("_", "-") for name in rules or ()]
-    for name in names:
-        if name not in RULE_NAMES:
-            raise unknown("rule", name, RULE_NAMES, also=_JAPANESE)
-    return sum(1 << RULE_NAMES.index(name) for name in set(names))
+    if not isinstance(rules, Rules):
+        rules = _named(tuple(map(str, [rules] if isinstance(rules, str) else rules or ())))
+    if players is None or players == rules.players:
+        return rules
+    if not isinstance(rules.players, Usual):
+        raise InputError(
+            f"The rules have players={rules.players}, but this is a table of {players}. "
+            "Make them agree, or leave that option out."
+        )
+    return dataclasses.replace(rules, players=players)
 
 
-def rules_of(bits: int) -> Rules:
-    """The inverse of `rule_bits`."""
-    fields = enumerate(dataclasses.fields(Rules))
-    return Rules(**{field.name: bool(bits >> index & 1) for index, field in fields})
+@functools.lru_cache(maxsize=256)
+def _named(names: tuple[str, ...]) -> Rules:
+    return changed(Rules(), names)

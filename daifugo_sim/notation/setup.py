@@ -5,14 +5,20 @@ import secrets
 
 from daifugo_sim.core.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, SEATINGS, Setup
 from daifugo_sim.errors import Count, one_of, whole_number
-from daifugo_sim.notation.rules import RulesLike, rule_bits
+from daifugo_sim.notation.rules import RulesLike, rules_from
 
 
-def setup_from(seed: int | None, rules: RulesLike, hands: int, seats: str = "balanced") -> Setup:
-    """A setup from a user's arguments. With no seed, one is drawn."""
+def setup_from(
+    seed: int | None,
+    rules: RulesLike,
+    hands: int,
+    seats: str = "balanced",
+    players: int | None = None,
+) -> Setup:
+    """A setup from a user's arguments, for a line-up of `players`. With no seed, one is drawn."""
     return Setup(
         secrets.randbelow(10**9) if seed is None else whole_number("seed", seed, 0, MAX_SEED),
-        rule_bits(rules),
+        rules_from(rules, players),
         whole_number("hands", hands, 1, MAX_HANDS),
         one_of("seating", seats, SEATINGS),
     )

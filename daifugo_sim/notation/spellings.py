@@ -3,9 +3,11 @@
 import re
 import unicodedata
 
+from daifugo_sim.core.values import REAL_CARDS
 from daifugo_sim.errors import MalformedError
 
 JOKER_INDEX = 52
+CARD_NAMES = (*REAL_CARDS, "JK")
 
 
 def _numbered(spellings: list[str]) -> dict[str, int]:
@@ -89,6 +91,6 @@ def is_pass(text: str) -> bool:
     return len(words) == 1 and _folded(words[0]) in ("pass", "パス")
 
 
-def indices_of(text: str) -> list[int]:
-    """The cards' bits, in the order written."""
-    return [index for word in _words(text) for index in _cards_in(word)]
+def card_names(text: str) -> list[str]:
+    """The cards as we write them, in the order given."""
+    return [CARD_NAMES[index] for word in _words(text) for index in _cards_in(word)]

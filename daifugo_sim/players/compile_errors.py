@@ -10,6 +10,7 @@ from types import CodeType
 from typing import Any
 
 from daifugo_sim.errors import InputError, unknown
+from daifugo_sim.players.in_force import FIELDS
 from daifugo_sim.players.sources import codes_in, package_of, reached
 from daifugo_sim.players.view import VIEW_NAMES
 
@@ -140,6 +141,8 @@ def _suspect(message: str, codes: list[CodeType]) -> tuple[str, str, int] | None
 
 
 def _cause(message: str) -> str:
+    if missing := re.search(r"Unknown attribute '(\w+)' of type Rules", message):
+        return str(unknown("field of view.rules", missing[1], FIELDS))
     if missing := re.search(r"Unknown attribute '(\w+)' of type View", message):
         return str(unknown("view attribute", missing[1], VIEW_NAMES))
     found = ((re.search(pattern, message, re.M), words) for pattern, words in _CAUSES)

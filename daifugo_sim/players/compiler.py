@@ -12,7 +12,7 @@ from numba.core import types
 from numba.extending import intrinsic, is_jitted, overload
 
 import daifugo_sim.players.helpers  # noqa: F401  (teaches numba the card text functions)
-from daifugo_sim.core.calling import ENTRY, call_at
+from daifugo_sim.core.calling import VIEW, ViewType, call_at, entry_for
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.jit.addresses import address_of, address_of_code, value_at
@@ -43,7 +43,7 @@ def as_moves(moves: Any) -> Moves:
 
 @overload(as_moves, jit_options=INLINED, strict=False)
 def _as_moves(moves: Any) -> Any:
-    if moves == ENTRY.args[1]:
+    if moves == entry_for(VIEW).args[1]:
         return lambda moves: moves
     return lambda moves: np.array([move for move in moves], np.int64)  # noqa: C416
 
@@ -144,10 +144,11 @@ def compile_entry(
     seeds_generators: bool,
     kept_as: str | None,
     stand_in: StandIn,
+    seats: int,
 ) -> int:
     """The address of an entry that calls `function` with these of its strategy's parameters.
 
-    A built-in's entry is kept on disk under the name `kept_as`.
+    Its view has `seats`. A built-in's entry is kept on disk under the name `kept_as`.
     """
     passed = "".join(
         f", {name}={type(default).__name__}(value_at(values, {index}))"
@@ -168,11 +169,11 @@ def compile_entry(
         entry = numba.njit(no_cfunc_wrapper=True)(source)
         if kept_as:
             entry._cache = DiskCache(function.__module__, kept_as)
-        entry.compile(ENTRY)
+        entry.compile(signature := entry_for(ViewType(seats)))
     except Exception as error:  # numba's errors have no one base class
         raise explain(function, error) from None
     _ENTRIES.append(entry)
-    return address_of_code(entry, ENTRY)
+    return address_of_code(entry, signature)
 
 
 def caller_of(plays: int, gives: int, values: Mapping[str, Value]) -> Any:

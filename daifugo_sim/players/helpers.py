@@ -9,25 +9,25 @@ from numba.core import errors, types
 from numba.extending import overload
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import DECK, RANKS, REAL, Cards, suits_of
+from daifugo_sim.core.cards import CARDS, RANKS, REAL, Cards, suits_of
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import InputError
-from daifugo_sim.jit.bits import popcount
+from daifugo_sim.jit.bits import popcount, where
 from daifugo_sim.jit.compiling import JITABLE, jitable
 from daifugo_sim.notation import cards as text
 
 
 @jitable
 def count_rank(cards: Cards, rank: int) -> int:
-    """How many cards of a rank (0 to 12, or 13 for the joker) a bitboard or a move holds."""
+    """How many cards of a rank (0 to 12, or 13 for jokers) a bitboard or a move holds."""
     if not 0 <= rank <= RANKS:
         raise IndexError("a rank is from 0 to 13")
-    return popcount((cards & DECK) >> 4 * rank & 15)
+    return popcount((cards & CARDS) >> 4 * rank & where(rank == RANKS, -1, 15))
 
 
 @jitable
 def rank_counts(cards: Cards) -> NDArray[np.int64]:
-    """A new array of 14 counts by rank, with the joker last."""
+    """A new array of 14 counts by rank, with the jokers last."""
     counts = np.empty(RANKS + 1, np.int64)
     for rank in range(RANKS + 1):
         counts[rank] = count_rank(cards, rank)

@@ -11,9 +11,9 @@ import numpy as np
 from numba.core import types
 from numba.extending import overload
 
-from daifugo_sim.core.cards import CLUBS, DECK, JOKER, RANKS, REAL, THREES, column
-from daifugo_sim.core.moves import RANK_SHIFT, SEQUENCE, Move, has_joker, size
-from daifugo_sim.jit.bits import lowest_index, where
+from daifugo_sim.core.cards import CARDS, CLUBS, JOKER, RANKS, REAL, THREES, column
+from daifugo_sim.core.moves import RANK_SHIFT, SEQUENCE, Move, size
+from daifugo_sim.jit.bits import lowest_index, popcount, where
 from daifugo_sim.jit.compiling import INLINED, JITABLE, F, jitable
 
 T = TypeVar("T")
@@ -21,21 +21,32 @@ T = TypeVar("T")
 
 @jitable
 def _rank(move: Move) -> int:
-    return where(move & ~DECK, move >> RANK_SHIFT, lowest_index(move) >> 2) & 15
+    lowest = lowest_index(move | JOKER) >> 2
+    return where(move & ~CARDS, move >> RANK_SHIFT, where(move, lowest, 0)) & 15
 
 
 @jitable
 def _is_sequence(move: Move) -> bool:
-    if not 0 < move & ~THREES <= DECK:  # true of nearly every move, so the branch is foreseen
+    if move & ~CARDS or not move & ~THREES:  # true of nearly every move, so the branch is foreseen
         return move & SEQUENCE != 0
     length = size(move)
-    return 3 <= length <= RANKS and not move & REAL & ~(column(length) << lowest_index(move))
+    fits = 3 <= length <= RANKS and popcount(move & REAL) >= 2
+    return fits and not move & REAL & ~(column(length) << lowest_index(move))
+
+
+@jitable
+def _may_be_so_large(move: Move) -> bool:
+    """A move of five or six is some table's group. A bare bitboard is judged as by P1."""
+    beyond_four = move & (move - 1)
+    for _ in range(3):
+        beyond_four = beyond_four & (beyond_four - 1)
+    return (beyond_four == 0) | (move & (THREES | ~CARDS) != 0)
 
 
 @jitable
 def _is_group(move: Move) -> bool:
     suits = (move & REAL) >> (lowest_index(move) & 60)  # and above those, any other rank
-    return (move & DECK != 0) & (suits + has_joker(move) < 16)
+    return (move & CARDS != 0) & (suits < 16) & _may_be_so_large(move)
 
 
 def _compiled_for_each(one: Callable[[Move], Any]) -> Callable[[F], F]:
@@ -57,25 +68,25 @@ def _compiled_for_each(one: Callable[[Move], Any]) -> Callable[[F], F]:
 def _for_each(one: Callable[[Move], T], moves: Any, if_ranked: T) -> T:
     """In Python: `if_ranked`, which is right for moves, unless there is a bitboard among them."""
     if not isinstance(moves, np.ndarray):
-        return one(int(moves)) if THREES < moves <= DECK else if_ranked
-    has_bitboard = ((moves > THREES) & (moves <= DECK)).any()
+        return one(int(moves)) if moves > THREES and not moves & ~CARDS else if_ranked
+    has_bitboard = ((moves > THREES) & (moves & ~CARDS == 0)).any()
     return cast(T, np.vectorize(one)(moves)) if has_bitboard else if_ranked
 
 
 @_compiled_for_each(_rank)
 def rank(move: Move) -> int:
-    """A play's rank, or a sequence's lowest: 0 for a 3, up to 12 for a 2, 13 for the lone joker.
+    """A play's rank, or a sequence's lowest: 0 for a 3, up to 12 for a 2, 13 for jokers alone.
 
     A bitboard has the rank of its lowest card.
     """
-    if type(move) is int and move > DECK:  # the usual case, with no further call
+    if type(move) is int and move & ~CARDS:  # the usual case, with no further call
         return move >> RANK_SHIFT & 15
     return _for_each(_rank, move, move >> RANK_SHIFT & 15)
 
 
 @jitable
 def strength(move: Move, inverted: int) -> int:
-    """That rank's strength in the given order, from 0 to 13 for the lone joker; -1 for the pass."""
+    """That rank's strength in the given order, from 0 to 13 for jokers alone; -1 for the pass."""
     own = rank(move)
     return where(move, where((inverted != 0) & (own != RANKS), RANKS - 1 - own, own), -1)
 
@@ -89,11 +100,12 @@ def is_sequence(move: Move) -> bool:
 @_compiled_for_each(_is_group)
 def is_group(move: Move) -> bool:
     """Whether a move, or a bitboard, is a group. A single card is one; the pass is not."""
-    club = (move & -move & DECK) * 15 >> 3 & (CLUBS | JOKER)  # of the lowest card's rank
-    return move & REAL < club * (16 - has_joker(move))  # with the joker, 15 would be five cards
+    real = move & REAL
+    club = (real & -real) * 15 >> 3 & CLUBS  # of the lowest card's rank
+    return (move & CARDS != 0) & ((real < 16 * club) | (real == 0)) & _may_be_so_large(move)
 
 
 @jitable
 def is_revolution(move: Move) -> bool:
-    """Whether a move, or a bitboard, is a group of four, which flips the order."""
-    return size(move) == 4 and is_group(move)
+    """Whether a move, or a bitboard, is a group of four or more. `flips` knows the rules too."""
+    return size(move) >= 4 and is_group(move)

@@ -12,13 +12,14 @@ import numpy as np
 from daifugo_sim.core.deciding import GREEDY, OUTSIDE
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
+from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.players import chance, compiler, sources
 from daifugo_sim.players.definition import IN_THE_ENGINE, Definition, Function, first_move
 from daifugo_sim.players.fingerprint import Fingerprint, fingerprint_of
 from daifugo_sim.players.parameters import name_of
-from daifugo_sim.players.view import View
+from daifugo_sim.players.view import View, widest
 
 _ENTRIES: dict[tuple[Any, ...], tuple[int, Any]] = {}  # by all that goes into the compiled code
 
@@ -30,7 +31,7 @@ class Player:
         self.in_python = not (strategy._jit and JIT)
         functions = strategy._plays, strategy._gives
         self._names = [list(inspect.signature(each).parameters)[2:] for each in functions]
-        self._entries: dict[bool, int] = {}
+        self._entries: dict[tuple[bool, int], int] = {}
         self._take_values(strategy)
         roots, package = [*functions, strategy._jit], sources.package_of(strategy._plays)
         self.reached = [] if strategy._built_in else sources.reached(roots, package)
@@ -50,9 +51,9 @@ class Player:
             for names in self._names
         ]
 
-    def with_values_of(self, strategy: Definition) -> "Player":
+    def with_values_of(self, strategy: Definition, seats: int) -> "Player":
         """The same code with other parameters."""
-        self.for_engine()  # here, so that what it reads is kept for the next twin
+        self.for_engine(seats)  # here, so that what it reads is kept for the next twin
         twin = copy.copy(self)
         twin._take_values(strategy)
         return twin
@@ -72,44 +73,49 @@ class Player:
         is_live = self.in_python or own._built_in  # plain Python reads its values as it goes
         return bool(is_live or self.fingerprint.key == fingerprint_of(own).key)
 
-    def entry(self, gives: bool) -> int:
-        """The address of its compiled code for turns or for gifts. The first call compiles it."""
-        if gives not in self._entries:
-            self._entries[gives] = self._find_entry(gives)
-        return self._entries[gives]
+    def entry(self, gives: bool, seats: int) -> int:
+        """The address of its code for turns or for gifts, at so many seats. It may compile."""
+        if (gives, seats) not in self._entries:
+            self._entries[gives, seats] = self._find_entry(gives, seats)
+        return self._entries[gives, seats]
 
-    def _find_entry(self, gives: bool) -> int:
+    def _find_entry(self, gives: bool, seats: int) -> int:
         strategy, arguments = self.strategy, tuple(self._arguments[gives])
-        form = gives, arguments, repr(strategy._defaults)
+        function = strategy._gives if gives else strategy._plays
+        name = "first_move" if function is first_move else strategy._built_in
+        seats = MAX_SEATS if name else seats  # our own code serves every table
+        form = gives, arguments, repr(strategy._defaults), seats
         if (self.fingerprint.key, form) not in _ENTRIES:
             del self.fingerprint  # what is compiled now must be filed under the values of now
         if (key := (self.fingerprint.key, form)) not in _ENTRIES:
-            function = strategy._gives if gives else strategy._plays
-            name = "first_move" if function is first_move else strategy._built_in
             kept_as = name and f"{name}-{'gives' if gives else 'plays'}"
             seeds = self.seeds_generators and not kept_as
+            stand_in = functools.partial(_stand_in, seats=seats)
             address = compiler.compile_entry(
-                function, arguments, strategy._defaults, seeds, kept_as, _stand_in
+                function, arguments, strategy._defaults, seeds, kept_as, stand_in, seats
             )
             _ENTRIES[key] = address, self.fingerprint.unknown
         return _ENTRIES[key][0]
 
-    def for_engine(self) -> tuple[int, int, int]:
+    def for_engine(self, seats: int) -> tuple[int, int, int]:
         """The fields of a `PLAYER` record. They are good for as long as this object lives."""
         if (decider := IN_THE_ENGINE.get(self.strategy._built_in or "")) is not None:
             return decider, decider, 0
-        plays = OUTSIDE if self.in_python else self.entry(False)
+        plays = OUTSIDE if self.in_python else self.entry(False, seats)
         if self.strategy._gives is first_move:
             return plays, GREEDY, self._values.ctypes.data
-        return plays, OUTSIDE if self.in_python else self.entry(True), self._values.ctypes.data
+        return (
+            plays,
+            OUTSIDE if self.in_python else self.entry(True, seats),
+            self._values.ctypes.data,
+        )
 
     def choose(self, view: View, moves: Moves) -> Move:
         """Its choice, not yet checked against the rules."""
         if self.in_python:
             return self.choose_in_python(view, moves, view.to_give > 0)
-        return compiler.call_entry(
-            self.entry(view.to_give > 0), view, moves, self._values.ctypes.data
-        )
+        entry = self.entry(view.to_give > 0, view._seats)
+        return compiler.call_entry(entry, widest(view), moves, self._values.ctypes.data)
 
     def choose_in_python(self, view: View, moves: Moves, gives: bool) -> Move:
         """The same, from the plain Python function."""
@@ -155,16 +161,18 @@ class Player:
         return f"ds.get_strategy({name}).with_parameters({values})" if values else name
 
 
-def _stand_in(strategy: Definition) -> Any:
+def _stand_in(strategy: Definition, seats: int) -> Any:
     """What compiled code calls in the place of another strategy."""
     if not strategy._jit:
         raise InputError(
             f"{strategy.name} has jit=False, so a strategy that calls it needs it too."
         )
     player = Player(strategy)
-    return compiler.caller_of(player.entry(False), player.entry(True), strategy.parameters)
+    plays, gives = player.entry(False, seats), player.entry(True, seats)
+    return compiler.caller_of(plays, gives, strategy.parameters)
 
 
 def compiled_copy(function: Function) -> Any:
     """A copy of a strategy's helper that other compiled code can call."""
-    return compiler.Cloner(sources.package_of(function), _stand_in).value(function)
+    stand_in = functools.partial(_stand_in, seats=MAX_SEATS)
+    return compiler.Cloner(sources.package_of(function), stand_in).value(function)

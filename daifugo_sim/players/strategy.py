@@ -53,7 +53,7 @@ class Strategy(Definition):
             if callees is not None and not player.in_python:
                 callees[self._identity] = player
         if values or player.strategy is not self:
-            player = player.with_values_of(self.with_parameters(**values))
+            player = player.with_values_of(self.with_parameters(**values), view._seats)
         return player.choose(view, compiler.as_moves(moves))
 
     def __repr__(self) -> str:

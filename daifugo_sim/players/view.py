@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numba.extending import NativeValue, overload_attribute, overload_method, typeof_impl, unbox
@@ -12,30 +12,25 @@ from daifugo_sim.core import table as tables
 from daifugo_sim.core.calling import VIEW, VIEW_PARTS, ViewType
 from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.moves import Move
-from daifugo_sim.core.state import NO_TITLES, SEEN, Record, read_table
+from daifugo_sim.core.rules import Rules
+from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.core.state import SEEN, Record, read_table
 from daifugo_sim.core.streams import FRACTION_BITS, draw
-from daifugo_sim.core.table import Table, of_seat, seat_bit
+from daifugo_sim.core.table import Table
 from daifugo_sim.jit.bits import where
 from daifugo_sim.jit.compiling import INLINED, implemented_by, jitable, twin_of
 from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.players.by_seat import members_by_seat, nibbles_by_seat, words_by_seat
+from daifugo_sim.players.in_force import in_force
 
-BySeat = tuple[int, int, int, int]
-
-
-class RulesInForce(NamedTuple):
-    """The fields of `Rules`, in a form that compiled code can read."""
-
-    jack_back: bool
-    suit_lock: bool
-    spade_three: bool
-    fallen_millionaire: bool
-    no_exchange: bool
+BySeat = tuple[int, ...]
 
 
 class View:
     """All that the player in one seat may know, and nothing else. It is read-only.
 
-    Titles are numbers: 0 for the Millionaire up to 3 for the Beggar.
+    A value by seat is a tuple with an entry for each player. A title is a place: 0 for the
+    Millionaire, and so on to the Beggar.
     """
 
     __slots__ = ("__dict__", "_bytes", "_scratch")
@@ -47,6 +42,11 @@ class View:
     def _seen(self) -> Record:
         return np.frombuffer(self._bytes, SEEN)[0]
 
+    @functools.cached_property
+    def _seats(self) -> int:
+        """The length of its tuples by seat."""
+        return int(self._seen["rules"]["players"])
+
     def __bytes__(self) -> bytes:
         return self._bytes + bytes(self._scratch.tobytes())
 
@@ -56,7 +56,7 @@ class View:
 
     @property
     def seat(self) -> int:
-        """Your seat, 0 to 3."""
+        """Your seat, from 0."""
         return int(seen_by(self).seat)
 
     @property
@@ -100,16 +100,24 @@ class View:
         return tables.inverted(table_of(self)) != 0
 
     @property
-    def passed(self) -> tuple[bool, bool, bool, bool]:
-        """For each seat, whether it has passed since the play on the table."""
-        table = table_of(self)
-        seats = where(table.top, table.alive & ~table.waiting & ~seat_bit(table.owner), 0)
-        return seats & 1 != 0, seats & 4 != 0, seats & 16 != 0, seats & 64 != 0
+    def direction(self) -> int:
+        """1 while play goes up the seats, and -1 while it has been turned round."""
+        return 1 - 2 * table_of(self).backward
+
+    @property
+    def passed(self) -> tuple[bool, ...]:
+        """For each seat, whether it has passed on this play, or under `pass-lock` on this table."""
+        return members_by_seat(self, table_of(self).passed & table_of(self).alive)
+
+    @property
+    def waiting(self) -> tuple[bool, ...]:
+        """For each seat, whether it is yet to answer the play on the table."""
+        return members_by_seat(self, table_of(self).waiting)
 
     @property
     def counts(self) -> BySeat:
         """How many cards each seat holds: 0 once it is out."""
-        return _by_seat(seen_by(self).counts)
+        return words_by_seat(self, seen_by(self).counts)
 
     @property
     def turns(self) -> NDArray[np.int64]:
@@ -134,19 +142,20 @@ class View:
     @property
     def titles(self) -> BySeat:
         """Each seat's title from the last hand, or -1 in hand 1."""
-        titles = int(seen_by(self).last_titles)
-        return _titles(titles, where(titles == NO_TITLES, tables.EVERYONE, 0))
+        seen = seen_by(self)
+        return nibbles_by_seat(self, seen.last_titles | -1 << 4 * seen.rules.players)
 
     @property
     def finished(self) -> BySeat:
         """Each seat's title in this hand, or -1 while it is still in."""
-        table = table_of(self)
-        return _titles(table.titles, where(tables.in_play(table), table.alive, 0))
+        table, players = table_of(self), seen_by(self).rules.players
+        still_in = where(tables.in_play(table), 15, tables.height(table.risen))
+        return nibbles_by_seat(self, tables.titles_at(table, players, still_in) | -1 << 4 * players)
 
     @property
     def points(self) -> BySeat:
         """Each seat's points from the hands that have ended."""
-        return _by_seat(seen_by(self).points)
+        return words_by_seat(self, seen_by(self).points)
 
     @property
     def hand_number(self) -> int:
@@ -159,10 +168,9 @@ class View:
         return int(seen_by(self).hand_count)
 
     @property
-    def rules(self) -> RulesInForce:
+    def rules(self) -> Rules:
         """The rules, with the fields of `Rules`."""
-        bits = int(seen_by(self).rules)
-        return RulesInForce(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0, bits & 8 > 0, bits & 16 > 0)
+        return in_force(seen_by(self).options)
 
     @property
     def memory(self) -> NDArray[np.int64]:
@@ -197,23 +205,35 @@ def scratch_of(view: View) -> Record:
     return view._scratch
 
 
+def widest(view: View) -> View:
+    """The view with entries for six seats, the spare ones out. A kernel then compiles only once."""
+    wide = View(view._bytes, view._scratch)
+    vars(wide).update(_seen=view._seen, _seats=MAX_SEATS)
+    return wide
+
+
 def _read_only(rows: NDArray[np.int64]) -> NDArray[np.int64]:
     return rows  # Python's view is a copy in immutable bytes
 
 
-@twin_of(seen_by, lambda view: VIEW_PARTS["seen"](VIEW) if view == VIEW else None)
+def _part_of(name: str) -> Callable[[Any], Any]:
+    return lambda view: VIEW_PARTS[name](view) if isinstance(view, ViewType) else None
+
+
+@twin_of(widest, lambda view: VIEW(view) if isinstance(view, ViewType) else None)
+@twin_of(_read_only, lambda rows: rows.copy(readonly=True)(rows))
+def _retyped(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return args[0]
+
+
+@twin_of(seen_by, _part_of("seen"))
 def _seen_by(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.extract_value(args[0], 0)
 
 
-@twin_of(scratch_of, lambda view: VIEW_PARTS["scratch"](VIEW) if view == VIEW else None)
+@twin_of(scratch_of, _part_of("scratch"))
 def _scratch_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.extract_value(args[0], 1)
-
-
-@twin_of(_read_only, lambda rows: rows.copy(readonly=True)(rows))
-def _retyped(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return args[0]
 
 
 @jitable
@@ -230,21 +250,6 @@ def next_fraction(view: View) -> int:
     return draw(scratch.stream, scratch.draws - 1)
 
 
-@jitable
-def _by_seat(words: NDArray[np.int64]) -> BySeat:
-    return int(words[0]), int(words[1]), int(words[2]), int(words[3])
-
-
-@jitable
-def _titles(titles: int, untitled: int) -> BySeat:
-    return (
-        where(untitled & seat_bit(0), -1, of_seat(titles, 0)),
-        where(untitled & seat_bit(1), -1, of_seat(titles, 1)),
-        where(untitled & seat_bit(2), -1, of_seat(titles, 2)),
-        where(untitled & seat_bit(3), -1, of_seat(titles, 3)),
-    )
-
-
 def _expose(overloader: Callable[..., Any], name: str, function: Any) -> None:
     overloader(ViewType, name, jit_options=INLINED, strict=False)(implemented_by(function))
 
@@ -256,7 +261,7 @@ for _name in VIEW_NAMES:
     else:
         _expose(overload_method, _name, _member)
 
-typeof_impl.register(View)(lambda view, context: VIEW)
+typeof_impl.register(View)(lambda view, context: ViewType(view._seats))
 
 
 @unbox(ViewType)

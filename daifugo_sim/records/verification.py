@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable
 
 from daifugo_sim.errors import RecordError
-from daifugo_sim.notation.rules import RulesLike, rule_bits
+from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.records.checking import read
 from daifugo_sim.records.reading import Source, scan
 
@@ -37,7 +37,7 @@ def verify(
     `rules` apply to records that name none. `implied_passes` reads logs that leave passes out.
     `on_problem` is given each fault in place of the result's list, so that memory stays constant.
     """
-    rule_bits(rules)
+    rules = rules_from(rules)
     result = Verification()
     for line, record in scan(path, keeps_text=False):
         result.checked += 1

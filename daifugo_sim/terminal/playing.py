@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from daifugo_sim.analysis.advice import advise
-from daifugo_sim.batch.plan import strategies_from
-from daifugo_sim.core.table import SEATS, in_play
+from daifugo_sim.batch.plan import rivals_for
+from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import InputError
 from daifugo_sim.game import narration
 from daifugo_sim.game.game import Game, history_of
@@ -15,6 +15,7 @@ from daifugo_sim.players.player import Player
 from daifugo_sim.terminal.screen import HELP, Screen, coloured
 
 _YOU = 0
+_USUAL = ("tips", "tips", "tips")
 
 
 def _make(game: Game, move: str, screen: Screen) -> None:
@@ -25,10 +26,11 @@ def _make(game: Game, move: str, screen: Screen) -> None:
     if is_gift:
         screen.exchange(game, before.seat == _YOU, game.view(_YOU).received != received)
         return
-    twin.apply(played := parse_move(move))  # unlike the game, it stops at the end of a hand
-    screen.move(before.seat, format_move(played), narration.events(before, played, twin.table))
+    played = parse_move(move)
+    screen.move(before.seat, format_move(played), narration.events(twin, played))
+    twin.apply(played)  # unlike the game, it stops at the end of a hand
     if not in_play(twin.table):
-        screen.say(narration.result_line(twin.table.titles))
+        screen.say(narration.result_line(twin))
         screen.points(game)
         if not game.over:
             screen.hand_starts(game)
@@ -81,18 +83,21 @@ def _your_turn(game: Game, earlier: list[Game], screen: Screen) -> Game | None:
 
 
 def play(
-    opponents: Sequence[StrategyLike] = ("tips", "tips", "tips"),
+    opponents: StrategyLike | Sequence[StrategyLike] = _USUAL,
     *,
     seed: int | None = None,
     rules: RulesLike = None,
     hands: int = 5,
 ) -> Game:
-    """Play a match in the terminal from seat 0, against three strategies, and return it."""
-    rivals = strategies_from(opponents, SEATS - 1, SEATS - 1)
+    """Play a match in the terminal from seat 0, and return it.
+
+    There are two to five `opponents`, or one for all the other seats.
+    """
+    rivals, rules = rivals_for("tips" if opponents is _USUAL else opponents, rules)
     game, earlier = Game(seed, seats="fixed", rules=rules, hands=hands), list[Game]()
     history_of(game).players = names = ["you", *(rival.name for rival in rivals)]
     for rival in rivals:
-        Player(rival).for_engine()  # a compile error should come before the deal
+        Player(rival).for_engine(rules.players)  # a compile error should come before the deal
     screen = Screen(names, _YOU)
     screen.say(f"Seed {game.seed}, {game.rules} rules. You are seat {_YOU}.\n{HELP}")
     screen.hand_starts(game)

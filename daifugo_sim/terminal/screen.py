@@ -6,9 +6,10 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.text import Text
 
+from daifugo_sim.core.masks import masks_of
 from daifugo_sim.game.game import Game
 from daifugo_sim.game.narration import printable, table_line, with_symbols
-from daifugo_sim.notation.cards import TITLE_NAMES, format_cards, format_move
+from daifugo_sim.notation.cards import format_cards, format_move, titles_for
 from daifugo_sim.players.view import table_of
 
 HELP = "Type a number or the cards (5h 5s), or: pass, hint, undo, quit."
@@ -41,8 +42,9 @@ class Screen:
         """Head a new hand, with the tribute if the person had a part in it."""
         view = game.view(self._seat)
         self._console.rule(Text(f"Hand {view.hand_number} of {view.hand_count}"))
-        if view.hand_number > 1:
-            self.say(f"You are the {TITLE_NAMES[view.titles[self._seat]]}.")
+        if (place := view.titles[self._seat]) >= 0:
+            title = titles_for(len(self._names))[place]
+            self.say(f"You are {'a' if title == 'Commoner' else 'the'} {title}.")
         self.exchange(game, gave=True, received=True)
 
     def exchange(self, game: Game, gave: bool, received: bool) -> None:
@@ -62,14 +64,14 @@ class Screen:
     def choices(self, game: Game, numbered: dict[str, str]) -> None:
         """Show the position and the numbered choices."""
         view = game.view(self._seat)
-        others = [(self._seat + step) % 4 for step in (1, 2, 3)]
+        others = [(self._seat + step) % len(self._names) for step in range(1, len(self._names))]
         self.say()
         if view.to_give:
             self.say(f"Give back {'two cards' if view.to_give == 2 else 'one card'}:")
         else:
             self.say("Cards left: " + ", ".join(f"seat {n} has {view.counts[n]}" for n in others))
             top = format_move(view.table) if view.table else ""
-            rest = table_line(table_of(view)).removeprefix(top)
+            rest = table_line(table_of(view), masks_of(game.rules)).removeprefix(top)
             self.say("Table: ", coloured(top), rest, " (3 is strongest)" * view.inverted)
             self.say("Your hand: ", coloured(format_cards(view.hand)))
         items = [

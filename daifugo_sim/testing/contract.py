@@ -5,10 +5,11 @@ import random
 
 from daifugo_sim.batch.replaying import replay
 from daifugo_sim.core.moves import size
+from daifugo_sim.core.rules import HOUSE_RULES, first_rules
 from daifugo_sim.errors import Count, whole_number
 from daifugo_sim.game.game import Game, StrategyError, history_of
-from daifugo_sim.notation.cards import format_move
-from daifugo_sim.notation.rules import HOUSE_RULE_SETS, RulesLike, rule_bits, rules_of
+from daifugo_sim.notation.cards import format_cards, format_move, parse_cards
+from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.players.chance import borrowed_generators
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.player import Player
@@ -17,12 +18,12 @@ from daifugo_sim.players.strategy import Strategy
 
 def with_hidden_cards_moved(game: Game, seat: int, chance: random.Random) -> Game:
     """A copy of a game in which the cards that `seat` cannot see are dealt anew."""
-    twin, others = copy.copy(game), [other for other in range(4) if other != seat]
-    match = history_of(twin).course.match
-    hidden = [1 << bit for bit in range(53) if any(match.hands[n] >> bit & 1 for n in others)]
+    twin, others = copy.copy(game), [other for other in range(game.rules.players) if other != seat]
+    hands = history_of(twin).course.match.hands
+    hidden = [card for other in others for card in format_cards(hands[other]).split()]
     chance.shuffle(hidden)
     for other in others:
-        match.hands[other] = sum(hidden.pop() for _ in range(size(match.hands[other])))
+        hands[other] = parse_cards(" ".join(hidden.pop() for _ in range(size(hands[other]))))
     return twin
 
 
@@ -54,12 +55,12 @@ def check_strategy(
 ) -> None:
     """Raise `AssertionError` unless a strategy is legal, repeatable and blind to hidden cards.
 
-    It plays `matches` matches, going round all 16 rule sets unless `rules` names one.
+    It plays `matches` matches, going round the 16 sets of house rules unless given `rules`.
     """
     player, chance = get_strategy(strategy), random.Random(seed)
-    lineup = [player, *map(get_strategy, ("greedy", "random", "random"))]
     for number in range(whole_number("matches", matches, 1, 10**6)):
-        chosen = rules_of(number % HOUSE_RULE_SETS if rules is None else rule_bits(rules))
+        chosen = first_rules(number % 2 ** len(HOUSE_RULES)) if rules is None else rules_from(rules)
+        lineup: list[StrategyLike] = [player, "greedy", *["random"] * (chosen.players - 2)]
         try:
             game = replay(lineup, seed=seed, match=number, seats="fixed", rules=chosen)
             with borrowed_generators():

@@ -9,7 +9,7 @@ SETUP = setup_from(1, None, 5)
 
 
 def looks(differences, every):
-    sequence = ConfidenceSequence(1)
+    sequence = ConfidenceSequence(1, 4)
     for stop in range(every, len(differences) + 1, every):
         yield sequence.look(Moments.of(differences[:stop, None], SETUP)[0])
 

@@ -155,7 +155,7 @@ def test_the_limits_themselves_are_usable():
     ("arguments", "error", "words"),
     [
         ({"players": "greedy"}, TypeError, "must come as a list"),
-        ({"players": LINEUP[:3]}, ValueError, "exactly 4 strategies, not 3"),
+        ({"players": LINEUP[:2]}, ValueError, "3 to 6 strategies, not 2"),
         ({"matches": 0}, ValueError, "matches must be from 1"),
         ({"matches": 2.5}, TypeError, "whole number"),
         ({"matches": 10**9}, ValueError, "keep=False"),

@@ -48,8 +48,8 @@ def test_one_that_always_wins_has_a_finite_rating():
 
 @pytest.mark.parametrize("entrants", [2, 3, 4, 5, 32])
 def test_everyone_sits_equally_often_and_meets_everyone(entrants):
-    tables = tables_for(1, entrants, 0, 2000 * entrants)
-    assert (tables_for(1, entrants, 7, 99) == tables[7:99]).all()
+    tables = tables_for(1, entrants, 4, 0, 2000 * entrants)
+    assert (tables_for(1, entrants, 4, 7, 99) == tables[7:99]).all()
     assert set(np.bincount(tables[:entrants].ravel())) == {4}
     present = (tables[:, :, None] == np.arange(entrants)).sum(axis=1)
     meetings = (present.T.astype(float) @ present)[np.triu_indices(entrants, 1)]

@@ -79,6 +79,8 @@ def far(tmp_path_factory):
         "compare greedy random --precision 0.03",
         "tournament greedy random greedy -n 1001",
         "sweep greedy random greedy random -n 201",
+        "simulate greedy random greedy random random --rule japanese --precision 0.03",
+        "tournament greedy random --rule players=3 -n 1001",
     ],
 )
 def test_every_command_prints_what_it_does_locally(daifugo, cluster, line):

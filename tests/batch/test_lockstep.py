@@ -1,37 +1,15 @@
 """The lanes against the plain loop, and the signature of both."""
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
 from daifugo_sim.batch import driver
-from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.core.rules import first_rules
 from daifugo_sim.core.setup import SEATINGS, Setup
 from daifugo_sim.testing import signature
-
-
-@ds.strategy
-def by_history(view, moves):
-    """Goes astray if anything that a lane hands over to its record is wrong."""
-    total = view.hand % 1009 + view.unseen % 1013 + view.table % 1019 + view.locked_suits
-    for seat, move in view.turns:
-        total = (total * 31 + seat + move % 1021) % 1031
-    for seat in range(4):
-        total += (seat + 1) * (view.counts[seat] + 3 * view.passed[seat] + view.points[seat])
-    return moves[(total + view.table_seat + view.inverted) % len(moves)]
-
-
-def assert_loops_agree(lineup, setup, first, count):
-    plan = Plan(strategies_from(lineup, 4, 4), setup)
-    in_lanes, plain = (
-        play_chunk(plan, first, count),
-        play_chunk(plan, first, count, plan.blank_logs(1)),
-    )
-    np.testing.assert_array_equal(in_lanes.seatings, plain.seatings)
-    np.testing.assert_array_equal(in_lanes.outcomes, plain.outcomes)
+from tests.core.agreeing import assert_loops_agree, by_history
 
 
 @pytest.mark.parametrize("rules", range(32))
@@ -45,18 +23,21 @@ def assert_loops_agree(lineup, setup, first, count):
     count=st.integers(1, 150),
 )
 def test_lanes_play_the_plain_loops_matches(rules, lineup, seed, hands, seats, first, count):
-    assert_loops_agree(lineup, Setup(seed, rules, hands, seats), first, count)
+    assert_loops_agree(lineup, Setup(seed, first_rules(rules), hands, seats), first, count)
 
 
 @pytest.mark.parametrize("rules", [0, 15])
 def test_and_do_so_through_rare_positions(rules):
     assert_loops_agree(
-        ["random", "random", "greedy", by_history], Setup(1, rules, 5, "fixed"), 0, 8000
+        ["random", "random", "greedy", by_history],
+        Setup(1, first_rules(rules), 5, "fixed"),
+        0,
+        8000,
     )
 
 
 def test_a_failure_that_does_not_repeat_is_still_reported(monkeypatch):
-    monkeypatch.setattr(driver, "play_in_lockstep", lambda *arguments: False)
+    monkeypatch.setattr(driver, "at_a_first_table", lambda *arguments: False)
     with pytest.raises(ds.RunError, match="not when its match was played again"):
         ds.simulate(["greedy"] * 4, 8, seed=1)
 

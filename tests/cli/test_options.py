@@ -2,7 +2,7 @@ import click
 import pytest
 
 from daifugo_sim.cli.options import COUNT
-from daifugo_sim.notation.rules import RULE_NAMES
+from daifugo_sim.core.rules import OPTIONS
 
 
 @pytest.mark.parametrize(
@@ -26,4 +26,4 @@ def test_what_is_no_count(text):
 
 def test_the_help_names_every_rule(daifugo):
     text = "".join(daifugo("simulate --help").out.split())
-    assert [name for name in RULE_NAMES if name not in text] == []
+    assert [name for name in OPTIONS if name not in text] == []

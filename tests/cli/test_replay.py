@@ -53,8 +53,8 @@ def test_a_name_in_a_record_cannot_drive_the_terminal(daifugo):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("", "exactly 4 strategies, not 0"),
-        ("greedy greedy", "exactly 4 strategies, not 2"),
+        ("", "3 to 6 strategies, not 0"),
+        ("greedy greedy", "3 to 6 strategies, not 2"),
         (f"{LINEUP} --match -1", "match must be from 0"),
         ("absent.jsonl", "Cannot read absent.jsonl"),
         (f"{SAMPLE} --match 99", "has no match 99"),

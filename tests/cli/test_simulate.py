@@ -15,7 +15,7 @@ FOUR = "greedy random greedy random"
     ("line", "words"),
     [
         ("simulate greedy gredy greedy greedy", "Did you mean greedy?"),
-        ("simulate greedy greedy greedy", "exactly 4 strategies, not 3"),
+        ("simulate greedy greedy", "3 to 6 strategies, not 2"),
         (f"simulate {FOUR} --rule jackback", "Did you mean jack-back?"),
         (f"simulate {FOUR} --seats any", "balanced, fixed"),
         (f"simulate {FOUR} -n 0", "matches must be from 1 to"),
@@ -37,7 +37,7 @@ FOUR = "greedy random greedy random"
         ("compare greedy random --precision 1e-8", "years"),
         ("tournament greedy", "2 to 32 strategies, not 1"),
         ("tournament" + " greedy" * 33, "2 to 32 strategies, not 33"),
-        ("sweep greedy random", "exactly 4 strategies, not 2"),
+        ("sweep greedy random", "3 to 6 strategies, not 2"),
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_nothing_behind(daifugo, line, words):

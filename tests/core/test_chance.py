@@ -8,6 +8,7 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim.core.dealing import deal, deals_for
+from daifugo_sim.core.masks import masks_of
 from daifugo_sim.testing import reference
 
 
@@ -47,8 +48,10 @@ def test_known_values(greedy, first, turns, points, wins):
 @pytest.fixture(scope="module")
 def deals():
     """Whether each seat holds each card, by deal: 1,200 matches of two hands."""
-    hands = [deal(deals_for(9, match, 0), hand) for match in range(1200) for hand in (1, 2)]
-    return np.array(hands)[..., None] >> np.arange(53) & 1
+    hands, rules = np.zeros((2400, 6), np.int64), masks_of(ds.Rules())
+    for row, dealt in enumerate(hands):
+        deal(deals_for(9, row // 2, 0, 4), 1 + row % 2, rules, dealt)
+    return hands[:, :4, None] >> np.arange(53) & 1
 
 
 def test_a_deal_is_the_whole_deck_with_the_extra_card_anywhere(deals):

@@ -6,6 +6,7 @@ The clauses on which plays are legal have their positions in tests/data/moves.js
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.core.masks import masks_of
 from daifugo_sim.core.yardsticks import greedy_move
 from daifugo_sim.notation.positions import table_after
 
@@ -54,8 +55,9 @@ def test_c4_p1_p2_only_a_group_or_a_sequence_of_held_cards_may_be_led(play, clau
 @pytest.mark.parametrize("suit", "cdhs")
 def test_p2_greedy_cannot_put_the_joker_above_the_two(suit):
     other = "c" if suit != "c" else "d"
-    table = table_after(f"K{other} A{other} 2{other}", False, 0, 0)[0]
-    assert greedy_move(ds.parse_cards(f"A{suit} 2{suit} JK"), table, 0) == ds.PASS
+    rules = masks_of(ds.Rules())
+    table = table_after(f"K{other} A{other} 2{other}", False, rules, 0)[0]
+    assert greedy_move(ds.parse_cards(f"A{suit} 2{suit} JK"), table, rules) == ds.PASS
 
 
 def test_p5_a_pass_bars_no_later_turn():

@@ -10,28 +10,12 @@ import pytest
 from hypothesis import given, settings
 
 import daifugo_sim as ds
-from daifugo_sim.notation.rules import rules_of
-from daifugo_sim.testing import matches, reference
+from daifugo_sim.core.rules import first_rules
+from daifugo_sim.testing import matches
+from tests.core.agreeing import decisions, follow_in_the_engine, follow_in_the_reference
 
-RULE_SETS = [rules_of(bits) for bits in (*range(16), 16, 31)]  # the last two have no exchange
+RULE_SETS = [first_rules(bits) for bits in (*range(16), 16, 31)]  # the last two have no exchange
 LINEUP = ["greedy", "random", "greedy", "random"]
-
-
-def decisions(record):
-    for hand in record["hands"]:
-        yield from ((gift["from"], gift["cards"]) for gift in hand["exchange"][2:])
-        yield from hand["turns"]
-
-
-def follow_in_the_reference(record):
-    match = reference.Match([hand["deal"] for hand in record["hands"]], record["rules"])
-    for seat, move in decisions(record):
-        assert seat == match.seat
-        if record["players"][seat] == "greedy":
-            assert move == match.greedy()
-        match.play(move)
-    assert match.over
-    assert match.record() == {key: record[key] for key in ("format", "rules", "hands", "points")}
 
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
@@ -47,17 +31,7 @@ def test_the_engine_offers_what_the_reference_does_at_every_decision(rules):
     @settings(max_examples=max(4, settings().max_examples // 15))
     @given(matches(rules.names, hands=3))
     def compare(record):
-        match = reference.Match([hand["deal"] for hand in record["hands"]], rules.names)
-        finished = ds.Game.from_record(record)
-        game = finished.at(1, 1)
-        for _, move in decisions(record):
-            assert (game.over, game.seat, game.points) == (False, match.seat, match.points)
-            assert game.held == [" ".join(cards) for cards in match.held]
-            assert sorted(game.legal_moves()) == match.legal_moves()
-            game.play(move)
-            match.play(move)
-        assert game.over
-        assert game.to_record() == finished.to_record() == record
+        follow_in_the_engine(record)
 
     compare()
 

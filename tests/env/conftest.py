@@ -1,7 +1,7 @@
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.env import format_action
+from daifugo_sim.env import Spaces
 from daifugo_sim.testing import reference
 
 
@@ -10,18 +10,19 @@ class Referee:
 
     def __init__(self, deals, rules):
         self.match, self.chosen = reference.Match(deals, rules), []
+        self.text = Spaces(rules).format_action
 
     def legal(self):
         match = self.match
         if match.to_give:
-            return sorted(set(match.held[match.seat]) - set(self.chosen))
+            return sorted(set(reference.without(match.held[match.seat], self.chosen)))
         return match.legal_moves()
 
     def check(self, mask):
-        assert sorted(map(format_action, mask.nonzero()[0])) == self.legal()
+        assert sorted(map(self.text, mask.nonzero()[0])) == self.legal()
 
     def act(self, action):
-        self.chosen.append(format_action(action))
+        self.chosen.append(self.text(action))
         if len(self.chosen) >= self.match.to_give:
             is_gift = self.match.to_give
             self.match.play(reference.written(self.chosen) if is_gift else self.chosen[0])
@@ -39,7 +40,8 @@ def referee_of():
     """A referee with the deals of one match of a seed, as `simulate` has them with fixed seats."""
 
     def make(seed, match, rules, hands):
-        game = ds.replay(["greedy"] * 4, seed=seed, match=match, seats="fixed", hands=hands)
+        players = ["greedy"] * rules.players
+        game = ds.replay(players, seed=seed, match=match, seats="fixed", rules=rules, hands=hands)
         return Referee([hand["deal"] for hand in game.to_record()["hands"]], rules.names)
 
     return make

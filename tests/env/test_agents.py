@@ -7,7 +7,7 @@ from pettingzoo.test import api_test, seed_test
 
 import daifugo_sim as ds
 from daifugo_sim.env import ACTIONS, OBSERVATION, aec_env, observe, parse_action
-from daifugo_sim.notation.rules import rules_of
+from tests.env.tables import OTHERS, RELEASED
 
 
 def legal_actions(env):
@@ -26,18 +26,21 @@ def play_until(env, to_give):
 
 # PettingZoo spares only its own games, by name, this advice on observations with masks.
 @pytest.mark.filterwarnings("ignore:Observation (is not a NumPy|space for each agent probably)")
-@pytest.mark.parametrize("options", [{}, {"hands": 1, "reward": "win", "render_mode": "ansi"}])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"hands": 1, "reward": "win", "render_mode": "ansi"}, {"rules": "president+players=5"}],
+)
 def test_pettingzoos_own_checks(options):
     api_test(aec_env(**options), num_cycles=200)
     seed_test(lambda: aec_env(**options), num_cycles=100)
 
 
-@pytest.mark.parametrize("bits", range(17))
-def test_masks_turns_and_rewards_are_the_references(referee_of, bits):
-    rules, reward, random = rules_of(bits), ["points", "win"][bits % 2], np.random.default_rng(bits)
-    env = aec_env(rules=rules, hands=3, reward=reward)
-    env.reset(seed=bits)
-    referee, paid = referee_of(bits, 0, rules, 3), [0, 0, 0, 0]
+@pytest.mark.parametrize(("seed", "table"), list(enumerate(RELEASED + OTHERS)))
+def test_masks_turns_and_rewards_are_the_references(referee_of, seed, table):
+    reward, random = ["points", "win"][seed % 2], np.random.default_rng(seed)
+    env = aec_env(rules=table, hands=3, reward=reward)
+    env.reset(seed=seed)
+    referee, paid = referee_of(seed, 0, env.spaces.rules, 3), [0] * env.num_agents
     for agent in env.agent_iter():
         seen, gain, ended, truncated, _ = env.last()
         seat = int(agent[-1])
@@ -51,7 +54,7 @@ def test_masks_turns_and_rewards_are_the_references(referee_of, bits):
             assert seat == referee.match.seat
             referee.act(action := random.choice(seen["action_mask"].nonzero()[0]))
         env.step(action)
-    assert sum(paid) == pytest.approx(18 if reward == "points" else 1)
+    assert sum(paid) == pytest.approx(3 * sum(range(len(paid))) if reward == "points" else 1)
 
 
 def test_others_see_their_view_alone_while_a_gift_is_chosen():
@@ -64,6 +67,33 @@ def test_others_see_their_view_alone_while_a_gift_is_chosen():
             seen = env.observe(agent)
             assert np.array_equal(seen["observation"], observe(env.unwrapped.game.view(seat)))
             assert not seen["action_mask"].any()
+
+
+def test_both_jokers_can_be_given_back_one_at_a_time():
+    env = aec_env(rules="jokers=2+players=3", hands=50)
+    env.reset(seed=1)
+    joker, fields = env.spaces.parse_action("JK"), env.spaces.fields
+
+    def jokers(agent, *names):
+        return [env.observe(agent)["observation"][fields[name]][-1] for name in names]
+
+    while not env.unwrapped.game.view().to_give or jokers(env.agent_selection, "hand") != [2]:
+        env.step(legal_actions(env)[-1])
+    giver, taker = env.agent_selection, env.agents[env.unwrapped.game.view().titles.index(2)]
+    for left in (1, 0):
+        assert joker in legal_actions(env)
+        env.step(joker)
+        assert jokers(giver, "hand", "gave") == [left, 2 - left]
+    assert jokers(taker, "hand", "received") == [2, 2]
+
+
+def test_a_number_from_the_standard_table_gets_a_hint_where_it_means_another_move():
+    for table, is_hinted in [("president", True), ("japanese", False), ("standard", False)]:
+        env = aec_env(rules=table)
+        env.reset(seed=1)
+        with pytest.raises(ds.InputError) as caught:
+            env.step(parse_action("3c 3d 3h 3s"))
+        assert ("its own way" in str(getattr(caught.value, "__notes__", ""))) == is_hinted
 
 
 def test_resets_go_through_a_seeds_matches_and_keep_the_rules():
@@ -92,8 +122,9 @@ def test_an_illegal_action_raises_and_changes_nothing(to_give):
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
-def test_a_copy_goes_its_own_way(duplicate):
-    env = aec_env()
+@pytest.mark.parametrize("table", ["standard", "tycoon+players=6"])
+def test_a_copy_goes_its_own_way(duplicate, table):
+    env = aec_env(rules=table)
     env.reset(seed=3)
     before, twin = state_of(env), duplicate(env)
     twin.step(np.array(parse_action("3d")))

@@ -1,50 +1,111 @@
+import functools
+
 import numpy as np
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.env import OBSERVATION, observe
-from daifugo_sim.notation.rules import rules_of
+from daifugo_sim.core.rules import OPTIONS, spelt
+from daifugo_sim.env import OBSERVATION, Spaces, observe
+from tests.env.tables import OTHERS, RELEASED
+
+RANKS = "3456789TJQKA2"
+SWITCHES = "no_sequences big_groups no_revolution no_overlap equal_covers pass_lock quiet_sequences"
 
 
-def bits(number, count=53):
+spaces_of = functools.cache(Spaces)
+
+
+def bits(number, count):
     return [number >> bit & 1 for bit in range(count)]
 
 
-def fields_of(view):
-    """What the docs say that each field holds."""
-    table = view.table
-    fields = {name: bits(getattr(view, name)) for name in ("hand", "unseen", "gave", "received")}
-    for name in ("revolution", "jack_back", "inverted", "to_give", "hand_number", "hand_count"):
-        fields[name] = [getattr(view, name)]
-    seats = [(view.seat + place) % 4 for place in range(4)]
-    for name in ("counts", "passed", "titles", "finished", "points"):
-        fields[name] = [getattr(view, name)[seat] for seat in seats]
+def cards(held):
+    return [*bits(held, 52), ds.format_cards(held).count("JK")]
+
+
+@functools.cache
+def options_in(rules):
+    fields = {name: [rules[name]] for name in ("players", "jokers", "sequence_revolution")}
+    for name in ("stop", "reverse", "skip"):
+        fields[name] = [rank in rules[name] for rank in RANKS]
     return fields | {
-        "table": bits(ds.cards(table)),
-        "locked_suits": bits(view.locked_suits, 4),
-        "rules": list(view.rules),
-        "table_rank": [ds.rank(table)],
-        "table_size": [ds.size(table)],
-        "table_is_sequence": [ds.is_sequence(table)],
-        "table_seat": [seat == view.table_seat for seat in seats],
+        "sequence_jokers": [["any", "inner", "none"].index(rules.sequence_jokers)],
+        "leader": [["beggar", "millionaire", "opener"].index(rules.leader)],
+        "opener": [4 * RANKS.index(rules.opener[0]) + "cdhs".index(rules.opener[1])],
+        "switches": [rules[name] for name in SWITCHES.split()],
+        "fouls": [rules[f"foul_{name}"] for name in ("joker", "eight", "spade_three", "two")],
     }
 
 
-def read(observation):
-    return {name: observation[place].tolist() for name, place in OBSERVATION.items()}
+def fields_of(view, rules=None):
+    """What the docs say that each field holds."""
+    table, spaces = view.table, spaces_of(rules)
+    rules = spaces.rules
+    fields = {name: cards(getattr(view, name)) for name in ("hand", "unseen", "gave", "received")}
+    for name in ("revolution", "jack_back", "inverted", "to_give", "hand_number", "hand_count"):
+        fields[name] = [getattr(view, name)]
+
+    def from_own_seat(values):
+        return [*values[view.seat :], *values[: view.seat]]
+
+    for name in ("counts", "passed", "titles", "finished", "points"):
+        fields[name] = from_own_seat(getattr(view, name))
+    if spaces.format == 2:
+        waiting = from_own_seat(view.waiting)
+        fields |= options_in(rules) | {"waiting": waiting, "direction": [view.direction]}
+    return fields | {
+        "table": cards(ds.cards(table)),
+        "locked_suits": bits(view.locked_suits, 4),
+        "rules": list(view.rules)[:5],
+        "table_rank": [ds.rank(table)],
+        "table_size": [ds.size(table)],
+        "table_is_sequence": [ds.is_sequence(table)],
+        "table_seat": from_own_seat(np.arange(rules.players) == view.table_seat),
+    }
+
+
+def read(observation, rules=None):
+    spaces = spaces_of(rules)
+    assert ((spaces.low <= observation) & (observation <= spaces.high)).all()
+    return {name: observation[place].tolist() for name, place in spaces.fields.items()}
+
+
+def test_the_order_of_the_fields_never_changes():
+    """Saved policies depend on it. A new option may add a field only at the tables that have it."""
+    starts = {name: place.start for name, place in Spaces("players=5").fields.items()}
+    assert ", ".join(f"{name} {start}" for name, start in starts.items()) == (
+        "hand 0, table 53, unseen 106, gave 159, received 212, locked_suits 265, rules 269, "
+        "table_rank 274, table_size 275, table_is_sequence 276, revolution 277, jack_back 278, "
+        "inverted 279, to_give 280, hand_number 281, hand_count 282, counts 283, table_seat 288, "
+        "passed 293, titles 298, finished 303, points 308, waiting 313, direction 318, "
+        "players 319, jokers 320, sequence_jokers 321, leader 322, sequence_revolution 323, "
+        "opener 324, stop 325, reverse 338, skip 351, switches 364, fouls 371"
+    )
+    assert [len(Spaces(f"tycoon+players={n}").low) for n in (3, 4, 5, 6)] == [361, 368, 375, 382]
+    assert OBSERVATION.items() <= Spaces("japanese").fields.items()
+    assert all(Spaces(table).fields == OBSERVATION for table in RELEASED)
+
+
+def test_each_option_alone_gives_its_own_format_and_fields():
+    names = [spelt(name, value) for name, row in OPTIONS.items() for value in row.values.to_try]
+    for name in [*names, "stop=none", "reverse=2", "skip=3", "opener=2s"]:
+        view = ds.Game(1, rules=name).view()
+        assert read(observe(view), name) == fields_of(view, name)
 
 
 def test_each_field_is_that_of_the_view():
     random, used = np.random.default_rng(0), set()
-    for rules in (3, 5, 15, 16):
-        game = ds.Game(rules, rules=rules_of(rules), hands=3)
+    for seed, rules in enumerate(
+        [*(RELEASED[n] for n in (3, 5, 15, 16)), *OTHERS[1:3], *OTHERS[-3:]]
+    ):
+        game = ds.Game(seed, rules=rules, hands=2)
         while not game.over:
-            view = game.view(int(random.integers(4)))
-            fields = fields_of(view)
-            assert read(observe(view)) == fields
+            view = game.view(int(random.integers(game.rules.players)))
+            fields = fields_of(view, rules)
+            assert read(observe(view), rules) == fields
             used |= {name for name, values in fields.items() if any(values)}
             game.play(random.choice(game.legal_moves()).item())
-    assert used >= OBSERVATION.keys() - {"revolution"}  # which is rare, and tested below
+    assert used | {"revolution"} == Spaces("tycoon").fields.keys()  # that is rare: see below
 
 
 def test_hidden_cards_change_nothing():
@@ -55,6 +116,25 @@ def test_hidden_cards_change_nothing():
     assert first["revolution"] == [1]
 
 
+def test_nor_does_it_matter_who_has_the_jokers():
+    deals = [["JK 9d", "5h JK", "6s"], ["JK 9d", "5h 6s", "JK"]]
+    deals += [["9d", "JK JK", "6s"], ["9d", "6s JK", "JK"]]
+    games = [ds.Game.from_position(hands, rules="tycoon") for hands in deals]
+    seen = [read(observe(game.view(0)), game.rules) for game in games]
+    assert seen[0] == seen[1] == fields_of(games[0].view(0), games[0].rules)
+    assert seen[2] == seen[3] == fields_of(games[2].view(0), games[2].rules)
+
+
+@pytest.mark.parametrize(("players", "most"), [(3, 20), (4, 16), (5, 13), (6, 11)])
+def test_the_bound_on_a_hand_is_reached_with_a_tribute(players, most):
+    spaces, counts = Spaces(ds.Rules(players=players, jokers=2)), []
+    game = ds.Game(1, rules=spaces.rules, hands=8)
+    while not game.over and most not in counts:
+        counts += game.view().counts
+        game.play(game.ask("greedy"))
+    assert max(counts) == most == spaces.high[spaces.fields["counts"].start]
+
+
 def test_the_first_card_of_a_gift_moves_from_hand_to_gave():
     game = ds.Game(1)
     while not game.view().to_give:
@@ -63,7 +143,7 @@ def test_the_first_card_of_a_gift_moves_from_hand_to_gave():
         game.play(game.legal_moves()[-1])
     view = game.view()
     card = view.hand & -view.hand
-    changes = {"hand": bits(view.hand ^ card), "gave": bits(card), "to_give": [1]}
+    changes = {"hand": cards(view.hand ^ card), "gave": cards(card), "to_give": [1]}
     assert read(observe(view, card)) == fields_of(view) | changes
     for wrong in (view.hand, view.unseen & -view.unseen):
         with pytest.raises(ds.InputError, match="one card of the hand"):

@@ -8,23 +8,29 @@ from gymnasium.wrappers import vector as wrappers
 
 import daifugo_sim as ds
 from daifugo_sim.env import ACTIONS, OBSERVATION, action_of, observe, parse_action, vector_env
-from daifugo_sim.notation.rules import rules_of
+from daifugo_sim.env import vector as vector_module
+from tests.env.tables import OTHERS, RELEASED
 
 TO_GIVE = OBSERVATION["to_give"].start
 
 
-@ds.strategy
-def moody(view, moves, fault=0):
+def _moody(view, moves, fault=0):
     """It plays by the environments' own functions, or fails in hand 2."""
     if view.hand_number == 2 and fault == 1:
         raise ValueError("no more")
     if view.hand_number == 2 and fault == 2:
         return ds.PASS
-    return moves[(observe(view).sum() + action_of(moves[-1])) % len(moves)]
+    return moves[
+        (observe(view).sum() + action_of(moves[-1], view) + action_of(ds.PASS)) % len(moves)
+    ]
+
+
+moody = ds.strategy(_moody)
 
 
 def last_legal(env):
-    return len(ACTIONS) - 1 - env.unwrapped.action_masks()[:, ::-1].argmax(axis=1)
+    masks = env.unwrapped.action_masks()
+    return masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1)
 
 
 def history(env, steps):
@@ -38,14 +44,15 @@ def play_to_learner(referee):
     return referee
 
 
-@pytest.mark.parametrize("bits", range(17))
-def test_masks_rewards_and_autoreset_are_the_references(referee_of, bits):
-    rules, reward, random = rules_of(bits), ["points", "win"][bits % 2], np.random.default_rng(bits)
-    env = vector_env(3, rules=rules, hands=3, reward=reward)
-    numbers = [0, 1, 2]
-    referees = [play_to_learner(referee_of(bits, number, rules, 3)) for number in numbers]
-    seen, _ = env.reset(seed=bits)
-    while min(numbers) < 6:
+@pytest.mark.parametrize(("seed", "table"), list(enumerate(RELEASED + OTHERS)))
+def test_masks_rewards_and_autoreset_are_the_references(referee_of, seed, table):
+    reward, random = ["points", "win"][seed % 2], np.random.default_rng(seed)
+    hands, episodes = (3, 2) if table in RELEASED else (2, 1)
+    env = vector_env(3, rules=table, hands=hands, reward=reward)
+    numbers, rules, fields = [0, 1, 2], env.spaces.rules, env.spaces.fields
+    referees = [play_to_learner(referee_of(seed, number, rules, hands)) for number in numbers]
+    seen, _ = env.reset(seed=seed)
+    while min(numbers) < 3 * episodes:
         assert env.observation_space.contains(seen)
         masks = env.action_masks()
         actions = [random.choice(mask.nonzero()[0]) for mask in masks]
@@ -54,7 +61,7 @@ def test_masks_rewards_and_autoreset_are_the_references(referee_of, bits):
             if referee.match.over:
                 assert masks[game].nonzero()[0].tolist() == [0]
                 numbers[game] += 3
-                before, referee = 0, referee_of(bits, numbers[game], rules, 3)
+                before, referee = 0, referee_of(seed, numbers[game], rules, hands)
             else:
                 referee.check(masks[game])
                 before = referee.earned(0, reward)
@@ -62,13 +69,15 @@ def test_masks_rewards_and_autoreset_are_the_references(referee_of, bits):
             referees[game] = play_to_learner(referee)
             assert rewards[game] == referee.earned(0, reward) - before
             assert (ended[game], truncated[game]) == (referee.match.over, False)
-            assert seen[game, OBSERVATION["points"]].tolist() == referee.match.points
+            assert seen[game, fields["points"]].tolist() == referee.match.points
+    assert len(getattr(vector_module.step_games, "signatures", ())) <= 1  # for every table
 
 
-def test_observations_and_opponents_are_those_of_a_game():
-    players = [None, moody, "random", "greedy"]
-    env = vector_env(1, opponents=players[1:], rules="jack-back", hands=20)
-    game, chosen = ds.Game(7, seats="fixed", rules="jack-back", hands=20), 0
+@pytest.mark.parametrize(("table", "count"), [("jack-back", 4), ("tycoon+reverse=9", 3)])
+def test_observations_and_opponents_are_those_of_a_game(table, count):
+    players = [None, moody, "random", "greedy"][:count]
+    env = vector_env(1, opponents=players[1:], rules=table, hands=20)
+    game, chosen = ds.Game(7, seats="fixed", rules=env.spaces.rules, hands=20), 0
     seen, _ = env.reset(seed=7)
     while True:
         while not game.over and (game.seat or len(game.legal_moves()) == 1):
@@ -77,13 +86,37 @@ def test_observations_and_opponents_are_those_of_a_game():
         if game.over:
             break
         actions = last_legal(env)
-        move = int(ACTIONS[actions[0]])
+        move = int(env.spaces.actions[actions[0]])
         if seen[0, TO_GIVE] == 2:
             chosen = ds.cards(move)
         else:
-            game.play(chosen | ds.cards(move) if chosen else move)
+            game.play(f"{ds.format_cards(chosen)} {ds.format_move(move)}")
             chosen = 0
         seen = env.step(actions)[0]
+
+
+def test_a_strategy_has_in_compiled_code_the_numbers_that_python_has():
+    game, plain = ds.Game(2, rules="tycoon+players=3", hands=2), ds.strategy(jit=False)(_moody)
+    while not game.over:
+        move = game.ask(moody)
+        assert move == game.ask(plain)
+        game.play(move)
+
+
+@pytest.mark.parametrize(
+    ("opponents", "rules", "players"),
+    [
+        (["greedy", "random"], None, 3),
+        (["greedy"] * 5, "tycoon", 6),
+        (["greedy"] * 4, "players=5", 5),
+        ("random", "players=5", 5),
+        (["random"], None, 4),
+    ],
+)
+def test_the_opponents_fill_the_table_or_set_its_size(opponents, rules, players):
+    env = vector_env(1, opponents=opponents, rules=rules)
+    counts = env.reset(seed=1)[0][0, env.spaces.fields["counts"]]
+    assert env.spaces.rules.players == len(counts) == players
 
 
 def test_a_seeded_reset_repeats_all_and_keeps_the_rules():
@@ -121,6 +154,15 @@ def test_one_illegal_action_raises_and_changes_no_game(to_give):
     assert history(env, 20) == history(twin, 20)
 
 
+def test_a_refusal_is_in_the_tables_own_numbers():
+    env = vector_env(1, rules="president")
+    env.reset(seed=1)
+    with pytest.raises(ds.IllegalMoveError, match=r"(?s)Action 195 \(2c 2d 2h 2s\).*its own way"):
+        env.step([195])
+    with pytest.raises(ds.InputError, match="actions are 0 to 195"):
+        env.step([196])
+
+
 def test_a_game_that_has_ended_ignores_its_action():
     env = vector_env(1, hands=1)
     env.reset(seed=3)
@@ -155,8 +197,18 @@ def test_a_failing_opponent_is_named_and_a_reset_recovers(fault, words):
     assert np.array_equal(env.action_masks(), first[1])
 
 
-def test_a_pickled_environment_finds_its_opponents_anew():
-    env = vector_env(2, opponents="tips,eights=off")
+def test_a_kernel_that_cannot_run_is_not_blamed_on_an_opponent(monkeypatch):
+    env = vector_env(2)
+    env.reset(seed=1)
+    monkeypatch.setattr(vector_module, "step_games", None)
+    for call in (lambda: env.step(last_legal(env)), env.reset, vector_env(1).reset):
+        with pytest.raises(TypeError, match="not callable"):
+            call()
+
+
+@pytest.mark.parametrize("table", ["standard", "japanese+players=6"])
+def test_a_pickled_environment_finds_its_opponents_anew(table):
+    env = vector_env(2, opponents="tips,eights=off", rules=table)
     env.reset(seed=6)
     addresses = env._shared.seated.players
     kept, addresses[:] = addresses.copy(), (0, 0, 0)  # no good, as in another process
@@ -197,7 +249,9 @@ def test_it_must_be_reset_first():
     [
         ({"num_envs": 0}, "num_envs must be"),
         ({"num_envs": 10**9}, "num_envs must be"),
-        ({"opponents": ["greedy"] * 4}, "exactly 3"),
+        ({"opponents": ["greedy"] * 6}, "1 to 5 strategies, not 6"),
+        ({"opponents": []}, "1 to 5 strategies, not 0"),
+        ({"opponents": ["greedy"] * 3, "rules": "players=5"}, "players=5, but .* table of 4"),
         ({"opponents": ds.strategy(jit=False)(lambda view, moves: moves[0])}, "must be compiled"),
         ({"reward": "wins"}, "Did you mean win"),
     ],

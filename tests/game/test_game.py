@@ -184,7 +184,7 @@ def test_a_position_has_its_passes_and_who_is_out():
 @pytest.mark.parametrize(
     ("position", "message"),
     [
-        ({"hands": HANDS[:3]}, "four hands"),
+        ({"hands": HANDS[:2]}, "three to six hands"),
         ({"hands": ["3c", "3c", "4c", "5c"]}, "Two seats hold 3c"),
         ({"hands": ["", "3c", "4c", "5c"]}, "must hold cards"),
         ({"hands": ["3c", "", "", ""]}, "must hold cards"),
@@ -206,7 +206,7 @@ def test_a_bad_deal_is_refused():
     deal = RECORD["hands"][0]["deal"]
     with pytest.raises(ds.InputError, match="The deal lacks"):
         ds.Game(deal=[*deal[:3], ""])
-    with pytest.raises(ds.InputError, match="13 cards to three seats"):
+    with pytest.raises(ds.InputError, match=r"gives \[14, 13, 13, 13\] cards"):
         ds.Game(deal=[*deal[:2], " ".join(deal[2:]), ""])
 
 

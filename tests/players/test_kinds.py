@@ -43,3 +43,15 @@ def test_they_still_take_whole_arrays(helper):
         each = [helper(value) for value in values]
         assert helper(np.array(values)).tolist() == each
         assert numba.njit(lambda array: helper(array))(np.array(values)).tolist() == each
+
+
+@pytest.mark.parametrize("ask", [facts, numba.njit(facts)], ids=["python", "compiled"])
+def test_and_for_two_jokers_and_big_groups(ask):
+    both, group, sequence = ds.parse_cards("JK JK"), (True, False, False), (False, True, False)
+    for jokers in (both, both & ~ds.JOKER, ds.parse_move("JK JK")):
+        assert ask(jokers) == (13, 13, group)
+    assert ask(ds.parse_cards("5h JK JK")) == ask(ds.parse_move("5h JK JK")) == (2, 10, group)
+    assert ask(ds.parse_cards("5h 8h JK JK")) == (2, 10, sequence)
+    assert ask(ds.parse_move("JK JK 5h 6h")) == (0, 12, sequence)
+    for play in ("3c 3d 3h 3s JK", "Kc Kd Kh Ks JK JK"):
+        assert ask(ds.parse_move(play))[2] == (True, False, True)

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.core.cards import DECK
+from daifugo_sim.core.cards import CARDS
+from daifugo_sim.core.masks import masks_of
+from daifugo_sim.core.plays import by_suit, move_of, play_of
+from daifugo_sim.core.rules import first_rules
 from daifugo_sim.core.suited.options import options_for
-from daifugo_sim.core.suited.plays import by_suit, move_of, play_of
-from daifugo_sim.notation.rules import rule_bits, rules_of
+from daifugo_sim.notation.rules import rules_from
 from daifugo_sim.players import fingerprint
 from daifugo_sim.players.lookahead import policy
 from daifugo_sim.players.lookahead.clue_weights import WEIGHTS
@@ -24,7 +26,7 @@ TRICKY = ["3s", "3d", "4s", "5s", "8c", "8d", "Jc", "Jd", "Qc", "2c", "2d", "JK"
 def games_under_way(count, every=7):
     """Positions from whole matches, under each rule set in turn."""
     for number in range(count):
-        game = ds.Game(number, rules=rules_of(number * 11 % 32), hands=3)
+        game = ds.Game(number, rules=first_rules(number * 11 % 32), hands=3)
         for turn in itertools.count():
             if game.over:
                 break
@@ -150,7 +152,7 @@ def policy_move(game):
     view, words = game.view(), np.zeros((policy.OUTPUTS + policy.UNITS, 1), np.int16)
     table = table_of(view)._replace(top=play_of(view.table).code)
     counts = sum(count << 4 * seat for seat, count in enumerate(view.counts))
-    options = options_for(by_suit(view.hand), table.top, table, rule_bits(game.rules))
+    options = options_for(by_suit(view.hand), table.top, table, masks_of(rules_from(game.rules)))
     sketch = sketch_of(by_suit(view.hand), by_suit(view.unseen), counts, table, options)
     return move_of(policy.policy_play(sketch, options, words))
 
@@ -188,7 +190,9 @@ def test_solve_agrees_with_a_full_search():
     for number in range(40):
         cards = chance.sample(TRICKY, 6)
         hands = [" ".join(cards[:3]), "", " ".join(cards[3:]), ""]
-        game = ds.Game.from_position(hands, rules=rules_of(number % 8), revolution=number % 3 == 0)
+        game = ds.Game.from_position(
+            hands, rules=first_rules(number % 8), revolution=number % 3 == 0
+        )
         for move in game.legal_moves():
             (child := game.copy()).play(move)
             found[points := ds.solve(game.view(), ds.parse_move(move), 10_000)] += 1
@@ -208,7 +212,7 @@ def test_bad_arguments_are_refused():
     game = ds.Game.from_position(["3c 5d", "7s", "4c 6d", "9h"])
     view, moves = game.view(), legal(game)
     worlds = ds.sample_worlds(view, 2)
-    for bad in (worlds * 0, worlds[:, ::-1].copy(), worlds[:, :3].copy(), worlds | DECK):
+    for bad in (worlds * 0, worlds[:, ::-1].copy(), worlds[:, :3].copy(), worlds | CARDS):
         with pytest.raises(ValueError, match="world"):
             ds.play_out(view, bad, moves)
     with pytest.raises(ValueError, match="legal moves"):

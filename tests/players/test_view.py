@@ -20,9 +20,18 @@ def all_that_it_shows(view):
     rules, total = view.rules, 0
     for word in (view.hand, view.unseen, view.table, view.gave, view.received, view.locked_suits):
         total = total * 31 % 1009 + word % 1009
-    for small in (view.seat, view.table_seat, view.to_give, view.hand_number, view.hand_count):
+    for small in (
+        view.seat,
+        view.table_seat,
+        view.to_give,
+        view.hand_number,
+        view.hand_count,
+        view.direction,
+    ):
         total = total * 31 % 1009 + small
     for flag in (view.revolution, view.jack_back, view.inverted, rules.suit_lock, *view.passed):
+        total = total * 31 % 1009 + flag
+    for flag in view.waiting:
         total = total * 31 % 1009 + flag
     for small in view.counts + view.titles + view.finished + view.points:
         total = total * 31 % 1009 + small

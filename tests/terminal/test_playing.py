@@ -60,11 +60,19 @@ def test_the_hint_is_advises(typing, capsys):
     assert f"{best['points']:.2f}" in capsys.readouterr().out
 
 
-def test_two_opponents_are_refused(daifugo):
-    ran = daifugo("play greedy greedy")
+def test_opponents_that_disagree_with_the_rules_are_refused(daifugo):
+    ran = daifugo("play greedy greedy --rule players=5")
     assert (ran.status, ran.out) == (2, "")
 
 
 def test_the_table_is_written_like_the_hand(typing, daifugo):
     typing("quit")
     assert "\nTable: 3♦ from seat 3\nYour hand: 3♣ " in daifugo("play greedy --seed 3").out
+
+
+@pytest.mark.parametrize("line", ["greedy --rule players=6", "greedy random"])
+def test_a_whole_match_at_another_table(typing, daifugo, line):
+    typing(*["1", "1 2"] * 400)
+    ran = daifugo(f"play {line} --rule japanese --rule skip=5 --hands 2 --seed 1")
+    assert (ran.status, max(map(len, ran.out.splitlines())) <= 80) == (0, True)
+    assert all(word in ran.out for word in ("Commoner seat", "barred", "skipped", "inner"))

@@ -44,6 +44,9 @@ BUGS = {
 }
 # The same at other tables, each with its rules.
 TABLE_BUGS = {
+    "either joker makes a move": ("dict.fromkeys(map(", "list(map(", 2, "tycoon"),
+    "one real card makes a sequence": ("size - 2)", "size - 1)", 3, "jokers=2"),
+    "no groups of six": ("(rules).big_groups", "(rules).big_groups and size < 6", 6, "japanese"),
     "equal sequences cover": ("top.size if options.no_overlap else 1", "0", 6, "equal-covers"),
     "adjacent sequences overlap": ("top.size if", "top.size + 1 if", 6, "no-overlap+players=6"),
     "inner jokers may end a sequence": (
@@ -91,6 +94,18 @@ def test_any_order_and_spelling_pass_and_arguments_may_be_changed():
 
     check_move_generator(f, examples=200)
     assert len(calls) == 200
+
+
+def test_two_jokers_and_big_groups_are_read():
+    given = set()
+
+    def f(*position):
+        given.update(moves := legal_moves(*position))
+        return moves
+
+    check_move_generator(f, rules="japanese+players=3", examples=150)
+    assert "JK JK" in given
+    assert any(len(move.split()) == 6 and not plays.describe(move).is_sequence for move in given)
 
 
 def test_the_report_has_the_position_the_difference_and_the_command():

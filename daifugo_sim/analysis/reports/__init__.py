@@ -39,8 +39,8 @@ def _by_player(results: Results) -> Answer:
         return Moments.of(scores, setup), game_sums(chunk, scores, setup)
 
     scores, game = results._add_up(measure)  # together, so that a saved run is read only once
-    overview = _Overview(player_columns(results._names) | score_columns(scores, setup.hands))
-    overview._game = game_table(game, setup.hands)
+    overview = _Overview(player_columns(results._names) | score_columns(scores, setup))
+    overview._game = game_table(game, setup)
     return overview
 
 
@@ -57,7 +57,7 @@ def report(run: Results | PathLike, by: str = "player") -> Answer:
     """A table from a saved run, or from results that were kept.
 
     `by` is `player` (the summary), `seat`, `hand`, `title` (how often each becomes each other in
-    the next hand) or `game` (turns, revolutions, eight stops, the joker's worth, and fairness).
+    the next hand) or `game` (turns, revolutions, stops, the joker's worth, and fairness).
     """
     table_of = _TABLES[one_of("split", by, _TABLES)]
     results = load(run) if isinstance(run, str | os.PathLike) else run

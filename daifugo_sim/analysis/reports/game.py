@@ -12,10 +12,13 @@ from daifugo_sim.analysis.formatting import with_interval
 from daifugo_sim.analysis.moments import Estimate, Moments
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.scores import Counts, scores_of
+from daifugo_sim.batch.scores import Counts, pick, scores_of
 from daifugo_sim.core import outcome
+from daifugo_sim.core.masks import deck_of
+from daifugo_sim.core.moves import size
+from daifugo_sim.core.seats import MAX_SEATS, members
 from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.table import BEGGAR, MAX_TURNS
+from daifugo_sim.core.values import NEVER
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,15 +33,26 @@ _HEADINGS = {
 }
 
 
+_LOWEST, _HIGHEST = (
+    np.array([end(members(seats), default=0) for seats in range(1 << MAX_SEATS)], np.int8)
+    for end in (min, max)
+)
+"""Two members of each set of seats."""
+
+
 class _Game(Answer):
     """One row for each measure."""
+
+    _metadata = [*Answer._metadata, "_headings"]  # noqa: RUF012
+
+    _headings: dict[str, str]
 
     def _sections(self) -> list[Section]:
         headings, values, spans = [], [], []
         for index, name in enumerate(self["measure"]):
             unit = "%" if name in FAIRNESS else "f"
             value, span = with_interval(self.iloc[[index]], "value", unit)
-            headings.append(_HEADINGS[name])
+            headings.append(self._headings[name])
             values += value
             spans += span
         return [Section({"the game": headings, "mean": values, "95% interval": spans})]
@@ -47,48 +61,62 @@ class _Game(Answer):
         figure.set_figheight(0.6 * len(self) + 0.5)
         panels = figure.subplots(len(self))
         for index, name in enumerate(self["measure"]):
-            figures.dots(panels[index], self.iloc[[index]], "value", [_HEADINGS[name]], 0)
+            figures.dots(panels[index], self.iloc[[index]], "value", [self._headings[name]], 0)
             if name in FAIRNESS:
                 figures.percent(panels[index].xaxis)
 
 
 def game_sums(chunk: Chunk, scores: Counts, setup: Setup) -> Moments:
     """Sums of each match's amounts, in the order of the headings."""
-    packed = chunk.outcomes
-    counted = outcome.TURNS, outcome.REVOLUTIONS, outcome.EIGHT_STOPS
+    packed, titles = chunk.outcomes, outcome.TITLES.of(chunk.outcomes).astype(np.int32)
+    counted = outcome.TURNS, outcome.REVOLUTIONS, outcome.STOPS
     by_hand = [field.of(packed) for field in counted]
     for joker in (outcome.JOKER_DEALT, outcome.JOKER_HELD):
-        title = packed >> 2 * joker.of(packed) & 3
-        by_hand.append(BEGGAR - title)
+        holders = joker.of(packed).astype(np.int8)  # one seat with both jokers counts twice
+        ends = (_LOWEST, _HIGHEST)[: setup.rules.jokers]
+        points = (chunk.players - 1 - pick(titles, end.take(holders)) for end in ends)
+        by_hand.append(sum(points, np.zeros_like(packed)))
     by_match = [np.einsum("mh->m", amounts) for amounts in by_hand]  # far quicker than `sum`
     return Moments.of(np.column_stack([*by_match, fairness_of(chunk, scores)]), setup)
 
 
 def of_game(results: Results) -> Answer:
-    """Turns, revolutions, eight stops, the joker's worth, and fairness."""
+    """Turns, revolutions, stops, the joker's worth, and fairness."""
     setup = results._setup
     sums = results._add_up(lambda chunk: game_sums(chunk, scores_of(chunk), setup))
-    return game_table(sums, setup.hands)
+    return game_table(sums, setup)
 
 
-def game_table(sums: Moments, hands: int) -> Answer:
-    """The measures, from `game_sums`."""
+def game_table(sums: Moments, setup: Setup) -> Answer:
+    """The measures, from `game_sums`, but for those of things that the table lacks."""
+    hands, players, rules = setup.hands, setup.players, setup.masks
 
     def in_a_hand(index: int, most: int, swing: int) -> Estimate:
-        return sums[index].estimate(0, most * hands, swing).scaled(1 / hands)
+        return (
+            sums[index]
+            .estimate(0, max(most, 1) * hands, swing)
+            .scaled(1 / hands if most else np.nan)
+        )
 
     def extra_points(index: int) -> Estimate:
-        """With p of a hand's 6 points, a player is p - (6 - p) / 3 ahead of the others' mean."""
-        return in_a_hand(index, BEGGAR, swing=2).scaled(4 / 3, -2)
+        """Of n players, one with p points is p n / (n - 1) - n / 2 ahead of the others' mean."""
+        points = in_a_hand(index, (players - 1) * rules.jokers, swing=players * rules.jokers // 2)
+        return points.scaled(players / (players - 1) / max(rules.jokers, 1), -players / 2)
 
     estimates = {
-        "turns": in_a_hand(0, MAX_TURNS, swing=10),
-        "revolutions": in_a_hand(1, 13, swing=1),
-        "eight_stops": in_a_hand(2, 4, swing=1),
+        "turns": in_a_hand(0, players * size(deck_of(rules)), swing=10),
+        "revolutions": in_a_hand(1, 13 if rules.sequence_revolution == NEVER else 18, swing=1),
+        "eight_stops": in_a_hand(2, 4 * rules.stop.bit_count(), swing=1),
         "dealt_joker": extra_points(3),
         "held_joker": extra_points(4),
         **fairness_rates(sums[5:], hands),
     }
     rows = [(name, *map(float, estimate)) for name, estimate in estimates.items()]
     table = pd.DataFrame(rows, columns=["measure", "value", "low", "high"])
-    return _Game(table.dropna(ignore_index=True))
+    answer = _Game(table.dropna(ignore_index=True))
+    answer._headings = _HEADINGS | (
+        {} if setup.rules.stop == "8" else {"eight_stops": "Stops in a hand"}
+    )
+    if rules.jokers == 2:
+        answer._headings["dealt_joker"] = "Extra points in a hand if dealt a joker"
+    return answer

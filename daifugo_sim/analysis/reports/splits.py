@@ -12,8 +12,7 @@ from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.summary import player_columns, player_labels, score_columns, title_shares
 from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.scores import TITLE_COLUMNS, scores_of, seats_of, titles_of
-from daifugo_sim.core.table import BEGGAR, SEATS
+from daifugo_sim.batch.scores import by_title, scores_of, seats_of, titles_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,9 +36,11 @@ class _Split(Answer):
     def _draw(self, figure: "Figure") -> None:
         axes = figure.subplots()
         name = "win_rate" if self._by == "seat" else "points"
-        for player in range(SEATS):
+        for player in range(players := self["player"].nunique()):
             rows = self.summary()[self["player"] == player]
-            places = rows[self._by] + (player - 1.5) / 30  # so that no bar hides another
+            places = (
+                rows[self._by] + (player - (players - 1) / 2) / 30
+            )  # so that no bar hides another
             style = figures.player_style(player, player_labels(rows)[0])
             axes.errorbar(places, rows[name], figures.arms(rows, name), fmt="o-", **style)
         axes.set(xlabel=self._by, title="Points in a hand")
@@ -53,35 +54,37 @@ class _Split(Answer):
 
 def by_seat(results: Results) -> Answer:
     """The summary, for each seat that a player has had."""
+    players = results._setup.players
 
     def measure(chunk: Chunk) -> Moments:
         scores, seats = scores_of(chunk), seats_of(chunk).ravel()
-        amounts, trials = np.zeros((2, seats.size * SEATS, scores.shape[-1]), np.int32)
-        cells = SEATS * np.arange(seats.size) + seats  # by match, player and seat
+        amounts, trials = np.zeros((2, seats.size * players, scores.shape[-1]), np.int32)
+        cells = players * np.arange(seats.size) + seats  # by match, player and seat
         amounts[cells], trials[cells] = scores.reshape(seats.size, -1), 1
-        shape = (len(scores), SEATS, SEATS, -1)
+        shape = (len(scores), players, players, -1)
         return Moments.of(amounts.reshape(shape), results._setup, trials.reshape(shape))
 
-    labels = player_columns(results._names, SEATS) | {"seat": list(range(SEATS)) * SEATS}
-    rows = pd.DataFrame(labels | score_columns(results._add_up(measure), results._setup.hands))
+    labels = player_columns(results._names, players) | {"seat": list(range(players)) * players}
+    rows = pd.DataFrame(labels | score_columns(results._add_up(measure), results._setup))
     return _Split(rows[rows["matches"] > 0].reset_index(drop=True))
 
 
 def by_hand(results: Results) -> Answer:
     """Each player's points and titles in each hand of a match."""
+    players = results._setup.players
 
     def measure(chunk: Chunk) -> Moments:
         titles = titles_of(chunk).transpose(0, 2, 1)
-        amounts = [BEGGAR - titles, *(titles == title for title in range(SEATS))]
+        amounts = [players - 1 - titles, *(titles == title for title in range(players))]
         return Moments.of(np.stack(amounts, axis=-1), results._setup)
 
     sums, hands = results._add_up(measure), results._setup.hands
-    points, titles = sums[..., 0], sums[..., 1:]
+    points, titles = sums[..., 0], by_title(sums[..., 1:].mean)
     columns: dict[str, Any] = {
         **player_columns(results._names, hands),
-        "hand": list(range(1, hands + 1)) * SEATS,
+        "hand": list(range(1, hands + 1)) * players,
         "matches": points.trials.ravel(),
-        **points.estimate(0, BEGGAR).columns("points"),
-        **{name: titles[..., n].mean.ravel() for n, name in enumerate(TITLE_COLUMNS)},
+        **points.estimate(0, players - 1).columns("points"),
+        **{name: shares.ravel() for name, shares in titles.items()},
     }
     return _Split(columns)

@@ -1,5 +1,6 @@
 """How often each title becomes each other in the next hand."""
 
+import itertools
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,9 +13,8 @@ from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import seats_by_title
-from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError
-from daifugo_sim.notation.cards import TITLE_NAMES
+from daifugo_sim.notation.cards import titles_for
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,16 +24,16 @@ class _Titles(Answer):
     """One row for each title and the title in the next hand."""
 
     def _sections(self) -> list[Section]:
-        cells = plus_minus(self, "rate", "%")
-        columns = {"title": list(TITLE_NAMES)}
-        columns |= {name: cells[index::SEATS] for index, name in enumerate(TITLE_NAMES)}
+        cells, names = plus_minus(self, "rate", "%"), list(self["title"].unique())
+        columns = {"title": names}
+        columns |= {name: cells[index :: len(names)] for index, name in enumerate(names)}
         return [Section(columns, title="The title in the next hand, %")]
 
     def _draw(self, figure: "Figure") -> None:
         figure.set_size_inches(6, 4.5)
-        axes, names = figure.subplots(), list(TITLE_NAMES)
-        rates = pd.DataFrame(self["rate"].to_numpy().reshape(SEATS, SEATS), names, names)
-        figures.grid(axes, rates, 1 / SEATS)
+        axes, names = figure.subplots(), list(self["title"].unique())
+        rates = pd.DataFrame(self["rate"].to_numpy().reshape(len(names), -1), names, names)
+        figures.grid(axes, rates, 1 / len(names))
         axes.set_title("How often each title becomes each other")
         axes.set(xlabel="next hand", ylabel="this hand")
 
@@ -43,15 +43,18 @@ def by_title(results: Results) -> Answer:
     changes = results._setup.hands - 1
     if not changes:
         raise InputError("These matches have one hand each, so no title ever changes.")
+    of_place, names = pd.factorize(np.array(titles_for(results._setup.players)))
 
     def measure(chunk: Chunk) -> Moments:
         seats = seats_by_title(chunk).T.copy()  # with matches last, NumPy's loops are long
-        amounts = np.zeros((SEATS, SEATS, len(chunk.seatings)), np.int16)
-        for hand in range(changes):
-            amounts += seats[:, None, hand] == seats[None, :, hand + 1]
+        amounts = np.zeros((len(names), len(names), len(chunk.seatings)), np.int16)
+        for hand, (place, title) in itertools.product(range(changes), enumerate(of_place)):
+            for later, next_title in enumerate(of_place):
+                amounts[title, next_title] += seats[place, hand] == seats[later, hand + 1]
         return Moments.of(amounts.transpose(2, 0, 1), results._setup)
 
     sums = results._add_up(measure)
-    rates = sums.estimate(0, changes, swing=1).scaled(1 / changes)
-    labels = {"title": np.repeat(TITLE_NAMES, SEATS), "next_title": TITLE_NAMES * SEATS}
+    most = changes * np.bincount(of_place)[:, None]  # six players have two Commoners
+    rates = sums.estimate(0, most, swing=1).scaled(1 / most)
+    labels = {"title": np.repeat(names, len(names)), "next_title": np.tile(names, len(names))}
     return _Titles(labels | {"hands": sums.amounts.ravel()} | rates.columns("rate"))

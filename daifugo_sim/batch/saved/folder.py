@@ -97,7 +97,7 @@ class SavedRun:
         """The matches of one part."""
         if (content := self._content(part)) is None:
             raise RunError(f"{part.file} has changed since the run was opened. Open it again.")
-        return rows.decode(content, self.manifest.setup.hands)
+        return rows.decode(content, self.manifest.setup)
 
     def chunks(self) -> Iterator[Chunk]:
         """All the sound parts, one at a time."""

@@ -9,16 +9,15 @@ from typing import Any
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.saved.sameness import Difference, code_of, difference
 from daifugo_sim.batch.signature import signature_under
+from daifugo_sim.core.rules import format_for
 from daifugo_sim.core.setup import MAX_MATCHES, MAX_SEED, Setup
-from daifugo_sim.core.table import SEATS
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.files import patiently
-from daifugo_sim.notation.rules import rules_of
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.parameters import format_parameters, name_of
 from daifugo_sim.version import __version__
 
-FORMAT = 1
+FORMAT = 2  # the newest
 FILE_NAME = "_manifest.json"  # Parquet readers pass over names that start with _ or .
 
 _KIND = "daifugo-sim run"
@@ -79,7 +78,7 @@ class Manifest:
             fields = json.loads(patiently(file.read_bytes))
             if not isinstance(fields, dict) or fields.get("kind") != _KIND:
                 raise ValueError("it is not a daifugo-sim manifest")
-            if (version := whole_number("format", fields["format"], 1, 10**9)) == FORMAT:
+            if (version := whole_number("format", fields["format"], 1, 10**9)) <= FORMAT:
                 return cls._from_fields(fields)
         except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
             advice = "Restore it, or play the run again."
@@ -94,20 +93,20 @@ class Manifest:
         seed = whole_number("seed", fields["seed"], 0, MAX_SEED)
         setup = setup_from(seed, fields["rules"], fields["hands"], fields["seats"])
         players = [_checked(player) for player in fields["players"]]
-        whole_number("the number of players", len(players), SEATS, SEATS)
+        whole_number("the number of players", len(players), setup.players, setup.players)
         if (finished := fields["finished"]) is not None:
             finished = whole_number("finished", finished, 1, MAX_MATCHES)
         return cls(setup, players, int(fields["engine"]), finished)
 
     def _terms(self) -> dict[str, Any]:
         seed, rules, hands, seats = self.setup
-        return {"seed": seed, "rules": list(rules_of(rules).names), "hands": hands, "seats": seats}
+        return {"seed": seed, "rules": list(rules.names), "hands": hands, "seats": seats}
 
     def to_bytes(self) -> bytes:
         """The file's content."""
         fields = {
             "kind": _KIND,
-            "format": FORMAT,
+            "format": format_for(self.setup.rules),
             "written_by": __version__,
             **self._terms(),
             "players": self.players,
@@ -125,11 +124,11 @@ class Manifest:
 
     def differences(self, other: "Manifest", plan: Plan) -> list[Difference]:
         """What keeps a plan, whose manifest is `other`, from being a continuation of this run."""
-        ours = self._terms() | {"rules": rules_of(self.setup.rules)}
-        theirs = other._terms() | {"rules": rules_of(other.setup.rules)}
+        ours = self._terms() | {"rules": self.setup.rules}
+        theirs = other._terms() | {"rules": other.setup.rules}
         changed = [key for key in ours if ours[key] != theirs[key]]
         found = [Difference(f"{key} {ours[key]}, not {theirs[key]}") for key in changed]
-        for number, (old, new) in enumerate(zip(self.players, other.players, strict=True)):
+        for number, (old, new) in enumerate(zip(self.players, other.players, strict=False)):
             if old["function"] != new["function"]:
                 found.append(Difference(f"{old['name']} as player {number}, not {new['name']}"))
                 continue

@@ -19,7 +19,6 @@ from daifugo_sim.batch.saved import rows
 from daifugo_sim.batch.saved.folder import Part, SavedRun, part_name
 from daifugo_sim.batch.saved.manifest import FILE_NAME, Manifest
 from daifugo_sim.batch.saved.sameness import Difference
-from daifugo_sim.core.dealing import BLOCK
 from daifugo_sim.errors import InputError, RunError
 from daifugo_sim.files import PathLike, expanded, patiently, sync_folder
 
@@ -152,7 +151,9 @@ class RunWriter:
                 self._save()
             if part.first >= cap:
                 return
-            if part.stop % BLOCK and part.stop < cap:  # the short block that ended an earlier run
+            if (
+                part.stop % self.plan.setup.players and part.stop < cap
+            ):  # the short block that ended an earlier run
                 self._mark(None)
                 patiently(part.file.unlink)
                 first = part.first
@@ -176,10 +177,10 @@ class RunWriter:
         chunk = joined(held)
         if chunk.stop > self._longest:
             self._mark(None)
-        edge = chunk.stop - chunk.stop % BLOCK
+        edge = chunk.stop - chunk.stop % self.plan.setup.players
         for first, stop in ((chunk.first, edge), (edge, chunk.stop)):
             if first < stop:
-                content = rows.encode(chunk.cut(first, stop))
+                content = rows.encode(chunk.cut(first, stop), self.plan.setup)
                 self._publish(part_name(self._run.manifest, first, stop, content), content)
 
     def finish(self, played: int) -> None:

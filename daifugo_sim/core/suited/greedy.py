@@ -1,14 +1,9 @@
 """`greedy`'s move, found by bit operations with no list of moves."""
 
-from daifugo_sim.core.suited.options import (
-    Options,
-    by_size,
-    group_places,
-    trump_play,
-    weakest,
-    weakest_covering_run,
-)
-from daifugo_sim.core.suited.plays import Play, Suits, either, group_at, sequence_over, suits_at
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.plays import Play, Suits, either, group_at, sequence_over, suits_at
+from daifugo_sim.core.suited.options import Options, by_size, group_places, trump_play, weakest
+from daifugo_sim.core.suited.runs import weakest_covering_run
 from daifugo_sim.jit.bits import any_lane, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
@@ -34,16 +29,22 @@ def longest_run(real: Suits, rank_bit: int) -> tuple[int, int]:
 
 
 @jitable
-def greedy_play(options: Options) -> Play:
+def greedy_play(options: Options, rules: Masks) -> Play:
     """The play that `greedy` makes. It is the pass only if nothing else is legal."""
-    plain, wild = group_places(options)
-    rank_bit = weakest(where(plain, plain, wild), options.inverted)
+    places = group_places(options, 0, rules)
+    places, jokers = where(places, places, group_places(options, 1, rules)), where(places, 0, 1)
+    if rules.jokers == 2:
+        places, jokers = (
+            where(places, places, group_places(options, 2, rules)),
+            where(places, jokers, 2),
+        )
+    rank_bit = weakest(places, options.inverted)
     suits = first_suits(suits_at(options.real, rank_bit), options.size)
-    play = either(rank_bit, group_at(rank_bit, suits, where(plain, 0, 1)), trump_play(options))
+    play = either(rank_bit, group_at(rank_bit, suits, jokers), trump_play(options))
 
-    run, suit_bit = longest_run(options.real, where(options.size, 0, rank_bit))
+    run, suit_bit = longest_run(options.real, where(options.size, 0, rank_bit & options.run_ranks))
     if any_lane(run & rank_bit << 2):
         is_longer = where(run & rank_bit << 2, popcount(run) > popcount(suits), 0)
         play = either(is_longer, sequence_over(run, run, suit_bit), play)
-    cover = weakest_covering_run(options)
+    cover = weakest_covering_run(options, rules)
     return either(cover.code, cover, play)

@@ -3,22 +3,22 @@
 from typing import NamedTuple
 
 from daifugo_sim.core.cards import RANKS
-from daifugo_sim.core.suited.plays import (
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.plays import (
     EVERY_RANK,
+    JOKER_PAIR_CODE,
     LONE_JOKER_CODE,
     RUN,
     SPADE_THREE_CODE,
     Play,
     Suits,
     multiples,
-    or_pass,
     rank_in,
     real_of,
-    sequence_over,
     size_in,
 )
-from daifugo_sim.core.table import SPADE_THREE_RULE, SUIT_LOCK, Table, inverted
-from daifugo_sim.jit.bits import any_lane, highest_bit, lowest_bit, where
+from daifugo_sim.core.table import Table, inverted
+from daifugo_sim.jit.bits import highest_bit, lowest_bit, where
 from daifugo_sim.jit.compiling import jitable
 
 
@@ -26,7 +26,7 @@ class Options(NamedTuple):
     """A hand, and what the table asks of it."""
 
     real: Suits  # the cards that no lock bars
-    joker: int
+    jokers: int
     inverted: int
     size: int  # of the play to cover, or 0 on a lead
     group_ranks: int  # the ranks at which a group may be played
@@ -35,10 +35,10 @@ class Options(NamedTuple):
 
 
 @jitable
-def options_for(hand: Suits, top: int, table: Table, rules: int) -> Options:
+def options_for(hand: Suits, top: int, table: Table, rules: Masks) -> Options:
     """The options of a hand against the play whose code is `top`."""
-    real, joker = real_of(hand), hand[0] >> RANKS
-    if rules & SUIT_LOCK:  # H2
+    real, jokers, size = real_of(hand), hand[0] >> RANKS, size_in(top)
+    if rules.suit_lock:  # H2
         barred = where(table.lock, ~table.lock, 0)
         real = (
             where(barred & 1, 0, real[0]),
@@ -47,14 +47,23 @@ def options_for(hand: Suits, top: int, table: Table, rules: int) -> Options:
             where(barred & 8, 0, real[3]),
         )
     rank_bit = 1 << rank_in(top)
-    beyond = where(inverted(table), rank_bit - 1, -(rank_bit << 1) & EVERY_RANK)  # P6
-    stronger = where(top, where(top == LONE_JOKER_CODE, 0, beyond), EVERY_RANK)
-    trump = where(size_in(top) <= 1, where(joker, LONE_JOKER_CODE, 0), 0)  # C3
-    if rules & SPADE_THREE_RULE:  # H3
+    beyond = where(inverted(table), rank_bit - 1, -(rank_bit << 1))  # P6
+    run_ranks = group_ranks = where(rank_bit > EVERY_RANK, 0, beyond)
+    if rules.no_overlap:  # V6
+        run_ranks = where(inverted(table), beyond >> (size - 1 & 15), -(rank_bit << size))
+    if rules.equal_covers:  # V7
+        group_ranks |= rank_bit
+    run_ranks = where(top, where(top & RUN, run_ranks, 0), where(rules.longest_sequence, -1, 0))
+    group_ranks = where(top, where(top & RUN, 0, group_ranks), -1)
+
+    trump = where(size <= 1, where(jokers, LONE_JOKER_CODE, 0), 0)  # C3
+    if rules.jokers == 2:  # V2
+        trump = where(top == LONE_JOKER_CODE, 0, trump)
+        trump = where((size == 2) & (jokers == 2), JOKER_PAIR_CODE, trump)
+    if rules.spade_three:  # H3
         trump = where(top == LONE_JOKER_CODE, where(hand[3] & 1, SPADE_THREE_CODE, 0), trump)
-    run_ranks = where(top, where(top & RUN, stronger, 0), stronger)
-    group_ranks = where(top & RUN, 0, stronger)
-    return Options(real, joker, inverted(table), size_in(top), group_ranks, run_ranks, trump)
+    group_ranks, run_ranks = group_ranks & EVERY_RANK, run_ranks & EVERY_RANK
+    return Options(real, jokers, inverted(table), size, group_ranks, run_ranks, trump)
 
 
 @jitable
@@ -65,73 +74,30 @@ def trump_play(options: Options) -> Play:
 
 @jitable
 def by_size(size: int, values: Suits) -> int:
-    """The value for a size from 1 to 4. Any lower size takes the first."""
+    """The value for a size from 1 to 4. Any lower size takes the first, and any higher the last."""
     return where(
         size > 2, where(size > 3, values[3], values[2]), where(size > 1, values[1], values[0])
     )
 
 
 @jitable
-def group_places(options: Options) -> tuple[int, int]:
-    """The ranks with enough cards to cover the table (or one, on a lead); and with the joker."""
-    held, wild = multiples(options.real), where(options.size > 1, options.joker, 0)
-    plain = by_size(options.size, held) & options.group_ranks
-    return plain, where(wild, by_size(options.size - 1, held) & options.group_ranks, 0)
+def if_possible(value: int, options: Options, jokers: int, rules: Masks) -> int:
+    """The value, if the jokers are held and leave room in the table's size for 1 to 4 cards."""
+    if jokers:
+        value = where(options.size > jokers, where(options.jokers >= jokers, value, 0), 0)
+    if rules.largest_group > 4:  # V4
+        value = where(options.size > 4 + jokers, 0, value)
+    return value
+
+
+@jitable
+def group_places(options: Options, jokers: int, rules: Masks) -> int:
+    """The ranks with enough cards to cover the table with so many jokers, or with one on a lead."""
+    ranks = by_size(options.size - jokers, multiples(options.real)) & options.group_ranks
+    return if_possible(ranks, options, jokers, rules)
 
 
 @jitable
 def weakest(ranks: int, inverted: int) -> int:
     """The weakest of some ranks."""
     return where(inverted, highest_bit(ranks), lowest_bit(ranks))
-
-
-@jitable
-def longer_runs(
-    real: Suits, whole: Suits, nearly: Suits, step: int, done: int
-) -> tuple[Suits, Suits]:
-    """Where runs of `step + 1` cards start, from where those of `step` cards do.
-
-    `whole` marks the runs that a suit holds; `nearly` those, and the ones that lack one card.
-    Lanes in which `done` is -1 stay as they are.
-    """
-    fits = EVERY_RANK >> step | done  # P2
-    c, d, h, s = (
-        real[0] >> step | done,
-        real[1] >> step | done,
-        real[2] >> step | done,
-        real[3] >> step | done,
-    )
-    nearly = (
-        nearly[0] & c | whole[0] & fits,
-        nearly[1] & d | whole[1] & fits,
-        nearly[2] & h | whole[2] & fits,
-        nearly[3] & s | whole[3] & fits,
-    )
-    return (whole[0] & c, whole[1] & d, whole[2] & h, whole[3] & s), nearly
-
-
-@jitable
-def any_suit(words: Suits) -> int:
-    """The ranks that are in any of four words."""
-    return words[0] | words[1] | words[2] | words[3]
-
-
-@jitable
-def weakest_covering_run(options: Options) -> Play:
-    """The weakest sequence that covers the table, without the joker if it can be, or the pass."""
-    start = where(options.size, options.run_ranks, 0)
-    whole = nearly = (start, start, start, start)
-    step, places = 0, start
-    while any_lane(where(step < options.size, places, 0)):
-        done = where(step < options.size, 0, -1)
-        whole, nearly = longer_runs(options.real, whole, nearly, step, done)
-        step, places = step + 1, where(options.joker, any_suit(nearly), any_suit(whole))
-    if not any_lane(places):
-        return Play(places, places)
-    plain = any_suit(whole)
-    first = weakest(where(plain, plain, places), options.inverted)
-    real = suit_bit = start & 0
-    for suit in range(3, -1, -1):
-        found = first & where(plain, whole[suit], nearly[suit])
-        real, suit_bit = where(found, options.real[suit], real), where(found, 1 << suit, suit_bit)
-    return or_pass(places, sequence_over((first << options.size) - first, real, suit_bit))

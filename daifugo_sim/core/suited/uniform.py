@@ -9,24 +9,27 @@ A set of choices of suits is a word with bit n set if the four bits of n are one
 from typing import NamedTuple
 
 from daifugo_sim.core.cards import RANKS
+from daifugo_sim.core.legality import joker_places
+from daifugo_sim.core.masks import INNER, Masks
 from daifugo_sim.core.moves import MAX_MOVES
-from daifugo_sim.core.suited.options import Options, any_suit, by_size, longer_runs, trump_play
-from daifugo_sim.core.suited.plays import (
+from daifugo_sim.core.plays import (
+    JOKER_PAIR_CODE,
     Play,
     either,
     group_at,
     multiples,
-    or_pass,
     sequence_over,
     suits_at,
 )
-from daifugo_sim.jit.bits import any_lane, lowest_index, nth_bit, popcount, where
+from daifugo_sim.core.suited.options import Options, by_size, if_possible, trump_play
+from daifugo_sim.core.suited.runs import longer_runs, reach, runs_from, starts_in
+from daifugo_sim.jit.bits import any_lane, lowest_bit, lowest_index, nth_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 _ONE, _TWO, _THREE, _FOUR = (
     sum(1 << suits for suits in range(16) if suits.bit_count() == count) for count in range(1, 5)
 )
-_GROUP, _REPLACING = 0, 16
+_GROUP = 0
 
 
 class _Pick(NamedTuple):
@@ -36,7 +39,7 @@ class _Pick(NamedTuple):
     number: int  # the play's number within the family
     places: int
     variants: int
-    shape: int  # `_GROUP`, or a sequence's length << 5 | `_REPLACING` or not | its suit's bit
+    shape: int  # `_GROUP`, or a sequence's length << 6 | its jokers for cards held << 4 | its suit
 
 
 @jitable
@@ -52,98 +55,120 @@ def _offer(pick: _Pick, places: int, variants: int, shape: int) -> _Pick:
 
 
 @jitable
-def _suit_choices(options: Options) -> tuple[int, int]:
-    """The choices of suits that make a group of a legal size: alone, and with the joker (P1)."""
-    size, no = options.size, options.size & 0
-    plain = by_size(size, (no + _ONE, no + _TWO, no + _THREE, no + _FOUR))
-    wild = by_size(size, (no, no + _ONE, no + _TWO, no + _THREE))
-    plain = where(size, plain, _ONE | _TWO | _THREE | _FOUR)
-    wild = where(size, wild, _ONE | _TWO | _THREE)
-    return plain, where(options.joker, wild, 0)
+def _suit_choices(options: Options, jokers: int, rules: Masks) -> int:
+    """The choices of suits that make a group of a legal size with so many jokers (P1, V4)."""
+    needed, most, no = options.size - jokers, rules.largest_group - jokers, options.size & 0
+    exact = by_size(needed, (no + _ONE, no + _TWO, no + _THREE, no + _FOUR))
+    any_size = _ONE | _TWO | where(most > 2, _THREE, 0) | where(most > 3, _FOUR, 0)
+    on_a_lead = where(options.jokers >= jokers, any_size, 0) if jokers else no + any_size
+    return where(options.size, if_possible(exact, options, jokers, rules), on_a_lead)
 
 
 @jitable
-def _walk_groups(options: Options, number: int) -> _Pick:
+def _walk_groups(options: Options, number: int, rules: Masks) -> _Pick:
     """A family for the ranks held once, one for those held twice, and so on."""
-    plain, wild = _suit_choices(options)
+    plain, wild = _suit_choices(options, 0, rules), _suit_choices(options, 1, rules)
     held, no = multiples(options.real), options.size & 0
     pick, more = _Pick(no + number, no, no, no + 1, no), no
     for count in range(4, 0, -1):
         within = (1 << (1 << count)) - 1
         variants = popcount(plain & within) + popcount(wild & within)
+        if rules.jokers == 2:
+            variants += popcount(_suit_choices(options, 2, rules) & within)
         pick = _offer(pick, (held[count - 1] ^ more) & options.group_ranks, variants, _GROUP)
         more = held[count - 1]
     return pick
 
 
 @jitable
-def _walk_sequences(options: Options, pick: _Pick) -> _Pick:
-    """For each length and suit, the runs that can be made; and with the joker for a card held."""
-    start = where(pick.ahead >= 0, options.run_ranks, 0)
-    whole = nearly = (start, start, start, start)
+def _walk_sequences(options: Options, pick: _Pick, rules: Masks) -> _Pick:
+    """For each length and suit, the runs that can be made; then with jokers for cards held (P3)."""
+    runs, real = runs_from(where(pick.ahead >= 0, options.run_ranks, 0)), options.real
     for step in range(RANKS):
-        whole, nearly = longer_runs(options.real, whole, nearly, step, 0)
-        length = step + 1
+        runs, length = longer_runs(real, runs, step, 0, rules), step + 1
         if length < 3:
             continue
-        if not any_lane(where(options.joker, any_suit(nearly), any_suit(whole))):
+        if not any_lane(reach(runs, options.jokers, rules)):
             break
         fits = where(options.size, where(options.size == length, -1, 0), -1)
         for suit in range(4):
-            places = where(options.joker, nearly[suit], whole[suit]) & fits
-            pick = _offer(pick, places, 1, length << 5 | 1 << suit)
-        fits = where(options.joker, fits, 0)
-        if any_lane(any_suit(whole) & fits):  # P3
-            for suit in range(4):
-                pick = _offer(
-                    pick, whole[suit] & fits, length, length << 5 | _REPLACING | 1 << suit
-                )
+            places = starts_in(runs, suit, real[suit], options.jokers, length, rules) & fits
+            pick = _offer(pick, places, 1, length << 6 | 1 << suit)
+
+        room = popcount(joker_places(0, length, rules))
+        for family, variants in enumerate((room, room - 1, room * (room - 1) >> 1)):
+            gaps, extra = (
+                family & 1,
+                1 + (family >> 1),
+            )  # jokers for cards lacked, and for cards held
+            if gaps + extra > min(rules.jokers, length - 2) or variants < 1:
+                break
+            able = where(options.jokers >= gaps + extra, fits, 0)
+            if any_lane(reach(runs, gaps, rules) & able):
+                for suit in range(4):
+                    places = starts_in(runs, suit, real[suit], gaps, length, rules)
+                    places ^= where(gaps, runs.whole[suit], 0)
+                    pick = _offer(
+                        pick, places & able, variants, length << 6 | extra << 4 | 1 << suit
+                    )
     return pick
 
 
 @jitable
-def _build_group(options: Options, rank_bit: int, variant: int) -> Play:
+def _build_group(options: Options, rank_bit: int, variant: int, rules: Masks) -> Play:
     suits, possible = suits_at(options.real, rank_bit), (rank_bit & 0) + 1
     for suit in range(4):  # each suit that is held doubles the choices
         possible |= where(suits & 1 << suit, possible << (1 << suit), 0)
-    plain, wild = _suit_choices(options)
-    beyond = variant - popcount(plain & possible)
-    choices = where(beyond < 0, plain, wild) & possible
-    choice = nth_bit(choices, where(beyond < 0, variant, beyond), 1)[0]
-    return group_at(rank_bit, lowest_index(choice), beyond >= 0)
+    choices, used = _suit_choices(options, 0, rules) & possible, rank_bit & 0
+    for jokers in range(1, rules.jokers + 1):
+        beyond = variant - popcount(choices)
+        choices = where(beyond < 0, choices, _suit_choices(options, jokers, rules) & possible)
+        variant, used = where(beyond < 0, variant, beyond), used + (beyond >= 0)
+    return group_at(rank_bit, lowest_index(nth_bit(choices, variant, 1)[0]) & 15, used)
 
 
 @jitable
-def _build_sequence(options: Options, shape: int, first: int, variant: int) -> Play:
-    real = first & 0
+def _build_sequence(options: Options, shape: int, first: int, variant: int, rules: Masks) -> Play:
+    run, real, extra = (first << (shape >> 6)) - first, first & 0, shape >> 4 & 3
     for suit in range(4):
         real = where(shape & 1 << suit, options.real[suit], real)
-    real &= ~where(shape & _REPLACING, first << (variant & 15), 0)
-    return sequence_over((first << (shape >> 5)) - first, real, shape & 15)
+    if any_lane(extra):
+        spare = real & where(rules.sequence_jokers == INNER, run << 1 & run >> 1, run)
+        while any_lane(where(extra == 2, spare, 0)):  # until the lower of two places is found
+            lower = where(extra == 2, lowest_bit(spare), 0)
+            spare ^= lower
+            beyond = variant - where(lower, popcount(spare), 0)
+            real, extra = real ^ where(beyond < 0, lower, 0), extra - (beyond < 0)
+            variant = where(beyond < 0, variant, beyond)
+        real &= ~where(extra, nth_bit(spare, where(extra, variant, 0), 1)[0], 0)
+    return sequence_over(run, real, shape & 15)
 
 
 @jitable
 def _unranked(options: Options) -> int:
-    """How many of the pass and the trump are legal."""
-    return where(options.size, 1, 0) + where(options.trump, 1, 0)
+    """How many moves stand outside the ranks: the trump, and the pass or a lead of both jokers."""
+    return where(options.size, 1, options.jokers >> 1) + where(options.trump, 1, 0)
 
 
 @jitable
-def count_plays(options: Options) -> int:
+def count_plays(options: Options, rules: Masks) -> int:
     """How many moves are legal."""
-    walked = _walk_sequences(options, _walk_groups(options, MAX_MOVES))  # past them all
+    walked = _walk_sequences(options, _walk_groups(options, MAX_MOVES, rules), rules)  # past all
     return _unranked(options) + MAX_MOVES - walked.ahead
 
 
 @jitable
-def nth_play(options: Options, number: int) -> Play:
+def nth_play(options: Options, number: int, rules: Masks) -> Play:
     """A different legal move for each `number` below their count, in no public order."""
     number -= _unranked(options)
-    pick = _walk_groups(options, number)
+    pick = _walk_groups(options, number, rules)
     if any_lane(pick.ahead >= 0):
-        pick = _walk_sequences(options, pick)
+        pick = _walk_sequences(options, pick, rules)
     rank_bit, variant = nth_bit(pick.places, pick.number, pick.variants)
-    play = _build_group(options, rank_bit, variant)
+    play = _build_group(options, rank_bit, variant, rules)
     if any_lane(pick.shape):
-        play = either(pick.shape, _build_sequence(options, pick.shape, rank_bit, variant), play)
-    return either(number >= 0, play, or_pass(number == -1, trump_play(options)))
+        play = either(
+            pick.shape, _build_sequence(options, pick.shape, rank_bit, variant, rules), play
+        )
+    other = Play(number & 0, where(options.size, 0, JOKER_PAIR_CODE))
+    return either(number >= 0, play, either(number == -1, trump_play(options), other))

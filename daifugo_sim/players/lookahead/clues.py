@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import REAL, Cards, ranks_holding
+from daifugo_sim.core.dealing import NO_TITLES
 from daifugo_sim.core.legality import beyond
 from daifugo_sim.core.moves import PASS, cards, has_eight, is_group, is_revolution, size
-from daifugo_sim.core.state import NO_TITLES, Record, read_table
-from daifugo_sim.core.table import NO_EXCHANGE, POOR, SEATS, of_seat
+from daifugo_sim.core.seats import of_seat
+from daifugo_sim.core.state import Record, read_table
 from daifugo_sim.jit.bits import where
 from daifugo_sim.jit.compiling import jitable
 
@@ -31,7 +32,7 @@ _WEAK, _HIGH = (1 << 4 * 5) - 1, REAL & -1 << 4 * 11
 @jitable
 def has_traded(seen: Record) -> bool:
     """Whether this hand began with an exchange."""
-    return bool(seen.last_titles != NO_TITLES and not seen.rules & NO_EXCHANGE)
+    return bool(seen.last_titles != NO_TITLES and not seen.rules.no_exchange)
 
 
 @jitable
@@ -49,14 +50,14 @@ def read_clues(seen: Record) -> NDArray[np.int64]:
 
     Clues only tilt the odds, so this reading of the turns is rough: it ignores jack-back and locks.
     """
-    clues, table = np.zeros((SEATS, CLUES), np.int64), read_table(seen.table)
-    left, inverted = np.zeros(SEATS, np.int64), table.revolution ^ table.revolutions & 1
-    for seat in range(SEATS):
+    clues, table = np.zeros((4, CLUES), np.int64), read_table(seen.table)
+    left, inverted = np.zeros(4, np.int64), table.revolution ^ table.revolutions & 1
+    for seat in range(4):
         played = played_by(seen, seat)
         left[seat], ranks = seen.counts[seat] + size(played), 15 * ranks_holding(played & REAL, 1)
         clues[seat, SAME_RANK], clues[seat, SAME_HIGH_RANK] = ranks & ~_HIGH, ranks & _HIGH
         if has_traded(seen):
-            clues[seat, GIVEN if of_seat(seen.last_titles, seat) >= POOR else GIVEN_AWAY] = _WEAK
+            clues[seat, GIVEN if of_seat(seen.last_titles, seat) >= 2 else GIVEN_AWAY] = _WEAK
 
     top = passed = 0  # the seats that have made the top play, or passed on it
     for turn in range(table.turn):

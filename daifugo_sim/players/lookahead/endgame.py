@@ -3,6 +3,7 @@
 import numpy as np
 
 from daifugo_sim.core.cards import Cards
+from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import MAX_MOVES, Move, cards, size
 from daifugo_sim.core.state import read_table, write_table
@@ -16,7 +17,7 @@ _FIELDS = len(Table._fields)
 
 @jitable
 def goes_out_first(
-    own: Cards, other: Cards, table: Table, rules: int, move: Move, nodes: int
+    own: Cards, other: Cards, table: Table, rules: Masks, move: Move, nodes: int
 ) -> int:
     """Whether a legal move wins against any defence, if `nodes` positions are enough to tell.
 
@@ -34,7 +35,7 @@ def goes_out_first(
             counts[depth] -= 1  # from the end of the list, so the largest plays come first
             move, hand = untried[depth, counts[depth]], (own if is_own else other) & ~played[depth]
             if cards(move) != hand:
-                table, gone = step(table, hand, move, rules), played[depth] | cards(move)
+                table, gone = step(table, hand, move, rules).table, played[depth] | cards(move)
                 hand, depth = (own if table.seat == seat else other) & ~gone, depth + 1
                 counts[depth], played[depth] = list_moves(hand, table, rules, untried[depth]), gone
                 write_table(tables[depth], table)

@@ -14,14 +14,14 @@ from numpy.typing import NDArray
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
-from daifugo_sim.core.table import BEGGAR, SEATS, in_play, of_seat
+from daifugo_sim.core.table import height, in_play
 from daifugo_sim.errors import Count
 from daifugo_sim.jit.bits import popcount
 from daifugo_sim.jit.compiling import F, compiled_as, jitable, kernel
 from daifugo_sim.players.compiler import as_moves
 from daifugo_sim.players.lookahead import endgame, playout, sampling
 from daifugo_sim.players.lookahead.sampling import Worlds
-from daifugo_sim.players.view import View, next_fraction, seen_by, table_of
+from daifugo_sim.players.view import View, next_fraction, seen_by, table_of, widest
 
 _WANTED: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "view": ("the view of a seat, as from game.view()", lambda value: isinstance(value, View)),
@@ -68,7 +68,7 @@ def _check_move(view: View, move: Move) -> None:
 @jitable
 def _check_world(view: View, world: NDArray[np.int64]) -> None:
     seen, spare = seen_by(view), view.unseen
-    for seat in range(SEATS):
+    for seat in range(4):
         hand = int(world[seat])
         allowed = view.hand if seat == view.seat else spare
         if hand & ~allowed or popcount(hand) != seen.counts[seat]:
@@ -78,7 +78,7 @@ def _check_world(view: View, world: NDArray[np.int64]) -> None:
 
 @kernel
 def _sample(view: View, count: int) -> Worlds:
-    worlds = np.empty((count, SEATS), np.int64)
+    worlds = np.empty((count, 4), np.int64)
     sampling.sample(seen_by(view), next_fraction(view), worlds)
     return worlds
 
@@ -89,7 +89,7 @@ def _play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
         _check_move(view, int(move))
     for world in worlds:
         _check_world(view, world)
-    points, rooms = np.empty((len(worlds), len(moves), SEATS), np.int64), np.zeros(1, playout.ROOM)
+    points, rooms = np.empty((len(worlds), len(moves), 4), np.int64), np.zeros(1, playout.ROOM)
     for room in rooms:  # a bare record would not keep its array alive
         playout.play_out(room, seen_by(view), worlds, moves, points)
     return points
@@ -103,9 +103,7 @@ def _solve(view: View, move: Move, nodes: int) -> int:
     if popcount(table.alive) != 2 or rivals_cards != popcount(view.unseen):
         return -1
     result = endgame.goes_out_first(view.hand, view.unseen, table, seen_by(view).rules, move, nodes)
-    return (
-        -1 if result == endgame.UNKNOWN else BEGGAR - of_seat(table.titles, view.seat) - 1 + result
-    )
+    return -1 if result == endgame.UNKNOWN else 3 - height(table.risen) - 1 + result
 
 
 @_public
@@ -117,7 +115,7 @@ def sample_worlds(view: View, count: Count) -> Worlds:
     """
     if count < 0:
         raise ValueError("sample_worlds needs a count of 0 or more")
-    return _sample(view, int(count))
+    return _sample(widest(view), int(count))
 
 
 @_public
@@ -127,9 +125,9 @@ def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
     After the move, a quick imitation of `expert` plays every seat.
     """
     rows = np.asarray(worlds).astype(np.int64)
-    if rows.ndim != 2 or rows.shape[-1] != SEATS:
+    if rows.ndim != 2 or rows.shape[-1] != 4:
         raise ValueError("worlds must have a row of four bitboards for each")
-    return _play_out(view, np.ascontiguousarray(rows), as_moves(moves))
+    return _play_out(widest(view), np.ascontiguousarray(rows), as_moves(moves))
 
 
 @_public
@@ -139,4 +137,4 @@ def solve(view: View, move: Move, nodes: Count) -> int:
     It can be told when one rival is left, who holds all the unseen cards, and `nodes` positions
     are enough.
     """
-    return _solve(view, int(move), int(nodes))
+    return _solve(widest(view), int(move), int(nodes))

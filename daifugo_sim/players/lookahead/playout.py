@@ -3,18 +3,22 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import cards
+from daifugo_sim.core.plays import apart_from, by_suit, or_pass, size_in, without
+from daifugo_sim.core.seats import of_seat
 from daifugo_sim.core.state import Record, read_table, record_type, write_table
 from daifugo_sim.core.suited.options import options_for
-from daifugo_sim.core.suited.plays import apart_from, by_suit, or_pass, size_in, without
 from daifugo_sim.core.suited.turns import (
     GAMES,
+    TABLE_FIELDS,
     hand_at,
-    put_game,
+    put_hand,
+    put_table,
     take_turns,
 )
-from daifugo_sim.core.table import BEGGAR, SEATS, Table, in_play, of_seat, step
+from daifugo_sim.core.table import final_titles, in_play, step
 from daifugo_sim.jit.bits import lanes_where, lowest_index, popcount
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH, load, store
@@ -22,13 +26,12 @@ from daifugo_sim.players.lookahead.policy import OUTPUTS, UNITS, policy_play
 from daifugo_sim.players.lookahead.sampling import Worlds
 from daifugo_sim.players.lookahead.sketch import sketch_of
 
-_TITLES = Table._fields.index("titles")
-
 ROOM = record_type(
     jobs=(np.int64, (WIDTH,)),
     games=GAMES,
     unplayed=(np.int16, (4, WIDTH)),  # by suit
     counts=(np.int16, (WIDTH,)),
+    table=(np.int64, TABLE_FIELDS),
     words=(np.int16, (OUTPUTS + UNITS, WIDTH)),
 )
 
@@ -36,27 +39,28 @@ ROOM = record_type(
 @jitable
 def _start(room: Record, each: int, seen: Record, world: NDArray[np.int64], move: int) -> None:
     """Put a world in a lane, with the move made."""
-    table, rest = step(read_table(seen.table), seen.hand, move, seen.rules), ~cards(move)
+    table, rest = step(read_table(seen.table), seen.hand, move, seen.rules).table, ~cards(move)
     hands = world[0] & rest, world[1] & rest, world[2] & rest, world[3] & rest
-    put_game(room.games, each, hands, table)
+    put_table(room.games, each, table)
     counts, unplayed = 0, by_suit((seen.hand | seen.unseen) & rest)
     for index in range(4):
+        put_hand(room.games, each, index, hands[index])
         counts |= popcount(hands[index]) << 4 * index
         room.unplayed[index, each] = unplayed[index]
     room.counts[each] = counts - (counts >> 15 << 16)  # as a signed word
 
 
 @jitable
-def _play_until_one_ends(room: Record, rules: int, busy: int) -> int:
+def _play_until_one_ends(room: Record, rules: Masks, busy: int) -> int:
     """The busy lanes in which the hand is over."""
     games, table, counts = room.games, read_table(room.games.table), load(room.counts)
     rows = room.unplayed
     left = load(rows[0]), load(rows[1]), load(rows[2]), load(rows[3])
     while lanes_where(in_play(table)) == busy:
-        hand = hand_at(games, table.seat)
+        hand = hand_at(games, table.seat, rules.players)
         options = options_for(hand, table.top, table, rules)
-        sketch = sketch_of(hand, apart_from(left, hand), counts, table, options)
-        play = or_pass(in_play(table), policy_play(sketch, options, room.words))
+        sketch = sketch_of(hand, apart_from(left, hand), counts, table, options, rules)
+        play = or_pass(in_play(table), policy_play(sketch, options, rules, room.words))
         left, counts = without(left, play), counts - (size_in(play.code) << 4 * table.seat)
         table = take_turns(games, table, hand, play, rules)
     write_table(games.table, table)
@@ -77,9 +81,11 @@ def play_out(
         ended &= ended - 1
         if busy >> each & 1:
             world, move = divmod(room.jobs[each], len(moves))
-            titles, busy = int(room.games.table[_TITLES, each]), busy ^ 1 << each
-            for seat in range(SEATS):
-                points[world, move, seat] = BEGGAR - of_seat(titles, seat)
+            for field in range(TABLE_FIELDS):
+                room.table[field] = room.games.table[field, each]
+            titles, busy = final_titles(read_table(room.table), 4), busy ^ 1 << each
+            for seat in range(4):
+                points[world, move, seat] = 3 - of_seat(titles, seat)
         if started < len(worlds) * len(moves):
             world, move = divmod(started, len(moves))
             _start(room, each, seen, worlds[world], int(moves[move]))

@@ -8,9 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import RANKS
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.plays import (
+    Play,
+    any_suit,
+    either,
+    group_at,
+    or_pass,
+    sequence_over,
+    suits_at,
+)
 from daifugo_sim.core.suited.greedy import first_suits, longest_run
-from daifugo_sim.core.suited.options import Options, any_suit, trump_play, weakest_covering_run
-from daifugo_sim.core.suited.plays import Play, either, group_at, or_pass, sequence_over, suits_at
+from daifugo_sim.core.suited.options import Options, trump_play
+from daifugo_sim.core.suited.runs import weakest_covering_run
 from daifugo_sim.jit.bits import any_lane, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH, load, store
@@ -28,9 +38,9 @@ _NEVER = -30_000
 
 
 @jitable
-def sequence_choice(sketch: Sketch, options: Options) -> Play:
+def sequence_choice(sketch: Sketch, options: Options, rules: Masks) -> Play:
     """The one sequence that the policy considers, or the pass."""
-    play, first = weakest_covering_run(options), lowest_bit(any_suit(sketch.in_runs))
+    play, first = weakest_covering_run(options, rules), lowest_bit(any_suit(sketch.in_runs))
     run, suit_bit = longest_run(sketch.in_runs, first)
     return either(where(options.size, 0, run), sequence_over(run, run, suit_bit), play)
 
@@ -66,7 +76,7 @@ def _best_rank(sketch: Sketch, options: Options, words: NDArray[np.int16]) -> tu
 
 
 @jitable
-def policy_play(sketch: Sketch, options: Options, words: NDArray[np.int16]) -> Play:
+def policy_play(sketch: Sketch, options: Options, rules: Masks, words: NDArray[np.int16]) -> Play:
     """The policy's move. `words` is room for `OUTPUTS + UNITS` rows."""
     _think(sketch, words)
     rank_bit, highest = _best_rank(sketch, options, words)
@@ -75,7 +85,7 @@ def policy_play(sketch: Sketch, options: Options, words: NDArray[np.int16]) -> P
     count = popcount(loose)
     suits = where(count >= where(options.size, options.size, 1), loose, suits)
     joins_last_group = (
-        options.joker & (options.size == 0) & (count < 4) & (sketch.cards == count + 1)
+        options.jokers & (options.size == 0) & (count < 4) & (sketch.cards == count + 1)
     )
     wild = where(rank_bit & sketch.needs_joker, 1, joins_last_group)
     play = group_at(rank_bit, first_suits(suits, options.size), wild)
@@ -84,7 +94,7 @@ def policy_play(sketch: Sketch, options: Options, words: NDArray[np.int16]) -> P
     play = either(is_better, trump_play(options), play)
     highest = where(is_better, load(words[TRUMP]), highest)
     if any_lane(where(options.size, options.run_ranks, any_suit(sketch.in_runs))):
-        sequence = sequence_choice(sketch, options)
+        sequence = sequence_choice(sketch, options, rules)
         is_better = where(sequence.code, load(words[SEQUENCE]) > highest, 0)
         play = either(is_better, sequence, play)
         highest = where(is_better, load(words[SEQUENCE]), highest)

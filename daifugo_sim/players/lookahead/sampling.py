@@ -11,10 +11,11 @@ far, so a table over those counts gives independent draws from exactly that dist
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import DIAMOND_THREE, Cards
-from daifugo_sim.core.state import NO_TITLES, Record, read_table
+from daifugo_sim.core.cards import Cards
+from daifugo_sim.core.dealing import NO_TITLES
+from daifugo_sim.core.seats import MILLIONAIRE, of_seat, seat_bit, seat_with
+from daifugo_sim.core.state import Record, read_table
 from daifugo_sim.core.streams import FRACTION_BITS, below, draw, substream
-from daifugo_sim.core.table import BEGGAR, MILLIONAIRE, POOR, SEATS, of_seat, seat_bit, seat_with
 from daifugo_sim.jit.bits import highest_index, lowest_index, nth_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.players.lookahead.clue_weights import WEIGHTS
@@ -31,28 +32,28 @@ def _rivals(seen: Record) -> tuple[int, int, int]:
     """The upper and the lower seat of the other trade, and this seat's partner."""
     titles = seen.last_titles
     if titles == NO_TITLES:
-        return (seen.seat + 1) % SEATS, (seen.seat + 2) % SEATS, (seen.seat + 3) % SEATS
+        return (seen.seat + 1) % 4, (seen.seat + 2) % 4, (seen.seat + 3) % 4
     own = of_seat(titles, seen.seat)
-    upper = where(own in (MILLIONAIRE, BEGGAR), 1, 0)
+    upper = where(own in (MILLIONAIRE, 3), 1, 0)
     return (
         seat_with(titles, upper),
-        seat_with(titles, BEGGAR - upper),
-        seat_with(titles, BEGGAR - own),
+        seat_with(titles, 3 - upper),
+        seat_with(titles, 3 - own),
     )
 
 
 @jitable
 def _odds(seen: Record, partner: int, is_whole: bool) -> Floats:
     """By seat and card."""
-    clues, odds = read_clues(seen), np.ones((SEATS, 53))
+    clues, odds = read_clues(seen), np.ones((4, 53))
     holder, held, barred = partner, seen.gave, 0
-    if seen.received and of_seat(seen.last_titles, seen.seat) < POOR:  # M3
+    if seen.received and of_seat(seen.last_titles, seen.seat) < 2:  # M3
         barred = -16 << (lowest_index(seen.received) & 60) & ~held
     if seen.last_titles == NO_TITLES and is_whole and read_table(seen.table).turn:  # M2
         leader = seen.turns[0, 0]
         if leader != seen.seat and seen.counts[leader]:  # as in any real game, while 3d is unseen
-            holder, held = leader, DIAMOND_THREE
-    for seat in range(SEATS):
+            holder, held = leader, seen.rules.opener
+    for seat in range(4):
         lacks = where(seat == holder, barred, held)
         for card in range(53):
             for clue in range(CLUES):
@@ -71,7 +72,7 @@ def _tributes(above: int, count: int) -> float:
 def _chances(seen: Record, order: NDArray[np.int64], sizes: NDArray[np.int64]) -> Floats:
     """By the rivals' counts so far: the chances that the next card is the upper's, or either's."""
     (upper, lower, partner), accounted = _rivals(seen), 0
-    for seat in range(SEATS):
+    for seat in range(4):
         accounted += sizes[seat] + popcount(played_by(seen, seat))
     # A game that began in mid-hand lacks some turns, and one from `advise` some cards too.
     cards_left_out = seen.last_titles == NO_TITLES and sizes[partner] > seen.counts[partner]
@@ -123,10 +124,10 @@ def sample(seen: Record, stream: int, worlds: Worlds) -> None:
         rest ^= 1 << order[index]
 
     # Unseen cards that nobody holds are a fallen Millionaire's, or a position has left them out.
-    sizes, fallen = np.zeros(SEATS, np.int64), table.defender & ~table.alive & ~seat_bit(seen.seat)
+    sizes, fallen = np.zeros(4, np.int64), table.defender & ~table.alive & ~seat_bit(seen.seat)
     for seat in (upper, lower, partner):
         sizes[seat] = seen.counts[seat]
-    spare = lowest_index(fallen) >> 1 if fallen else partner
+    spare = lowest_index(fallen) if fallen else partner
     sizes[spare] += len(order) - sizes[upper] - sizes[lower] - sizes[partner]
     chances = _chances(seen, order, sizes)
 

@@ -3,21 +3,24 @@
 from typing import NamedTuple
 
 from daifugo_sim.core.cards import RANKS
-from daifugo_sim.core.suited.options import Options, any_suit, by_size, group_places, weakest
-from daifugo_sim.core.suited.plays import (
-    EIGHT,
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.plays import (
     EVERY_RANK,
     Suits,
+    any_suit,
     apart_from,
     multiples,
     rank_in,
     real_of,
 )
-from daifugo_sim.core.table import SEATS, Table, seat_bit
+from daifugo_sim.core.seats import seat_bit
+from daifugo_sim.core.suited.options import Options, by_size, group_places, weakest
+from daifugo_sim.core.table import Table
 from daifugo_sim.jit.bits import highest_bit, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 FACTS, TRAITS = 20, 10
+EIGHT = 1 << 5
 
 _LOWEST_FIVE = (1 << 5) - 1  # ranks
 _HIGHEST_FIVE = _LOWEST_FIVE << RANKS - 5
@@ -61,14 +64,16 @@ def _unbeaten(ranks: int, inverted: int) -> int:
 @jitable
 def _shortest_rival(counts: int, table: Table) -> int:
     shortest, rivals = (counts & 0) + 14, table.alive & ~seat_bit(table.seat)
-    for seat in range(SEATS):
+    for seat in range(4):
         count = where(rivals & seat_bit(seat), counts >> 4 * seat & 15, 14)
         shortest = where(count < shortest, count, shortest)
     return shortest
 
 
 @jitable
-def sketch_of(hand: Suits, unseen: Suits, counts: int, table: Table, options: Options) -> Sketch:
+def sketch_of(
+    hand: Suits, unseen: Suits, counts: int, table: Table, options: Options, rules: Masks
+) -> Sketch:
     """The decision of the seat in turn. `counts` has four bits for each seat's cards."""
     inverted, size, in_runs = options.inverted, options.size, _kept_runs(real_of(hand))
     loose = apart_from(real_of(hand), in_runs)
@@ -80,7 +85,7 @@ def sketch_of(hand: Suits, unseen: Suits, counts: int, table: Table, options: Op
     safe = held[0] & top | held[1] & safe_pairs | held[2] & safe_triples
     weak = held[0] & ~(safe | EIGHT)
 
-    plain, wild = group_places(options)
+    plain, wild = group_places(options, 0, rules), group_places(options, 1, rules)
     enough = by_size(size, held)
     too_many = where(size, by_size(size, (held[1], held[2], held[3], size & 0)), 0)
     fits = plain & enough & ~too_many
@@ -111,7 +116,7 @@ def sketch_of(hand: Suits, unseen: Suits, counts: int, table: Table, options: Op
         2 * popcount(held[1] & top),
         2 * popcount(weak & high),
         2 * popcount(weak & ~held[1] & where(inverted, _HIGHEST_FIVE, _LOWEST_FIVE)),
-        4 * options.joker,
+        4 * options.jokers,
         4 * (any_suit(in_runs) != 0),
         4 * (unseen[0] >> RANKS),
         shortest,

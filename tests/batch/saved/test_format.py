@@ -64,7 +64,7 @@ def test_a_manifest_that_an_editor_has_saved_again(manifest, encoding):
     [
         ('"finished": 42\n}', '"fini', "it is cut off"),
         ("daifugo-sim run", "iceberg", "not a daifugo-sim manifest"),
-        ('"format": 1', '"format": 2', "format 2, and this version reads up to 1. Upgrade"),
+        ('"format": 1', '"format": 3', "format 3, and this version reads up to 2. Upgrade"),
         ('"seed": 7', '"seed": null', "seed must be a whole number"),
         ('"seed": 7', '"seed": 8', "If _manifest.json was edited, undo that"),
         ('"hands": 3,', "", "it lacks 'hands'"),
@@ -82,3 +82,20 @@ def test_paths_that_are_no_saved_run(daifugo, manifest):
     assert "nowhere does not exist" in daifugo("report nowhere").err
     assert "it has no _manifest.json" in daifugo("report .").err
     assert "it is not a folder" in daifugo("report run/_manifest.json").err
+
+
+def test_format_2_opens_whole_and_resumes(tmp_path):
+    """Never write tests/data/run-2 again either."""
+    folder = shutil.copytree(DATA / "run-2", tmp_path / "run")
+    terms = {"players": ["greedy", "random"] * 2 + ["greedy"], "rules": "japanese", "hands": 2}
+    assert ds.load(folder).hands.equals(ds.simulate(matches=12, seed=7, **terms).hands)
+    ds.simulate(matches=33, out=folder, **terms)
+    results, wide = ds.simulate(matches=33, seed=7, **terms), pd.read_parquet(folder)
+    assert ds.load(folder).hands.equals(results.hands)
+    assert json.loads((folder / "_manifest.json").read_text())["format"] == 2
+    for row in results.hands.to_dict("records"):
+        place, prefix = 4 - row["points"], f"h{row['hand']}_p{row['player']}"
+        saved = [wide[f"{prefix}_{name}"][row["match"]] for name in ("title", "held_joker")]
+        assert saved == [place, row["held_joker"]]
+    with pytest.raises(ds.InputError, match=r"rules japanese\+players=5, not japanese\b"):
+        ds.simulate(["greedy", "random"] * 2, rules="japanese", hands=2, out=folder)

@@ -122,14 +122,13 @@ def test_another_engine_is_refused_but_can_still_read(daifugo, monkeypatch):
     assert daifugo("report run").status == 0
 
 
-def test_a_newer_rule_is_checksummed_only_in_runs_that_use_it(daifugo, monkeypatch):
+def test_a_newer_rule_is_checksummed_only_in_runs_that_use_it(daifugo):
     def engine(rules):
         ds.simulate(LINEUP, 4, seed=1, rules=rules, out=rules)
         return json.loads(Path(rules, "_manifest.json").read_text())["engine"]
 
-    monkeypatch.setattr(signature, "_FROZEN", ("jack-back",))  # as if the others had come later
     assert engine("standard") == engine("jack-back") == signature.signature()
-    assert len({engine("suit-lock"), engine("spade-three"), signature.signature()}) == 3
+    assert len({engine("pass-lock"), engine("tycoon"), signature.signature()}) == 3
 
 
 def test_edited_code_and_parameters_are_refused_but_comments_are_not(daifugo):

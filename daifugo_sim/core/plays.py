@@ -1,10 +1,10 @@
 """Hands and plays in 16-bit words, and the way to and from bitboards.
 
-A hand is a word for each suit, with bit n for rank n. The joker is bit 13 of the clubs, which is
-where a bitboard has it too. A play is the ranks of its real cards, and a code:
+A hand is a word for each suit, with bit n for rank n. The clubs count the jokers from bit 13 up. A
+play is the ranks of its real cards, and a code:
 
-    bit   13 … 10   9 … 6         5           4        3 … 0
-          size      lowest rank   sequence?   joker?   suits of its real cards
+    bit   14 … 11   10 … 7        6           5 4      3 … 0
+          size      lowest rank   sequence?   jokers   suits of its real cards
 
 The pass has code 0.
 """
@@ -13,33 +13,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daifugo_sim.core.cards import CLUBS, JOKER, RANKS, REAL, Cards
-from daifugo_sim.core.moves import RANK_SHIFT, SEQUENCE, Move, has_joker, is_sequence, rank, size
+from daifugo_sim.core.cards import RANKS, REAL, Cards, jokers_in, jokers_of
+from daifugo_sim.core.moves import RANK_SHIFT, SEQUENCE, Move, is_sequence, rank, size
 from daifugo_sim.jit.bits import lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 Suits = tuple[int, int, int, int]
 
 EVERY_RANK = (1 << RANKS) - 1
-EIGHT, JACK, JOKER_BIT = 1 << 5, 1 << 8, 1 << RANKS
-WILD, RUN = 1 << 4, 1 << 5
-LONE_JOKER_CODE = 1 << 10 | RANKS << 6 | WILD
-SPADE_THREE_CODE = 1 << 10 | 8
+WILD, RUN = 3 << 4, 1 << 6
+LONE_JOKER_CODE = 1 << 11 | RANKS << 7 | 1 << 4
+JOKER_PAIR_CODE = 2 << 11 | RANKS << 7 | 2 << 4
+SPADE_THREE_CODE = 1 << 11 | 8
 
-# Where a suit's 14 bits lie, four apart at first, as neighbours close up into ever larger bunches.
-_IN_TWOS, _IN_FOURS, _IN_EIGHTS = (
-    sum(1 << 4 * (bit - bit % bunch) + bit % bunch for bit in range(RANKS + 1))
-    for bunch in (2, 4, 8)
-)
+
+def _swap_for(low: int, high: int) -> tuple[int, int]:
+    """The distance and the mask that move each bit to the index with these two digits swapped."""
+    return (1 << high) - (1 << low), sum(1 << n for n in range(64) if n >> low & ~n >> high & 1)
+
+
+# A card's index is its rank and then its suit. These put the suit first.
+_SWAPS = tuple(_swap_for(*digits) for digits in ((0, 2), (1, 3), (2, 4), (3, 5)))
 
 
 def _move_for(code: int) -> Move:
     """A group, or all of a sequence but its real cards."""
-    kind = SEQUENCE if code & RUN else (code & 15) << 4 * (code >> 6) & REAL
-    return kind | JOKER * bool(code & WILD) | code >> 6 << RANK_SHIFT
+    kind = SEQUENCE if code & RUN else (code & 15) << 4 * (code >> 7) & REAL
+    return kind | jokers_of(code >> 4 & 3) | code >> 7 << RANK_SHIFT
 
 
-_MOVES = np.array([_move_for(code) for code in range(1024)])
+_MOVES = np.array([_move_for(code) for code in range(2048)])
 
 
 class Play(NamedTuple):
@@ -52,27 +55,27 @@ class Play(NamedTuple):
 @jitable
 def size_in(code: int) -> int:
     """How many cards a play has."""
-    return code >> 10
+    return code >> 11
 
 
 @jitable
 def rank_in(code: int) -> int:
     """A play's lowest rank."""
-    return code >> 6 & 15
+    return code >> 7 & 15
 
 
 @jitable
 def group_at(rank_bit: int, suits: int, wild: int) -> Play:
-    """Some suits of one rank, with the joker if `wild` is 1."""
-    code = popcount(suits) + wild << 10 | lowest_index(rank_bit) << 6 | wild << 4 | suits
+    """Some suits of one rank, with `wild` jokers."""
+    code = popcount(suits) + wild << 11 | lowest_index(rank_bit) << 7 | wild << 4 | suits
     return Play(rank_bit, code)
 
 
 @jitable
 def sequence_over(run: int, real: int, suit_bit: int) -> Play:
-    """A run of ranks in one suit, with the joker for a rank that `real` lacks."""
-    code = popcount(run) << 10 | lowest_index(run) << 6 | RUN | suit_bit
-    return Play(run & real, code | where(run & ~real, WILD, 0))
+    """A run of ranks in one suit, with jokers for the ranks that `real` lacks."""
+    code = popcount(run) << 11 | lowest_index(run) << 7 | RUN | suit_bit
+    return Play(run & real, code | popcount(run & ~real) << 4)
 
 
 @jitable
@@ -91,7 +94,7 @@ def or_pass(condition: int, play: Play) -> Play:
 def without(hand: Suits, play: Play) -> Suits:
     """A hand less a play."""
     return (
-        hand[0] ^ where(play.code & 1, play.ranks, 0) ^ where(play.code & WILD, JOKER_BIT, 0),
+        hand[0] - where(play.code & 1, play.ranks, 0) - ((play.code & WILD) << RANKS - 4),
         hand[1] ^ where(play.code & 2, play.ranks, 0),
         hand[2] ^ where(play.code & 4, play.ranks, 0),
         hand[3] ^ where(play.code & 8, play.ranks, 0),
@@ -100,14 +103,20 @@ def without(hand: Suits, play: Play) -> Suits:
 
 @jitable
 def real_of(hand: Suits) -> Suits:
-    """A hand less the joker."""
+    """A hand less its jokers."""
     return hand[0] & EVERY_RANK, hand[1], hand[2], hand[3]
 
 
 @jitable
 def apart_from(hand: Suits, some: Suits) -> Suits:
     """A hand less some of its cards."""
-    return hand[0] ^ some[0], hand[1] ^ some[1], hand[2] ^ some[2], hand[3] ^ some[3]
+    return hand[0] - some[0], hand[1] - some[1], hand[2] - some[2], hand[3] - some[3]
+
+
+@jitable
+def any_suit(words: Suits) -> int:
+    """The ranks that are in any of four words."""
+    return words[0] | words[1] | words[2] | words[3]
 
 
 @jitable
@@ -127,36 +136,37 @@ def multiples(real: Suits) -> Suits:
 
 
 @jitable
-def _squeezed(cards: Cards) -> int:
-    """The ranks of a bitboard's clubs, and the joker."""
-    bits = cards & (CLUBS | JOKER)
-    bits = (bits | bits >> 3) & _IN_TWOS
-    bits = (bits | bits >> 6) & _IN_FOURS
-    bits = (bits | bits >> 12) & _IN_EIGHTS
-    return (bits | bits >> 24) & (EVERY_RANK | JOKER_BIT)
+def _suit_by_suit(real: Cards) -> int:
+    """Real cards with 16 bits for each suit."""
+    for distance, mask in _SWAPS:
+        moved = (real ^ real >> distance) & mask
+        real ^= moved | moved << distance
+    return real
 
 
 @jitable
 def by_suit(cards: Cards) -> Suits:
     """A bitboard as a hand. This and the next two are for plain integers."""
-    return _squeezed(cards), _squeezed(cards >> 1), _squeezed(cards >> 2), _squeezed(cards >> 3)
+    words = _suit_by_suit(cards & REAL)
+    clubs = words & EVERY_RANK | jokers_in(cards) << RANKS
+    return clubs, words >> 16 & EVERY_RANK, words >> 32 & EVERY_RANK, words >> 48
 
 
 @jitable
 def play_of(move: Move) -> Play:
     """A move as a play."""
     real, lowest = move & REAL, rank(move)
-    code = size(move) << 10 | lowest << 6 | where(has_joker(move), WILD, 0)
+    code = size(move) << 11 | lowest << 7 | jokers_in(move) << 4
     if is_sequence(move):
         suit = lowest_index(real) & 3
-        return Play(_squeezed(real >> suit), code | RUN | 1 << suit)
-    return Play(1 << lowest, code | real >> 4 * lowest)
+        return Play(_suit_by_suit(real) >> 16 * suit, code | RUN | 1 << suit)
+    return Play(where(real, 1 << lowest, 0), code | real >> 4 * lowest)
 
 
 @jitable
 def move_of(play: Play) -> Move:
     """A play as a move."""
-    move = int(_MOVES[play.code & 1023])
+    move = int(_MOVES[play.code & 2047])
     if play.code & RUN:
         for each in range(RANKS):
             move |= (play.ranks >> each & 1) * (play.code & 15) << 4 * each

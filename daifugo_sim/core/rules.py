@@ -1,0 +1,201 @@
+"""The table of options. `Rules`, the flags, `view.rules`, the help and the engine's masks all come
+from its rows. docs/rules.md has the clauses, and docs/architecture.md shows how to add a row.
+
+Nothing here needs numba, so that `daifugo --help` stays quick.
+"""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from daifugo_sim.core.values import NEVER, Card, Number, Ranks, Switch, Values, Word
+from daifugo_sim.errors import InputError
+
+
+class Option(NamedTuple):
+    """A row of the table."""
+
+    default: Any
+    values: Values
+    clause: str
+    japanese: str  # its usual name, and then other words by which users may look for it
+    help: str  # of an option with a value, the start of a sentence which that value ends
+    sets: Mapping[str, int | str]  # the `Masks` that a switch changes, if not that of its own name
+
+    def checked(self, name: str, given: Any, value: Any) -> Any:
+        """The `value` that was read from what was `given`, if one could be."""
+        if value is None:
+            raise InputError(f"{name} must be {self.values.wanted}, not {given!r}.")
+        return value
+
+
+def _row(default: Any, values: Values, clause: str, japanese: str, help: str, **sets: Any) -> Any:
+    option = Option(default, values, clause, japanese, help, sets)
+    return dataclasses.field(default=default, metadata={"option": option})
+
+
+def _switch(clause: str, japanese: str, help: str, **sets: int | str) -> Any:
+    return _row(False, Switch(), clause, japanese, help, **sets)
+
+
+class Usual(int):
+    """A number of players that nobody chose, and which a line-up may therefore replace."""
+
+
+_IN_SEQUENCES = {"any": "in any place", "inner": "only between its two ends", "none": "nowhere"}
+_LEADERS = {
+    "beggar": "the Beggar",
+    "millionaire": "the Millionaire",
+    "opener": "whoever holds the opener after the exchange",
+}
+
+
+# fmt: off
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Rules:
+    """The options in force. With none, it is the standard game. `daifugo rules` lists them."""
+
+    jack_back: bool = _switch(
+        "H1", "11バック 11-back eleven-back j-back イレブンバック jバック",
+        "A jack flips the order until the table clears", back="J")
+    suit_lock: bool = _switch(
+        "H2", "縛り shibari sibari suit-shibari しばり シバリ マーク縛り",
+        "Covering with the same suits locks those suits until the table clears")
+    spade_three: bool = _switch(
+        "H3", "スペ3返し spe3 supe3 supe-san supe-3-gaeshi スペ3",
+        "The 3 of spades covers the lone joker, and clears the table")
+    fallen_millionaire: bool = _switch(
+        "H4", "都落ち miyako-ochi miyakoochi miyako-oti みやこおち",
+        "A Millionaire who is beaten to the first place falls to the last")
+    no_exchange: bool = _switch(
+        "X1", "カード交換なし",
+        "No cards change hands after the deal")
+    players: int = _row(
+        Usual(4), Number(3, 6), "V1", "人数 ninzu seats",
+        "Players")
+    jokers: int = _row(
+        1, Number(0, 2), "V2", "ジョーカーの枚数 ジョーカー",
+        "Jokers in the deck")
+    no_sequences: bool = _switch(
+        "V3", "階段なし no-kaidan no-runs no-straights",
+        "There are only groups", longest_sequence=0)
+    sequence_jokers: str = _row(
+        "any", Word(_IN_SEQUENCES), "V3", "階段のジョーカー",
+        "Where a sequence may hold a joker")
+    big_groups: bool = _switch(
+        "V4", "5枚出し",
+        "With jokers, a group may have five or six cards", largest_group=6)
+    no_revolution: bool = _switch(
+        "V5", "革命なし no-kakumei",
+        "No group causes a revolution", group_revolution=NEVER)
+    sequence_revolution: int = _row(
+        0, Number(3, 13, none=True), "V5", "階段革命 kaidan-kakumei",
+        "The length from which a sequence causes a revolution")
+    no_overlap: bool = _switch(
+        "V6", "階段の重なりなし",
+        "A sequence covers another only if all of its places are stronger")
+    equal_covers: bool = _switch(
+        "V7", "同位出し",
+        "A group may cover one of the same rank")
+    pass_lock: bool = _switch(
+        "V8", "パス制限 スルーパス禁止",
+        "Whoever passes has no turn until the table clears")
+    stop: str = _row(
+        "8", Ranks(), "V9", "8切り hachigiri 8-giri eight-stop eight-cut 八切り",
+        "Ranks that clear the table at once")
+    reverse: str = _row(
+        "none", Ranks(), "V10", "9リバース リバース nine-reverse",
+        "Ranks that turn the direction of play round")
+    skip: str = _row(
+        "none", Ranks(), "V11", "5飛び 5スキップ スキップ five-skip",
+        "Ranks that skip one player for each card played")
+    quiet_sequences: bool = _switch(
+        "V12", "階段の効果なし",
+        "The cards of a sequence cause no stop, reverse, skip or jack-back")
+    opener: str = _row(
+        "3d", Card(), "V13", "ダイヤ3スタート",
+        "The card whose holder leads hand 1")
+    leader: str = _row(
+        "beggar", Word(_LEADERS), "V13", "親 oya",
+        "Who leads the later hands")
+    foul_joker: bool = _switch(
+        "V14", "ジョーカー上がり禁止 joker-agari",
+        "Going out on a joker takes the lowest place")
+    foul_eight: bool = _switch(
+        "V14", "8上がり禁止 8-agari",
+        "Going out on an 8 takes the lowest place", foul="8", foul_inverted="8")
+    foul_spade_three: bool = _switch(
+        "V14", "スペ3上がり禁止 spe3-agari",
+        "Going out on the 3 of spades alone takes the lowest place")
+    foul_two: bool = _switch(
+        "V14", "2上がり禁止 2-agari",
+        "Going out on a 2, or in a revolution on a 3, takes the lowest place",
+        foul="2", foul_inverted="3")
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        for name, option in OPTIONS.items():
+            if (given := self[name]) is not option.default:
+                value, field = option.values.read(given), name.replace("-", "_")
+                if value is None and isinstance(option.values, Switch):
+                    raise TypeError(f"{field} must be True or False, not {given!r}.")
+                object.__setattr__(self, field, option.checked(field, given, value))
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name.replace("-", "_"))
+
+    __iter__ = None  # or Python would take it for a sequence
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The options that differ from the standard game, as `--rule` takes them."""
+        chosen = (name for name, option in OPTIONS.items() if self[name] != option.default)
+        return tuple(spelt(name, self[name]) for name in chosen)
+
+    def __str__(self) -> str:
+        names = self.names
+        for table, options in NAMED_TABLES.items():
+            if options and {*options} <= {*names}:
+                return "+".join([table, *(name for name in names if name not in options)])
+        return "+".join(names) or "standard"
+
+    def __repr__(self) -> str:
+        fields = (name.partition("=")[0].replace("-", "_") for name in self.names)
+        return f"Rules({', '.join(f'{field}={self[field]!r}' for field in fields)})"
+
+
+OPTIONS: Mapping[str, Option] = {
+    field.name.replace("_", "-"): field.metadata["option"] for field in dataclasses.fields(Rules)
+}
+
+NAMED_TABLES = {
+    name: options.split()
+    for name, options in {
+        "standard": "",
+        "japanese": "jokers=2 big-groups pass-lock quiet-sequences suit-lock spade-three "
+        "fallen-millionaire foul-joker foul-eight foul-spade-three foul-two",
+        "president": "jokers=0 no-sequences no-revolution stop=none equal-covers opener=3c "
+        "leader=millionaire",
+        "tycoon": "jokers=2 no-sequences spade-three fallen-millionaire",
+    }.items()
+}
+
+HOUSE_RULES = ("jack-back", "suit-lock", "spade-three", "fallen-millionaire")
+FIRST_RULES = (*HOUSE_RULES, "no-exchange")
+"""The options of release aca86c0. Its formats, and the signature, are for these alone."""
+
+
+def spelt(name: str, value: Any) -> str:
+    """An option with a value, as `--rule` takes it."""
+    return name if value is True else f"{name}={OPTIONS[name].values.text(value)}"
+
+
+def format_for(rules: Rules) -> int:
+    """The version of the records, saved runs, actions and observations of a table."""
+    return 1 if {*rules.names} <= {*FIRST_RULES} else 2
+
+
+def first_rules(bits: int) -> Rules:
+    """The table with a bit for each of `FIRST_RULES`. Those below 16 are the house rule sets."""
+    on: Any = {name.replace("-", "_"): bool(bits >> n & 1) for n, name in enumerate(FIRST_RULES)}
+    return Rules(**on)

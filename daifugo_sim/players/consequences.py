@@ -1,0 +1,57 @@
+"""What a move would bring about under the rules in force, as the engine's own step tells it."""
+
+from daifugo_sim.core.cards import JOKER, REAL, less
+from daifugo_sim.core.effects import is_foul
+from daifugo_sim.core.masks import has_fouls
+from daifugo_sim.core.moves import Move, as_group, cards
+from daifugo_sim.core.plays import play_of
+from daifugo_sim.core.table import Step, inverted, step
+from daifugo_sim.jit.bits import lowest_bit, where
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.players.view import View, seen_by, table_of
+
+
+@jitable
+def _step(view: View, move: Move) -> Step:
+    return step(table_of(view), view.hand, int(move), seen_by(view).rules)
+
+
+@jitable
+def stops(view: View, move: Move) -> bool:
+    """Whether one of your legal moves clears the table at once, by its rank or as a spade three."""
+    effects = _step(view, move).effects
+    return bool(effects.stops or effects.covers_joker)
+
+
+@jitable
+def flips(view: View, move: Move) -> bool:
+    """Whether the order in force after one of your legal moves is not the one in force now."""
+    return bool(inverted(_step(view, move).table) != view.inverted)
+
+
+@jitable
+def next_seat(view: View, move: Move) -> int:
+    """Who has the turn after one of your legal moves. It is you if you keep the lead."""
+    return int(_step(view, move).table.seat)
+
+
+@jitable
+def fouls(view: View, move: Move) -> bool:
+    """Whether one of your legal moves is your last, and a foul."""
+    return bool(_step(view, move).effects.fouls)
+
+
+@jitable
+def leaves_foul(view: View, move: Move) -> bool:
+    """Whether you would have cards left after this move, and could go out only on a foul.
+
+    It reckons with the revolution as the move leaves it.
+    """
+    rules = seen_by(view).rules
+    if not has_fouls(rules):
+        return False
+    rest, revolution = less(view.hand, cards(move)), _step(view, move).table.revolution
+    with_joker = where(rest & JOKER, rules.foul_joker ^ 1, 0)  # a clean last play by itself
+    while rest & REAL and is_foul(play_of(as_group(lowest_bit(rest))), revolution, rules):
+        rest &= rest - 1
+    return bool(view.hand != cards(move) and not (rest & REAL or with_joker))

@@ -1,0 +1,136 @@
+"""The checks that hold the engine to the plain reference, and its two loops to each other."""
+
+import functools
+
+import numba
+import numpy as np
+
+import daifugo_sim as ds
+from daifugo_sim.batch.driver import play_chunk
+from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.core.cards import CARDS
+from daifugo_sim.core.legality import Fault, fault
+from daifugo_sim.core.masks import masks_of
+from daifugo_sim.core.plays import by_suit, move_of, play_of
+from daifugo_sim.core.suited.options import options_for
+from daifugo_sim.core.suited.uniform import count_plays, nth_play
+from daifugo_sim.core.yardsticks import greedy_move
+from daifugo_sim.game.game import history_of
+from daifugo_sim.notation.positions import table_after
+from daifugo_sim.notation.rules import rules_from
+from daifugo_sim.testing import reference
+
+KEYS = ("hand", "table", "revolution", "rules")
+
+
+@functools.cache
+def every_move():
+    """The pass, and the plays of any table."""
+    deck, rules = [*reference.DECK, "JK"], ["jokers=2", "big-groups"]
+    kinds = reference.groups, reference.sequences
+    plays = [play for size in range(1, 14) for kind in kinds for play in kind(deck, size, rules)]
+    return np.array([ds.PASS, *map(ds.parse_move, plays)])
+
+
+@numba.njit
+def allowed(hand, table, rules, moves):
+    legal = np.zeros(len(moves), np.bool_)
+    for index in range(len(moves)):
+        legal[index] = fault(hand, table, rules, moves[index]) == Fault.NONE
+    return legal
+
+
+def for_engine(position):
+    hand, rules = ds.parse_cards(position["hand"]), masks_of(rules_from(position["rules"]))
+    return hand, table_after(position["table"], position["revolution"], rules, hand)[0], rules
+
+
+def documented_place(move):
+    """The order that docs/strategies.md promises."""
+    if move == "pass":
+        return ()
+    play, suits = reference.describe(move), sorted(reference.describe(move).real_suits)
+    places = [place for place, card in enumerate(move.split()) if card == "JK"]
+    within_rank = (suits, len(places), places) if play.is_sequence else (len(places), suits)
+    return play.is_sequence, play.size, play.rank, within_rank
+
+
+@numba.njit
+def numbered(hand, table, rules):
+    options = options_for(by_suit(hand), play_of(table.top).code, table, rules)
+    return [move_of(nth_play(options, n, rules)) for n in range(count_plays(options, rules))]
+
+
+def check_position(case):
+    """The list and its order, `greedy`, the check of one move, and `random`'s numbering."""
+    position = {key: case[key] for key in KEYS}
+    expected = sorted(reference.legal_moves(**position), key=documented_place)
+    hand, table, rules = for_engine(position)
+    assert ds.moves(**position) == expected
+    assert ds.format_move(greedy_move(hand, table, rules)) == reference.greedy_move(**position)
+    held = every_move()[every_move() & CARDS & ~hand == 0]
+    for moves in (held[allowed(hand, table, rules, held)].tolist(), numbered(hand, table, rules)):
+        assert sorted(map(ds.format_move, moves)) == sorted(expected)
+
+
+def decisions(record):
+    for hand in record["hands"]:
+        gifts = hand["exchange"][len(hand["exchange"]) // 2 :]
+        yield from ((gift["from"], gift["cards"]) for gift in gifts)
+        yield from hand["turns"]
+
+
+def reference_for(record):
+    deals = [hand["deal"] for hand in record["hands"]]
+    return reference.Match(deals, record["rules"], record.get("titles"))
+
+
+def follow_in_the_reference(record):
+    match = reference_for(record)
+    for seat, move in decisions(record):
+        assert seat == match.seat
+        if record["players"][seat] == "greedy":
+            assert move == match.greedy()
+        match.play(move)
+    assert match.over
+    assert match.record() == {key: record[key] for key in ("format", "rules", "hands", "points")}
+
+
+def follow_in_the_engine(record):
+    """At every decision of the reference's record, the engine shows and offers the same."""
+    match, finished = reference_for(record), ds.Game.from_record(record)
+    game, seats = ds.Game.from_record(record), range(len(match.held))
+    history_of(game).go_through([])
+    for _, move in decisions(record):
+        view = game.view()
+        assert (game.over, game.seat, game.points) == (False, match.seat, match.points)
+        assert game.held == [" ".join(cards) for cards in match.held]
+        assert sorted(game.legal_moves()) == match.legal_moves()
+        assert view.direction == match.direction
+        assert view.waiting == tuple(seat in match.waiting for seat in seats)
+        assert view.passed == tuple(seat in match.passed - {*match.places} for seat in seats)
+        assert view.finished == tuple(match.places.get(seat, -1) for seat in seats)
+        game.play(move)
+        match.play(move)
+    assert game.over
+    assert game.to_record() == finished.to_record() == record
+
+
+@ds.strategy
+def by_history(view, moves):
+    """Goes astray if anything that a lane hands over to its record is wrong."""
+    total = view.hand % 1009 + view.unseen % 1013 + view.table % 1019 + view.locked_suits
+    for seat, move in view.turns:
+        total = (total * 31 + seat + move % 1021) % 1031
+    for seat in range(view.rules.players):
+        total += (seat + 1) * (view.counts[seat] + 3 * view.passed[seat] + view.points[seat])
+        total += (seat + 2) * (view.waiting[seat] + view.finished[seat])
+    return moves[(total + view.table_seat + view.inverted + view.direction) % len(moves)]
+
+
+def assert_loops_agree(lineup, setup, first, count):
+    plan = Plan(strategies_from(lineup[: setup.players], 3, 6), setup)
+    in_lanes = play_chunk(plan, first, count)
+    plain = play_chunk(plan, first, count, plan.blank_logs(1))
+    np.testing.assert_array_equal(in_lanes.seatings, plain.seatings)
+    np.testing.assert_array_equal(in_lanes.outcomes, plain.outcomes)

@@ -1,0 +1,97 @@
+"""The reference, the plain loop and the lanes play one game at every table."""
+
+import zlib
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import daifugo_sim as ds
+from daifugo_sim.batch import driver, lockstep
+from daifugo_sim.batch.signature import signature_under
+from daifugo_sim.core.rules import OPTIONS, spelt
+from daifugo_sim.notation.rules import rules_from
+from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.testing import example_positions, matches, reference, signature, tables
+from tests.core import agreeing
+
+RECORDS = [
+    record
+    for record in ds.read_records(Path(__file__).parents[1] / "data" / "table-records.jsonl")
+    if record["rules"] != ["uecda"]
+]
+CHOSEN = {  # values that come up often and meet each other, where there are too many to try
+    "sequence-revolution": [3],
+    "stop": ["none", "59"],
+    "reverse": ["589J"],
+    "skip": ["589J"],
+    "opener": ["2s"],
+}
+SETTINGS = [
+    spelt(name, value)
+    for name, option in OPTIONS.items()
+    for value in CHOSEN.get(name, option.values.to_try)
+    if value != option.default
+]
+LINEUP = ["random", "greedy", agreeing.by_history] * 2
+
+
+def check_table(rules, seed):
+    setup = setup_from(seed, rules, 2)
+    agreeing.assert_loops_agree(LINEUP, setup, 0, 60)
+    game = ds.replay(LINEUP[: setup.players], seed=seed, rules=rules, hands=2)
+    agreeing.follow_in_the_reference(game.to_record())
+    for case in example_positions(2, seed, rules):
+        agreeing.check_position(case)
+
+
+def test_the_settings_leave_no_option_out():
+    assert {each.partition("=")[0] for each in SETTINGS} == {*OPTIONS}
+
+
+@pytest.mark.parametrize("first", SETTINGS[:-1])
+def test_every_pair_of_options(first):
+    for second in SETTINGS[SETTINGS.index(first) + 1 :]:
+        if first.partition("=")[0] != second.partition("=")[0]:
+            check_table([first, second], zlib.crc32(f"{first} {second}".encode()))
+
+
+@given(tables(), st.integers(0, 2**32))
+def test_whole_tables(rules, seed):
+    assert list(ds.Game(rules=rules).rules.names) == reference.rule_names(rules)
+    check_table(rules, seed)
+
+
+@settings(max_examples=settings().max_examples * 2 // 3)
+@given(tables().flatmap(lambda rules: matches(rules, hands=2)))
+def test_the_engine_follows_the_references_stacked_matches(record):
+    agreeing.follow_in_the_engine(record)
+
+
+@pytest.mark.parametrize("record", RECORDS, ids=lambda record: "+".join(record["rules"])[:40])
+def test_the_example_records(record):
+    agreeing.follow_in_the_engine(record | {"rules": reference.rule_names(record["rules"])})
+    assert ds.verify(record)
+
+
+@pytest.mark.parametrize("players", [3, 6])
+def test_the_loops_agree_through_rare_positions(players):
+    rules = ["japanese", f"players={players}", "skip=5", "reverse=9", "sequence-revolution=4"]
+    agreeing.assert_loops_agree(LINEUP, setup_from(1, rules, 5, "fixed"), 0, 4000)
+
+
+def test_the_loop_for_any_table_plays_the_first_tables_too(monkeypatch):
+    monkeypatch.setattr(driver, "at_a_first_table", lockstep.at_any_table)
+    assert signature() == 575510314
+
+
+def test_a_seed_keeps_its_matches_at_the_other_tables():
+    """Saved runs hold these numbers, and would not resume under others."""
+    tables = ["tycoon", "president", "japanese+players=3", "players=6+jokers=2+skip=5+reverse=9"]
+    assert [signature_under(rules_from(each)) for each in tables] == [
+        724612630,
+        3769963672,
+        4144250930,
+        655789169,
+    ]
