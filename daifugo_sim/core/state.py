@@ -52,7 +52,7 @@ SEEN = record_type(
     table=(np.int64, len(Table._fields)),
     rules=record_type(*Masks._fields),
     turns=_TURNS,
-    options=CHOSEN,
+    options=CHOSEN,  # last, where Python slices it off
 )
 """All that one seat may know. A strategy's view is a read-only pointer to this."""
 

@@ -17,12 +17,13 @@ def words_by_seat(view: Any, words: NDArray[np.int64]) -> tuple[int, ...]:
 
 def nibbles_by_seat(view: Any, packed: int) -> tuple[int, ...]:
     """The nibbles of a word, with 15 as -1."""
-    return tuple(((int(packed) >> 4 * seat & 15) ^ 8) - 8 for seat in range(view._seats))
+    word = int(packed)
+    return tuple([((word >> 4 * seat & 15) ^ 8) - 8 for seat in range(view._seats)])
 
 
 def members_by_seat(view: Any, seats: int) -> tuple[bool, ...]:
     """Whether each seat is in a set."""
-    return tuple(bool(seats >> seat & 1) for seat in range(view._seats))
+    return tuple([seats >> seat & 1 == 1 for seat in range(view._seats)])
 
 
 @twin_of(words_by_seat, lambda view, words: types.UniTuple(types.int64, view.seats)(view, words))

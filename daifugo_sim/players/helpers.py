@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from daifugo_sim.core.cards import CARDS, RANKS, REAL, Cards, suits_of
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import InputError
-from daifugo_sim.jit.bits import popcount, where
+from daifugo_sim.jit.bits import popcount
 from daifugo_sim.jit.compiling import JITABLE, jitable
 from daifugo_sim.notation import cards as text
 
@@ -22,7 +22,7 @@ def count_rank(cards: Cards, rank: int) -> int:
     """How many cards of a rank (0 to 12, or 13 for jokers) a bitboard or a move holds."""
     if not 0 <= rank <= RANKS:
         raise IndexError("a rank is from 0 to 13")
-    return popcount((cards & CARDS) >> 4 * rank & where(rank == RANKS, -1, 15))
+    return popcount((cards & CARDS) >> 4 * rank & (-1 if rank == RANKS else 15))
 
 
 @jitable

@@ -1,9 +1,11 @@
 """`view.rules`: the fields of `Rules`, with the same values in compiled code as outside it."""
 
 import collections
+import functools
 from typing import Any, cast
 
 import numba
+import numpy as np
 from numba.core import types
 from numba.extending import models, overload_attribute, register_model
 
@@ -31,6 +33,12 @@ register_model(_RulesType)(lambda manager, _: models.RecordModel(manager, _RECOR
 def in_force(chosen: Record) -> Rules:
     """What a `CHOSEN` record holds."""
     return cast(Rules, RulesInForce(*chosen.item()))
+
+
+@functools.lru_cache(maxsize=256)
+def in_force_from(content: bytes) -> Rules:
+    """The same, from its bytes."""
+    return in_force(np.frombuffer(content, CHOSEN)[0])
 
 
 def _record_of(rules: Any) -> Record:

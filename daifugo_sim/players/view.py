@@ -18,10 +18,10 @@ from daifugo_sim.core.state import SEEN, Record, read_table
 from daifugo_sim.core.streams import FRACTION_BITS, draw
 from daifugo_sim.core.table import Table
 from daifugo_sim.jit.bits import where
-from daifugo_sim.jit.compiling import INLINED, implemented_by, jitable, twin_of
+from daifugo_sim.jit.compiling import INLINED, compiled_as, implemented_by, jitable, twin_of
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.players.by_seat import members_by_seat, nibbles_by_seat, words_by_seat
-from daifugo_sim.players.in_force import in_force
+from daifugo_sim.players.in_force import in_force, in_force_from
 
 BySeat = tuple[int, ...]
 
@@ -45,7 +45,7 @@ class View:
     @functools.cached_property
     def _seats(self) -> int:
         """The length of its tuples by seat."""
-        return int(self._seen["rules"]["players"])
+        return int(self._rules_of(self).players)
 
     def __bytes__(self) -> bytes:
         return self._bytes + bytes(self._scratch.tobytes())
@@ -107,7 +107,8 @@ class View:
     @property
     def passed(self) -> tuple[bool, ...]:
         """For each seat, whether it has passed on this play, or under `pass-lock` on this table."""
-        return members_by_seat(self, table_of(self).passed & table_of(self).alive)
+        table = table_of(self)
+        return members_by_seat(self, table.passed & table.alive)
 
     @property
     def waiting(self) -> tuple[bool, ...]:
@@ -142,13 +143,12 @@ class View:
     @property
     def titles(self) -> BySeat:
         """Each seat's title from the last hand, or -1 in hand 1."""
-        seen = seen_by(self)
-        return nibbles_by_seat(self, seen.last_titles | -1 << 4 * seen.rules.players)
+        return nibbles_by_seat(self, seen_by(self).last_titles | -1 << 4 * rules_of(self).players)
 
     @property
     def finished(self) -> BySeat:
         """Each seat's title in this hand, or -1 while it is still in."""
-        table, players = table_of(self), seen_by(self).rules.players
+        table, players = table_of(self), rules_of(self).players
         still_in = where(tables.in_play(table), 15, tables.height(table.risen))
         return nibbles_by_seat(self, tables.titles_at(table, players, still_in) | -1 << 4 * players)
 
@@ -170,7 +170,7 @@ class View:
     @property
     def rules(self) -> Rules:
         """The rules, with the fields of `Rules`."""
-        return in_force(seen_by(self).options)
+        return rules_of(self)
 
     @property
     def memory(self) -> NDArray[np.int64]:
@@ -210,6 +210,16 @@ def widest(view: View) -> View:
     wide = View(view._bytes, view._scratch)
     vars(wide).update(_seen=view._seen, _seats=MAX_SEATS)
     return wide
+
+
+def _rules_compiled(view: View) -> Rules:
+    return in_force(seen_by(view).options)
+
+
+@compiled_as(_rules_compiled)
+def rules_of(view: View) -> Rules:
+    """The rules that a view shows. Python is slow to reach a record within a record."""
+    return in_force_from(view._bytes[SEEN.fields["options"][1] :])  # type: ignore[index]
 
 
 def _read_only(rows: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -1,0 +1,101 @@
+"""The standard game beside the first release, which is taken from this clone's history."""
+
+import contextlib
+import inspect
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.engine import dump, own_greedy
+from benchmarks.measuring import COMMAND, Row, alternate, run
+
+RELEASE, ROOT = "aca86c0", Path(__file__).parents[1]
+ROUNDS = 41  # short ones, since the differences are of a few percent
+
+LINEUPS = {
+    "greedy greedy greedy greedy": 60_000,
+    "random greedy greedy greedy": 30_000,
+    "greedy random greedy random": 30_000,
+    "greedy random random random": 30_000,
+    "random random random random": 30_000,
+    "mine.py:dump greedy greedy greedy": 20_000,
+    "mine.py:own_greedy greedy greedy greedy": 20_000,
+    "mine.py:dump mine.py:dump mine.py:dump mine.py:dump": 6_000,
+    "tips greedy greedy greedy": 8_000,
+    "expert greedy greedy greedy": 2_400,
+    "search greedy greedy greedy": 8,
+    "mine.py:trivial greedy greedy greedy": 600,
+}
+
+_TRIVIAL = "@ds.strategy(jit=False)\ndef trivial(view, moves):\n    return moves[-1]\n"
+_TIMER = """
+import sys, time, daifugo_sim as ds
+for line in sys.stdin:
+    *names, matches = line.split()
+    players, start = [*map(ds.get_strategy, names)], time.process_time()
+    ds.simulate(players, int(matches), seed=1, seats="fixed", threads=1, keep=False, progress=False)
+    print(int(matches) / (time.process_time() - start), flush=True)
+"""
+
+
+@contextlib.contextmanager
+def _both_versions() -> Iterator[tuple[Path, Path]]:
+    """The folders of today's package and of the release's. It works in an empty one."""
+    with tempfile.TemporaryDirectory() as old, tempfile.TemporaryDirectory() as empty:
+        archive = subprocess.check_output(["git", "archive", RELEASE, "daifugo_sim"], cwd=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(old, filter="data")
+        with contextlib.chdir(empty):
+            yield ROOT, Path(old)
+
+
+@contextlib.contextmanager
+def _timer(package: Path) -> Iterator[Callable[[str], float]]:
+    """Matches a second of CPU time for a line of names and a count, in a process that stays."""
+    environment, pipe = os.environ | {"PYTHONPATH": str(package)}, subprocess.PIPE
+    command = [sys.executable, "-c", _TIMER]
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, text=True) as child:
+
+        def rate(line: str) -> float:
+            assert child.stdin is not None
+            assert child.stdout is not None
+            print(line, file=child.stdin, flush=True)
+            return float(child.stdout.readline())
+
+        yield rate
+
+
+def speeds() -> Iterator[Row]:
+    """Each line-up of the performance page, as a multiple of the release's speed."""
+    with _both_versions() as (new, old), _timer(new) as ours, _timer(old) as theirs:
+        sources = [inspect.getsource(each._plays) for each in (dump, own_greedy)]
+        Path("mine.py").write_text("\n".join(["import daifugo_sim as ds", *sources, _TRIVIAL]))
+        for lineup, matches in LINEUPS.items():
+            line = f"{lineup} {matches}"
+            ratio = alternate(partial(ours, line), partial(theirs, line), ROUNDS)
+            yield Row(lineup.replace("mine.py:", ""), str(ratio), "0.97×")
+
+
+def _first_uses(package: Path, names: list[str]) -> list[float]:
+    with tempfile.TemporaryDirectory() as cache:
+        environment = {"PYTHONPATH": str(package), "DAIFUGO_CACHE_DIR": cache}
+        rest = ["greedy", "random", "random", "--seed", "1", "-n", "4"]
+        return [run([*COMMAND, "simulate", name, *rest], environment)[0] for name in names]
+
+
+def compiling() -> Iterator[Row]:
+    """The first use of each built-in in turn, from an empty cache, over the release's time."""
+    names = ["greedy", "tips", "expert", "search"]
+    with _both_versions() as packages:
+        rounds = [[_first_uses(package, names) for package in packages] for _ in range(3)]
+    for index, name in enumerate(names):
+        pairs = sorted((new[index] / old[index], new[index]) for new, old in rounds)
+        (least, _), (median, seconds), (most, _) = pairs
+        what = f"simulate with {name} ({seconds:.0f} s)"
+        yield Row(what, f"{median:.2f}× ({least:.2f} to {most:.2f})", "1× at most")
