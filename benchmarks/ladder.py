@@ -11,12 +11,14 @@ from benchmarks import charts
 from benchmarks.baseline import baseline_rate
 from benchmarks.engine import HOUSE_RULES
 from benchmarks.measuring import Row, alternate, match_rate
+from daifugo_sim.notation.rules import RulesLike, rules_from
 
 SEED = 2026
 
 
-def _against(name: str, field: str, matches: int, rules: ds.Rules | None = None) -> dict[str, Any]:
-    results = ds.simulate([name, field, field, field], matches, seed=SEED, rules=rules, keep=False)
+def _against(name: str, field: str, matches: int, rules: RulesLike = None) -> dict[str, Any]:
+    lineup = [name, *[field] * (rules_from(rules).players - 1)]
+    results = ds.simulate(lineup, matches, seed=SEED, rules=rules, keep=False)
     return {str(key): value for key, value in results.summary().iloc[0].items()}
 
 
@@ -38,6 +40,13 @@ def strength() -> Iterator[Row]:
         yield Row(
             "and with all house rules", _shown(_against(name, field, matches // 2, HOUSE_RULES))
         )
+
+
+def tables() -> Iterator[Row]:
+    """Matches won by each against copies of `greedy`, at other tables."""
+    for rules in ("tycoon", "president", "japanese", "players=3", "players=5", "players=6"):
+        for name, matches in [("tips", 30_000), ("expert", 12_000), ("search", 600)]:
+            yield Row(f"{name} at {rules}", _shown(_against(name, "greedy", matches, rules)))
 
 
 def budget() -> Iterator[Row]:

@@ -42,7 +42,14 @@ if TYPE_CHECKING:
     from daifugo_sim.players.builtin.random import random
     from daifugo_sim.players.builtin.search import search
     from daifugo_sim.players.builtin.tips import tips
-    from daifugo_sim.players.consequences import flips, fouls, leaves_foul, next_seat, stops
+    from daifugo_sim.players.consequences import (
+        flips,
+        fouls,
+        leaves_foul,
+        next_seat,
+        stop_cards,
+        stops,
+    )
     from daifugo_sim.players.helpers import count_rank, rank_counts, suits
     from daifugo_sim.players.kinds import is_group, is_revolution, is_sequence, rank, strength
     from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
@@ -109,6 +116,7 @@ __all__ = [
     "simulate",
     "size",
     "solve",
+    "stop_cards",
     "stops",
     "strategies",
     "strategy",

@@ -32,7 +32,7 @@ from daifugo_sim.core.state import (
 )
 from daifugo_sim.core.suited.options import options_for
 from daifugo_sim.core.table import Table, in_play
-from daifugo_sim.players.lookahead.clues import CLUES, read_clues
+from daifugo_sim.players.lookahead.clues import CLUES, played_by_seat, read_clues
 from daifugo_sim.players.lookahead.policy import (
     ANY_GROUP,
     OUTPUTS,
@@ -42,7 +42,7 @@ from daifugo_sim.players.lookahead.policy import (
     UNITS,
     sequence_choice,
 )
-from daifugo_sim.players.lookahead.sketch import FACTS, TRAITS, sketch_of
+from daifugo_sim.players.lookahead.sketch import FACTS, FAR, TRAITS, sketch_of
 from daifugo_sim.players.lookup import get_strategy
 from daifugo_sim.players.player import Player
 
@@ -67,13 +67,13 @@ for bits, terms in enumerate(TERMS):
 @numba.njit
 def note_decision(seen: Any, table: Table, move: int, note: Any) -> bool:
     """Describe a choice as the policy would see it, and say whether the policy could make it."""
-    hand, counts, top = by_suit(seen.hand), 0, play_of(table.top).code
-    for seat in range(SEATS):
-        counts |= seen.counts[seat] << 4 * seat
-    options = options_for(hand, top, table, seen.rules)
-    sketch = sketch_of(
-        hand, by_suit(seen.unseen), counts, Table(table[0], top, *table[2:]), options, seen.rules
-    )
+    hand, top, rules = by_suit(seen.hand), play_of(table.top).code, seen.rules
+    options, table = options_for(hand, top, table, rules), Table(table[0], top, *table[2:])
+    shortest = FAR
+    for seat, count in enumerate(seen.counts):
+        shortest = min(shortest, count if count and seat != seen.seat else FAR)
+    sizes = seen.counts[seen.seat], seen.counts[table.owner], shortest
+    sketch = sketch_of(hand, by_suit(seen.unseen), sizes, table, options, rules)
     for index in range(FACTS):
         note.facts[index] = sketch.facts[index]
     for index in range(TRAITS):
@@ -91,7 +91,8 @@ def note_decision(seen: Any, table: Table, move: int, note: Any) -> bool:
 @numba.njit
 def note_guess(match: Any, card: int, note: Any) -> bool:
     """Describe one card as the seat in turn sees it, and say whether a rival holds it."""
-    seen, clues, note.holder, note.card = match.seen, read_clues(match.seen), -1, card
+    seen, note.holder, note.card = match.seen, -1, card
+    clues = read_clues(seen, played_by_seat(seen))
     for seat in range(SEATS):
         note.counts[seat] = seen.counts[seat] * (seat != seen.seat)
         if note.counts[seat] and match.hands[seat] >> card & 1:

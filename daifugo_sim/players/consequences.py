@@ -1,44 +1,60 @@
 """What a move would bring about under the rules in force, as the engine's own step tells it."""
 
-from daifugo_sim.core.cards import JOKER, REAL, less
-from daifugo_sim.core.effects import is_foul
+from daifugo_sim.core.cards import JOKER, REAL, THREES, Cards, less
+from daifugo_sim.core.effects import Effects, effects_of, is_foul
 from daifugo_sim.core.masks import has_fouls
 from daifugo_sim.core.moves import Move, as_group, cards
 from daifugo_sim.core.plays import play_of
-from daifugo_sim.core.table import Step, inverted, step
-from daifugo_sim.jit.bits import lowest_bit, where
+from daifugo_sim.core.table import Table, inverted, step
+from daifugo_sim.jit.bits import lowest_bit, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.players.view import View, seen_by, table_of
 
 
 @jitable
-def _step(view: View, move: Move) -> Step:
-    return step(table_of(view), view.hand, int(move), seen_by(view).rules)
+def _effects(view: View, move: Move) -> Effects:
+    top, revolution = play_of(view.table).code, table_of(view).revolution
+    goes_out = view.hand == cards(move)
+    return effects_of(play_of(int(move)), top, goes_out, revolution, seen_by(view).rules)
+
+
+@jitable
+def _table_after(view: View, move: Move) -> Table:
+    return step(table_of(view), view.hand, int(move), seen_by(view).rules).table
+
+
+@jitable
+def stop_cards(view: View) -> Cards:
+    """Every card whose rank clears the table, as a bitboard: the 8s in the standard game."""
+    ranks, found = int(seen_by(view).rules.stop), 0
+    while ranks:
+        found, ranks = found | THREES << 4 * lowest_index(ranks), ranks & (ranks - 1)
+    return found
 
 
 @jitable
 def stops(view: View, move: Move) -> bool:
     """Whether one of your legal moves clears the table at once, by its rank or as a spade three."""
-    effects = _step(view, move).effects
+    effects = _effects(view, move)
     return bool(effects.stops or effects.covers_joker)
 
 
 @jitable
 def flips(view: View, move: Move) -> bool:
     """Whether the order in force after one of your legal moves is not the one in force now."""
-    return bool(inverted(_step(view, move).table) != view.inverted)
+    return bool(inverted(_table_after(view, move)) != view.inverted)
 
 
 @jitable
 def next_seat(view: View, move: Move) -> int:
     """Who has the turn after one of your legal moves. It is you if you keep the lead."""
-    return int(_step(view, move).table.seat)
+    return int(_table_after(view, move).seat)
 
 
 @jitable
 def fouls(view: View, move: Move) -> bool:
     """Whether one of your legal moves is your last, and a foul."""
-    return bool(_step(view, move).effects.fouls)
+    return bool(_effects(view, move).fouls)
 
 
 @jitable
@@ -50,7 +66,8 @@ def leaves_foul(view: View, move: Move) -> bool:
     rules = seen_by(view).rules
     if not has_fouls(rules):
         return False
-    rest, revolution = less(view.hand, cards(move)), _step(view, move).table.revolution
+    rest = less(view.hand, cards(move))
+    revolution = table_of(view).revolution ^ _effects(view, move).is_revolution
     with_joker = where(rest & JOKER, rules.foul_joker ^ 1, 0)  # a clean last play by itself
     while rest & REAL and is_foul(play_of(as_group(lowest_bit(rest))), revolution, rules):
         rest &= rest - 1

@@ -10,7 +10,6 @@ from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import (
     PASS,
     cards,
-    has_eight,
     has_joker,
     is_revolution,
     is_sequence,
@@ -19,6 +18,7 @@ from daifugo_sim.core.moves import (
     strength,
 )
 from daifugo_sim.notation.cards import format_cards, parse_cards, parse_move
+from daifugo_sim.players.consequences import fouls, leaves_foul, stop_cards
 from daifugo_sim.players.helpers import suits
 from daifugo_sim.players.strategy import strategy
 from daifugo_sim.players.view import View
@@ -30,14 +30,16 @@ __all__ = [
     "View",
     "cards",
     "format_cards",
-    "has_eight",
+    "fouls",
     "has_joker",
     "is_revolution",
     "is_sequence",
+    "leaves_foul",
     "parse_cards",
     "parse_move",
     "rank",
     "size",
+    "stop_cards",
     "strategy",
     "strength",
     "suits",

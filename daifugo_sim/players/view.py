@@ -45,7 +45,7 @@ class View:
     @functools.cached_property
     def _seats(self) -> int:
         """The length of its tuples by seat."""
-        return int(self._rules_of(self).players)
+        return self.rules.players
 
     def __bytes__(self) -> bytes:
         return self._bytes + bytes(self._scratch.tobytes())

@@ -2,12 +2,12 @@ import json
 import random
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
 from daifugo_sim.core.rules import first_rules
-from daifugo_sim.testing import positions, reference
+from daifugo_sim.testing import positions, reference, tables
 from daifugo_sim.testing.contract import with_hidden_cards_moved
 
 POSITION = {"hand": "4c 8d Ks 2h", "table": ["7s"], "playouts": 4000}
@@ -36,6 +36,49 @@ def test_any_position_gets_advice(position, counts):
     assume(used + sum(counts or [3]) <= 53)
     rows = ds.advise(**position, counts=counts, playouts=50, seed=1)
     assert sorted(rows["move"]) == reference.legal_moves(**position)
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(tables().flatmap(positions))
+def test_so_does_any_at_any_table(position):
+    rows = ds.advise(**position, playouts=50, seed=1)
+    assert sorted(rows["move"]) == reference.legal_moves(**position)
+    assert rows["points"].between(0, reference.options_of(position["rules"]).players - 1).all()
+
+
+def points_of(daifugo, arguments):
+    ran = daifugo(f"advise {arguments} --playouts 2k --seed 1 --format json")
+    return {row["move"]: row["points"] for row in json.loads(ran.out)}
+
+
+def test_the_points_are_the_tables(daifugo):
+    assert points_of(daifugo, "--hand 5c --rule players=6 --counts 2,0,3,1,4") == {"5c": 4}
+    assert points_of(daifugo, "--hand 5c --rule players=3") == {"5c": 2}
+    assert points_of(daifugo, "--hand 2d --rule japanese") == {"2d": 0}
+    points = points_of(daifugo, "--hand '5c 2d' --rule japanese")
+    assert points["2d"] > 2 > 0.5 > points["5c"]
+
+
+def test_the_direction_changes_the_advice(daifugo):
+    position = "--hand '3c 4d' --rule reverse=9 --counts 1,0,9"
+    up, down = (points_of(daifugo, f"{position} --direction {way}") for way in (1, -1))
+    assert down["3c"] != pytest.approx(up["3c"], abs=0.02)
+
+
+def test_barred_seats_cannot_answer(daifugo):
+    position = "--hand '3c 9d' --table 7s --rule pass-lock --counts 5,5,0 --table-seat 3"
+    assert points_of(daifugo, f"{position} --barred 1,2")["9d"] == 2
+    assert points_of(daifugo, position)["9d"] < 1.5
+
+
+@pytest.mark.parametrize("rules", ["japanese+players=6", "tycoon+players=3"])
+def test_a_game_at_another_table_gets_advice_that_is_blind_to_hidden_cards(rules):
+    players = ds.Game(1, rules=rules).rules.players
+    game = ds.replay(["greedy"] * players, seed=1, rules=rules).at(2, 1)
+    twin = with_hidden_cards_moved(game, game.seat, random.Random(0))
+    rows = ds.advise(game, playouts=500, seed=1)
+    assert sorted(rows["move"]) == sorted(game.legal_moves())
+    assert rows.equals(ds.advise(twin, playouts=500, seed=1))
 
 
 def test_the_intervals_cover():
@@ -115,8 +158,12 @@ def test_a_hand_with_511_moves_fits_the_screen(daifugo):
         ("r.jsonl --at 7", "HAND:TURN"),
         ("r.jsonl --at 9:1", "no turn 1 in hand 9"),
         ("--hand 3c --seen 3c", "both in the hand and seen"),
-        ("--hand 3c --counts 1,2", "three numbers"),
-        ("--hand 3c --counts a,b,c", "three numbers"),
+        ("--hand 3c --counts 1,2", "3 numbers"),
+        ("--hand 3c --counts a,b,c", "not a list of numbers"),
+        ("--hand 3c --counts 1,2,3 --rule players=5", "4 numbers"),
+        ("--hand 3c --direction -1", "reverse=9"),
+        ("--hand 3c --table 4c --barred 1", "pass-lock"),
+        ("--hand 'JK JK'", "jokers=2"),
         ("--hand 3c --counts 15,1,1", "0 to 14"),
         ("--hand 3c --counts 0,0,0", "at least one other"),
         ("--hand '3c 4c 5c 6c 7c 8c 9c Tc Jc Qc Kc Ac' --counts 14,14,14", "only 41"),

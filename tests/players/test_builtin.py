@@ -1,26 +1,41 @@
 """The ladder above the yardsticks."""
 
 import ast
+import collections
 import functools
 import itertools
+import random
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
+from daifugo_sim.game.game import history_of
 from daifugo_sim.jit import cache
 from daifugo_sim.players import builtin, kit
+from daifugo_sim.players.builtin import expert, tips
+from daifugo_sim.players.builtin.effects import cleanest
 from daifugo_sim.players.builtin.shapes import layouts_of, split
 from daifugo_sim.players.builtin.threats import count_covers, facing, threats_in
 from daifugo_sim.testing import check_strategy, hands, positions, reference
 
 HOUSE_RULES = "jack-back+suit-lock+spade-three+fallen-millionaire"
 OTHERS = ["4d 6d 9d Qd Kd", "4h 6h Th Qh Kh", "4s 6s 9s Qs As"]
+RIVALS = [f"{rank}c {rank}d" for rank in "4TQKA"]
+SEARCH = "search,playouts=60"
+TABLES = [
+    "tycoon",
+    "president+players=3",
+    "japanese",
+    "japanese+players=6+reverse=9+skip=5+jack-back",
+    "players=5+jokers=0+stop=4Q+no-overlap+sequence-revolution=4+leader=opener",
+    "players=3+jokers=2+big-groups+sequence-jokers=inner+equal-covers+foul-two",
+]
 
 
-@pytest.mark.parametrize("name", ["tips", "expert", "expert,noise=1", "search,playouts=60"])
+@pytest.mark.parametrize("name", ["tips", "expert", "expert,noise=1", SEARCH])
 def test_each_keeps_the_contract_under_every_rule_set(name):
     check_strategy(name)
 
@@ -45,6 +60,85 @@ def test_they_use_only_public_names():
 def test_each_rung_beats_those_below(name, field, least, rules):
     rows = ds.simulate([name, field, field, field], 2000, seed=1, rules=rules).summary()
     assert rows["win_low"][0] > least
+
+
+def against_greedy(name, rules):
+    return [name, *["greedy"] * (ds.Game(1, rules=rules).rules.players - 1)]
+
+
+def turns_of(game):
+    """The game before each of its moves, with that move."""
+    played = history_of(game).moves
+    history_of(game).go_through([])
+    for move in played:
+        yield game, move
+        game.play(move)
+
+
+@pytest.mark.parametrize("rules", TABLES)
+@pytest.mark.parametrize(("name", "matches"), [("tips", 600), ("expert", 120), (SEARCH, 36)])
+def test_each_beats_greedy_at_other_tables(name, matches, rules):
+    lineup = against_greedy(name, rules)
+    rows = ds.simulate(lineup, matches, seed=1, rules=rules, threads=1).summary()
+    assert rows["win_low"][0] > 1 / len(lineup)
+
+
+def test_tips_beats_greedy_where_many_ranks_stop():
+    rows = ds.simulate(["tips", *["greedy"] * 3], 3000, seed=1, rules="stop=3456789TJQ").summary()
+    assert rows["win_low"][0] > 0.25
+
+
+@pytest.mark.parametrize("name", ["tips", "expert,noise=1", SEARCH])
+def test_each_keeps_the_contract_at_other_tables(name):
+    for rules in TABLES[3:]:
+        check_strategy(name, rules=rules, matches=1)
+
+
+@pytest.mark.parametrize("rules", TABLES[2:])
+@pytest.mark.parametrize("name", ["greedy", "random"])
+def test_a_yardsticks_function_chooses_as_the_engine_does(name, rules):
+    lineup = [name] * len(against_greedy(name, rules))
+    for game, move in turns_of(ds.replay(lineup, seed=2, rules=rules, hands=2)):
+        chosen = ds.get_strategy(name)(game.view(), history_of(game).course.legal())
+        assert ds.format_move(chosen) == ds.format_move(move)
+
+
+@pytest.mark.parametrize("rules", TABLES[3:])
+def test_they_choose_alike_with_an_entry_for_each_player_and_with_six(rules):
+    for game, _ in turns_of(ds.replay(against_greedy("tips", rules), seed=3, rules=rules, hands=2)):
+        view, moves = game.view(), history_of(game).course.legal()
+        if len(view.turns) % 7:
+            continue
+        assert (tips.give_back if view.to_give else ds.tips._plays)(view, moves) == ds.tips(
+            view, moves
+        )
+        if not view.to_give and len(moves) < 10:
+            kept, worths = expert.weigh(view, view.hand, cleanest(view, moves))
+            assert worths[list(kept).index(ds.expert(view, moves))] > worths.max() - 1e-3
+
+
+@pytest.mark.parametrize("rules", [TABLES[2], TABLES[3], TABLES[5]])
+@pytest.mark.parametrize("name", ["tips", "expert", SEARCH])
+def test_none_fouls_or_risks_it_while_another_move_would_not(name, rules):
+    chance, spared = random.Random(1), 0
+    players = len(against_greedy(name, rules))
+    for _ in range(60):
+        cards = chance.sample(["3c", "3s", "5d", "5h", "6h", "8c", "8d", "2c", "2d", "JK", "JK"], 3)
+        hands = [" ".join(cards[: chance.randint(1, 3)]), *RIVALS[: players - 1]]
+        terms = {"table": chance.choice([(), "7s"]), "revolution": chance.random() < 0.3}
+        game = ds.Game.from_position(hands, rules=rules, seed=1, **terms)
+        view, moves = game.view(), history_of(game).course.legal()
+        risks = {move: (ds.fouls(view, move), ds.leaves_foul(view, move)) for move in moves}
+        assert risks[ds.parse_move(game.ask(name))] == min(risks.values()), hands
+        spared += len(set(risks.values())) > 1
+    assert spared > 10
+
+
+@pytest.mark.parametrize("name", ["tips", "expert", SEARCH])
+@pytest.mark.parametrize(("rules", "move"), [("stop=5", "5d"), ("stop=J", "Js")])
+def test_the_tables_own_stop_is_used_to_finish(name, rules, move):
+    game = ds.Game.from_position(["5d Js", *OTHERS], rules=rules, seed=1)
+    assert game.ask(name) == move
 
 
 def test_searchs_playouts_gain_on_expert():
@@ -112,7 +206,9 @@ CROWDED = [card for card in reference.DECK if card[0] in "34567J" and card[1] !=
 @given(hands(max_size=11) | st.sets(st.sampled_from(CROWDED), min_size=1, max_size=9).map(" ".join))
 def test_a_hand_is_split_into_its_fewest_plays(hand):
     bits = ds.parse_cards(hand)
-    assert split(bits, layouts_of(bits))[0] == fewest_plays(frozenset(hand.split()))
+    assert split(bits, layouts_of(bits, False))[0] == fewest_plays(frozenset(hand.split()))
+    ranks = {card[0] for card in hand.split() if card != "JK"}
+    assert split(bits, layouts_of(bits, True))[0] == max(1, len(ranks))
 
 
 @given(hands())
@@ -121,10 +217,18 @@ def test_facing_mirrors_the_ranks(hand):
     assert ds.rank_counts(facing(ds.parse_cards(hand), True))[:13].tolist() == counts[::-1]
 
 
-@given(positions(), hands(min_size=10))
-def test_a_play_is_sure_just_when_the_unseen_cards_cannot_cover_it(position, other):
-    taken = {*position["hand"].split(), *" ".join(position["table"]).split()}
-    other = " ".join(card for card in other.split() if card not in taken)
+COUNTED = "jokers=2+big-groups+equal-covers+quiet-sequences+stop=5K+jack-back+suit-lock+spade-three"
+
+
+@pytest.mark.parametrize("rules", [None, COUNTED])
+@settings(max_examples=settings().max_examples * 2 // 3)
+@given(st.data())
+def test_a_play_is_sure_just_when_the_unseen_cards_cannot_cover_it(rules, data):
+    position = data.draw(positions(rules))
+    drawn = data.draw(hands(min_size=10, jokers=2 if rules else 1)).split()
+    deck = reference.options_of(rules or ()).deck
+    left = reference.without(deck, " ".join([position["hand"], *position["table"]]).split())
+    other = " ".join((collections.Counter(drawn) & collections.Counter(left)).elements())
     if not other:
         return
     terms = {key: position[key] for key in ("table", "revolution", "rules")}

@@ -1,4 +1,5 @@
 import collections
+import functools
 import itertools
 import math
 import random
@@ -7,60 +8,105 @@ import numpy as np
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.core.cards import CARDS
-from daifugo_sim.core.masks import masks_of
+from daifugo_sim.core.cards import CARDS, less, together
+from daifugo_sim.core.masks import has_fouls, masks_of
 from daifugo_sim.core.plays import by_suit, move_of, play_of
 from daifugo_sim.core.rules import first_rules
 from daifugo_sim.core.suited.options import options_for
-from daifugo_sim.notation.rules import rules_from
 from daifugo_sim.players import fingerprint
 from daifugo_sim.players.lookahead import policy
 from daifugo_sim.players.lookahead.clue_weights import WEIGHTS
-from daifugo_sim.players.lookahead.clues import PASSED_ONCE, SAME_RANK, read_clues
-from daifugo_sim.players.lookahead.sketch import sketch_of
+from daifugo_sim.players.lookahead.clues import PASSED_ONCE, SAME_RANK, played_by_seat, read_clues
+from daifugo_sim.players.lookahead.fouls import unless_foul
+from daifugo_sim.players.lookahead.sketch import FAR, sketch_of
 from daifugo_sim.players.view import seen_by, table_of
 
 TRICKY = ["3s", "3d", "4s", "5s", "8c", "8d", "Jc", "Jd", "Qc", "2c", "2d", "JK"]
+RELEASED = [first_rules(number * 11 % 32) for number in range(16)]
+OTHER_TABLES = [
+    "japanese",
+    "tycoon+players=3+leader=opener+opener=Ks",
+    "president+players=5+reverse=9+skip=5",
+    "japanese+players=6+leader=opener+opener=Qh+jack-back+skip=4",
+    "players=6+jokers=2+opener=2c+stop=5T+sequence-jokers=inner+no-overlap+foul-two",
+    "players=3+jokers=2+big-groups+sequence-revolution=4+foul-joker+foul-spade-three",
+]
 
 
-def games_under_way(count, every=7):
-    """Positions from whole matches, under each rule set in turn."""
-    for number in range(count):
-        game = ds.Game(number, rules=first_rules(number * 11 % 32), hands=3)
+def games_under_way(tables, every=7):
+    """Positions from a whole match at each of these tables."""
+    for number, rules in enumerate(tables):
+        game = ds.Game(number, rules=rules, hands=3)
         for turn in itertools.count():
             if game.over:
                 break
             if turn % every == 0:
                 yield game
-            game.play(game.ask(("random", "greedy", "tips", "random")[game.seat]))
+            game.play(game.ask(("random", "greedy", "tips")[game.seat % 3]))
 
 
 def legal(game):
     return np.array([ds.parse_move(move) for move in game.legal_moves()])
 
 
-def test_worlds_keep_to_all_that_is_known():
+def sure_cards(view, partner):
+    """What this seat gave, less all that the partner can have played or given back."""
+    spent = [ds.format_move(move) for seat, move in view.turns if seat == partner and move]
+    spent += [ds.format_cards(view.received)] * (view.titles[view.seat] > view.titles[partner])
+    given = collections.Counter(ds.format_cards(view.gave).split())
+    return ds.parse_cards(
+        " ".join((given - collections.Counter(" ".join(spent).split())).elements())
+    )
+
+
+@pytest.mark.parametrize("tables", [RELEASED[:12], OTHER_TABLES * 3], ids=["released", "others"])
+def test_worlds_keep_to_all_that_is_known(tables):
     checked = collections.Counter()
-    for game in games_under_way(16, every=5):
-        view = game.view()
-        partner = view.titles.index(3 - view.titles[view.seat]) if view.gave else None
-        for world in ds.sample_worlds(view, 8).tolist():
+    for game in games_under_way(tables, every=9):
+        view, rules, last = game.view(), game.rules, game.rules.players - 1
+        partner = view.titles.index(last - view.titles[view.seat]) if view.gave else None
+        given = sure_cards(view, partner) if view.gave else 0
+        opener = ds.parse_cards(rules.opener) & view.unseen
+        has_opened = len(view.turns) and (view.hand_number == 1 or rules.leader == "opener")
+        for world in ds.sample_worlds(view, 5).tolist():
             assert [ds.size(hand) for hand in world] == list(view.counts)
             assert world[view.seat] == view.hand
-            assert ds.size(sum(world)) == sum(view.counts)
-            assert not sum(world) & ~(view.hand | view.unseen)
+            assert all(hand == less(hand, 0) for hand in world)
+            theirs = functools.reduce(together, world[: view.seat] + world[view.seat + 1 :])
+            assert ds.size(theirs) == sum(view.counts) - ds.size(view.hand)
+            assert not theirs & ~view.unseen
             if partner is not None and view.counts[partner]:
-                assert not view.gave & view.unseen & ~world[partner]
-                checked["gift"] += bool(view.gave & view.unseen)
-            if partner is not None and view.titles[view.seat] < 2:
-                tribute = ((view.received & -view.received).bit_length() + 3) // 4 * 4
-                assert not (world[partner] & ~view.gave) >> tribute
+                assert not given & ~world[partner]
+                checked["gift"] += bool(given)
+                checked["a joker given"] += ds.has_joker(given)
+            if partner is not None and view.titles[view.seat] < view.titles[partner]:
+                weakest = min(rank for rank in range(14) if ds.count_rank(view.received, rank))
+                rest = less(world[partner], given) if view.counts[partner] else 0
+                assert not ds.rank_counts(rest)[weakest + 1 :].any()
                 checked["tribute"] += 1
-            if view.hand_number == 1 and len(view.turns) and view.unseen & 2:
-                assert world[view.turns[0, 0]] & 2
-                checked["3d"] += 1
-            checked["fallen"] += sum(world) != view.hand | view.unseen
-    assert min(checked[each] for each in ("gift", "tribute", "3d", "fallen")) > 0
+            if has_opened and opener and view.counts[view.turns[0, 0]]:
+                assert world[view.turns[0, 0]] & opener
+                checked["opener"] += 1
+            checked["fallen"] += theirs != view.unseen
+    assert (+checked).keys() == {"gift", "a joker given", "tribute", "opener", "fallen"}
+
+
+@pytest.mark.parametrize("rules", OTHER_TABLES)
+def test_the_true_holder_of_a_card_is_never_ruled_out(rules):
+    for game in games_under_way([rules], every=23):
+        worlds = ds.sample_worlds(game.view(), 3000)
+        for seat, hand in enumerate(map(ds.parse_cards, game.held)):
+            ever = int(np.bitwise_or.reduce(worlds[:, seat]))
+            assert not hand & ~ever or not game.view().counts[seat]
+
+
+def test_six_players_share_the_cards_evenly_when_nothing_is_known():
+    view = ds.Game(1, rules="players=6+jokers=2").view()
+    worlds, unseen = ds.sample_worlds(view, 20_000), ds.size(view.unseen)
+    for seat, card in itertools.product(range(6), range(52)):
+        if seat != view.seat and view.unseen >> card & 1:
+            share = (worlds[:, seat] >> card & 1).mean()
+            assert share == pytest.approx(view.counts[seat] / unseen, abs=0.013)
 
 
 def clues_from(view, seat):
@@ -87,19 +133,21 @@ def clues_from(view, seat):
         sign = -sign if ds.is_revolution(move) else sign
     twice = {rank for rank in passes if passes.count(rank) > 1}
     played = {rank for rank in range(13) for move in own if ds.count_rank(move, rank)}
-    weak, is_lower = {0, 1, 2, 3, 4}, view.titles[seat] >= 2
-    exchange = [weak, set()] if is_lower else [set(), weak]
+    weak, title, players = {0, 1, 2, 3, 4}, view.titles[seat], view.rules.players
+    uppers = range(1 if players == 3 else 2)
+    exchange = [weak if each in uppers else set() for each in (players - 1 - title, title)]
     same = [played - {11, 12}, played & {11, 12}]
     return [set(passes), twice, late, on_group, skipped, not_led, *same, *exchange]
 
 
 def odds_of(view, seat, card):
     """Nothing where the exchange rules the card out, and else the product of the clues' weights."""
-    is_partner, rank = view.titles[seat] + view.titles[view.seat] == 3, card // 4
+    is_partner = view.titles[seat] + view.titles[view.seat] == view.rules.players - 1
+    rank = card // 4
     if view.gave >> card & 1:
         is_possible = is_partner
     else:  # a tribute is the giver's strongest
-        weakest = min(bit // 4 for bit in range(53) if view.received >> bit & 1)
+        weakest = min((bit // 4 for bit in range(53) if view.received >> bit & 1), default=13)
         is_possible = not (is_partner and view.titles[seat] >= 2 and rank > weakest)
     clues = zip(WEIGHTS[0], clues_from(view, seat), strict=True)
     return is_possible * math.prod(weight for weight, ranks in clues if rank in ranks)
@@ -107,27 +155,32 @@ def odds_of(view, seat, card):
 
 def exact_chances(view):
     """The distribution that the sampler states, by listing every deal."""
-    seats = [seat for seat in range(4) if seat != view.seat]
+    everyone, last = range(view.rules.players), view.rules.players - 1
+    seats = [seat for seat in everyone if seat != view.seat]
     cards, chances = [bit for bit in range(53) if view.unseen >> bit & 1], {}
-    other_trade = (1, 2) if view.titles[view.seat] in (0, 3) else (0, 3)
+    other_trade = (1, last - 1) if view.titles[view.seat] in (0, last) else (0, last)
     upper, lower = map(view.titles.index, other_trade)
     odds = {(seat, card): odds_of(view, seat, card) for seat in seats for card in cards}
-    played = [sum(ds.cards(int(m)) for s, m in view.turns if s == seat) for seat in range(4)]
+    played = [sum(ds.cards(int(m)) for s, m in view.turns if s == seat) for seat in everyone]
     for holders in set(itertools.permutations([s for s in seats for _ in range(view.counts[s])])):
-        world = [view.hand * (seat == view.seat) for seat in range(4)]
+        world = [view.hand * (seat == view.seat) for seat in everyone]
         for card, holder in zip(cards, holders, strict=True):
             world[holder] |= 1 << card
         above = (world[upper] | played[upper]) >> (world[lower] | played[lower]).bit_length()
         tributes = math.comb(above.bit_count(), 2 - view.titles[upper]) + 0.01  # or a strong gift
+        tributes = 1 if upper == lower else tributes  # three players have one trade
         chances[tuple(world)] = tributes * math.prod(
             map(odds.get, zip(holders, cards, strict=True))
         )
     return {world: chance / sum(chances.values()) for world, chance in chances.items()}
 
 
-def test_worlds_have_the_stated_distribution():
-    views = (game.view() for game in games_under_way(12, every=1))
-    small = [v for v in views if v.gave and min(v.counts) and 5 <= ds.size(v.unseen) <= 7]
+@pytest.mark.parametrize("tables", [RELEASED[:12], ["players=3"] * 3, ["players=5"] * 4])
+def test_worlds_have_the_stated_distribution(tables):
+    views = (game.view() for game in games_under_way(tables, every=1))
+    views = (v for v in views if v.hand_number > 1 and not v.rules.no_exchange)
+    small = [v for v in views if sum(v.counts) == ds.size(v.hand) + ds.size(v.unseen)]
+    small = [v for v in small if np.count_nonzero(v.counts) > 2 and 5 <= ds.size(v.unseen) <= 7]
     assert len(small) >= 5
     for view in small[:: len(small) // 5]:
         drawn = collections.Counter(map(tuple, ds.sample_worlds(view, 20_000).tolist()))
@@ -141,7 +194,7 @@ def test_clues_point_at_the_cards_that_a_rival_held_back():
     game = ds.Game.from_position(["Kc 4c 5c", "3d 6d", "2d 7d", "9h As"])
     for move in ("Kc", "pass"):
         game.play(move)
-    clues = read_clues(seen_by(game.view()))
+    clues = read_clues(seen := seen_by(game.view()), played_by_seat(seen))
     assert ds.format_cards(clues[1, PASSED_ONCE]) == "Ac Ad Ah As 2c 2d 2h 2s"
     assert ds.format_cards(clues[0, SAME_RANK]) == "Kc Kd Kh Ks"
     assert WEIGHTS[0, PASSED_ONCE] < 1
@@ -151,28 +204,50 @@ def policy_move(game):
     """The playout policy's move, worked out for one game in plain Python."""
     view, words = game.view(), np.zeros((policy.OUTPUTS + policy.UNITS, 1), np.int16)
     table = table_of(view)._replace(top=play_of(view.table).code)
-    counts = sum(count << 4 * seat for seat, count in enumerate(view.counts))
-    options = options_for(by_suit(view.hand), table.top, table, masks_of(rules_from(game.rules)))
-    sketch = sketch_of(by_suit(view.hand), by_suit(view.unseen), counts, table, options)
-    return move_of(policy.policy_play(sketch, options, words))
+    hand, rules = by_suit(view.hand), masks_of(game.rules)
+    rivals = [count for seat, count in enumerate(view.counts) if count and seat != view.seat]
+    sizes = ds.size(view.hand), view.counts[table.owner], min(FAR, *rivals)
+    options = options_for(hand, table.top, table, rules)
+    sketch = sketch_of(hand, by_suit(view.unseen), sizes, table, options, rules)
+    play = policy.policy_play(sketch, options, rules, words)
+    if has_fouls(rules):
+        play = unless_foul(play, hand, options, table.revolution, rules)
+    return move_of(play)
 
 
-def test_a_playout_is_a_legal_game_by_the_policy():
+@pytest.mark.parametrize("tables", [RELEASED, OTHER_TABLES], ids=["released", "others"])
+def test_a_playout_is_a_legal_game_by_the_policy(tables):
     chance, checked = random.Random(0), 0
-    for game in games_under_way(16, every=60):
+    for game in games_under_way(tables, every=60):
         view = game.view()
-        if view.to_give or 3 in view.finished:
+        if view.to_give:
             continue
-        world = np.array([[ds.parse_cards(hand) for hand in game.held]] * 40)
+        held = zip(game.held, view.counts, strict=True)
+        world = np.array([[ds.parse_cards(hand) if count else 0 for hand, count in held]] * 40)
         moves, twin = legal(game), game.copy()
         points = ds.play_out(view, world, moves)
         twin.play(int(moves[choice := chance.randrange(len(moves))]))
         while not twin.over and twin.view().hand_number == view.hand_number:
             twin.play(policy_move(twin))
         assert (points[:, choice] == np.subtract(twin.points, game.points)).all()
-        assert (np.sort(points) == [0, 1, 2, 3]).all()
+        assert (np.sort(points) == range(game.rules.players)).all()
         checked += 1
-    assert checked > 30
+    assert checked > 2 * len(tables)
+
+
+@pytest.mark.parametrize("rules", ["japanese", "foul-two+foul-eight", "foul-joker+jokers=2"])
+def test_the_policy_makes_no_needless_foul(rules):
+    chance, spared = random.Random(2), 0
+    deck = [*TRICKY, "6s", "8s"] + ["JK"] * (rules != "foul-two+foul-eight")
+    for _ in range(150):
+        hands = [" ".join(chance.sample(deck, chance.randint(1, 3))), "4c 4d", "Kc", "Ac"]
+        terms = {"table": chance.choice([(), "7h", "7d 7h"]), "revolution": chance.random() < 0.3}
+        game = ds.Game.from_position(hands, rules=rules, **terms)
+        view = game.view()
+        risks = {move: (ds.fouls(view, move), ds.leaves_foul(view, move)) for move in legal(game)}
+        assert any(risks[policy_move(game)]) == any(min(risks.values())), hands
+        spared += len(set(risks.values())) > 1
+    assert spared > 10
 
 
 def perfect_points(game, seat):
@@ -198,6 +273,34 @@ def test_solve_agrees_with_a_full_search():
             found[points := ds.solve(game.view(), ds.parse_move(move), 10_000)] += 1
             assert points == perfect_points(child, 0)
     assert found[0] > 20 < found[1]
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "japanese",
+        "japanese+players=6+skip=5J+reverse=4",
+        "players=3+jokers=2+equal-covers+stop=none+skip=3+foul-two",
+    ],
+)
+def test_solve_agrees_with_a_full_search_at_other_tables(rules):
+    chance, found = random.Random(2), collections.Counter()
+    players = ds.Game(1, rules=rules).rules.players
+    for number in range(20):
+        cards = (
+            chance.sample([*TRICKY, "JK"], 4)
+            if number % 2
+            else [*chance.sample(TRICKY[:-1], 3), "JK"]
+        )
+        cards += chance.sample([card for card in ("5c", "Jh", "JK") if cards.count(card) < 2], 2)
+        hands = [" ".join(cards[::2]), *[""] * (players - 2), " ".join(cards[1::2])]
+        terms = {"revolution": number % 3 == 0, "fouled": [1] * (number % 4 == 0)}
+        game = ds.Game.from_position(hands, rules=rules, **terms)
+        for move in game.legal_moves():
+            (child := game.copy()).play(move)
+            found[points := ds.solve(game.view(), ds.parse_move(move), 10_000)] += 1
+            assert points == perfect_points(child, 0)
+    assert sorted(found) == [0, 1, 2]
 
 
 def test_solve_says_when_it_cannot_tell():

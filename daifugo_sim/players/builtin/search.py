@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.players import kit as ds
+from daifugo_sim.players.builtin.effects import cleanest
 from daifugo_sim.players.builtin.expert import give_back, weigh
 from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
 
@@ -16,7 +17,8 @@ FIRST_ROUND, LONGEST_ROUND = 24, 5000  # worlds
 NERVE = 1.5  # standard errors behind the leader at which a move drops out
 DOUBT = 30  # worlds after which `expert`'s word counts only twice its due
 NODES = 10  # of the endgame solver, for each playout in the budget
-RESULTS = np.array(list(itertools.permutations(range(4))))  # a hand's points, by seat
+# A hand's points, by seat. With n players, they are the first n columns of the first n! rows.
+RESULTS = np.array([[5 - each for each in row[::-1]] for row in itertools.permutations(range(6))])
 
 
 def win_chance(view: ds.View, gained: ds.Moves) -> float:
@@ -24,7 +26,7 @@ def win_chance(view: ds.View, gained: ds.Moves) -> float:
     hands_left = view.hand_count - view.hand_number
     carry = 1.4 if hands_left and not view.rules.no_exchange else 1.0  # a title brings good cards
     spread, total = max(0.1, 1.2 * np.sqrt(hands_left)), 0.0
-    for seat in range(4):
+    for seat in range(view.rules.players):
         lead = (
             view.points[seat] - view.points[view.seat] + carry * (gained[seat] - gained[view.seat])
         )
@@ -32,13 +34,27 @@ def win_chance(view: ds.View, gained: ds.Moves) -> float:
     return 1 / total
 
 
+def number_of(results: ds.Moves, row: int, players: int) -> int:
+    """A number for each result of a hand. Its digits are the points of all seats but the last."""
+    number = 0
+    for seat in range(players - 1):
+        number = number * players + results[row, seat]
+    return number
+
+
 def stakes(view: ds.View, ambition: float) -> Floats:
-    """What a result is worth, by the points of seats 0, 1 and 2. The range is that of points."""
-    chances = np.array([win_chance(view, gained) for gained in RESULTS])
-    scale, worths = 3 / max(0.02, chances.max() - chances.min()), np.zeros((4, 4, 4))
-    for index, gained in enumerate(RESULTS):
-        worth = ambition * scale * chances[index] + (1 - ambition) * gained[view.seat]
-        worths[gained[0], gained[1], gained[2]] = worth
+    """What each result is worth, by its number. The range is that of points."""
+    players, results, numbers = view.rules.players, 1, 1
+    for count in range(2, players + 1):
+        results, numbers = results * count, numbers * players
+    chances, worths, least, most = np.empty(results), np.empty(numbers), 1.0, 0.0
+    for index in range(results):
+        chances[index] = win_chance(view, RESULTS[index])
+        least, most = min(least, chances[index]), max(most, chances[index])
+    scale = (players - 1) / max(0.02, most - least)
+    for index in range(results):
+        worth = ambition * scale * chances[index] + (1 - ambition) * RESULTS[index, view.seat]
+        worths[number_of(RESULTS, index, players)] = worth
     return worths
 
 
@@ -46,13 +62,13 @@ def race(view: ds.View, moves: ds.Moves, priors: Floats, worths: Floats, playout
     """The best of the moves. All meet the same worlds, and those clearly behind drop out."""
     running, best, seen = list(range(len(moves))), 0, 0
     totals, squares = np.zeros(len(moves)), np.zeros((len(moves), len(moves)))
-    got = np.zeros(len(moves))
+    got, players = np.zeros(len(moves)), view.rules.players
     while len(running) > 1 and playouts >= len(running):
         count = min(max(FIRST_ROUND, seen // 2), LONGEST_ROUND, playouts // len(running))
         tried = np.array([moves[index] for index in running])
         for points in play_out(view, sample_worlds(view, count), tried):
             for column, index in enumerate(running):
-                got[index] = worths[points[column, 0], points[column, 1], points[column, 2]]
+                got[index] = worths[number_of(points, column, players)]
                 totals[index] += got[index]
             for index in running:
                 for other in running:
@@ -84,7 +100,7 @@ def search(
     `playouts` is the most that one decision may spend. `trust` is the worth in points of one unit
     of `expert`'s log odds. An `ambition` of 0 plays for this hand's points, and 1 for the match.
     """
-    moves, odds = weigh(view, view.hand, moves)
+    moves, odds = weigh(view, view.hand, cleanest(view, moves))
     ranked, priors = np.empty(len(moves), np.int64), np.empty(len(moves))
     close, top = 0, odds.max()
     for place in range(len(moves)):
@@ -93,8 +109,13 @@ def search(
         close += place < MOST_MOVES and top - odds[index] <= WIDEST_GAP
         odds[index] = -np.inf
 
-    at_stake = 2 if 3 in view.finished else 1  # for the better of the last two players
+    taken = 0
+    for title in view.finished:
+        taken |= 1 << title + 1  # bit 0 is for those still in
+    at_stake = view.rules.players - ds.size(taken & ~(taken + 1))  # for the best place still free
     for move in ranked:
         if len(moves) == 1 or solve(view, int(move), NODES * playouts // len(moves)) == at_stake:
             return int(move)
+    if close == 1:  # the stakes would be wasted work
+        return int(ranked[0])
     return race(view, ranked[:close], priors, stakes(view, ambition), playouts)

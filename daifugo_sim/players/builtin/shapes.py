@@ -12,8 +12,9 @@ REAL = ds.JOKER - 1
 CLUBS = REAL // 15
 
 _RUN_OF_THREE = ds.parse_cards("3c 4c 5c")  # times a card, it is the run from that card
-_TALLY = 56  # a layout keeps its number of sequences from this bit up
+_TALLY = 59  # a layout keeps its number of sequences from this bit up
 _MOST_LAYOUTS = 100  # only a freak hand has more
+_ONLY_GROUPS = np.zeros(1, np.int64)
 
 
 def holding(cards: int, least: int) -> int:
@@ -23,18 +24,24 @@ def holding(cards: int, least: int) -> int:
     return (counts + CLUBS * (8 - least)) >> 3 & CLUBS
 
 
-def layouts_of(hand: int) -> ds.Moves:
-    """Each way to set sequences aside from a hand, starting with none at all."""
-    layouts, count, real = np.empty(_MOST_LAYOUTS, np.int64), 1, hand & REAL
-    layouts[0] = 0
-    starts = real & real >> 4 & real >> 8
-    if ds.has_joker(hand):
+def layouts_of(hand: int, no_sequences: bool) -> ds.Moves:
+    """Each way to set sequences aside from a hand, starting with none at all.
+
+    They use one joker at most. Of two it is the second, which stays when one is played.
+    """
+    real, jokers = hand & REAL, hand & ~REAL
+    starts, joker = real & real >> 4 & real >> 8, jokers & ~ds.JOKER or jokers
+    if joker:
         starts = (real & (real >> 4 | real >> 8) | real >> 4 & real >> 8) & REAL >> 8
+    if no_sequences or not starts:
+        return _ONLY_GROUPS
+    layouts, count = np.empty(_MOST_LAYOUTS, np.int64), 1
+    layouts[0] = 0
     while starts:
         run = (starts & -starts) * _RUN_OF_THREE
         starts &= starts - 1
         while run <= REAL and ds.size(run & ~real) <= ds.has_joker(hand):
-            sequence = run & real | (ds.JOKER if run & ~real else 0)
+            sequence = run & real | (joker if run & ~real else 0)
             for earlier in range(count):
                 if not layouts[earlier] & sequence and count < _MOST_LAYOUTS:
                     layouts[count] = layouts[earlier] + sequence + (1 << _TALLY)
@@ -49,7 +56,7 @@ def split(cards: int, layouts: ds.Moves) -> tuple[int, int]:
     for layout in layouts:
         if not ds.cards(layout) & ~cards:
             groups = ds.size(holding(cards & ~layout, 1))
-            plays = (layout >> _TALLY) + max(groups, ds.size(cards & ~layout & ds.JOKER))
+            plays = (layout >> _TALLY) + (groups or int(ds.has_joker(cards & ~layout)))
             if plays < fewest:
                 fewest, best = plays, ds.cards(layout)
     return fewest, best

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from daifugo_sim.players import kit as ds
+from daifugo_sim.players.builtin.effects import acting
 from daifugo_sim.players.builtin.shapes import CLUBS, REAL, holding
 
 JACKS = ds.parse_cards("Jc Jd Jh Js")
@@ -20,6 +21,10 @@ class Threats(NamedTuple):
     inverted: bool
     counts: int  # bit n is set if a rival holds n cards
     unseen: int
+    jokers: int  # how many are unseen
+    stops: int  # the cards that clear the table, unmirrored
+    stop_ranks: int
+    back_ranks: int  # those that flip the order until the table clears
     safe_singles: int  # the ranks that no real card beats
     safe_pairs: int
     safe_triples: int
@@ -48,19 +53,26 @@ def beaten_by(ranks: int) -> int:
 
 def threats_in(view: ds.View, inverted: bool) -> Threats:
     """The threats as they stand in this order."""
-    unseen, joker, counts = facing(view.unseen, inverted), int(ds.has_joker(view.unseen)), 0
+    unseen, jokers, counts = facing(view.unseen, inverted), ds.size(view.unseen & ~REAL), 0
     for seat, count in enumerate(view.counts):
         counts |= (seat != view.seat) << count
-    ranks, median = holding(unseen, 1), 0
+    ranks, stops, median = holding(unseen, 1), ds.stop_cards(view), 0
     for step in (32, 16, 8, 4):
         median += step * (2 * ds.size(unseen >> median + step) > ds.size(unseen))
+    pairs = holding(unseen, 1 if jokers else 2) * (counts >> 2 > 0)
+    triples = holding(unseen, 3 - jokers) * (counts >> 3 > 0)
+    reach = 4 * view.rules.equal_covers  # as if each card were a rank higher
     return Threats(
         inverted,
         counts,
         unseen,
-        safe_singles=CLUBS ^ beaten_by(ranks),
-        safe_pairs=CLUBS ^ beaten_by(holding(unseen, 2 - joker) * (counts >> 2 > 0)),
-        safe_triples=CLUBS ^ beaten_by(holding(unseen, 3 - joker) * (counts >> 3 > 0)),
+        jokers,
+        stops,
+        stop_ranks=facing(stops, inverted),
+        back_ranks=facing(JACKS * view.rules.jack_back, inverted),
+        safe_singles=CLUBS ^ beaten_by(ranks << reach),
+        safe_pairs=CLUBS ^ beaten_by(pairs << reach),
+        safe_triples=CLUBS ^ beaten_by(triples << reach),
         high=CLUBS ^ beaten_by(ranks & beaten_by(ranks)),
         low=CLUBS & (1 << median) - 1,
     )
@@ -75,22 +87,26 @@ def suits_locked_by(view: ds.View, play: int) -> int:
 
 
 def count_covers(view: ds.View, threats: Threats, play: int) -> int:
-    """In how many places the unseen cards could cover a play: 0 if it is sure to keep the lead."""
-    size, joker = ds.size(play), int(ds.has_joker(view.unseen))
-    if ds.has_eight(play) or ds.cards(view.table) == ds.JOKER or not threats.counts >> size:
-        return 0
-    if ds.cards(play) == ds.JOKER:
-        return int(view.rules.spade_three and view.unseen & SPADE_THREE != 0)
+    """In how many places the unseen cards could cover a play: 0 only if it will keep the lead.
 
-    jack_back = view.jack_back or (view.rules.jack_back and play & JACKS != 0)
+    It errs high, as it ignores lost turns and a table's limits on sequences.
+    """
+    size, jokers, active = ds.size(play), threats.jokers, acting(view, play)
+    if active & threats.stops or ds.cards(view.table) == ds.JOKER or not threats.counts >> size:
+        return 0
+    if not play & REAL:
+        return int(size == 1 and view.rules.spade_three and view.unseen & SPADE_THREE != 0)
+
+    jack_back = view.jack_back or (view.rules.jack_back and active & JACKS != 0)
     shift = 4 * ds.rank(play)
     beyond = (1 << shift) - 1 if threats.inverted ^ jack_back else REAL & -16 << shift
     real = view.unseen & CLUBS * (suits_locked_by(view, play) or 15)
-    if size == 1:
-        return ds.size(real & beyond) + joker
     if not ds.is_sequence(play):
-        return ds.size(holding(real, size - joker) & beyond)
-    whole = nearly = beyond & REAL >> 4 * (size - 1)  # where a run could start
+        beyond |= 15 * view.rules.equal_covers << shift
+        places = real if size == 1 else holding(real, max(1, size - jokers))
+        return ds.size(places & beyond) + (jokers >= size)
+    whole = nearly = barely = beyond & REAL >> 4 * (size - 1)  # where a run could start
     for step in range(size):
-        whole, nearly = whole & real >> 4 * step, nearly & real >> 4 * step | whole
-    return ds.size(nearly if joker else whole)
+        held = real >> 4 * step
+        whole, nearly, barely = whole & held, nearly & held | whole, barely & held | nearly
+    return ds.size(barely if jokers == 2 else nearly if jokers else whole)

@@ -3,10 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import REAL, Cards, ranks_holding
-from daifugo_sim.core.dealing import NO_TITLES
+from daifugo_sim.core.cards import REAL, ranks_holding, together
+from daifugo_sim.core.dealing import NO_TITLES, smallest_trade
+from daifugo_sim.core.effects import effects_of
 from daifugo_sim.core.legality import beyond
-from daifugo_sim.core.moves import PASS, cards, has_eight, is_group, is_revolution, size
+from daifugo_sim.core.moves import PASS, cards, is_group, size
+from daifugo_sim.core.plays import play_of
 from daifugo_sim.core.seats import of_seat
 from daifugo_sim.core.state import Record, read_table
 from daifugo_sim.jit.bits import where
@@ -30,34 +32,41 @@ _WEAK, _HIGH = (1 << 4 * 5) - 1, REAL & -1 << 4 * 11
 
 
 @jitable
-def has_traded(seen: Record) -> bool:
-    """Whether this hand began with an exchange."""
-    return bool(seen.last_titles != NO_TITLES and not seen.rules.no_exchange)
+def tribute_to(seen: Record, seat: int) -> int:
+    """How many cards a seat took as tribute in this hand, or less than 0 if it paid them (M3)."""
+    title, players = of_seat(seen.last_titles, seat), seen.rules.players
+    count = 2 - min(title, players - 1 - title)
+    if seen.last_titles == NO_TITLES or seen.rules.no_exchange or count < smallest_trade(players):
+        return 0
+    return where(title < 2, count, -count)
 
 
 @jitable
-def played_by(seen: Record, seat: int) -> Cards:
-    """The cards that a seat has played in this hand."""
-    played = 0
+def played_by_seat(seen: Record) -> NDArray[np.int64]:
+    """The cards that each seat has played in this hand."""
+    played = np.zeros(seen.rules.players, np.int64)
     for turn in range(read_table(seen.table).turn):
-        played |= where(seen.turns[turn, 0] == seat, cards(seen.turns[turn, 1]), 0)
+        seat = seen.turns[turn, 0]
+        played[seat] = together(int(played[seat]), cards(seen.turns[turn, 1]))
     return played
 
 
 @jitable
-def read_clues(seen: Record) -> NDArray[np.int64]:
+def read_clues(seen: Record, played: NDArray[np.int64]) -> NDArray[np.int64]:
     """For each seat and clue, the cards that it bears on.
 
-    Clues only tilt the odds, so this reading of the turns is rough: it ignores jack-back and locks.
+    Clues only tilt the odds, so this reading of the turns is rough: it ignores jack-back, locks
+    and lost turns.
     """
-    clues, table = np.zeros((4, CLUES), np.int64), read_table(seen.table)
-    left, inverted = np.zeros(4, np.int64), table.revolution ^ table.revolutions & 1
-    for seat in range(4):
-        played = played_by(seen, seat)
-        left[seat], ranks = seen.counts[seat] + size(played), 15 * ranks_holding(played & REAL, 1)
+    clues, table = np.zeros((len(played), CLUES), np.int64), read_table(seen.table)
+    left, inverted = np.zeros(len(played), np.int64), table.revolution ^ table.revolutions & 1
+    for seat in range(len(played)):
+        left[seat] = seen.counts[seat] + size(played[seat])
+        ranks = 15 * ranks_holding(played[seat] & REAL, 1)
         clues[seat, SAME_RANK], clues[seat, SAME_HIGH_RANK] = ranks & ~_HIGH, ranks & _HIGH
-        if has_traded(seen):
-            clues[seat, GIVEN if of_seat(seen.last_titles, seat) >= 2 else GIVEN_AWAY] = _WEAK
+        tribute = tribute_to(seen, seat)
+        if tribute:
+            clues[seat, GIVEN if tribute < 0 else GIVEN_AWAY] = _WEAK
 
     top = passed = 0  # the seats that have made the top play, or passed on it
     for turn in range(table.turn):
@@ -75,7 +84,8 @@ def read_clues(seen: Record) -> NDArray[np.int64]:
         elif size(top) == 1:
             mine[SKIPPED] |= covers & weaker
         passed = where(move, 0, passed) | 1 << seat
-        top = where(has_eight(move), PASS, where(move, move, top))
+        effects = effects_of(play_of(move), PASS, False, 0, seen.rules)
+        top = where(effects.stops, PASS, where(move, move, top))
         left[seat] -= size(move)
-        inverted ^= is_revolution(move)
+        inverted ^= effects.is_revolution
     return clues

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from daifugo_sim.core.cards import Cards
+from daifugo_sim.core.cards import Cards, less
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import MAX_MOVES, Move, cards, size
@@ -16,37 +16,41 @@ _FIELDS = len(Table._fields)
 
 
 @jitable
-def goes_out_first(
-    own: Cards, other: Cards, table: Table, rules: Masks, move: Move, nodes: int
-) -> int:
+def ends_ahead(own: Cards, other: Cards, table: Table, rules: Masks, move: Move, nodes: int) -> int:
     """Whether a legal move wins against any defence, if `nodes` positions are enough to tell.
 
     It is a depth-first search on stacks of its own, since compiled recursion cannot be cached.
     """
-    seat, deepest = table.seat, 2 * size(own | other) + 2
-    tables, played = np.empty((deepest, _FIELDS), np.int64), np.zeros(deepest, np.int64)
-    untried, counts = np.empty((deepest, MAX_MOVES), np.int64), np.zeros(deepest, np.int64)
-    write_table(tables[0], table)
-    depth, untried[0, 0], counts[0] = 0, move, 1
+    seat, deepest = table.seat, 2 * (size(own) + size(other)) + 3
+    tables, hands = np.empty((deepest, _FIELDS), np.int64), np.empty((deepest, 2), np.int64)
+    untried, ends = np.empty(deepest * MAX_MOVES, np.int64), np.zeros(deepest, np.int64)
+    depth, untried[0], ends[1] = 1, move, 1  # a position's untried moves follow its parent's
+    hands[1, 0], hands[1, 1] = own, other
+    write_table(tables[1], table)
     for _ in range(nodes):
         table = read_table(tables[depth])
-        is_own = table.seat == seat
-        if counts[depth]:
-            counts[depth] -= 1  # from the end of the list, so the largest plays come first
-            move, hand = untried[depth, counts[depth]], (own if is_own else other) & ~played[depth]
-            if cards(move) != hand:
-                table, gone = step(table, hand, move, rules).table, played[depth] | cards(move)
-                hand, depth = (own if table.seat == seat else other) & ~gone, depth + 1
-                counts[depth], played[depth] = list_moves(hand, table, rules, untried[depth]), gone
+        side = int(table.seat != seat)
+        if ends[depth] > ends[depth - 1]:
+            end = ends[depth] = ends[depth] - 1  # from the end, so the largest plays come first
+            move, hand = int(untried[end]), int(hands[depth, side])
+            table, effects, _, _ = step(table, hand, move, rules)
+            if effects.fouls:
+                continue
+            if not effects.goes_out:
+                depth += 1
+                hands[depth, side] = less(hand, cards(move))
+                hands[depth, 1 - side] = hands[depth - 1, 1 - side]
+                hand = int(hands[depth, int(table.seat != seat)])
+                ends[depth] = end + list_moves(hand, table, rules, untried[end:])
                 write_table(tables[depth], table)
                 continue
-            wins = is_own
+            wins = side == 0
         else:
-            wins = not is_own
+            wins = side == 1
         # This position is settled, and so is each before it in which the winner was to move.
         depth -= 1
-        while depth >= 0 and (read_table(tables[depth]).seat == seat) == wins:
+        while depth and (read_table(tables[depth]).seat == seat) == wins:
             depth -= 1
-        if depth < 0:
+        if not depth:
             return WINS if wins else LOSES
     return UNKNOWN

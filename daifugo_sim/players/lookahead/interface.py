@@ -11,12 +11,14 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from daifugo_sim.core.cards import less
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
+from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.table import height, in_play
 from daifugo_sim.errors import Count
-from daifugo_sim.jit.bits import popcount
+from daifugo_sim.jit.bits import lowest_index, popcount
 from daifugo_sim.jit.compiling import F, compiled_as, jitable, kernel
 from daifugo_sim.players.compiler import as_moves
 from daifugo_sim.players.lookahead import endgame, playout, sampling
@@ -68,18 +70,19 @@ def _check_move(view: View, move: Move) -> None:
 @jitable
 def _check_world(view: View, world: NDArray[np.int64]) -> None:
     seen, spare = seen_by(view), view.unseen
-    for seat in range(4):
-        hand = int(world[seat])
+    for seat in range(len(world)):
+        hand = less(int(world[seat]), 0)
         allowed = view.hand if seat == view.seat else spare
         if hand & ~allowed or popcount(hand) != seen.counts[seat]:
             raise ValueError("a world must give each rival as many unseen cards as it holds")
-        spare &= ~hand
+        spare = spare if seat == view.seat else less(spare, hand)
 
 
 @kernel
 def _sample(view: View, count: int) -> Worlds:
-    worlds = np.empty((count, 4), np.int64)
-    sampling.sample(seen_by(view), next_fraction(view), worlds)
+    worlds = np.zeros((count, seen_by(view).rules.players), np.int64)
+    for deal in np.zeros(1, sampling.DEAL):  # a bare record would not keep its array alive
+        sampling.sample(deal, seen_by(view), next_fraction(view), worlds)
     return worlds
 
 
@@ -89,8 +92,8 @@ def _play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
         _check_move(view, int(move))
     for world in worlds:
         _check_world(view, world)
-    points, rooms = np.empty((len(worlds), len(moves), 4), np.int64), np.zeros(1, playout.ROOM)
-    for room in rooms:  # a bare record would not keep its array alive
+    points = np.empty((len(worlds), len(moves), seen_by(view).rules.players), np.int64)
+    for room in np.zeros(1, playout.ROOM):
         playout.play_out(room, seen_by(view), worlds, moves, points)
     return points
 
@@ -98,17 +101,18 @@ def _play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
 @kernel
 def _solve(view: View, move: Move, nodes: int) -> int:
     _check_move(view, move)
-    table, counts = table_of(view), view.counts
-    rivals_cards = counts[0] + counts[1] + counts[2] + counts[3] - counts[view.seat]
-    if popcount(table.alive) != 2 or rivals_cards != popcount(view.unseen):
+    table, seen = table_of(view), seen_by(view)
+    rival = lowest_index(table.alive ^ seat_bit(view.seat))
+    if popcount(table.alive) != 2 or seen.counts[rival] != popcount(view.unseen):
         return -1
-    result = endgame.goes_out_first(view.hand, view.unseen, table, seen_by(view).rules, move, nodes)
-    return -1 if result == endgame.UNKNOWN else 3 - height(table.risen) - 1 + result
+    result = endgame.ends_ahead(view.hand, view.unseen, table, seen.rules, move, nodes)
+    points: int = seen.rules.players - 2 - height(table.risen) + result
+    return -1 if result == endgame.UNKNOWN else points
 
 
 @_public
 def sample_worlds(view: View, count: Count) -> Worlds:
-    """`count` guesses at everyone's cards, each a row of four bitboards by seat.
+    """`count` guesses at everyone's cards, each a row with a bitboard for each seat.
 
     They keep to all that the view shows, and lean the way that the rivals' turns suggest. They
     are independent, and come from the strategy's own random stream.
@@ -125,8 +129,8 @@ def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
     After the move, a quick imitation of `expert` plays every seat.
     """
     rows = np.asarray(worlds).astype(np.int64)
-    if rows.ndim != 2 or rows.shape[-1] != 4:
-        raise ValueError("worlds must have a row of four bitboards for each")
+    if rows.ndim != 2 or rows.shape[-1] != seen_by(view).rules.players:
+        raise ValueError("each row of worlds must have a bitboard for each seat")
     return _play_out(widest(view), np.ascontiguousarray(rows), as_moves(moves))
 
 

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.cards import less, together
+from daifugo_sim.core.masks import Masks, has_fouls
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import cards
 from daifugo_sim.core.plays import apart_from, by_suit, or_pass, size_in, without
-from daifugo_sim.core.seats import of_seat
+from daifugo_sim.core.seats import MAX_SEATS, of_seat, seat_bit
 from daifugo_sim.core.state import Record, read_table, record_type, write_table
 from daifugo_sim.core.suited.options import options_for
 from daifugo_sim.core.suited.turns import (
@@ -18,19 +19,20 @@ from daifugo_sim.core.suited.turns import (
     put_table,
     take_turns,
 )
-from daifugo_sim.core.table import final_titles, in_play, step
-from daifugo_sim.jit.bits import lanes_where, lowest_index, popcount
+from daifugo_sim.core.table import Table, final_titles, in_play, step
+from daifugo_sim.jit.bits import lanes_where, lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH, load, store
+from daifugo_sim.players.lookahead.fouls import unless_foul
 from daifugo_sim.players.lookahead.policy import OUTPUTS, UNITS, policy_play
 from daifugo_sim.players.lookahead.sampling import Worlds
-from daifugo_sim.players.lookahead.sketch import sketch_of
+from daifugo_sim.players.lookahead.sketch import FAR, Sizes, sketch_of
 
 ROOM = record_type(
     jobs=(np.int64, (WIDTH,)),
     games=GAMES,
     unplayed=(np.int16, (4, WIDTH)),  # by suit
-    counts=(np.int16, (WIDTH,)),
+    counts=(np.int16, (MAX_SEATS, WIDTH)),
     table=(np.int64, TABLE_FIELDS),
     words=(np.int16, (OUTPUTS + UNITS, WIDTH)),
 )
@@ -39,32 +41,48 @@ ROOM = record_type(
 @jitable
 def _start(room: Record, each: int, seen: Record, world: NDArray[np.int64], move: int) -> None:
     """Put a world in a lane, with the move made."""
-    table, rest = step(read_table(seen.table), seen.hand, move, seen.rules).table, ~cards(move)
-    hands = world[0] & rest, world[1] & rest, world[2] & rest, world[3] & rest
-    put_table(room.games, each, table)
-    counts, unplayed = 0, by_suit((seen.hand | seen.unseen) & rest)
-    for index in range(4):
-        put_hand(room.games, each, index, hands[index])
-        counts |= popcount(hands[index]) << 4 * index
-        room.unplayed[index, each] = unplayed[index]
-    room.counts[each] = counts - (counts >> 15 << 16)  # as a signed word
+    put_table(room.games, each, step(read_table(seen.table), seen.hand, move, seen.rules).table)
+    rest = less(seen.hand, cards(move))
+    for seat in range(len(world)):
+        hand = where(seat == seen.seat, rest, world[seat])
+        put_hand(room.games, each, seat, hand)
+        room.counts[seat, each] = popcount(hand)
+    unplayed = by_suit(together(rest, seen.unseen))
+    for suit in range(4):
+        room.unplayed[suit, each] = unplayed[suit]
+
+
+@jitable
+def _sizes(counts: NDArray[np.int16], table: Table, players: int) -> Sizes:
+    own = owner = table.seat & 0
+    shortest, rivals = own + FAR, table.alive & ~seat_bit(table.seat)
+    for seat in range(players):
+        count = load(counts[seat])
+        own, owner = where(table.seat == seat, count, own), where(table.owner == seat, count, owner)
+        shortest = where(where(rivals & seat_bit(seat), count < shortest, 0), count, shortest)
+    return own, owner, shortest
 
 
 @jitable
 def _play_until_one_ends(room: Record, rules: Masks, busy: int) -> int:
     """The busy lanes in which the hand is over."""
-    games, table, counts = room.games, read_table(room.games.table), load(room.counts)
-    rows = room.unplayed
+    games, counts, rows = room.games, room.counts, room.unplayed
+    table = read_table(games.table)
     left = load(rows[0]), load(rows[1]), load(rows[2]), load(rows[3])
     while lanes_where(in_play(table)) == busy:
         hand = hand_at(games, table.seat, rules.players)
         options = options_for(hand, table.top, table, rules)
-        sketch = sketch_of(hand, apart_from(left, hand), counts, table, options, rules)
-        play = or_pass(in_play(table), policy_play(sketch, options, rules, room.words))
-        left, counts = without(left, play), counts - (size_in(play.code) << 4 * table.seat)
-        table = take_turns(games, table, hand, play, rules)
+        sizes = _sizes(counts, table, rules.players)
+        sketch = sketch_of(hand, apart_from(left, hand), sizes, table, options, rules)
+        play = policy_play(sketch, options, rules, room.words)
+        if has_fouls(rules):
+            play = unless_foul(play, hand, options, table.revolution, rules)
+        play = or_pass(in_play(table), play)
+        for seat in range(rules.players):
+            spent = where(table.seat == seat, size_in(play.code), 0)
+            store(counts[seat], load(counts[seat]) - spent)
+        left, table = without(left, play), take_turns(games, table, hand, play, rules)
     write_table(games.table, table)
-    store(room.counts, counts)
     for suit in range(4):
         store(rows[suit], left[suit])
     return busy ^ lanes_where(in_play(table))
@@ -76,6 +94,7 @@ def play_out(
 ) -> None:
     """Fill in each seat's points, for each world and each of these legal moves."""
     started, busy, ended = 0, 0, (1 << WIDTH) - 1  # the last two are sets of lanes
+    players = seen.rules.players
     while ended:
         each = lowest_index(ended)
         ended &= ended - 1
@@ -83,9 +102,9 @@ def play_out(
             world, move = divmod(room.jobs[each], len(moves))
             for field in range(TABLE_FIELDS):
                 room.table[field] = room.games.table[field, each]
-            titles, busy = final_titles(read_table(room.table), 4), busy ^ 1 << each
-            for seat in range(4):
-                points[world, move, seat] = 3 - of_seat(titles, seat)
+            titles, busy = final_titles(read_table(room.table), players), busy ^ 1 << each
+            for seat in range(players):
+                points[world, move, seat] = players - 1 - of_seat(titles, seat)
         if started < len(worlds) * len(moves):
             world, move = divmod(started, len(moves))
             _start(room, each, seen, worlds[world], int(moves[move]))

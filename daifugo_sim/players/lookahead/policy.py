@@ -84,11 +84,10 @@ def policy_play(sketch: Sketch, options: Options, rules: Masks, words: NDArray[n
     loose = suits & suits_at(sketch.loose, rank_bit)
     count = popcount(loose)
     suits = where(count >= where(options.size, options.size, 1), loose, suits)
-    joins_last_group = (
-        options.jokers & (options.size == 0) & (count < 4) & (sketch.cards == count + 1)
-    )
-    wild = where(rank_bit & sketch.needs_joker, 1, joins_last_group)
-    play = group_at(rank_bit, first_suits(suits, options.size), wild)
+    suits = first_suits(suits, options.size)
+    goes_out = (sketch.cards == count + options.jokers) & (sketch.cards <= rules.largest_group)
+    wild = where(options.size, options.size - popcount(suits), where(goes_out, options.jokers, 0))
+    play = group_at(rank_bit, suits, wild)
 
     is_better = where(options.trump, load(words[TRUMP]) > highest, 0)
     play = either(is_better, trump_play(options), play)

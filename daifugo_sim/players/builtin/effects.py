@@ -1,0 +1,34 @@
+"""What a play does at this table, in the forms that the built-ins weigh."""
+
+import numpy as np
+
+from daifugo_sim.players import kit as ds
+
+
+def acting(view: ds.View, move: int) -> int:
+    """The cards of a move that have the effects of their ranks."""
+    return 0 if view.rules.quiet_sequences and ds.is_sequence(move) else move
+
+
+def revolts(view: ds.View, move: int) -> bool:
+    """Whether a move is a revolution."""
+    if view.rules.sequence_revolution and ds.is_sequence(move):
+        return ds.size(move) >= view.rules.sequence_revolution
+    return ds.is_revolution(move) and not view.rules.no_revolution
+
+
+def cleanest(view: ds.View, moves: ds.Moves) -> ds.Moves:
+    """The moves that are furthest from a foul.
+
+    With only fouling cards it is best to wait, as a rival may foul first or turn the order.
+    """
+    rules = view.rules
+    if not (rules.foul_joker | rules.foul_eight | rules.foul_spade_three | rules.foul_two):
+        return moves
+    kept, count, least = np.empty_like(moves), 0, 3
+    for move in moves:
+        risk = 3 * ds.fouls(view, move) + (1 + (move != ds.PASS)) * ds.leaves_foul(view, move)
+        if risk <= least:
+            count, least = count * (risk == least) + 1, risk
+            kept[count - 1] = move
+    return kept[:count]
