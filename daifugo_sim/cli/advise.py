@@ -8,7 +8,7 @@ from daifugo_sim.cli import options, output
 
 def _numbers(context: click.Context, option: click.Parameter, text: str | None) -> Any:
     try:
-        return text and [int(word) for word in text.replace(",", " ").split()]
+        return None if text is None else [int(word) for word in text.replace(",", " ").split()]
     except ValueError:
         raise click.BadParameter(f"{text!r} is not a list of numbers, such as 5,0,7.") from None
 
@@ -22,7 +22,11 @@ def _numbers(context: click.Context, option: click.Parameter, text: str | None) 
 @click.option("--counts", callback=_numbers, metavar="N,N,N", help="The cards of each other seat.")
 @click.option("--direction", default=1, metavar="1|-1", help="-1 if play has been turned round.")
 @click.option(
-    "--barred", type=int, multiple=True, metavar="SEAT", help="It passed on an earlier play."
+    "--barred",
+    callback=_numbers,
+    default="",
+    metavar="SEATS",
+    help="They passed on an earlier play.",
 )
 @options.match
 @click.option("--at", metavar="HAND:TURN", help="The turn of that match, as replay numbers it.")

@@ -25,6 +25,8 @@ MEMORY = 128
 
 def record_type(*words: str, **others: Any) -> np.dtype[Any]:
     """A record of single `int64` words, and then of other fields."""
+    if hidden := [name for name in (*words, *others) if hasattr(np.record, name)]:
+        raise TypeError(f"Outside compiled code, NumPy's own attribute would hide {hidden}.")
     return np.dtype(
         (np.record, [*((name, np.int64) for name in words), *others.items()]), align=True
     )

@@ -100,11 +100,12 @@ def is_sequence(move: Move) -> bool:
 @_compiled_for_each(_is_group)
 def is_group(move: Move) -> bool:
     """Whether a move, or a bitboard, is a group. A single card is one; the pass is not."""
-    if not isinstance(move, np.ndarray) and move & ~CARDS:  # the usual case, with no more work
-        return move & SEQUENCE == 0
     real = move & REAL
     club = (real & -real) * 15 >> 3 & CLUBS  # of the lowest card's rank
-    return (move & CARDS != 0) & ((real < 16 * club) | (real == 0)) & _may_be_so_large(move)
+    one_rank = (move & CARDS != 0) & ((real < 16 * club) | (real == 0))
+    if type(move) is int and move & ~CARDS:  # the usual case, with no further call
+        return one_rank
+    return one_rank & _may_be_so_large(move)
 
 
 @jitable

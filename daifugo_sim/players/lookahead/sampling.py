@@ -38,7 +38,7 @@ DEAL = record_type(
     known=(np.int64, MAX_SEATS),  # unseen cards that a seat is sure to hold
     barred=(np.int64, MAX_SEATS),  # and sure not to
     piles=(np.int64, _PILES),  # their sizes
-    strides=(np.int64, _PILES),  # how far a card for each moves on in the table of chances
+    steps=(np.int64, _PILES),  # how far a card for each moves on in the table of chances
     order=(np.int64, _MOST_CARDS),  # the unseen cards' bits, strongest first
     odds=(np.float64, (_MOST_CARDS, _PILES)),
 )
@@ -92,7 +92,7 @@ def _weigh_cards(deal: Record, seen: Record, clues: Words) -> None:
 
 @jitable
 def _prepare(deal: Record, seen: Record, played: Words) -> None:
-    """Fill in all of `deal` but its strides."""
+    """Fill in all of `deal` but its steps."""
     _line_up(deal, seen)
     table, rules, titles = read_table(seen.table), seen.rules, seen.last_titles
     unheld, accounted = popcount(seen.unseen), popcount(seen.hand) + popcount(seen.unseen)
@@ -132,7 +132,7 @@ def _chances(deal: Record, unseen: Cards, played: Words) -> NDArray[np.float64]:
     for_b = piles[2] + 2  # a count that is one too high has no ways
     for_a = for_b * (piles[1] + 2)
     for_d = for_a * (piles[0] + 2)
-    deal.strides[0], deal.strides[1], deal.strides[2], deal.strides[3] = for_a, for_b, 1, for_d
+    deal.steps[0], deal.steps[1], deal.steps[2], deal.steps[3] = for_a, for_b, 1, for_d
 
     ways, chances = np.zeros(for_d * (piles[3] + 1)), np.empty((for_d * (piles[3] + 1), 3))
     for d in range(piles[3], -1, -1):
@@ -181,7 +181,7 @@ def sample(deal: Record, seen: Record, stream: int, worlds: Worlds) -> None:
             for limit in range(_PILES - 1):
                 pile += fraction >= chances[at, limit]
             world[rivals[pile]] |= 1 << deal.order[dealt]
-            at += deal.strides[pile]
+            at += deal.steps[pile]
         if len(world) == MAX_SEATS:
             free = world[rivals[3]] ^ deal.known[rivals[3]] ^ deal.known[rivals[4]]
             known = deal.known[rivals[4]]
