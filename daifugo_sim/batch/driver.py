@@ -104,18 +104,19 @@ def _answer_until_done(
     # A record's fields are slow to reach by name, so take views that follow them, once.
     whole = np.asarray(run).reshape(1)
     match, seen = whole["match"], whole["match"]["seen"]
-    row, seating, count = whole["row"], match["seating"], whole["offer"]["count"]
-    seat, to_give = seen["seat"], seen["to_give"]
-    moves, scratches = run.offer.moves, list(run.match.scratch)
+    row, seating, count = whole["row"].data, match["seating"].data, whole["offer"]["count"].data
+    seat, to_give = seen["seat"].data, seen["to_give"].data
+    moves, scratches, seats = run.offer.moves, list(run.match.scratch), range(chunk.players)
     seen_bytes, answer, seeded_row = seen.view(np.uint8), 0, -1
     while (status := play_matches(whole, int(answer), *arrays)) == ASK_OUTSIDE:
-        if row.item() != seeded_row:
-            seeded_row = row.item()
+        if row[0] != seeded_row:
+            seeded_row = row[0]
             seed_generators(match["choices"].item())
-        lineup = lineups[seeded_row // chunk.players % len(lineups)]
-        player = lineup[of_seat(seating.item(), seat.item())]
-        view = View(seen_bytes.tobytes(), scratches[seat.item()])
-        answer = player.choose_in_python(view, moves[: count.item()].copy(), to_give.item() > 0)
+            lineup = lineups[seeded_row // chunk.players % len(lineups)]
+            seated = [(lineup[of_seat(seating[0], n)], scratches[n]) for n in seats]
+        player, scratch = seated[seat[0]]
+        view = View(seen_bytes.tobytes(), scratch)
+        answer = player.choose_in_python(view, moves[: count[0]].copy(), to_give[0] > 0)
         if not failures.is_move_like(answer):
             break
     return status, answer

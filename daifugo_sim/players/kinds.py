@@ -21,8 +21,9 @@ T = TypeVar("T")
 
 @jitable
 def _rank(move: Move) -> int:
-    lowest = lowest_index(move | JOKER) >> 2
-    return where(move & ~CARDS, move >> RANK_SHIFT, where(move, lowest, 0)) & 15
+    if (move & ~CARDS != 0) | (move & ~THREES == 0):  # every move, so the branch is foreseen
+        return move >> RANK_SHIFT & 15
+    return lowest_index(move | JOKER) >> 2
 
 
 @jitable

@@ -81,12 +81,15 @@ def weakest_covering_run(options: Options, rules: Masks) -> Play:
     if not any_lane(places):
         return Play(no, no)
 
-    first = real = suit_bit = no
+    places = needed = real = suit_bit = no
     for jokers in range(rules.jokers + 1):
-        is_open = where(first, 0, options.jokers >= jokers)
+        is_open = where(places, 0, options.jokers >= jokers)
+        needed = where(is_open, jokers, needed)
         for suit in range(4):
             starts = starts_in(runs, suit, options.real[suit], jokers, options.size, rules)
-            found = weakest(first | where(is_open, starts, 0), options.inverted)
-            real = where(found == first, real, options.real[suit])
-            suit_bit, first = where(found == first, suit_bit, 1 << suit), found
+            places |= where(is_open, starts, 0)
+    first = weakest(places, options.inverted)
+    for suit in range(3, -1, -1):
+        found = first & starts_in(runs, suit, options.real[suit], needed, options.size, rules)
+        real, suit_bit = where(found, options.real[suit], real), where(found, 1 << suit, suit_bit)
     return or_pass(first, sequence_over((first << options.size) - first, real, suit_bit))
