@@ -18,6 +18,7 @@ from daifugo_sim.core.moves import Move
 from daifugo_sim.jit.addresses import address_of, address_of_code, value_at
 from daifugo_sim.jit.cache import DiskCache
 from daifugo_sim.jit.compiling import INLINED, kernel
+from daifugo_sim.jit.inlining import ForInlining
 from daifugo_sim.players.chance import seed_shared_generators
 from daifugo_sim.players.compile_errors import Uncompilable, explain, screen
 from daifugo_sim.players.definition import Definition
@@ -28,6 +29,7 @@ from daifugo_sim.players.view import View
 StandIn = Callable[[Definition], Any]
 
 _ENTRIES: list[Any] = []  # an address is good only while its dispatcher lives
+_OURS: dict[str, "Cloner"] = {}  # our own code never changes, so its entries share their helpers
 
 
 @kernel
@@ -64,8 +66,8 @@ class Cloner:
     another strategy; with none, every copy is plain Python.
     """
 
-    def __init__(self, package: str, stand_in: StandIn | None) -> None:
-        self._package, self._stand_in = package, stand_in
+    def __init__(self, package: str, stand_in: StandIn | None, **options: Any) -> None:
+        self._package, self._stand_in, self._options = package, stand_in, options
         self._done: dict[FunctionType, Any] = {}
         self._arrays: dict[int, Any] = {}
 
@@ -95,8 +97,8 @@ class Cloner:
     def function(self, function: FunctionType, options: dict[str, Any]) -> Any:
         if function not in self._done:
             self._done[function] = None
-            wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-            compiled = numba.njit(boundscheck=True, forceinline=True, **wrappers, **options)
+            options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True} | options
+            compiled = numba.njit(boundscheck=True, forceinline=True, **options, **self._options)
             copy = self._copy(function)
             self._done[function] = compiled(copy) if self._stand_in else copy
         if self._done[function] is None:
@@ -155,13 +157,18 @@ def compile_entry(
         for index, (name, default) in enumerate(defaults.items())
         if name in arguments
     )
+    package = package_of(function)
+    if kept_as:
+        cloner = _OURS.pop(package, None) or Cloner(package, stand_in, pipeline_class=ForInlining)
+    else:
+        cloner = Cloner(package, stand_in)
     try:
         source = _define(
             "def function(view, moves, values):\n"
             f"    {'seed(view)' if seeds_generators else ''}\n"
             f"    return as_move(strategy(view, moves{passed}))",
             f"entry_of_{(kept_as or 'user').replace('-', '_')}",
-            strategy=Cloner(package_of(function), stand_in).value(function),
+            strategy=cloner.value(function),
             seed=seed_shared_generators,
             value_at=value_at,
             as_move=_as_move,
@@ -172,6 +179,8 @@ def compile_entry(
         entry.compile(signature := entry_for(ViewType(seats)))
     except Exception as error:  # numba's errors have no one base class
         raise explain(function, error) from None
+    if kept_as:  # only now, since one that was interrupted is left half done
+        _OURS[package] = cloner
     _ENTRIES.append(entry)
     return address_of_code(entry, signature)
 

@@ -202,7 +202,7 @@ def test_clues_point_at_the_cards_that_a_rival_held_back():
 
 def policy_move(game):
     """The playout policy's move, worked out for one game in plain Python."""
-    view, words = game.view(), np.zeros((policy.OUTPUTS + policy.UNITS, 1), np.int16)
+    view, words = game.view(), np.zeros((policy.ROWS, 1), np.int16)
     table = table_of(view)._replace(top=play_of(view.table).code)
     hand, rules = by_suit(view.hand), masks_of(game.rules)
     rivals = [count for seat, count in enumerate(view.counts) if count and seat != view.seat]

@@ -24,7 +24,7 @@ from daifugo_sim.jit.bits import lanes_where, lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH, load, store
 from daifugo_sim.players.lookahead.fouls import unless_foul
-from daifugo_sim.players.lookahead.policy import OUTPUTS, UNITS, policy_play
+from daifugo_sim.players.lookahead.policy import ROWS, policy_play
 from daifugo_sim.players.lookahead.sampling import Worlds
 from daifugo_sim.players.lookahead.sketch import FAR, Sizes, sketch_of
 
@@ -34,7 +34,7 @@ ROOM = record_type(
     unplayed=(np.int16, (4, WIDTH)),  # by suit
     counts=(np.int16, (MAX_SEATS, WIDTH)),
     table=(np.int64, TABLE_FIELDS),
-    words=(np.int16, (OUTPUTS + UNITS, WIDTH)),
+    words=(np.int16, (ROWS, WIDTH)),
 )
 
 

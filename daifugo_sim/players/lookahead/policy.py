@@ -29,6 +29,7 @@ from daifugo_sim.players.lookahead.sketch import FACTS, TRAITS, Sketch
 
 UNITS = 12
 ANY_GROUP, TRUMP, SEQUENCE, OUTPUTS = range(TRAITS, TRAITS + 4)
+_INPUTS, ROWS = OUTPUTS + UNITS, OUTPUTS + UNITS + FACTS
 UNIT_SHIFT = 3  # the bits that a unit drops, so that the outputs fit in 16
 
 # A row for each unit: the facts' weights, its bias, and the outputs' weights. The last row has
@@ -48,10 +49,12 @@ def sequence_choice(sketch: Sketch, options: Options, rules: Masks) -> Play:
 @jitable
 def _think(sketch: Sketch, words: NDArray[np.int16]) -> None:
     """Put the outputs in the first rows of `words`."""
+    for fact in range(FACTS):  # a loop that reads a tuple jumps at every step
+        store(words[_INPUTS + fact], sketch.facts[fact])
     for unit in range(UNITS):
         total = load(_WEIGHTS[unit, FACTS])
         for fact in range(FACTS):
-            total += sketch.facts[fact] * load(_WEIGHTS[unit, fact])
+            total += load(words[_INPUTS + fact]) * load(_WEIGHTS[unit, fact])
         store(words[OUTPUTS + unit], where(total > 0, total, 0) >> UNIT_SHIFT)
     for output in range(OUTPUTS):
         total = load(_WEIGHTS[UNITS, FACTS + 1 + output])
@@ -77,7 +80,7 @@ def _best_rank(sketch: Sketch, options: Options, words: NDArray[np.int16]) -> tu
 
 @jitable
 def policy_play(sketch: Sketch, options: Options, rules: Masks, words: NDArray[np.int16]) -> Play:
-    """The policy's move. `words` is room for `OUTPUTS + UNITS` rows."""
+    """The policy's move. `words` is room for `ROWS` rows."""
     _think(sketch, words)
     rank_bit, highest = _best_rank(sketch, options, words)
     suits = suits_at(options.real, rank_bit)
