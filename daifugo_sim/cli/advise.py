@@ -8,7 +8,7 @@ from daifugo_sim.cli import options, output
 
 def _numbers(context: click.Context, option: click.Parameter, text: str | None) -> Any:
     try:
-        return None if text is None else [int(word) for word in text.replace(",", " ").split()]
+        return None if text is None else tuple(map(int, text.replace(",", " ").split()))
     except ValueError:
         raise click.BadParameter(f"{text!r} is not a list of numbers, such as 5,0,7.") from None
 

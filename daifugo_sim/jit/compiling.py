@@ -5,8 +5,10 @@
 `twin_of`   LLVM code for something that numba lacks, beside a Python function that does the same.
 """
 
+import contextlib
 import functools
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 import numba
@@ -52,12 +54,25 @@ def jitable(function: F) -> F:
     return compiled_as(function)(function)
 
 
+@contextlib.contextmanager
+def collecting_later() -> Iterator[None]:
+    """Hold off the garbage collector, which would take a tenth of the compiler's time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def kernel(function: F) -> F:
     """Compile `function` when it is first called, unless the disk has it."""
     if not JIT:
         return function
     dispatcher: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     dispatcher._cache = DiskCache(function.__module__, function.__name__)
+    dispatcher.compile = collecting_later()(dispatcher.compile)
     return cast(F, dispatcher)
 
 

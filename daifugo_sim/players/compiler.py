@@ -17,7 +17,7 @@ from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.jit.addresses import address_of, address_of_code, value_at
 from daifugo_sim.jit.cache import DiskCache
-from daifugo_sim.jit.compiling import INLINED, kernel
+from daifugo_sim.jit.compiling import INLINED, collecting_later, kernel
 from daifugo_sim.jit.inlining import ForInlining
 from daifugo_sim.players.chance import seed_shared_generators
 from daifugo_sim.players.compile_errors import Uncompilable, explain, screen
@@ -176,7 +176,8 @@ def compile_entry(
         entry = numba.njit(no_cfunc_wrapper=True)(source)
         if kept_as:
             entry._cache = DiskCache(function.__module__, kept_as)
-        entry.compile(signature := entry_for(ViewType(seats)))
+        with collecting_later():
+            entry.compile(signature := entry_for(ViewType(seats)))
     except Exception as error:  # numba's errors have no one base class
         raise explain(function, error) from None
     if kept_as:  # only now, since one that was interrupted is left half done
