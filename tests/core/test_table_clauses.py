@@ -8,6 +8,9 @@ from collections import Counter
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.core.masks import masks_of
+from daifugo_sim.core.yardsticks import greedy_move
+from daifugo_sim.notation.positions import table_after
 
 OTHERS = ["4d 6d Kd", "4h 6h Kh", "4s 6s Ks"]
 
@@ -65,6 +68,12 @@ def test_v2_two_jokers_are_alike():
 def test_v2_spade_three_is_for_a_lone_joker_only():
     game = after("5c JK, Kd JK", "5c 9c JK", "jokers=2+spade-three", ["4d Kd JK", *OTHERS[1:]])
     assert (game.seat, game.view().table) == (2, ds.parse_move("Kd JK"))
+
+
+def test_v2_greedy_cannot_cover_one_joker_with_the_other():
+    rules = masks_of(ds.Rules(jokers=2))
+    table = table_after("JK", False, rules, 0)[0]
+    assert greedy_move(ds.parse_cards("2s JK"), table, rules) == ds.PASS
 
 
 def test_v2_both_jokers_may_be_a_tribute_and_a_gift():
