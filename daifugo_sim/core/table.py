@@ -7,7 +7,7 @@ from daifugo_sim.core.effects import Effects, effects_of
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import PASS, Move, cards
 from daifugo_sim.core.plays import play_of
-from daifugo_sim.core.seats import EACH_NIBBLE, MAX_SEATS, going_round, seat_bit, unpacked
+from daifugo_sim.core.seats import EACH_NIBBLE, MAX_SEATS, going_round, seat_bit, seat_with
 from daifugo_sim.jit.bits import any_lane, highest_index, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
 
@@ -162,4 +162,5 @@ def step(table: Table, hand: Cards, move: Move, rules: Masks) -> Step:
 
 def finish_of(table: Table, players: int) -> list[int]:
     """The seats of a hand that has ended, from Millionaire to Beggar."""
-    return sorted(range(players), key=unpacked(final_titles(table, players), players).__getitem__)
+    titles = final_titles(table, players)
+    return [seat_with(titles, place) for place in range(players)]

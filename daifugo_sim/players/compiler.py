@@ -67,7 +67,8 @@ class Cloner:
     """
 
     def __init__(self, package: str, stand_in: StandIn | None, **options: Any) -> None:
-        self._package, self._stand_in, self._options = package, stand_in, options
+        self._package, self._stand_in = package, stand_in
+        self._options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **options}
         self._done: dict[FunctionType, Any] = {}
         self._arrays: dict[int, Any] = {}
 
@@ -97,7 +98,6 @@ class Cloner:
     def function(self, function: FunctionType, options: dict[str, Any]) -> Any:
         if function not in self._done:
             self._done[function] = None
-            options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True} | options
             compiled = numba.njit(boundscheck=True, forceinline=True, **options, **self._options)
             copy = self._copy(function)
             self._done[function] = compiled(copy) if self._stand_in else copy

@@ -20,15 +20,21 @@ T = TypeVar("T")
 
 
 @jitable
+def _reads_as_move(move: Move) -> bool:
+    """Whether its upper bits can be trusted. It is true of every move, so a branch is foreseen."""
+    return (move & ~CARDS != 0) | (move & ~THREES == 0)
+
+
+@jitable
 def _rank(move: Move) -> int:
-    if (move & ~CARDS != 0) | (move & ~THREES == 0):  # every move, so the branch is foreseen
+    if _reads_as_move(move):
         return move >> RANK_SHIFT & 15
     return lowest_index(move | JOKER) >> 2
 
 
 @jitable
 def _is_sequence(move: Move) -> bool:
-    if move & ~CARDS or not move & ~THREES:  # true of nearly every move, so the branch is foreseen
+    if _reads_as_move(move):
         return move & SEQUENCE != 0
     length = size(move)
     fits = 3 <= length <= RANKS and popcount(move & REAL) >= 2
