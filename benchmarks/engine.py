@@ -83,7 +83,7 @@ def speed() -> Iterator[Row]:
 
 def tables() -> Iterator[Row]:
     """Turns a second of `greedy` in every seat at other tables, beside the baseline's own table."""
-    for name in ("tycoon", "president", "japanese", "players=3", "players=5", "players=6"):
+    for name in ("tycoon", "president", "japanese", "uecda", "players=3", "players=5", "players=6"):
         rules = rules_from(name)
         ours = partial(turn_rate, named("g" * rules.players), rules)
         ratio = alternate(ours, partial(_baseline_turn_rate, "gggg"))

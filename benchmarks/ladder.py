@@ -44,7 +44,15 @@ def strength() -> Iterator[Row]:
 
 def tables() -> Iterator[Row]:
     """Matches won by each against copies of `greedy`, at other tables."""
-    for rules in ("tycoon", "president", "japanese", "players=3", "players=5", "players=6"):
+    for rules in (
+        "tycoon",
+        "president",
+        "japanese",
+        "uecda",
+        "players=3",
+        "players=5",
+        "players=6",
+    ):
         for name, matches in [("tips", 30_000), ("expert", 12_000), ("search", 600)]:
             yield Row(f"{name} at {rules}", _shown(_against(name, "greedy", matches, rules)))
 

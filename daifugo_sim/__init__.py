@@ -53,11 +53,12 @@ if TYPE_CHECKING:
     from daifugo_sim.players.helpers import count_rank, rank_counts, suits
     from daifugo_sim.players.kinds import is_group, is_revolution, is_sequence, rank, strength
     from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
-    from daifugo_sim.players.lookup import get_strategy
+    from daifugo_sim.players.lookup import get_strategy, program
     from daifugo_sim.players.strategy import Strategy, strategy
     from daifugo_sim.players.view import View
     from daifugo_sim.records.reading import read_records
     from daifugo_sim.records.verification import verify
+    from daifugo_sim.terminal.joining import join
     from daifugo_sim.terminal.playing import play
 else:
     __getattr__, __dir__ = lazy_names(__name__)
@@ -96,6 +97,7 @@ __all__ = [
     "is_group",
     "is_revolution",
     "is_sequence",
+    "join",
     "leaves_foul",
     "load",
     "moves",
@@ -104,6 +106,7 @@ __all__ = [
     "parse_move",
     "play",
     "play_out",
+    "program",
     "random",
     "rank",
     "rank_counts",

@@ -22,9 +22,12 @@ ROOT = Path(__file__).parents[1]
 TESTS = [  # the quickest first, since a run stops at its first failure
     "tests/core/test_clauses.py",
     "tests/core/test_table_clauses.py",
+    "tests/core/test_uecda_clauses.py",
+    "tests/core/test_uecda.py::test_a_wrong_record_is_told_the_contests_clause",
     "tests/core/test_positions.py::test_the_examples",
     "tests/core/test_positions.py::test_and_so_they_do_where_two_jokers_and_long_hands_meet",
     "tests/core/test_positions.py::test_and_so_they_do_on_a_thousand_more_positions",
+    "tests/core/test_uecda.py::test_positions_agree_with_the_reference",
     "tests/core/test_chance.py::test_a_deal_is_the_whole_deck_with_the_extra_card_anywhere",
     "tests/core/test_chance.py::test_each_hand_is_a_fresh_shuffle",
 ]

@@ -25,7 +25,7 @@ from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookahead.interface import play_out, sample_worlds
-from daifugo_sim.players.view import View, scratch_of
+from daifugo_sim.players.view import View, scratch_of, seen_by
 from daifugo_sim.records.reading import Source
 
 if TYPE_CHECKING:
@@ -72,7 +72,8 @@ def _rows(view: View, moves: Moves, playouts: int, setup: Setup) -> tuple[Advice
     sums = total.value
     assert sums is not None  # there are at least two worlds
 
-    columns = sums[0].estimate(0, most := view.rules.players - 1, swing=1).columns("points")
+    least, most = seen_by(view).rules.last_points, view.rules.players - 1
+    columns = sums[0].estimate(least, least + most, swing=1).columns("points")
     columns |= sums[1].estimate(-most, most, swing=1).columns("difference")
     rows = pd.DataFrame({"move": [format_move(move) for move in moves.tolist()]} | columns)
     rows.loc[int(best), ["difference_low", "difference_high"]] = 0

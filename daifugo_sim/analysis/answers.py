@@ -7,6 +7,7 @@ import pandas as pd
 
 from daifugo_sim.analysis.figures import draw
 from daifugo_sim.analysis.formatting import count
+from daifugo_sim.analysis.programs import remarks_on
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.files import PathLike
 
@@ -25,23 +26,36 @@ class Section(NamedTuple):
 class Answer(pd.DataFrame):
     """A DataFrame, with `notes` in words, the `seed` behind it, and a `plot` of its own.
 
-    `partial` is true if its run was cut short. Whatever is derived from it is a plain DataFrame.
+    `partial` is true if its run was cut short. If programs played, `programs` has a row for each.
+    Whatever is derived from it is a plain DataFrame.
     """
 
-    _metadata = ["notes", "seed", "partial"]  # noqa: RUF012
+    _metadata = ["notes", "seed", "partial", "programs"]  # noqa: RUF012
 
     notes: list[str]
     seed: int
     partial: bool
+    programs: pd.DataFrame | None = None
 
-    def _about(self, setup: Setup, played: str, partial: bool, *notes: str) -> None:
+    def _about(
+        self,
+        setup: Setup,
+        played: str,
+        partial: bool,
+        *notes: str,
+        programs: pd.DataFrame | None = None,
+    ) -> None:
         terms = [played, f"seed {setup.seed}", f"{setup.rules} rules"]
         if not setup.balanced:
             terms.append("fixed seats")
         if setup.hands != 5:
             terms.append(count(setup.hands, "hand"))
-        self.seed, self.partial = setup.seed, partial
-        self.notes = [f"{'PARTIAL: ' if partial else ''}{', '.join(terms)}.", *notes]
+        self.seed, self.partial, self.programs = setup.seed, partial, programs
+        self.notes = [
+            f"{'PARTIAL: ' if partial else ''}{', '.join(terms)}.",
+            *remarks_on(programs),
+            *notes,
+        ]
 
     def summary(self) -> pd.DataFrame:
         """The rows alone, as a plain DataFrame."""

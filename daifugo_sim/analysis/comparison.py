@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.analysis import figures
+from daifugo_sim.analysis import figures, programs
 from daifugo_sim.analysis.answers import Answer, Section
 from daifugo_sim.analysis.formatting import count, texts, with_interval
 from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.sequential import ConfidenceSequence
 from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, against
+from daifugo_sim.batch.plan import Plan, against, with_host
 from daifugo_sim.batch.runner import Runner, cap_for, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, Counts, scores_of
 from daifugo_sim.core.setup import MAX_MATCHES, Setup
@@ -99,7 +99,9 @@ class _Judge:
         self, metric: str, setup: Setup, margin: float | None, precision: float | None
     ) -> None:
         self.column = METRICS[one_of("metric", metric, METRICS)]
-        self.unit, self.most = (WHOLE_WIN, 1) if metric == "win" else (1, setup.most_points)
+        self.unit, self.most = (
+            (WHOLE_WIN, 1) if metric == "win" else (1, setup.most_points - setup.least_points)
+        )
         margin = _MARGINS[metric] if margin is None else margin
         self.margin = positive_number("margin", margin, self.most)
         if precision is not None:
@@ -169,15 +171,16 @@ def compare(
     threads: int | None = None,
     scheduler: Any = None,
     progress: bool = True,
+    timeout: float = 60,
 ) -> Comparison:
     """Put A and B in turn in the same seats, on the same deals, against copies of `field`.
 
     It stops when one is better, or when they are within `margin` (by default 0.005 of win rate, or
     0.05 points). With `precision` it goes on until the difference is known to within that much.
-    `matches` caps the matches that each plays.
+    `matches` caps the matches that each plays. `timeout` is as for `simulate`.
     """
     setup, rival = setup_from(seed, rules, hands), get_strategy(field)
-    plans = [against(get_strategy(each), rival, setup) for each in (a, b)]
+    plans = with_host([against(get_strategy(each), rival, setup) for each in (a, b)], timeout)
     judge = _Judge(metric, setup, margin, precision)
     cap = match_count(matches, MAX_MATCHES)
     if judge.precision:
@@ -207,5 +210,6 @@ def compare(
     answer.history = pd.DataFrame(judge.looks)
     played = f"{count(row['matches'], 'match')} each against {row['field']}"
     stopped_early = row["matches"] < cap and not runner.interrupted
-    answer._about(setup, played, runner.interrupted, *_remarks(judge, row, stopped_early))
+    remarks, conduct = _remarks(judge, row, stopped_early), programs.rows_of(runner.conduct)
+    answer._about(setup, played, runner.interrupted, *remarks, programs=conduct)
     return runner.deliver(answer)

@@ -74,7 +74,7 @@ def hand_columns(chunk: Chunk) -> Columns:
     return {
         "hand": np.arange(1, outcomes.shape[1] + 1, dtype=np.int16)[:, None],
         "title": titles,
-        "points": chunk.players - 1 - titles,
+        "points": chunk.points_for(titles),
         "dealt_joker": scores.joker_holders(chunk, outcome.JOKER_DEALT),
         "held_joker": scores.joker_holders(chunk, outcome.JOKER_HELD),
         "turns": outcome.TURNS.of(outcomes).astype(np.int16),

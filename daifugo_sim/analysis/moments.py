@@ -81,11 +81,18 @@ class Moments:
         cls, amounts: NDArray[Any], setup: Setup, trials: NDArray[Any] | None = None
     ) -> "Moments":
         """The sums for a chunk's matches, a row each. Without `trials`, a match is one trial."""
+        return cls.in_blocks(amounts, block_size(setup), trials)
+
+    @classmethod
+    def in_blocks(
+        cls, amounts: NDArray[Any], block: int, trials: NDArray[Any] | None = None
+    ) -> "Moments":
+        """The same for any rows, of which so many together count as one observation."""
         cells = amounts[0].size
         trials = amounts[:0] if trials is None else np.broadcast_to(trials, amounts.shape)
         x, m = (np.require(a, np.int32, ["C", "W"]).reshape(-1, cells) for a in (amounts, trials))
         sums = np.zeros((5, cells), np.int64)
-        _sum_blocks(x, m, block_size(setup), sums)
+        _sum_blocks(x, m, block, sums)
         return cls(sums.astype(object).reshape(5, *amounts.shape[1:]))
 
     def __add__(self, other: "Moments") -> "Moments":

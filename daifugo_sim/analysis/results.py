@@ -8,8 +8,9 @@ import pandas as pd
 
 from daifugo_sim.analysis import frames
 from daifugo_sim.analysis.answers import Answer
-from daifugo_sim.analysis.formatting import count
+from daifugo_sim.analysis.formatting import count, plus_minus
 from daifugo_sim.analysis.moments import Moments, T, Total
+from daifugo_sim.analysis.programs import rows_of
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import scores_of
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 class Results:
     """The matches that `simulate` played or `load` found. `len` counts them."""
 
+    _programs: pd.DataFrame | None = None  # which pickles of the first release lack
+
     def __init__(
         self,
         names: Sequence[str],
@@ -34,7 +37,9 @@ class Results:
         scores: Moments | None = None,
         partial: bool = False,
         notes: Sequence[str] = (),
+        programs: pd.DataFrame | None = None,
     ) -> None:
+        self._programs = programs
         self._names, self._setup, self._played = tuple(names), setup, played
         self._source, self._scores, self._partial, self._notes = chunks, scores, partial, notes
 
@@ -56,6 +61,11 @@ class Results:
         """Whether the run was cut short, or is missing matches."""
         return self._partial
 
+    @property
+    def programs(self) -> pd.DataFrame | None:
+        """If programs played, a row for each: its decisions, time, and illegal plays and gifts."""
+        return self._programs
+
     def _chunks(self) -> Iterable[Chunk]:
         if self._source is None:
             raise InputError("These results hold only sums. Simulate with keep=True to get rows.")
@@ -69,13 +79,17 @@ class Results:
         return total.value
 
     def _describe(self, answer: Answer) -> None:
-        answer._about(self._setup, count(self._played, "match"), self._partial, *self._notes)
+        played = count(self._played, "match")
+        answer._about(self._setup, played, self._partial, *self._notes, programs=self._programs)
 
     def _summary(self) -> Summary:
         if self._scores is None:
             self._scores = self._add_up(lambda chunk: Moments.of(scores_of(chunk), self._setup))
         rows = Summary(player_columns(self._names) | score_columns(self._scores, self._setup))
         self._describe(rows)
+        if self._setup.rules.uecda:  # the contest's own measure
+            each = rows.filter(like="points") / self._setup.hands
+            rows.notes.insert(1, f"Points a game: {', '.join(plus_minus(each, 'points'))}.")
         return rows
 
     def summary(self) -> pd.DataFrame:
@@ -111,4 +125,5 @@ def load(path: PathLike) -> Results:
     if not run.parts:
         raise InputError(" ".join([f"{run.path} holds no whole matches.", *run.complaints()]))
     names, notes = [player["name"] for player in run.manifest.players], run.complaints()
-    return Results(names, run.manifest.setup, run.played, run.chunks, None, bool(notes), notes)
+    found = run.played, run.chunks, None, bool(notes), notes
+    return Results(names, run.manifest.setup, *found, rows_of(run.manifest.programs))

@@ -2,12 +2,22 @@
 
 import pandas as pd
 
-from daifugo_sim.core.masks import deck_of, masks_of
+from daifugo_sim.core.masks import deck_of, masks_of, points_for
 from daifugo_sim.core.moves import size
-from daifugo_sim.core.rules import NAMED_TABLES, OPTIONS, Rules, spelt
+from daifugo_sim.core.rules import IN_UECDA, NAMED_TABLES, OPTIONS, Rules, spelt
 from daifugo_sim.core.values import Switch
 from daifugo_sim.notation.cards import titles_for
 from daifugo_sim.notation.rules import RulesLike, rules_from
+
+_ONLY_IN_UECDA = {
+    "U3": "The deal starts with the last hand's Millionaire.",
+    "U5": "A joker in a group declares its suit. It counts as that card, for locks and 8s too.",
+    "U6": "In a sequence, the joker may stand below the 3 or above the 2.",
+    "U14": "A leader may pass.",
+    "U15": "A player answers their own play too, and may cover it.",
+    "U17": "After 20 passes in a row, the places still free go by lot.",
+    "U23": "The Millionaire and the Rich are not told which of their cards were the tribute.",
+}
 
 
 def _row(name: str, rule: str, meaning: str) -> dict[str, str]:
@@ -36,6 +46,12 @@ def rules(*names: RulesLike) -> pd.DataFrame:
         parts = [[name] if isinstance(name, str | Rules) else name or () for name in names]
         table = rules_from([str(name) for part in parts for name in part])
         rows = [_in_force(name.partition("=")[0], table) for name in table.names]
+        rows += [_in_force(name, table) for name in OPTIONS if table.uecda and name in IN_UECDA]
+        rows += [
+            {"rule": "uecda", "clause": clause, "meaning": words}
+            for clause, words in _ONLY_IN_UECDA.items()
+            if table.uecda
+        ]
     else:
         rows = [*map(_on_offer, OPTIONS)]
         tables = {name: ", ".join(each) for name, each in sorted(NAMED_TABLES.items()) if each}
@@ -48,7 +64,8 @@ def summary_of(table: Rules) -> str:
     share, extra = divmod(deck := size(deck_of(masks_of(table))), table.players)
     each = f"{share} or {share + 1}" if extra else share
     *others, last = titles_for(table.players)
+    most, least = (points_for(place, masks_of(table)) for place in (0, table.players - 1))
     return (
         f"{table.players} players share {deck} cards, {each} each. They finish as "
-        f"{', '.join(others)} and {last}, for {table.players - 1} down to 0 points."
+        f"{', '.join(others)} and {last}, for {most} down to {least} points."
     )

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from daifugo_sim.analysis import programs
 from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.summary import win_rates
 from daifugo_sim.batch.chunks import Chunk, joined
 from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, plan_for
+from daifugo_sim.batch.plan import Plan, plan_for, with_host
 from daifugo_sim.batch.recording import RecordFile, play_and_record
 from daifugo_sim.batch.runner import Runner, cap_for, match_count, next_look
 from daifugo_sim.batch.scores import scores_of
@@ -85,6 +86,11 @@ def _chunks(
 ) -> Iterator[tuple[int, _Played]]:
     """The run's chunks: read where they are saved, unless their records are wanted, else played."""
     for first, stop, chunk in saved.stretches(cap) if saved else [(0, cap, None)]:
+        if chunk is not None and job.records and job.plan.host:
+            raise InputError(
+                "The saved matches had a program in them, so they cannot be played again for their "
+                "records. Leave out --record, or save to a new folder."
+            )
         if chunk is None or job.records:
             yield from runner.chunks(job, first, stop, looks)
             continue
@@ -119,6 +125,7 @@ def simulate(
     scheduler: Any = None,
     progress: bool = True,
     trust_code: bool = False,
+    timeout: float = 60,
 ) -> Results:
     """Play matches, 100,000 by default, between three to six strategies.
 
@@ -126,8 +133,9 @@ def simulate(
     only a cap. `out` is a folder in which to save the run, or from which to resume it. `record`
     is a file for every turn of every match. With `keep=False`, the results hold only sums.
     `trust_code` resumes where there is no telling whether a strategy is still the same.
+    `timeout` is the seconds that a `program` may take to connect, or over one decision.
     """
-    plan = plan_for(players, seed, rules, hands, seats)
+    [plan] = with_host([plan_for(players, seed, rules, hands, seats)], timeout)
     cap = most = match_count(matches)
     if precision is not None:
         precision = positive_number("precision", precision, 1)
@@ -140,7 +148,8 @@ def simulate(
 
     with Runner([plan], threads, scheduler, progress) as runner, contextlib.ExitStack() as files:
         if record is not None:
-            collector.records = files.enter_context(contextlib.closing(RecordFile(record)))
+            file = RecordFile(record, repeatable=not plan.host)
+            collector.records = files.enter_context(contextlib.closing(file))
         if out is not None:
             from daifugo_sim.batch.saved.writer import RunWriter
 
@@ -160,7 +169,6 @@ def simulate(
         notes.append(f"The matches ran out before a precision of {precision:g} was reached.")
     names = [strategy.name for strategy in plan.strategies]
     source = None if collector.kept is None else collector.kept.copy
-    results = Results(
-        names, plan.setup, collector.played, source, collector.scores, runner.interrupted, notes
-    )
+    found = collector.played, source, collector.scores, runner.interrupted, notes
+    results = Results(names, plan.setup, *found, programs.rows_of(runner.conduct))
     return runner.deliver(results)

@@ -24,11 +24,15 @@ def win_rates(scores: Moments) -> Estimate:
 
 def score_columns(scores: Moments, setup: Setup) -> dict[str, Any]:
     """The columns of a summary after its labels, from sums of `scores_of`."""
-    most, titles = setup.most_points, by_title(scores[..., TITLES:].mean / setup.hands)
+    least, most = setup.least_points, setup.most_points
+    swing = (most - least) / 2
+    if setup.rules.uecda:  # the luck of the contest's long matches grows only with their root
+        swing *= min(1, (5 / setup.hands) ** 0.5)
+    titles = by_title(scores[..., TITLES:].mean / setup.hands)
     return {
         "matches": scores[..., WIN].trials.ravel(),
         **win_rates(scores).columns("win_rate", "win_"),
-        **scores[..., POINTS].estimate(0, most, swing=most / 2).columns("points"),
+        **scores[..., POINTS].estimate(least, most, swing).columns("points"),
         **{name: shares.ravel() for name, shares in titles.items()},
     }
 

@@ -154,9 +154,11 @@ def sweep(
     """Play a line-up for 100,000 matches under each mix of some options, all on the same deals.
 
     `vary` has names as `rules` takes them, by default the four house rules, and they go on top of
-    any `rules`. An option with a few values, such as `jokers`, tries each unless given one.
+    any `rules`. An option with a few values, such as `jokers`, tries each unless given one. Under
+    `uecda` the default is `no-exchange`, its only option.
     """
     base = plan_for(players, seed, rules, hands, "balanced")
+    vary = ["no-exchange"] if vary == HOUSE_RULES and base.setup.rules.uecda else vary
     setup, sets = base.setup, variations(base.setup.rules, vary)
     plans = [Plan(base.strategies, setup._replace(rules=each)) for each in sets]
     cap, total = match_count(matches), Total[list[list[Moments]]]()

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from daifugo_sim.analysis import figures
+from daifugo_sim.analysis import figures, programs
 from daifugo_sim.analysis.answers import Answer, Section
 from daifugo_sim.analysis.formatting import count, plus_minus, texts, with_interval
 from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.ratings import rate
 from daifugo_sim.analysis.summary import score_columns
 from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.batch.plan import Plan, strategies_from, with_host
 from daifugo_sim.batch.runner import Runner, match_count
 from daifugo_sim.batch.scores import POINTS, scores_of
 from daifugo_sim.batch.tables import tables_for
@@ -127,11 +127,15 @@ def tournament(
     threads: int | None = None,
     scheduler: Any = None,
     progress: bool = True,
+    timeout: float = 60,
 ) -> Tournament:
-    """Rate 2 to 32 strategies, seated evenly against each other for 100,000 matches in all."""
+    """Rate 2 to 32 strategies, seated evenly against each other for 100,000 matches in all.
+
+    `timeout` is as for `simulate`.
+    """
     entrants = sorted(strategies_from(strategies, 2, 32), key=lambda strategy: strategy.name)
-    plan, cap = Plan(tuple(entrants), setup_from(seed, rules, hands)), match_count(matches)
-    total = Total[_Sums]()
+    [plan] = with_host([Plan(tuple(entrants), setup_from(seed, rules, hands))], timeout)
+    cap, total = match_count(matches), Total[_Sums]()
     with Runner([plan], threads, scheduler, progress) as runner:
         announce(plan.setup, seed)
         runner.add_up(runner.chunks(_Job(plan), 0, cap), total.add, cap)
@@ -153,5 +157,6 @@ def tournament(
     notes = []
     if played < _FEW_ROUNDS * plan.setup.players * len(names):
         notes.append("With so few matches for each strategy, the ratings' intervals are rough.")
-    answer._about(plan.setup, count(played, "match"), runner.interrupted, *notes)
+    conduct = programs.rows_of(runner.conduct)
+    answer._about(plan.setup, count(played, "match"), runner.interrupted, *notes, programs=conduct)
     return runner.deliver(answer)

@@ -1,7 +1,7 @@
 """A stretch of matches, as the loops leave it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ class Chunk(NamedTuple):
     seatings: NDArray[np.int32]
     outcomes: NDArray[np.int64]
     players: int
+    last_points: int  # what the last place is worth
 
     @property
     def stop(self) -> int:
@@ -23,12 +24,16 @@ class Chunk(NamedTuple):
     def cut(self, first: int, stop: int) -> "Chunk":
         """Its matches with numbers from `first` up to `stop`."""
         rows = slice(first - self.first, stop - self.first)
-        return Chunk(first, self.seatings[rows], self.outcomes[rows], self.players)
+        return self._replace(
+            first=first, seatings=self.seatings[rows], outcomes=self.outcomes[rows]
+        )
+
+    def points_for(self, places: NDArray[Any]) -> NDArray[Any]:
+        """What these places in a hand are worth."""
+        return np.asarray(self.players - 1 + self.last_points - places)
 
 
 def joined(chunks: Sequence[Chunk]) -> Chunk:
     """Consecutive chunks as one."""
     seatings, outcomes = [chunk.seatings for chunk in chunks], [chunk.outcomes for chunk in chunks]
-    return Chunk(
-        chunks[0].first, np.concatenate(seatings), np.concatenate(outcomes), chunks[0].players
-    )
+    return chunks[0]._replace(seatings=np.concatenate(seatings), outcomes=np.concatenate(outcomes))

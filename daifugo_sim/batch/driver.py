@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.batch.chunks import Chunk
+from daifugo_sim.batch.hosted import play_hosted
 from daifugo_sim.batch.lockstep import ROOM, at_a_first_table, at_any_table
 from daifugo_sim.batch.loop import RUN, play_matches
 from daifugo_sim.batch.plan import Plan
@@ -38,10 +39,13 @@ def play_chunk(
     `logs` receives each hand of each. `tables` picks the strategies that sit at each block.
     """
     hands, players = plan.setup.hands, plan.setup.players
-    chunk = Chunk(first, np.empty(count, np.int32), np.empty((count, hands), np.int64), players)
+    seatings, outcomes = np.empty(count, np.int32), np.empty((count, hands), np.int64)
+    chunk = Chunk(first, seatings, outcomes, players, plan.setup.masks.last_points)
     tables = np.arange(players).reshape(1, players) if tables is None else tables
+    if plan.host:
+        play_hosted(plan.host, plan, chunk, tables, logs)
     # Lanes take turns with a thread's `random`, which a strategy that uses it would notice.
-    if logs is not None or any(each.in_python or each.seeds_generators for each in plan.players):
+    elif logs is not None or any(each.in_python or each.seeds_generators for each in plan.players):
         _play_one_by_one(plan, chunk, tables, logs)
     else:
         _play_in_lanes(plan, chunk, tables)

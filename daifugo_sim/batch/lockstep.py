@@ -17,7 +17,7 @@ from daifugo_sim.core.folding import of_a_first_table
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match import deal_next, outcome_of, score_hand, start_match
 from daifugo_sim.core.moves import cards
-from daifugo_sim.core.plays import Play, either, move_of, or_pass, play_of
+from daifugo_sim.core.plays import Play, either, move_of, or_pass, plain_play, play_of
 from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.state import MATCH, OFFER, Record, read_table, record_type, write_table
 from daifugo_sim.core.streams import TURN_STRIDE, decision_stream, quick_below
@@ -33,7 +33,7 @@ from daifugo_sim.core.suited.turns import (
     take_turns,
 )
 from daifugo_sim.core.suited.uniform import count_plays, nth_play
-from daifugo_sim.core.table import Table, in_play
+from daifugo_sim.core.table import MAX_TURNS, Table, in_play
 from daifugo_sim.jit.bits import (
     any_lane,
     lanes_where,
@@ -48,8 +48,8 @@ from daifugo_sim.jit.lanes import WIDTH, load, store
 Array = NDArray[Any]
 
 _WORDS = (np.int16, (WIDTH,))
-_SEAT, _RANKS, _CODE = range(3)
-_RING = 511  # the mask of a ring with room for the longest hand
+_SEAT, _RANKS, _CODE, _DECLARED = range(4)
+_RING = (1 << MAX_TURNS.bit_length()) - 1  # the mask of a ring with room for the longest hand
 
 LANE = record_type(
     "row",  # of its match in the chunk
@@ -68,7 +68,7 @@ ROOM = record_type(
     random_seats=_WORDS,
     called_seats=_WORDS,
     numbers=_WORDS,
-    turns=(np.int16, (_RING + 1, 3, WIDTH)),
+    turns=(np.int16, (_RING + 1, 4, WIDTH)),
     lanes=(LANE, (WIDTH,)),
 )
 """All that a chunk needs. It is one allocation, so threads share no cache lines."""
@@ -119,7 +119,11 @@ def _catch_up(room: Record, each: int, rules: Masks) -> None:
     began, last_play = lane.began, lane.last_play
     for turn in range(lane.caught_up & _RING, room.clock - began):  # masked, so never negative
         words = room.turns[began + turn & _RING, :, each]
-        seat, move = words[_SEAT] & 7, move_of(Play(int(words[_RANKS]), int(words[_CODE])))
+        declared = int(words[_DECLARED]) if rules.declares else 0
+        seat, move = (
+            words[_SEAT] & 7,
+            move_of(Play(int(words[_RANKS]), int(words[_CODE]), declared)),
+        )
         match.seen.turns[turn, 0], match.seen.turns[turn, 1] = seat, move
         hand = match.hands[seat]
         match.hands[seat] = less(hand, cards(move)) if rules.jokers == 2 else hand ^ cards(move)
@@ -136,6 +140,8 @@ def _called_plays(
     store(rows[_SEAT], table.seat)
     store(rows[_RANKS], play.ranks)
     store(rows[_CODE], play.code)
+    if rules.declares:
+        store(rows[_DECLARED], play.declared)
     write_table(room.games.table, table)
     while asked:
         each = lowest_index(asked)
@@ -146,9 +152,12 @@ def _called_plays(
         )
         if move < 0:
             break
-        rows[_RANKS, each], rows[_CODE, each] = play_of(move)
+        rows[_RANKS, each], rows[_CODE, each], declared = play_of(move)
+        if rules.declares:
+            rows[_DECLARED, each] = declared
         asked &= asked - 1
-    return Play(load(rows[_RANKS]), load(rows[_CODE])), asked == 0
+    declared = load(rows[_DECLARED]) if rules.declares else play.code & 0
+    return Play(load(rows[_RANKS]), load(rows[_CODE]), declared), asked == 0
 
 
 @jitable
@@ -171,7 +180,7 @@ def _play_until_a_hand_ends(room: Record, busy: int, rules: Masks) -> int:
             hand_at(games, table.seat, rules.players),
             where(in_play(table), seat_bit(table.seat), 0),
         )
-        options, play = options_for(hand, table.top, table, rules), Play(mover & 0, mover & 0)
+        options, play = options_for(hand, table.top, table, rules), plain_play(mover & 0, mover & 0)
         if any_lane(mover & ~random_seats):
             play = or_pass(mover, greedy_play(options, rules))
         if any_lane(mover & random_seats):
@@ -199,8 +208,7 @@ def _play(room: Record, lineups: Array, seatings: Array, outcomes: Array, rules:
         ended &= ended - 1
         row, match = room.lanes[each].row, room.lanes[each].match
         if match.seen.hand_number:
-            table = _table_in(room, each)
-            score_hand(match, table, rules.players)
+            table = score_hand(match, _table_in(room, each), rules)
             seatings[row] = match.seating
             outcomes[row, match.seen.hand_number - 1] = outcome_of(match, table, rules.players)
         needs_match = match.seen.hand_number in (0, match.seen.hand_count)

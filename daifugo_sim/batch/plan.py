@@ -15,13 +15,15 @@ from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS, unpacked
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import LOG
-from daifugo_sim.errors import InputError
+from daifugo_sim.errors import InputError, positive_number
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Callees, Strategy
+from daifugo_sim.uecda.host import Host
 
+_LONGEST_TIMEOUT = 10**6
 _COMPILING = threading.RLock()
 
 
@@ -41,6 +43,7 @@ class Plan:
 
     strategies: tuple[Strategy, ...]
     setup: Setup
+    host: Host | None = None  # for any programs among the strategies
 
     def __getstate__(self) -> dict[str, Any]:
         return {"strategies": self.strategies, "setup": self.setup}
@@ -48,7 +51,10 @@ class Plan:
     @functools.cached_property
     def players(self) -> list[Player]:
         """The strategies, made ready."""
-        ready = {strategy: Player(strategy) for strategy in dict.fromkeys(self.strategies)}
+        ready = {
+            strategy: Player(strategy, bool(self.host))
+            for strategy in dict.fromkeys(self.strategies)
+        }
         players = [ready[strategy] for strategy in self.strategies]
         # `entries` points into the players, so threads that arrive together must agree on them.
         agreed: list[Player] = vars(self).setdefault("players", players)
@@ -70,7 +76,7 @@ class Plan:
     @property
     def in_python(self) -> bool:
         """Whether any decision is made in plain Python, where threads cannot help."""
-        return any(player.in_python for player in self.players)
+        return any(player.in_python and not player.program for player in self.players)
 
     def blank_logs(self, count: int) -> NDArray[np.record]:
         """Room for the logs of `count` matches."""
@@ -87,6 +93,18 @@ def plan_for(
     """The plan for a user's line-up, whose length is the size of the table."""
     strategies = strategies_from(players, 3, MAX_SEATS)
     return Plan(strategies, setup_from(seed, rules, hands, seats, len(strategies)))
+
+
+def with_host(plans: Sequence[Plan], timeout: float) -> list[Plan]:
+    """The same plans, made able to play any programs that they have."""
+    host = Host(positive_number("timeout", timeout, _LONGEST_TIMEOUT))
+    hosted = []
+    for plan in plans:
+        programs = [each.name for each in plan.strategies if each._program]
+        if programs and not plan.setup.rules.uecda:
+            raise InputError(f"{programs[0]} plays only the contest's game. Add --rule uecda.")
+        hosted.append(dataclasses.replace(plan, host=host) if programs else plan)
+    return hosted
 
 
 def against(strategy: Strategy, rival: Strategy, setup: Setup) -> Plan:

@@ -11,7 +11,7 @@ from daifugo_sim.errors import InputError, RunError
 from daifugo_sim.files import PathLike, claim, expanded, is_closed_pipe
 from daifugo_sim.records.writing import record_of
 
-_LOGGED_HANDS = 1000  # at a time: a log is 5.4 kB
+_LOGGED_HANDS = 1000  # at a time: a log is 17 kB
 
 
 def play_and_record(plan: Plan, first: int, stop: int) -> tuple[list[Chunk], bytes]:
@@ -31,10 +31,11 @@ def play_and_record(plan: Plan, first: int, stop: int) -> tuple[list[Chunk], byt
 class RecordFile:
     """A file that has one writer, and only ever grows, by whole lines.
 
-    What is there already must be the start of this very run, so no other results are lost.
+    What is there already must be the start of this very run, so no other results are lost. If
+    the run is not `repeatable`, there must be nothing.
     """
 
-    def __init__(self, path: PathLike) -> None:
+    def __init__(self, path: PathLike, repeatable: bool = True) -> None:
         self._path = path = expanded(path)
         if self._path.endswith(".gz"):
             raise InputError(f"Records are written as plain text. Name the file {self._path[:-3]}.")
@@ -50,6 +51,12 @@ class RecordFile:
             self._file.close()
             raise InputError(f"Another run is writing to {path}. Stop it, or choose another path.")
         self._length = 0
+        if self._is_regular and not repeatable and os.path.getsize(path):
+            self._file.close()
+            raise self._taken()
+
+    def _taken(self) -> InputError:
+        return InputError(f"{self._path} holds other results. Delete it, or choose another path.")
 
     def add(self, lines: bytes) -> None:
         """Write some whole lines, or check them against those that are there."""
@@ -57,9 +64,7 @@ class RecordFile:
         if self._is_regular:
             self._file.seek(self._length)
             if not lines.startswith(present := self._file.read(len(lines))):
-                raise InputError(
-                    f"{self._path} holds other results. Delete it, or choose another path."
-                )
+                raise self._taken()
             rest = rest[len(present) :]
         try:
             while rest:

@@ -86,13 +86,31 @@ class Runner:
         self._threads = whole_number("threads", self._threads, 1, MAX_THREADS)
         self._plans, self._scheduler, self._progress = plans, scheduler, progress
         self._size = self.block = plans[0].setup.players
+        self._host = next((plan.host for plan in plans if plan.host), None)
+        self.conduct = self._host.conduct if self._host else {}  # it grows as programs play
+        if self._host:
+            self._check_programs()
         for plan in plans:
             plan.entries  # noqa: B018  (compiling now reports an error before any work is done)
+
+    def _check_programs(self) -> None:
+        if self._scheduler is not None:
+            raise InputError(
+                "A cluster does not run programs: that would start a command on other machines, "
+                "which may not have it. Leave out --scheduler."
+            )
+        for player in (each for plan in self._plans if plan.host for each in plan.players):
+            if player.program:
+                player.program.found()
+            player.get_ready(self.block)
 
     def __enter__(self) -> Self:
         self._stack = contextlib.ExitStack()
         self._pool = self._open_pool()
         self._stack.callback(self._pool.close)
+        if self._host:
+            tables = self._threads if isinstance(self._pool, Threads) else 0
+            self._stack.enter_context(self._host.opened(tables))
         self._stack.enter_context(watching(each for plan in self._plans for each in plan.players))
         self.show = self._stack.enter_context(progress_bar(self._progress))
         return self
@@ -146,6 +164,8 @@ class Runner:
         total, started = cap, None
         for played, result in chunks:
             with uninterrupted():
+                if self._host:
+                    self._host.count(played)
                 add(result)
             started = started or (time.monotonic(), played)  # the first chunk may have compiled
             if needed and (next_look(played - 1, self.block) == played or played == cap):

@@ -45,6 +45,8 @@ def scores_of(chunk: Chunk) -> Counts:
     """By match and player: the win, the points, and the number of hands in each place."""
     scores = np.zeros((len(chunk.seatings), chunk.players, TITLES + chunk.players), np.int32)
     _score(chunk.seatings, chunk.outcomes, tuple(range(chunk.players)), scores)
+    if chunk.last_points:
+        scores[..., POINTS] += chunk.last_points * chunk.outcomes.shape[1]
     return scores
 
 

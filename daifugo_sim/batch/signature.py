@@ -29,12 +29,22 @@ def _in_format_1(chunk: Chunk) -> bytes:
     return _pairs(chunk.seatings).astype("u1").tobytes() + bytes(words.astype("<u4"))
 
 
+def _in_format_2(chunk: Chunk) -> bytes:
+    """The same for the other tables. It too is frozen, however the engine packs an outcome."""
+    fields = outcome.TITLES, outcome.TURNS, outcome.REVOLUTIONS, outcome.STOPS
+    places = zip(
+        (*fields, outcome.JOKER_DEALT, outcome.JOKER_HELD), (0, 24, 33, 38, 44, 50), strict=True
+    )
+    words = sum(field.of(chunk.outcomes) << shift for field, shift in places)
+    return np.append(chunk.seatings, words).astype("<i8").tobytes()
+
+
 def _checksum(seed: int, rules: Rules, checksum: int) -> int:
     strategies = strategies_from((["random", "greedy"] * 3)[: rules.players], 3, MAX_SEATS)
     for seats in ("balanced", "fixed"):
         chunk = play_chunk(Plan(strategies, Setup(seed, rules, 5, seats)), 0, 64)
-        words = np.append(chunk.seatings, chunk.outcomes).astype("<i8").tobytes()
-        checksum = zlib.crc32(_in_format_1(chunk) if format_for(rules) == 1 else words, checksum)
+        in_format = _in_format_1 if format_for(rules) == 1 else _in_format_2
+        checksum = zlib.crc32(in_format(chunk), checksum)
     return checksum
 
 

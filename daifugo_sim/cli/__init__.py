@@ -14,6 +14,7 @@ import daifugo_sim as ds
 from daifugo_sim.cli import (
     advise,
     compare,
+    join,
     moves,
     play,
     replay,
@@ -37,7 +38,7 @@ def daifugo() -> None:
     """Play millions of matches of Daifugo, and get answers with error bars.
 
     A strategy is a built-in's name, path/to/file.py:function or package.module:function, with any
-    parameters after it: tips,eights=off.
+    parameters after it: tips,eights=off. Under --rule uecda, program=COMMAND is a contest client.
     """
 
 
@@ -53,6 +54,7 @@ for _module in (
     replay,
     verify,
     play,
+    join,
     strategies,
     rules,
 ):

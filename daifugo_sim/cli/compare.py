@@ -31,6 +31,7 @@ from daifugo_sim.cli import options, output
 )
 @options.matches("no cap")
 @options.run
+@options.timeout
 def command(format_: str, plot: str | None, **arguments: Any) -> None:
     """Is A better than B?
 

@@ -51,8 +51,8 @@ def matches(default: str) -> Decorator:
 
 
 _RULE_HELP = (
-    f"Repeatable. A named table ({', '.join(sorted(NAMED_TABLES))}), or an option that daifugo "
-    f"rules explains: {', '.join(OPTIONS)}."
+    f"Repeatable. A named table ({', '.join(sorted(NAMED_TABLES))}, uecda), or an option that "
+    f"daifugo rules explains: {', '.join(name for name in OPTIONS if name != 'uecda')}."
 )
 
 seed = click.option("--seed", type=int, metavar="S", help="Fixes every match.  [default: drawn]")
@@ -70,6 +70,12 @@ seats = click.option(
     show_default=True,
     metavar="balanced|fixed",
     help="Rotate the players through the same deals, or keep the order typed.",
+)
+timeout = click.option(
+    "--timeout",
+    default=60.0,
+    metavar="SECONDS",
+    help="How long a program may take to connect, or over a decision.  [default: 60]",
 )
 metric = click.option("--metric", default="win", show_default=True, metavar="win|points")
 match = click.option(

@@ -23,6 +23,7 @@ from daifugo_sim.cli import options, output
 )
 @click.option("--record", metavar="FILE", help="Write every turn of every match, as JSON Lines.")
 @options.run
+@options.timeout
 def command(players: tuple[str, ...], format_: str, plot: str | None, **arguments: Any) -> None:
     """How often does each player win?
 

@@ -10,6 +10,7 @@ from daifugo_sim.cli import options, output
 @click.argument("strategies", nargs=-1, metavar="A B ...")
 @options.matches("100000 in all")
 @options.run
+@options.timeout
 def command(format_: str, plot: str | None, **arguments: Any) -> None:
     """Rate 2 to 32 strategies against each other.
 

@@ -11,6 +11,7 @@ from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.dealing import NO_TITLES, smallest_trade, traders
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import MAX_MOVES, Move
+from daifugo_sim.core.seats import packed_by_seat
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import LOG, MATCH, Record, read_table, set_terms
 from daifugo_sim.core.table import Step, Table, in_play, step
@@ -113,6 +114,7 @@ class Course:
         self.earlier = list[Record]()
         self.deals: dict[int, Deal] = {}  # by hand number, where they are not the seed's
         self.tributes: dict[int, dict[int, Cards]] = {}  # likewise, and then by count
+        self.finishes: dict[int, Sequence[int]] = {}  # likewise, for a hand that is drawn (U17)
         self._own(bytearray(MATCH.itemsize))
         set_terms(self.plain["seen"], setup)
         _start_match(self.boxed, setup.seed, number, setup.balanced)
@@ -169,6 +171,7 @@ class Course:
             self.earlier.append(self.log())
         if number in self.deals:
             self.plain["dealt"][: self.rules.players] = self.deals[number]
+        self.plain["lots"] = packed_by_seat(self.finishes.get(number, ()))
         _start_hand(self.boxed, number in self.deals)
         for count, tribute in self.tributes.get(number, {}).items():
             self.replace_tribute(count, tribute)

@@ -34,17 +34,23 @@ _TO_A_WORD = 1 << 64 - FRACTION_BITS
 
 
 @jitable
-def seating_for(seed: int, number: int, balanced: int, players: int) -> int:
-    """Who sits where in a match: as typed, or a rotation of its block's shuffled order."""
-    every_seat = (1 << 4 * players) - 1
-    order = AS_TYPED & every_seat
-    if not balanced:
-        return order
-    stream = stream_for(seed, SEATINGS, number // players)
+def shuffled(stream: int, players: int) -> int:
+    """The numbers below `players` in a uniform order, a nibble each."""
+    order = AS_TYPED & (1 << 4 * players) - 1
     for seat in range(1, players):
         other = below(draw(stream, seat), seat + 1)
         difference = of_seat(order, seat) ^ of_seat(order, other)
         order ^= difference << 4 * seat ^ difference << 4 * other
+    return order
+
+
+@jitable
+def seating_for(seed: int, number: int, balanced: int, players: int) -> int:
+    """Who sits where in a match: as typed, or a rotation of its block's shuffled order."""
+    every_seat = (1 << 4 * players) - 1
+    if not balanced:
+        return AS_TYPED & every_seat
+    order = shuffled(stream_for(seed, SEATINGS, number // players), players)
     return (order | order << 4 * players) >> 4 * (number % players) & every_seat
 
 
@@ -71,8 +77,8 @@ def _field(word: int, index: int) -> int:
 
 
 @jitable
-def deal(deals: int, hand_number: int, rules: Masks, hands: Hands) -> None:
-    """Fill in the hands of a fresh shuffle (C4).
+def deal(deals: int, hand_number: int, titles: int, rules: Masks, hands: Hands) -> None:
+    """Fill in the hands of a fresh shuffle (C4), after a hand with these titles.
 
     Each card draws one of the places still open. The places are numbered seat after seat, so the
     open places of the first one, two, three seats and so on tell whose it is, with no deck and no
@@ -80,6 +86,8 @@ def deal(deals: int, hand_number: int, rules: Masks, hands: Hands) -> None:
     """
     stream, count = substream(deals, hand_number), 4 * RANKS + rules.jokers
     first = below(draw(stream, 1), rules.players)  # the cards draw only every fourth number
+    if rules.winner_deals and titles != NO_TITLES:  # U3
+        first = seat_with(titles, MILLIONAIRE)
     totals = _shares(count, rules.players, first)
     totals += _FIELDS * 63  # so that bit 6 of a field, less a place, says if it is above the place
     a = b = c = d = e = 0  # the cards of the first one to five seats

@@ -9,6 +9,7 @@ from daifugo_sim.core.plays import (
     SPADE_THREE_CODE,
     WILD,
     Play,
+    place_in,
     size_in,
 )
 from daifugo_sim.jit.bits import popcount, where
@@ -27,6 +28,7 @@ class Effects(NamedTuple):
     reverses: int  # the direction of play
     skips: int  # how many players
     repeated_suits: int  # its definite suits, if they are those of the play that it covers
+    unlocks: int
 
 
 NO_EFFECTS = Effects(*[0] * len(Effects._fields))
@@ -41,9 +43,9 @@ def is_foul(play: Play, revolution: int, rules: Masks) -> int:
 
 
 @jitable
-def _definite_suits(code: int) -> int:
-    """The suits that a play can lock: none for a group with a joker (H2)."""
-    return where(where(code & RUN, 0, code & WILD), 0, code & 15)
+def _definite_suits(code: int, rules: Masks) -> int:
+    """The suits that a play can lock: none for a group with a joker (H2), unless declared (U13)."""
+    return where(where(code & RUN | rules.declares, 0, code & WILD), 0, code & 15)
 
 
 @jitable
@@ -53,7 +55,11 @@ def effects_of(play: Play, top: int, goes_out: int, revolution: int, rules: Mask
         play.ranks,
         where(play.code & RUN, rules.sequence_revolution, rules.group_revolution),
     )
-    fouls = covers_joker = skips = repeated_suits = ranks & 0
+    fouls = covers_joker = skips = repeated_suits = unlocks = ranks & 0
+    if rules.declares:
+        spanned = (1 << size_in(play.code)) - 1 << place_in(play.code) >> 1
+        ranks = where(play.code & RUN, spanned, ranks)  # U7, U11
+        unlocks = ranks & 0 | (play.code == LONE_JOKER_CODE)  # U13
     if rules.quiet_sequences:  # V12
         ranks = where(play.code & RUN, 0, ranks)
     if has_fouls(rules):
@@ -63,8 +69,8 @@ def effects_of(play: Play, top: int, goes_out: int, revolution: int, rules: Mask
     if rules.skip:  # V11: a group has one rank, and a sequence one suit
         skips = popcount(ranks & rules.skip) * popcount(play.code & 15)
     if rules.suit_lock:
-        suits = _definite_suits(play.code)
-        repeated_suits = where(suits == _definite_suits(top), suits, 0)
+        suits = _definite_suits(play.code, rules)
+        repeated_suits = where(suits == _definite_suits(top, rules), suits, 0)
     return Effects(
         goes_out=goes_out,
         fouls=fouls,
@@ -75,4 +81,5 @@ def effects_of(play: Play, top: int, goes_out: int, revolution: int, rules: Mask
         reverses=ranks & rules.reverse != 0,  # V10
         skips=skips,
         repeated_suits=repeated_suits,
+        unlocks=unlocks,
     )

@@ -44,6 +44,13 @@ class Masks(NamedTuple):
     largest_group: int = 4
     longest_sequence: int = RANKS
     group_revolution: int = 4  # the size from which a group causes one
+    winner_deals: int = 0  # U3: the deal starts with the last Millionaire
+    declares: int = 0  # U5, U7: a joker has a rank and a suit, which count like a real card's
+    beyond_ends: int = 0  # U6: a sequence has a place below the 3, and one above the 2
+    open_table: int = 0  # U14 to U16: a leader may pass, and a play's maker answers it too
+    draw_after: int = 0  # U17: so many passes in a row, if any number
+    last_points: int = 0  # U18
+    secret_tributes: int = 0  # U23: their taker is not told which cards they were
 
 
 @functools.lru_cache(maxsize=256)
@@ -71,6 +78,12 @@ def deck_of(rules: Masks) -> Cards:
 def largest_hand(rules: Masks) -> int:
     """The most cards that a deal gives to one seat."""
     return -(-(4 * RANKS + rules.jokers) // rules.players)
+
+
+@jitable
+def points_for(place: int, rules: Masks) -> int:
+    """What a place in a hand is worth (M1, V1, U18)."""
+    return rules.players - 1 - place + rules.last_points
 
 
 @jitable

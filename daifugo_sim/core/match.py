@@ -12,18 +12,28 @@ from daifugo_sim.core.dealing import (
     first_leader,
     holders,
     seating_for,
+    shuffled,
     smallest_trade,
     traders,
 )
 from daifugo_sim.core.legality import Fault, fault
-from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.masks import Masks, points_for
 from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
 from daifugo_sim.core.moves import Move, as_group, cards, size
 from daifugo_sim.core.outcome import outcome
 from daifugo_sim.core.seats import MAX_SEATS, of_seat, seat_bit
 from daifugo_sim.core.state import Record, read_table, write_table
-from daifugo_sim.core.streams import CHOICES, decision_stream, stream_for
-from daifugo_sim.core.table import Table, final_titles, in_play, opening, step
+from daifugo_sim.core.streams import CHOICES, decision_stream, stream_for, substream
+from daifugo_sim.core.table import (
+    RISEN,
+    Table,
+    final_titles,
+    in_play,
+    is_drawn,
+    opening,
+    risen_by_lot,
+    step,
+)
 from daifugo_sim.jit.bits import popcount, where
 from daifugo_sim.jit.compiling import jitable
 
@@ -78,7 +88,7 @@ def start_hand(match: Record, rules: Masks) -> None:
 @jitable
 def deal_next(match: Record, rules: Masks) -> None:
     """Begin the next hand with the seed's cards."""
-    deal(match.deals, match.seen.hand_number + 1, rules, match.dealt)
+    deal(match.deals, match.seen.hand_number + 1, match.titles, rules, match.dealt)
     start_hand(match, rules)
 
 
@@ -91,11 +101,19 @@ def give_back(match: Record, gift: Move, rules: Masks) -> None:
 
 
 @jitable
-def score_hand(match: Record, table: Table, players: int) -> None:
-    """Note the titles of a hand that has ended, and add its points (M1, V1)."""
-    match.titles = titles = final_titles(table, players)
-    for seat in range(players):
-        match.seen.points[seat] += players - 1 - of_seat(titles, seat)
+def score_hand(match: Record, table: Table, rules: Masks) -> Table:
+    """Note the titles of a hand that has ended, and add its points. A draw gets its places."""
+    if rules.draw_after and is_drawn(table):  # U17
+        lots = match.lots or shuffled(
+            substream(match.deals, -match.seen.hand_number), rules.players
+        )
+        write_table(match.seen.table, table)
+        match.seen.table[RISEN] = risen_by_lot(table, lots, rules.players)
+        table = read_table(match.seen.table)
+    match.titles = titles = final_titles(table, rules.players)
+    for seat in range(rules.players):
+        match.seen.points[seat] += points_for(of_seat(titles, seat), rules)
+    return table
 
 
 @jitable
@@ -111,9 +129,7 @@ def take_turn(match: Record, table: Table, move: Move) -> Table:
     seen.turns[table.turn, 0], seen.turns[table.turn, 1] = table.seat, move
     match.hands[table.seat] = less(hand, cards(move))
     table = step(table, hand, move, seen.rules).table
-    if not in_play(table):
-        score_hand(match, table, seen.rules.players)
-    return table
+    return table if in_play(table) else score_hand(match, table, seen.rules)
 
 
 @jitable
@@ -155,7 +171,7 @@ def allows(match: Record, move: Move, rules: Masks) -> bool:
 def stream_now(match: Record, table: Table, rules: Masks) -> int:
     """The random stream of the decision that is due."""
     seen = match.seen
-    # A gift counts as a turn that no hand reaches, and more players make for longer hands.
+    # A gift counts as a turn that hands do not reach, and more players make for longer hands.
     gift = where(seen.to_give, seen.to_give + (rules.players > 4) << 8, 0)
     return decision_stream(match.choices, seen.hand_number, gift + table.turn)
 
@@ -167,6 +183,8 @@ def look(match: Record, seat: int, rules: Masks) -> None:
     table = read_table(seen.table)
     seen.seat, seen.hand = seat, where(table.alive & seat_bit(seat), match.hands[seat], 0)
     seen.gave, seen.received = match.gave[seat], match.received[seat]
+    if rules.secret_tributes and of_seat(seen.last_titles, seat) < 2:  # U23
+        seen.received = 0
     for each in range(rules.players):
         seen.counts[each] = where(table.alive & seat_bit(each), popcount(match.hands[each]), 0)
         unseen += match.hands[each]

@@ -2,7 +2,8 @@
 
 The order is public: the pass; groups, smallest first; then sequences, shortest first. Plays of
 one kind and size go by rising rank. Groups of one rank go by their number of jokers, then by
-suit; sequences by suit, then by their number of jokers, then by those jokers' places.
+suit, then by a declared suit; sequences by suit, then by their number of jokers, then by those
+jokers' places.
 """
 
 from itertools import combinations
@@ -20,9 +21,18 @@ from daifugo_sim.core.cards import (
     ranks_holding,
     together,
 )
-from daifugo_sim.core.legality import joker_places, sequence_at, stronger, trump, unlocked
+from daifugo_sim.core.legality import (
+    joker_places,
+    open_suits,
+    run_at,
+    sequence_at,
+    stronger,
+    trump,
+    unlocked,
+)
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import (
+    DECLARED_SHIFT,
     JOKER_PAIR,
     PASS,
     Move,
@@ -59,7 +69,8 @@ def _add_singles(held: Cards, out: Moves, count: int) -> int:
 
 
 @jitable
-def _add_groups(real: Cards, jokers: int, length: int, out: Moves, count: int) -> int:
+def _add_groups(real: Cards, jokers: int, suits: int, length: int, out: Moves, count: int) -> int:
+    """`suits` are those that a joker may declare."""
     usable = min(jokers, length - 1)
     ranks = ranks_holding(real, length - usable)
     while ranks:
@@ -67,8 +78,12 @@ def _add_groups(real: Cards, jokers: int, length: int, out: Moves, count: int) -
         for used in range(usable + 1):
             subsets = _SUBSETS[length - used, real >> index & 15]
             while subsets:
-                out[count] = ranked((subsets & 15) << index | wild, index)
-                count += 1
+                group = out[count] = ranked((subsets & 15) << index | wild, index)
+                lacked = where(used, suits & ~subsets, 0)
+                count += not lacked
+                while lacked:  # U5
+                    out[count] = group | lowest_bit(lacked) << DECLARED_SHIFT
+                    count, lacked = count + 1, lacked & (lacked - 1)
                 subsets >>= 4
             wild = together(wild, JOKER)
         ranks &= ranks - 1
@@ -96,7 +111,7 @@ def _add_sequences(
     """Each way to make the sequence that starts at bit `index`."""
     sequence, places = sequence_at(real, index, length), joker_places(index, length, rules)
     spare = min(jokers, length - 2) - jokers_in(sequence)  # V2: it needs two real cards
-    if spare < 0 or popcount(places & ~real) < jokers_in(sequence):
+    if spare < 0 or run_at(index, length) & ~places & ~real:
         return count
     out[count], places = sequence, places & real
     count = _add_replacing(sequence, where(spare, places, 0), out, count + 1)
@@ -112,29 +127,32 @@ def list_moves(hand: Cards, table: Table, rules: Masks, out: Moves) -> int:
     real, jokers, allowed = unlocked(hand, table), jokers_in(hand), stronger(table, rules)
     needed = size(table.top)  # 0 on a lead
     out[0] = PASS
-    count = 1 if needed else 0  # P4
+    count = 1 if needed else int(rules.open_table)  # P4, U14
 
     if needed <= 1:
-        count = _add_singles(real & allowed | cards(trump(hand, table, rules)), out, count)
+        count = _add_singles(real & allowed >> 4 | cards(trump(hand, table, rules)), out, count)
         if needed:
             return count
     if not is_sequence(table.top):
         for length in range(needed or 2, (needed or rules.largest_group) + 1):
-            count = _add_groups(real & allowed, jokers, length, out, count)
+            suits = open_suits(table, rules)
+            count = _add_groups(real & allowed >> 4, jokers, suits, length, out, count)
         if needed:
             return count
 
-    # Where runs start that the hand holds whole, or but for one card, or but for two.
-    whole, nearly, barely = real & real >> 4, real | real >> 4, REAL
+    # The places where runs start that the hand holds whole, or but for one card, or but for two.
+    places = where(rules.beyond_ends, REAL << 8 | REAL, REAL << 4)  # P2, U6
+    whole, nearly, barely = real << 4 & real, real << 4 | real, places
     for length in range(3, (needed or rules.longest_sequence) + 1):
-        held = real >> 4 * (length - 1)
+        held = real >> 4 * (length - 2)
         whole, nearly, barely = whole & held, nearly & held | whole, barely & held | nearly
         starts = where(jokers, where(jokers > 1, barely, nearly), whole) & allowed
-        starts &= REAL >> 4 * (length - 1)  # P2: no run goes past the 2
+        starts &= places & places >> 4 * (length - 1)
         if not starts:
             break
         while starts and length >= needed:
-            count = _add_sequences(real, jokers, lowest_index(starts), length, rules, out, count)
+            index = lowest_index(starts) - 4
+            count = _add_sequences(real, jokers, index, length, rules, out, count)
             starts &= starts - 1
     return count
 

@@ -1,10 +1,11 @@
 """A move in one non-negative integer.
 
-    bit     58               57            56 … 53        52 … 0
-            a second joker   a sequence?   lowest rank    its other cards
+    bit     62 … 59         58               57            56 … 53        52 … 0
+            declared suit   a second joker   a sequence?   lowest rank    its other cards
 
 The pass is 0. The rank is that of the joker's place when the joker begins a sequence, which
-is what tells `JK 5h 6h` from `5h 6h JK`. Jokers alone have rank 13.
+is what tells `JK 5h 6h` from `5h 6h JK`. Jokers alone have rank 13. Under `uecda`, the place below
+the 3 has rank -1, kept as 15, and a joker in a group of 2 to 4 has the bit of its suit.
 """
 
 from daifugo_sim.core.cards import CARDS, EIGHTS, JOKER, JOKERS, RANKS, Cards
@@ -14,7 +15,7 @@ from daifugo_sim.jit.compiling import jitable
 Move = int
 
 PASS = 0
-RANK_SHIFT = 53
+RANK_SHIFT, DECLARED_SHIFT = 53, 59
 SEQUENCE = 1 << 57
 LONE_JOKER = JOKER | RANKS << RANK_SHIFT
 JOKER_PAIR = LONE_JOKER | JOKERS
@@ -36,7 +37,13 @@ def size(move: Move) -> int:
 @jitable
 def rank(move: Move) -> int:
     """A play's rank, or a sequence's lowest: 0 for a 3, up to 12 for a 2, 13 for jokers alone."""
-    return move >> RANK_SHIFT & 15
+    return ((move >> RANK_SHIFT) + 1 & 15) - 1
+
+
+@jitable
+def declared(move: Move) -> int:
+    """The suit that a group's joker declares, as one of four bits, or 0 (U5)."""
+    return move >> DECLARED_SHIFT
 
 
 @jitable
@@ -79,10 +86,10 @@ def has_eight(move: Move) -> bool:
 @jitable
 def ranked(cards: Cards, index: int) -> Move:
     """`cards` as a move, with the rank of the card at bit `index`."""
-    return cards | index >> 2 << RANK_SHIFT
+    return cards | (index >> 2 & 15) << RANK_SHIFT
 
 
 @jitable
 def as_group(cards: Cards) -> Move:
     """`cards` as a move with the rank of the lowest: a group, a gift, or with none the pass."""
-    return ranked(cards, lowest_index(cards) & 63)
+    return ranked(cards, lowest_index(cards))

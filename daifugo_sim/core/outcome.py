@@ -1,6 +1,6 @@
 """All that a run keeps of a hand, in one word. Seats are seats, not players.
 
-    bit   55 … 50       49 … 44       43 … 38   37 … 33       32 … 24   23 … 0
+    bit   57 … 52       51 … 46       45 … 40   39 … 35       34 … 24   23 … 0
           hold a joker  dealt a joker   stops   revolutions   turns     titles
 
 The first two are sets of seats. A joker is held by the seat that has it after the exchange.
@@ -27,11 +27,11 @@ class Field(NamedTuple):
 
 
 TITLES = Field(0, 0xFFFFFF)
-TURNS = Field(24, 511)
-REVOLUTIONS = Field(33, 31)
-STOPS = Field(38, 63)
-JOKER_DEALT = Field(44, 63)
-JOKER_HELD = Field(50, 63)
+TURNS = Field(24, 2047)
+REVOLUTIONS = Field(35, 31)
+STOPS = Field(40, 63)
+JOKER_DEALT = Field(46, 63)
+JOKER_HELD = Field(52, 63)
 
 
 @jitable

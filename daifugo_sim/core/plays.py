@@ -1,12 +1,12 @@
 """Hands and plays in 16-bit words, and the way to and from bitboards.
 
 A hand is a word for each suit, with bit n for rank n. The clubs count the jokers from bit 13 up. A
-play is the ranks of its real cards, and a code:
+play is the ranks of its real cards, any suit that its joker declares, and a code:
 
     bit   14 … 11   10 … 7        6           5 4      3 … 0
-          size      lowest rank   sequence?   jokers   suits of its real cards
+          size      lowest rank   sequence?   jokers   suits, any declared one too
 
-The pass has code 0.
+The pass has code 0. The place below the 3 has rank 15.
 """
 
 from typing import NamedTuple
@@ -14,8 +14,16 @@ from typing import NamedTuple
 import numpy as np
 
 from daifugo_sim.core.cards import RANKS, REAL, Cards, jokers_in, jokers_of
-from daifugo_sim.core.moves import RANK_SHIFT, SEQUENCE, Move, is_sequence, rank, size
-from daifugo_sim.jit.bits import lowest_index, popcount, where
+from daifugo_sim.core.moves import (
+    DECLARED_SHIFT,
+    RANK_SHIFT,
+    SEQUENCE,
+    Move,
+    declared,
+    is_sequence,
+    size,
+)
+from daifugo_sim.jit.bits import lowest_bit, lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 Suits = tuple[int, int, int, int]
@@ -50,6 +58,7 @@ class Play(NamedTuple):
 
     ranks: int
     code: int
+    declared: int
 
 
 @jitable
@@ -65,39 +74,54 @@ def rank_in(code: int) -> int:
 
 
 @jitable
-def group_at(rank_bit: int, suits: int, wild: int) -> Play:
-    """Some suits of one rank, with `wild` jokers."""
-    code = popcount(suits) + wild << 11 | lowest_index(rank_bit) << 7 | wild << 4 | suits
-    return Play(rank_bit, code)
+def place_in(code: int) -> int:
+    """The same as a place: 0 is below the 3, and 14 is above the 2."""
+    return rank_in(code) + 1 & 15
 
 
 @jitable
-def sequence_over(run: int, real: int, suit_bit: int) -> Play:
-    """A run of ranks in one suit, with jokers for the ranks that `real` lacks."""
-    code = popcount(run) << 11 | lowest_index(run) << 7 | RUN | suit_bit
-    return Play(run & real, code | popcount(run & ~real) << 4)
+def plain_play(ranks: int, code: int) -> Play:
+    """A play that declares no suit."""
+    return Play(ranks, code, code & 0)
+
+
+@jitable
+def group_at(rank_bit: int, suits: int, wild: int, open_suits: int) -> Play:
+    """Some suits of one rank, with `wild` jokers. One declares the first open suit that is left."""
+    suit_bit = where(wild, lowest_bit(open_suits & ~suits), 0)
+    code = popcount(suits) + wild << 11 | lowest_index(rank_bit) << 7 | wild << 4 | suits
+    return Play(rank_bit, code | suit_bit, suit_bit)
+
+
+@jitable
+def sequence_over(run: int, real: int, suit_bit: int, three: int) -> Play:
+    """A run in one suit, with jokers for what `real` lacks. Both have the 3 at bit `three`."""
+    code = popcount(run) << 11 | (lowest_index(run) - three & 15) << 7 | RUN | suit_bit
+    return plain_play((run & real) >> three, code | popcount(run & ~real) << 4)
 
 
 @jitable
 def either(condition: int, yes: Play, no: Play) -> Play:
     """`where`, for plays."""
-    return Play(where(condition, yes.ranks, no.ranks), where(condition, yes.code, no.code))
+    ranks, code = where(condition, yes.ranks, no.ranks), where(condition, yes.code, no.code)
+    return Play(ranks, code, where(condition, yes.declared, no.declared))
 
 
 @jitable
 def or_pass(condition: int, play: Play) -> Play:
     """The play where the condition holds, and the pass elsewhere."""
-    return Play(where(condition, play.ranks, 0), where(condition, play.code, 0))
+    return either(condition, play, Play(0, 0, 0))
 
 
 @jitable
 def without(hand: Suits, play: Play) -> Suits:
     """A hand less a play."""
+    suits = play.code ^ play.declared
     return (
-        hand[0] - where(play.code & 1, play.ranks, 0) - ((play.code & WILD) << RANKS - 4),
-        hand[1] ^ where(play.code & 2, play.ranks, 0),
-        hand[2] ^ where(play.code & 4, play.ranks, 0),
-        hand[3] ^ where(play.code & 8, play.ranks, 0),
+        hand[0] - where(suits & 1, play.ranks, 0) - ((play.code & WILD) << RANKS - 4),
+        hand[1] ^ where(suits & 2, play.ranks, 0),
+        hand[2] ^ where(suits & 4, play.ranks, 0),
+        hand[3] ^ where(suits & 8, play.ranks, 0),
     )
 
 
@@ -155,18 +179,19 @@ def by_suit(cards: Cards) -> Suits:
 @jitable
 def play_of(move: Move) -> Play:
     """A move as a play."""
-    real, lowest = move & REAL, rank(move)
+    real, lowest = move & REAL, move >> RANK_SHIFT & 15
     code = size(move) << 11 | lowest << 7 | jokers_in(move) << 4
     if is_sequence(move):
         suit = lowest_index(real) & 3
-        return Play(_suit_by_suit(real) >> 16 * suit, code | RUN | 1 << suit)
-    return Play(where(real, 1 << lowest, 0), code | real >> 4 * lowest)
+        return plain_play(_suit_by_suit(real) >> 16 * suit, code | RUN | 1 << suit)
+    code |= real >> 4 * lowest | declared(move)
+    return Play(where(real, 1 << lowest, 0), code, declared(move))
 
 
 @jitable
 def move_of(play: Play) -> Move:
     """A play as a move."""
-    move = int(_MOVES[play.code & 2047])
+    move = int(_MOVES[(play.code ^ play.declared) & 2047]) | play.declared << DECLARED_SHIFT
     if play.code & RUN:
         for each in range(RANKS):
             move |= (play.ranks >> each & 1) * (play.code & 15) << 4 * each

@@ -5,7 +5,7 @@ Nothing here needs numba, so that `daifugo --help` stays quick.
 """
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from daifugo_sim.core.values import NEVER, Card, Number, Ranks, Switch, Values, Word
@@ -131,6 +131,11 @@ class Rules:
         "V14", "2上がり禁止 2-agari",
         "Going out on a 2, or in a revolution on a 3, takes the lowest place",
         foul="2", foul_inverted="3")
+    uecda: bool = _switch(
+        "U1", "UECコンピュータ大貧民大会 uec contest tndhms",
+        "The game of the UECda contest. It takes no other option but no-exchange",
+        winner_deals=1, declares=1, beyond_ends=1, open_table=1, draw_after=20, last_points=1,
+        secret_tributes=1)
     # fmt: on
 
     def __post_init__(self) -> None:
@@ -140,6 +145,11 @@ class Rules:
                 if value is None and isinstance(option.values, Switch):
                     raise TypeError(f"{field} must be True or False, not {given!r}.")
                 object.__setattr__(self, field, option.checked(field, given, value))
+        if self.uecda:
+            chosen = (name for name in OPTIONS if not _is_unset(name, self[name]))
+            refuse_beside_uecda(name for name in chosen if self[name] != IN_UECDA.get(name))
+            for name, value in IN_UECDA.items():
+                object.__setattr__(self, name.replace("-", "_"), value)
 
     def __getitem__(self, name: str) -> Any:
         return getattr(self, name.replace("-", "_"))
@@ -149,7 +159,8 @@ class Rules:
     @property
     def names(self) -> tuple[str, ...]:
         """The options that differ from the standard game, as `--rule` takes them."""
-        chosen = (name for name, option in OPTIONS.items() if self[name] != option.default)
+        free = _BESIDE_UECDA if self.uecda else OPTIONS
+        chosen = (name for name in free if self[name] != OPTIONS[name].default)
         return tuple(spelt(name, self[name]) for name in chosen)
 
     def __str__(self) -> str:
@@ -180,9 +191,30 @@ NAMED_TABLES = {
     }.items()
 }
 
+IN_UECDA = {
+    **dict.fromkeys(["suit-lock", "spade-three", "big-groups", "no-overlap", "pass-lock"], True),
+    **{"players": 5, "sequence-revolution": 5, "leader": "opener"},
+}
+"""What other options can say of `uecda`. Its `Rules` have these values, for strategies to read."""
+
+_BESIDE_UECDA = ("no-exchange", "uecda")
+
 HOUSE_RULES = ("jack-back", "suit-lock", "spade-three", "fallen-millionaire")
 FIRST_RULES = (*HOUSE_RULES, "no-exchange")
 """The options of release aca86c0. Its formats, and the signature, are for these alone."""
+
+
+def _is_unset(name: str, value: Any) -> bool:
+    return isinstance(value, Usual) if name == "players" else value == OPTIONS[name].default
+
+
+def refuse_beside_uecda(names: Iterable[str]) -> None:
+    """Raise `InputError` if the contest's game leaves no room for one of these options."""
+    if others := [name for name in names if name not in _BESIDE_UECDA]:
+        raise InputError(
+            "uecda is the contest's own game, for five players, and takes no other option but "
+            f"no-exchange. Leave out {' and '.join(others)}."
+        )
 
 
 def spelt(name: str, value: Any) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from daifugo_sim.core.masks import Masks, masks_of
+from daifugo_sim.core.masks import Masks, masks_of, points_for
 from daifugo_sim.core.rules import Rules
 
 MAX_SEED = 2**63 - 1
@@ -37,4 +37,9 @@ class Setup(NamedTuple):
     @property
     def most_points(self) -> int:
         """The points of a player who is first in every hand."""
-        return (self.players - 1) * self.hands
+        return points_for(0, self.masks) * self.hands
+
+    @property
+    def least_points(self) -> int:
+        """And of one who is last in every hand."""
+        return self.masks.last_points * self.hands

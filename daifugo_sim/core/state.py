@@ -27,9 +27,8 @@ def record_type(*words: str, **others: Any) -> np.dtype[Any]:
     """A record of single `int64` words, and then of other fields."""
     if hidden := [name for name in (*words, *others) if hasattr(np.record, name)]:
         raise TypeError(f"Outside compiled code, NumPy's own attribute would hide {hidden}.")
-    return np.dtype(
-        (np.record, [*((name, np.int64) for name in words), *others.items()]), align=True
-    )
+    fields = np.dtype([*((name, np.int64) for name in words), *others.items()], align=True)
+    return np.dtype((np.record, fields))
 
 
 _BY_SEAT = (np.int64, MAX_SEATS)
@@ -70,6 +69,7 @@ MATCH = record_type(
     *("seating", "deals", "choices"),
     "titles",  # of the last hand that has ended
     "joker_holders",  # the seats that have one after the exchange
+    "lots",  # the seats in the order for a draw (U17), or 0 to have the seed draw it
     hands=_BY_SEAT,  # a fallen Millionaire's cards stay here, out of play
     dealt=_BY_SEAT,
     gave=_BY_SEAT,
@@ -95,10 +95,9 @@ def blank(dtype: np.dtype[Any]) -> Record:
 @functools.lru_cache(maxsize=256)
 def _as_bytes(rules: Rules) -> dict[str, NDArray[np.void]]:
     """Raw bytes are copied many times faster than records."""
-    fields = {"rules": masks_of(rules), "options": dataclasses.astuple(rules)}
-    return {
-        name: np.array(fields[name], SEEN[name]).view(f"V{SEEN[name].itemsize}") for name in fields
-    }
+    seen = np.zeros((), SEEN)  # so that the padding is always the same
+    seen["rules"], seen["options"] = masks_of(rules), dataclasses.astuple(rules)
+    return {name: seen[name].view(f"V{SEEN[name].itemsize}") for name in ("rules", "options")}
 
 
 def set_terms(seen: Record, setup: Setup) -> None:

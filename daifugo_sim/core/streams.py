@@ -44,7 +44,7 @@ def stream_for(seed: int, purpose: int, number: int) -> int:
 @jitable
 def decision_stream(choices: int, hand_number: int, turn: int) -> int:
     """The stream of one decision, so that what one player draws never shifts another's."""
-    decision = hand_number << 10 | turn
+    decision = (hand_number << 10) + turn
     return wrapping_add(choices, wrapping_multiply(decision, TURN_STRIDE))
 
 

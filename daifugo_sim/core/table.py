@@ -7,11 +7,11 @@ from daifugo_sim.core.effects import Effects, effects_of
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import PASS, Move, cards
 from daifugo_sim.core.plays import play_of
-from daifugo_sim.core.seats import EACH_NIBBLE, MAX_SEATS, going_round, seat_bit, seat_with
+from daifugo_sim.core.seats import EACH_NIBBLE, MAX_SEATS, going_round, of_seat, seat_bit, seat_with
 from daifugo_sim.jit.bits import any_lane, highest_index, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
 
-MAX_TURNS = MAX_SEATS * 54  # each play spends a card, and then each other player may pass
+MAX_TURNS = 52 * 20  # each play spends a card, and under U17 may come after 19 passes
 
 
 class Table(NamedTuple):
@@ -33,6 +33,10 @@ class Table(NamedTuple):
     turn: int  # turns so far
     revolutions: int
     stops: int
+    idle: int  # passes in a row, where they can end the hand (U17)
+
+
+RISEN = Table._fields.index("risen")
 
 
 class Step(NamedTuple):
@@ -47,7 +51,7 @@ class Step(NamedTuple):
 @jitable
 def opening(leader: int, defender: int, players: int) -> Table:
     """The table before a hand's first turn."""
-    return Table(leader, PASS, 0, 0, 0, 0, 0, 0, 0, (1 << players) - 1, 0, 0, defender, 0, 0, 0)
+    return Table(leader, PASS, 0, 0, 0, 0, 0, 0, 0, (1 << players) - 1, 0, 0, defender, 0, 0, 0, 0)
 
 
 @jitable
@@ -95,6 +99,28 @@ def final_titles(table: Table, players: int) -> int:
 
 
 @jitable
+def is_drawn(table: Table) -> bool:
+    """Whether passes have ended the hand (U17)."""
+    return table.alive == 0
+
+
+@jitable
+def risen_by_lot(table: Table, lots: int, players: int) -> int:
+    """The `risen` of a drawn table, with all in it. `lots` has a nibble for each seat, in order."""
+    risen, titles = table.risen, titles_at(table, players, 7)
+    for place in range(players):
+        seat = of_seat(lots, place)
+        risen = where(of_seat(titles, seat) == 7, pushed(risen, seat), risen)
+    return risen
+
+
+@jitable
+def lock_after(table: Table, effects: Effects) -> int:
+    """The locked suits after a move, unless it clears the table (H2, U13)."""
+    return where(effects.unlocks, 0, table.lock | effects.repeated_suits)
+
+
+@jitable
 def advance(table: Table, play: int, effects: Effects, rules: Masks) -> tuple[Table, int, int]:
     """The table after a legal move, which is 0 for the pass; who is skipped; and who falls.
 
@@ -114,6 +140,12 @@ def advance(table: Table, play: int, effects: Effects, rules: Masks) -> tuple[Ta
 
     passed = where(play, table.passed & -rules.pass_lock, table.passed | mover)  # P5, V8
     waiting = where(play, alive, table.waiting) & ~(mover | passed)  # T1
+    owner, idle = where(play, table.seat, table.owner), table.idle
+    if rules.draw_after:  # U17
+        idle = where(play, 0, idle + 1)
+        alive = where(idle == rules.draw_after, 0, alive)
+    if rules.open_table:  # U14 to U16: until somebody plays, the table is its first leader's
+        waiting, owner = alive & ~passed, where(table.waiting, owner, table.seat)
     waiting = where(effects.stops | effects.covers_joker, 0, waiting)  # T2, H3
     if rules.skip:  # V11
         skips = effects.skips
@@ -125,10 +157,10 @@ def advance(table: Table, play: int, effects: Effects, rules: Masks) -> tuple[Ta
     if rules.back:  # H1
         jack_back = where(waiting, jack_back | effects.turns_back, 0)
     if rules.suit_lock:  # H2
-        lock = where(waiting, lock | effects.repeated_suits, 0)
+        lock = where(waiting, lock_after(table, effects), 0)
 
-    owner = where(play, table.seat, table.owner)
-    start = seat_bit(where(waiting, table.seat, owner))  # T1: the owner leads, or the next one in
+    # T1: the owner leads, or the next one in. U15: the mover is the last to answer.
+    start = seat_bit(where(waiting, table.seat + rules.open_table, owner))
     following = going_round(where(waiting, waiting, alive), start, backward, rules.reverse)
     after = Table(
         seat=lowest_index(following) & 7,
@@ -147,6 +179,7 @@ def advance(table: Table, play: int, effects: Effects, rules: Masks) -> tuple[Ta
         turn=table.turn + in_play(table),
         revolutions=table.revolutions + effects.is_revolution,
         stops=table.stops + effects.stops,
+        idle=idle,
     )
     return after, skipped, fallen
 

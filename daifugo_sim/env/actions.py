@@ -1,7 +1,7 @@
 """The numbering of each table's actions: 0 is the pass, and then every play of its deck.
 
-The plays that the standard table has too come first. Within each part, the order is that of
-`moves`. Saved policies depend on it.
+The plays that the standard table has too come first, and those that only `uecda` has last. Within
+each part, the order is that of `moves`. Saved policies depend on it.
 """
 
 from itertools import product
@@ -24,19 +24,22 @@ from daifugo_sim.notation.rules import rules_from
 from daifugo_sim.players.view import View, seen_by
 
 _SLOTS, _NONE = 32_749, -1  # a prime, and roomy enough that most searches take one look
+_UECDA = 24  # the numbering after all that the other options make
 
 
 @jitable
 def numbering_of(rules: Masks) -> int:
     """Which numbering a table has. Only the options that add or remove plays bear on it."""
     sequences = where(rules.longest_sequence, rules.sequence_jokers, NOWHERE + 1)
-    return int(8 * rules.jokers + 2 * sequences + (rules.largest_group > 4))
+    return where(
+        rules.declares, _UECDA, 8 * rules.jokers + 2 * sequences + (rules.largest_group > 4)
+    )
 
 
 def _every_move(rules: Masks) -> Moves:
     plays = np.empty(_SLOTS, np.int64)
     count = list_moves(deck_of(rules), opening(0, 0, rules.players), rules, plays)
-    return np.append(PASS, plays[:count])
+    return np.append(PASS, plays[rules.open_table : count])
 
 
 def _numberings() -> tuple[Moves, NDArray[np.int16]]:
@@ -46,10 +49,11 @@ def _numberings() -> tuple[Moves, NDArray[np.int16]]:
         ("sequence-jokers=any", "sequence-jokers=inner", "sequence-jokers=none", "no-sequences"),
         ("big-groups=off", "big-groups"),
     )
-    tables = [masks_of(rules_from(names)) for names in choices]
+    tables = [masks_of(rules_from(names)) for names in (*choices, "uecda")]
     own = {numbering_of(rules): _every_move(rules) for rules in tables}
-    widest = max(own.values(), key=len)
-    moves = np.append(own[_STANDARD], widest[~np.isin(widest, own[_STANDARD])])
+    moves = own[_STANDARD]
+    for more in (max(own.values(), key=len), own[_UECDA]):
+        moves = np.append(moves, more[~np.isin(more, moves)])
     has = np.array([np.isin(moves, own[numbering]) for numbering in range(len(own))])
     return moves, np.where(has, has.cumsum(axis=1) - 1, _NONE).astype(np.int16)
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import RANKS
-from daifugo_sim.core.masks import largest_hand, masks_of
+from daifugo_sim.core.masks import largest_hand, masks_of, points_for
 from daifugo_sim.core.rules import Rules, format_for
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.core.setup import MAX_HANDS
@@ -33,24 +33,25 @@ class Layout(NamedTuple):
 
 def _fields(rules: Rules) -> dict[str, tuple[int, int, int | list[int]]]:
     """Length, least value and greatest value, in the order in which `write` fills them."""
-    seats, last = rules.players, rules.players - 1
+    seats, last, masks = rules.players, rules.players - 1, masks_of(rules)
     cards = REAL_CARDS + 1, 0, [1] * REAL_CARDS + [max(rules.jokers, 1)]  # scalers need a range
     first: dict[str, tuple[int, int, int | list[int]]] = {
         **dict.fromkeys(("hand", "table", "unseen", "gave", "received"), cards),
         "locked_suits": (4, 0, 1),
         "rules": (5, 0, 1),
-        **dict.fromkeys(("table_rank", "table_size"), (1, 0, RANKS)),
+        "table_rank": (1, -masks.beyond_ends, RANKS),
+        "table_size": (1, 0, RANKS),
         **dict.fromkeys(("table_is_sequence", "revolution", "jack_back", "inverted"), (1, 0, 1)),
         "to_give": (1, 0, 2),
         **dict.fromkeys(("hand_number", "hand_count"), (1, 0, MAX_HANDS)),
-        "counts": (seats, 0, largest_hand(masks_of(rules)) + 2),  # with a tribute
+        "counts": (seats, 0, largest_hand(masks) + 2),  # with a tribute
         **dict.fromkeys(("table_seat", "passed"), (seats, 0, 1)),
         **dict.fromkeys(("titles", "finished"), (seats, -1, last)),
-        "points": (seats, 0, last * MAX_HANDS),
+        "points": (seats, 0, points_for(0, masks) * MAX_HANDS),
     }
     if format_for(rules) == 1:
         return first
-    return first | {
+    second = first | {
         "waiting": (seats, 0, 1),
         "direction": (1, -1, 1),
         "players": (1, 0, MAX_SEATS),
@@ -61,6 +62,8 @@ def _fields(rules: Rules) -> dict[str, tuple[int, int, int | list[int]]]:
         "switches": (7, 0, 1),
         "fouls": (4, 0, 1),
     }
+    contest = {"declared_suit": (4, 0, 1), "passes_in_a_row": (1, 0, masks.draw_after)}
+    return second | contest if rules.uecda else second
 
 
 def layout_of(rules: Rules) -> Layout:

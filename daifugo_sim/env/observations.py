@@ -3,17 +3,18 @@
 import numpy as np
 
 from daifugo_sim.core.cards import RANKS, Cards, jokers_in, less, together
-from daifugo_sim.core.moves import Move, cards, is_sequence, rank, size
+from daifugo_sim.core.moves import Move, cards, declared, is_sequence, rank, size
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.env.fields import REAL_CARDS, Observation, layout_of
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit.bits import lowest_index, where
 from daifugo_sim.jit.compiling import jitable, kernel
-from daifugo_sim.players.view import View, seen_by, widest
+from daifugo_sim.players.view import View, seen_by, table_of, widest
 
 _FIRST_LENGTH = len(layout_of(Rules()).low)
 _LENGTHS = np.array([len(layout_of(Rules(players=n, jokers=2)).low) for n in range(3, 7)])
+_UECDA_LENGTH = len(layout_of(Rules(uecda=True)).low)
 
 
 @jitable
@@ -51,7 +52,9 @@ def _put_format_2(out: Observation, at: int, view: View) -> None:
         at = _put_bits(out, at, ranks, RANKS)
     at = _put_numbers(out, at, (on.no_sequences, on.big_groups, on.no_revolution, on.no_overlap))
     at = _put_numbers(out, at, (on.equal_covers, on.pass_lock, on.quiet_sequences))
-    _put_numbers(out, at, (on.foul_joker, on.foul_eight, on.foul_spade_three, on.foul_two))
+    at = _put_numbers(out, at, (on.foul_joker, on.foul_eight, on.foul_spade_three, on.foul_two))
+    if on.uecda:
+        _put_numbers(out, _put_bits(out, at, declared(view.table), 4), (table_of(view).idle,))
 
 
 @kernel
@@ -80,7 +83,8 @@ def write(view: View, chosen: Cards, out: Observation) -> None:
 @kernel
 def _observation(view: View, chosen: Cards) -> Observation:
     rules = seen_by(view).rules
-    out = np.empty(_FIRST_LENGTH if rules.format == 1 else _LENGTHS[rules.players - 3], np.int16)
+    length = _UECDA_LENGTH if view.rules.uecda else _LENGTHS[rules.players - 3]
+    out = np.empty(_FIRST_LENGTH if rules.format == 1 else length, np.int16)
     write(view, chosen, out)
     return out
 

@@ -45,7 +45,7 @@ class Spaces:
 
     def parse_action(self, text: str) -> int:
         """The action that some card text names."""
-        return self.action_of(parse_move(text))
+        return self.action_of(parse_move(text, self.rules))
 
 
 def note_numbering(error: InputError, spaces: Spaces) -> None:

@@ -50,7 +50,7 @@ class Course:
     def __setstate__(self, state: dict[str, Any]) -> None:
         old, setup = np.frombuffer(state["memory"], _MATCH)[0], state["setup"]
         setup, plain = setup._replace(rules=first_rules(setup.rules)), blank(MATCH)
-        vars(self).update(state, setup=setup, plain=plain)
+        vars(self).update(state, setup=setup, plain=plain, finishes={})
         for name in ("hands", "dealt", "gave", "received", "scratch"):
             plain[name][:4] = old[name]
         seen, was = plain["seen"], old["seen"]

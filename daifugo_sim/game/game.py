@@ -158,7 +158,7 @@ class Game:
         self._require_play()
         if isinstance(move, str):
             is_gift = self._course.to_give and not is_pass(move)
-            move = parse_cards(move) if is_gift else parse_move(move)
+            move = parse_cards(move) if is_gift else parse_move(move, self.rules)
         self._history.make(self._checked(move))
 
     def _checked(self, move: Move) -> Move:
@@ -169,22 +169,9 @@ class Game:
     def ask(self, strategy: StrategyLike) -> str:
         """What a strategy would do here. Its scratch memory is kept if that move is then played."""
         self._require_play()
-        player, moves, view = self._player(strategy), self._course.legal(), self.view()
-        player.for_engine(view._seats)  # a compile error is no failure in play
-        if len(moves) == 1:
-            return format_move(int(moves[0]))
-        try:
-            answer = player.choose(view, moves)
-        except (Exception, SystemExit) as error:
-            message = failures.raised(self._course, player, error)
-            raise StrategyError(message, self.copy()) from error
-        try:
-            move = self._checked(answer)
-        except IllegalMoveError:
-            message = failures.refused(self._course, player, answer)
-            raise StrategyError(message, self.copy()) from None
-        self._history.asked[move] = scratch_of(view)
-        return format_move(move)
+        player = self._player(strategy)
+        player.for_engine(self.rules.players)  # a compile error is no failure in play
+        return format_move(decision(self, player))
 
     def _player(self, name: StrategyLike) -> Player:
         """A strategy as it stands now. The last player for that name serves if nothing changed."""
@@ -282,8 +269,26 @@ class StrategyError(RunError):
         return str(self.args[0])
 
 
+def decision(game: Game, player: Player) -> Move:
+    """For our own modules: the legal move that a player would make. It is not yet made."""
+    course, moves = game._course, game._course.legal()
+    if len(moves) == 1:
+        return int(moves[0])
+    view = game.view()
+    try:
+        answer = player.choose(view, moves)
+    except (Exception, SystemExit) as error:
+        raise StrategyError(failures.raised(course, player, error), game.copy()) from error
+    try:
+        move = game._checked(answer)
+    except IllegalMoveError:
+        raise StrategyError(failures.refused(course, player, answer), game.copy()) from None
+    game._history.asked[move] = scratch_of(view)
+    return move
+
+
 def game_of(history: History) -> Game:
-    """For our own modules: the game that has this history."""
+    """The game that has this history."""
     return Game._of(history)
 
 

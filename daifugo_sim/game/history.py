@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from daifugo_sim.core.course import Course, dealt_in, moves_of, tributes_and_gifts
 from daifugo_sim.core.moves import Move, size
 from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.state import Record
+from daifugo_sim.core.state import Record, read_table
+from daifugo_sim.core.table import finish_of, is_drawn
 
 
 class History:
@@ -32,20 +33,27 @@ class History:
         for hand, log in enumerate(logs, 1):
             course.deals[hand] = dealt_in(log)
             course.tributes[hand] = {size(each): each for each in tributes_and_gifts(log)[0]}
+            if is_drawn(table := read_table(log["table"])):
+                course.finishes[hand] = finish_of(table, setup.players)
         course.start_hand()
         history = cls(course, players, is_seeded)
         history.go_through([move for log in logs for move in moves_of(log)])
         return history
 
-    def make(self, move: Move) -> None:
+    def apply(self, move: Move) -> None:
         """Make a legal move. If a strategy was `asked` for it, its seat keeps what that noted."""
         if move in self.asked:
             self.scratches[len(self.moves)] = self.asked[move]
         if (scratch := self.scratches.get(len(self.moves))) is not None:
             self.course.match["scratch"][self.course.table.seat] = scratch
-        self.course.advance(move)
+        self.course.apply(move)
         self.moves.append(move)
         self.asked = {}
+
+    def make(self, move: Move) -> None:
+        """The same, and if it ends a hand, go on to the next."""
+        self.apply(move)
+        self.course.move_on()
 
     def go_through(self, moves: Sequence[Move]) -> None:
         """Stand where these moves from the start lead."""

@@ -7,7 +7,7 @@ from daifugo_sim.core.course import Course, dealt_in, transfers_of
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.seats import members, seat_bit, unpacked
-from daifugo_sim.core.table import Table, final_titles, finish_of, in_play
+from daifugo_sim.core.table import Table, final_titles, finish_of, in_play, is_drawn
 from daifugo_sim.notation.cards import TITLE_NAMES, format_cards, format_move, titles_for
 from daifugo_sim.notation.faults import locked_suits
 
@@ -123,6 +123,8 @@ def events(course: Course, move: Move) -> list[str]:
     happened += [f"seat {seat} falls to {titles[seat]}" for seat in members(fallen)]
     if in_play(after) and skipped:
         happened.append(f"{_seats(skipped)} skipped")
+    if is_drawn(after):
+        happened.append(f"a draw after {after.idle} passes: the other places go by lot")
     return happened + ["the table clears"] * (in_play(after) and not (after.top or is_stopped))
 
 

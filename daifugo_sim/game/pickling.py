@@ -44,7 +44,7 @@ def _table_data(table: Table, players: int) -> Data:
 
 def table_from(data: Data) -> Table:
     """The reverse. The first pickles lack the fields that follow from the rest at their tables."""
-    fields = {"backward": 0, **data, "stops": data["eight_stops"], "risen": 0, "sunk": 0}
+    fields = {"backward": 0, "idle": 0, **data, "stops": data["eight_stops"], "risen": 0, "sunk": 0}
     for name in {*_SETS} & {*data}:
         fields[name] = set_of(seat for seat, is_in in enumerate(data[name]) if is_in)
     has_answered = fields["alive"] & ~fields["waiting"] & ~seat_bit(data["owner"])
@@ -108,6 +108,7 @@ def data_of(history: Any) -> Data:
         "is_seeded": history.is_seeded,
         "deals": {hand: _texts(deal) for hand, deal in start.deals.items()},
         "tributes": {hand: _texts(each.values()) for hand, each in start.tributes.items()},
+        "finishes": dict(start.finishes),
         "start": _position(start.plain, rules.players),
         "moves": list(history.moves),
         "notes_by_index": {index: _notes(each) for index, each in history.scratches.items()},
@@ -129,6 +130,8 @@ def history_from(data: Data) -> History:
     course.deals = {hand: parse_deal(deal, course.rules) for hand, deal in data["deals"].items()}
     for hand, texts in data["tributes"].items():
         course.tributes[hand] = {each.bit_count(): each for each in map(parse_cards, texts)}
+    course.finishes = data.get("finishes", {})
+    course.plain["lots"] = packed_by_seat(course.finishes.get(data["start"]["hand"], ()))
     _set_position(course.plain, data["start"], players := course.rules.players)
 
     history = History(course, data["players"], data["is_seeded"])

@@ -67,7 +67,7 @@ def _answering(table: Table, maker: int | None, rules: Masks) -> tuple[list[int]
         owners = [seat for seat in range(rules.players) if seat != table.seat]
     else:
         owners = [whole_number("table_seat", maker, 0, rules.players - 1)]
-    if table.seat in owners:
+    if table.seat in owners and not rules.open_table:
         raise InputError("A player never has to cover their own play. Choose another table_seat.")
     if not (ways := list(_ways_to(table, owners, rules))):
         raise InputError(
@@ -85,7 +85,7 @@ def _table_for(trick: Trick, rules: Masks, held: Cards, alive: int) -> Table:
         raise InputError(f"direction must be 1 or -1, not {trick.direction!r}.")
     if trick.direction < 0 and not rules.reverse:
         raise InputError("Play never turns round at this table. Add a rule such as reverse=9.")
-    if len(trick.barred) and not (rules.pass_lock and table.top):
+    if len(trick.barred) and not (rules.pass_lock and (table.top or rules.open_table)):
         raise InputError("A seat can be barred only under pass-lock, with a play on the table.")
     barred = _seats_among("barred", trick.barred, alive, "seats that are in")
     return table._replace(alive=alive, backward=int(trick.direction < 0), passed=barred, turn=0)
@@ -125,6 +125,17 @@ def set_position(
         movers, table = _answering(table, trick.seat, rules)
         seen.turns[: len(movers)] = [(each, PASS) for each in movers]
         seen.turns[0, 1] = table.top
+    elif table.passed:  # U14: the first of them led
+        before = [each % len(seats) for each in range(seat - 1, seat - len(seats), -1)]
+        *_, leader = passers = [each for each in before if hands[each]][: table.passed.bit_count()]
+        if set_of(passers) != table.passed:
+            raise InputError(
+                f"On an empty table, only the seats just before seat {seat} can have passed and "
+                f"be barred, such as {passers[::-1]}."
+            )
+        table = table._replace(
+            owner=leader, waiting=table.alive & ~table.passed, idle=table.passed.bit_count()
+        )
     course.match.hands[: len(seats)] = hands
     seen.hand_number, seen.last_titles = course.setup.hands, last_titles
     write_table(seen.table, table)

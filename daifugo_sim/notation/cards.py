@@ -1,6 +1,7 @@
 """Cards and moves as text."""
 
 import functools
+import re
 from itertools import repeat
 
 from daifugo_sim.core.cards import (
@@ -9,19 +10,36 @@ from daifugo_sim.core.cards import (
     REAL,
     SECOND_JOKER,
     Cards,
-    column,
     jokers_in,
     together,
 )
-from daifugo_sim.core.legality import is_play, sequence_at, start_of
-from daifugo_sim.core.moves import PASS, Move, as_group, is_sequence, size
+from daifugo_sim.core.legality import (
+    is_beyond_the_ends,
+    is_play,
+    must_declare,
+    run_at,
+    sequence_at,
+    start_of,
+)
+from daifugo_sim.core.moves import (
+    DECLARED_SHIFT,
+    PASS,
+    Move,
+    as_group,
+    declared,
+    is_sequence,
+    rank,
+    size,
+)
 from daifugo_sim.errors import AmbiguousError, IllegalMoveError, MalformedError
 from daifugo_sim.jit.bits import highest_index, lowest_index
+from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.spellings import CARD_NAMES, card_names, is_pass
 
 TITLE_NAMES = ("Millionaire", "Rich", "Commoner", "Poor", "Beggar")
 
 _BITS = {name: 1 << index for index, name in enumerate(CARD_NAMES)}
+_DECLARED = re.compile(r"[=＝]\s*([^\s,]*)")
 
 
 def titles_for(players: int) -> list[str]:
@@ -52,38 +70,66 @@ def parse_cards(text: str) -> Cards:
     return _bitboard(card_names(text))
 
 
-def plays_of(cards: Cards) -> list[Move]:
-    """Each play that is made of exactly these cards: several if a joker fits at either end."""
+def plays_of(cards: Cards, at_the_contest: bool = False) -> list[Move]:
+    """Each play that is made of exactly these cards: several if a joker has several places."""
     real, length = cards & REAL, size(cards)
     low, high = lowest_index(real), highest_index(real)
     if not real or low // 4 == high // 4:
-        return [as_group(cards)] if is_play(as_group(cards)) else []
+        suits = (1, 2, 4, 8) if at_the_contest and must_declare(cards) else (0,)
+        return [*filter(is_play, (as_group(cards) | suit << DECLARED_SHIFT for suit in suits))]
     starts = range(high - 4 * (length - 1), low + 1, 4)
-    sequences = [sequence_at(real, at, length) for at in starts if at >= 0 and length <= RANKS]
-    return [play for play in sequences if play & CARDS == cards and is_play(play)]
+    sequences = [sequence_at(real, at, length) for at in starts if at >= -4 and length <= RANKS]
+    plays = [play for play in sequences if play & CARDS == cards and is_play(play)]
+    return [play for play in plays if at_the_contest or not is_beyond_the_ends(play)]
 
 
-def parse_move(text: str) -> Move:
-    """A play or the pass, from text in any order that leaves one meaning."""
+def stands_for(play: Move) -> Cards:
+    """The real cards in whose places a play's jokers stand, where they have any."""
+    if is_sequence(play):
+        return run_at(start_of(play), size(play)) & ~play
+    return declared(play) << 4 * rank(play)
+
+
+def _declaration(text: str) -> tuple[str, Cards]:
+    """Some text less any `=5h` after its joker, and that card."""
+    found = _DECLARED.search(text)
+    if not found:
+        return text, 0
+    before, card = text[: found.start()], card_names(found[1])
+    if card_names(before)[-1:] != ["JK"] or len(card) != 1 or card == ["JK"]:
+        raise MalformedError(f"Cannot read {text.strip()[:40]!r}. Declare a joker as in 5c JK=5h.")
+    return f"{before} {text[found.end() :]}", _BITS[card[0]]
+
+
+def parse_move(text: str, rules: RulesLike = None) -> Move:
+    """A play or the pass, from text in any order that leaves one meaning.
+
+    Only `uecda` among the `rules` bears on that: there, `JK 3h 4h` starts below the 3.
+    """
     if is_pass(text):
         return PASS
-    names = card_names(text)
+    bare, card = _declaration(text)
+    names = card_names(bare)
     if not names:
         raise MalformedError("A move cannot be empty. Write its cards, or pass.")
-    plays = plays_of(cards := _bitboard(names))
+    plays = plays_of(cards := _bitboard(names), bool(card) or rules_from(rules).uecda)
     if not plays:
         raise IllegalMoveError(
             f"{format_cards(cards)} is neither a group of one rank "
             "nor a sequence of 3 or more in one suit",
             "P2",
         )
+    if card and not (plays := [play for play in plays if stands_for(play) == card]):
+        reason = f"In {format_cards(cards)}, the joker cannot stand for {format_cards(card)}"
+        raise IllegalMoveError(reason, "U5")
     for play in plays:
         if len(plays) == 1 or format_move(play) == " ".join(names):
             return play
     spellings = " or ".join(repr(format_move(play)) for play in plays)
+    fix = "Write the joker in its place" if is_sequence(plays[0]) else "Declare the joker's suit"
     raise AmbiguousError(
         f"{text.strip()!r} has {'two' if len(plays) == 2 else 'three'} meanings. "
-        f"Write the joker in its place: {spellings}."
+        f"{fix}: {spellings}."
     )
 
 
@@ -102,6 +148,7 @@ def format_move(move: Move) -> str:
     if move == PASS:
         return "pass"
     if not (is_sequence(move) and is_play(move)):
-        return format_cards(move)
-    run = column(size(move)) << start_of(move)
-    return " ".join(name if move & _BITS[name] else "JK" for name in format_cards(run).split())
+        is_declared = declared(move) and is_play(move)
+        return format_cards(move) + (f"={format_cards(stands_for(move))}" if is_declared else "")
+    bits = range(start_of(move), start_of(move) + 4 * size(move), 4)
+    return " ".join(CARD_NAMES[n] if n >= 0 and (move & REAL) >> n & 1 else "JK" for n in bits)

@@ -1,7 +1,7 @@
 """Why a move is illegal, in words."""
 
 from daifugo_sim.core.cards import JOKER, SECOND_JOKER, Cards, jokers_in
-from daifugo_sim.core.legality import Fault, fault, stronger
+from daifugo_sim.core.legality import Fault, fault, is_stronger
 from daifugo_sim.core.masks import INNER, Masks
 from daifugo_sim.core.match import is_gift
 from daifugo_sim.core.moves import (
@@ -10,14 +10,21 @@ from daifugo_sim.core.moves import (
     Move,
     cards,
     is_sequence,
-    rank,
     size,
 )
 from daifugo_sim.core.table import Table
 from daifugo_sim.errors import IllegalMoveError
-from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.notation.cards import format_cards, format_move, plays_of
 
 _SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
+_AT_THE_CONTEST = {"C1": "U15", "C3": "U12", "C4": "U3", "P1": "U5", "P2": "U6", "P5": "U9"}
+_AT_THE_CONTEST |= {"T1": "U16", "T2": "U11", "M1": "U18", "M2": "U4", "M3": "U21", "M4": "U22"}
+_AT_THE_CONTEST |= {"H2": "U13", "H3": "U12", "V2": "U2", "V6": "U9", "V8": "U14", "V13": "U4"}
+
+
+def cited(clause: str, rules: Masks) -> str:
+    """A clause, or under `uecda` the contest's own on that matter."""
+    return _AT_THE_CONTEST.get(clause, clause) if rules.declares else clause
 
 
 def locked_suits(table: Table) -> str:
@@ -44,6 +51,8 @@ def lacking_jokers(count: int, rules: Masks) -> str:
     if count <= rules.jokers:
         return ""
     deck = ("no joker", "one joker", "two jokers")[rules.jokers]
+    if rules.declares:
+        return f"That takes {count} JK, and under uecda the deck has one"
     fix = f"add the rule jokers={count}" if count <= 2 else "no deck has more"
     return f"That takes {count} JK, and the deck has {deck}: {fix}"
 
@@ -52,9 +61,8 @@ def _not_held(hand: Cards, move: Move, rules: Masks, clause: str) -> IllegalMove
     if reason := lacking_jokers(jokers_in(move), rules):
         return IllegalMoveError(reason, "V2")
     missing = "a second JK" if hand & JOKER and cards(move) & ~hand == SECOND_JOKER else ""
-    return IllegalMoveError(
-        f"The player does not hold {missing or format_cards(move & ~hand)}", clause
-    )
+    lacked = missing or format_cards(move & ~hand)
+    return IllegalMoveError(f"The player does not hold {lacked}", clause)
 
 
 def _too_weak(move: Move, table: Table, rules: Masks) -> IllegalMoveError:
@@ -63,7 +71,7 @@ def _too_weak(move: Move, table: Table, rules: Masks) -> IllegalMoveError:
         return IllegalMoveError(f"{text} does not cover the lone joker", "C3")
     if table.top == JOKER_PAIR:
         return IllegalMoveError(f"{text} does not cover the pair of jokers", "V2")
-    if stronger(table, rules._replace(no_overlap=0)) >> 4 * rank(move) & 1:
+    if is_stronger(move, table, rules._replace(no_overlap=0)):
         return IllegalMoveError(f"{text} overlaps {top}", "V6")
     order = {
         (0, 0): "the order is normal",
@@ -75,35 +83,46 @@ def _too_weak(move: Move, table: Table, rules: Masks) -> IllegalMoveError:
     return IllegalMoveError(f"{text} {falls_short} than {top} while {order}", "P5")
 
 
-def check_move(hand: Cards, table: Table, rules: Masks, move: Move) -> None:
-    """Raise `IllegalMoveError` unless the move is legal."""
+def _why_illegal(hand: Cards, table: Table, rules: Masks, move: Move) -> IllegalMoveError | None:
     match fault(hand, table, rules, move):
         case Fault.PASS_ON_LEAD:
-            raise IllegalMoveError("The table is empty, and the leader may not pass", "P4")
+            return IllegalMoveError("The table is empty, and the leader may not pass", "P4")
         case Fault.NO_PLAY:
-            raise _no_play(move)
+            return _no_play(move)
         case Fault.BIG_GROUP:
             reason = f"{format_move(move)} is {_shape(move)}, and a group has 1 to 4 cards"
-            raise IllegalMoveError(reason, "P1")
+            return IllegalMoveError(reason, "P1")
         case Fault.NO_SEQUENCES:
-            raise IllegalMoveError(f"{format_move(move)} is a sequence, and there are none", "V3")
+            return IllegalMoveError(f"{format_move(move)} is a sequence, and there are none", "V3")
         case Fault.JOKER_MISPLACED:
             place = "at an end of" if rules.sequence_jokers == INNER else "in"
-            raise IllegalMoveError(f"{format_move(move)} has a joker {place} a sequence", "V3")
+            return IllegalMoveError(f"{format_move(move)} has a joker {place} a sequence", "V3")
+        case Fault.UNDECLARED:
+            example = format_move(plays_of(cards(move), at_the_contest=True)[0])
+            return IllegalMoveError(f"The joker must declare its suit, as in {example}", "U5")
+        case Fault.ONLY_AT_THE_CONTEST:
+            clause = "P2" if is_sequence(move) else "P1"
+            return IllegalMoveError(f"{format_move(move)} is a play only under uecda", clause)
         case Fault.NOT_HELD:
-            raise _not_held(hand, move, rules, "C4")
+            return _not_held(hand, move, rules, "U24" if rules.declares else "C4")
         case Fault.WRONG_SHAPE:
-            raise IllegalMoveError(
+            return IllegalMoveError(
                 f"{format_move(move)} is {_shape(move)}, but {format_move(table.top)} can only "
                 f"be covered by {_shape(table.top)}",
                 "P5",
             )
         case Fault.TOO_WEAK:
-            raise _too_weak(move, table, rules)
+            return _too_weak(move, table, rules)
         case Fault.LOCKED:
-            raise IllegalMoveError(
-                f"{format_move(move)} breaks the lock on {locked_suits(table)}", "H2"
-            )
+            reason = f"{format_move(move)} breaks the lock on {locked_suits(table)}"
+            return IllegalMoveError(reason, "H2")
+    return None
+
+
+def check_move(hand: Cards, table: Table, rules: Masks, move: Move) -> None:
+    """Raise `IllegalMoveError` unless the move is legal."""
+    if error := _why_illegal(hand, table, rules, move):
+        raise IllegalMoveError(error.reason, cited(error.clause, rules))
 
 
 def check_gift(hand: Cards, count: int, rules: Masks, gift: Cards) -> None:
@@ -111,6 +130,8 @@ def check_gift(hand: Cards, count: int, rules: Masks, gift: Cards) -> None:
     if not is_gift(gift, count):
         given = format_cards(gift) if 0 < gift < 1 << 59 else gift or "pass"
         wanted = "2 cards" if count == 2 else "1 card"
-        raise IllegalMoveError(f"The player must give back {wanted}, not {given}", "M4")
+        raise IllegalMoveError(
+            f"The player must give back {wanted}, not {given}", cited("M4", rules)
+        )
     if cards(gift) & ~hand:
-        raise _not_held(hand, gift, rules, "M4")
+        raise _not_held(hand, gift, rules, cited("M4", rules))

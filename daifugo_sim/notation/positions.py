@@ -7,7 +7,7 @@ import numpy as np
 from daifugo_sim.core.cards import CARDS, REAL, Cards, jokers_in, together
 from daifugo_sim.core.masks import Masks, deck_of, largest_hand, masks_of
 from daifugo_sim.core.movegen import list_moves
-from daifugo_sim.core.moves import MAX_MOVES, PASS, cards, size
+from daifugo_sim.core.moves import MAX_MOVES, PASS, cards, declared, size
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.core.table import Table, opening, step
 from daifugo_sim.errors import IllegalMoveError, InputError, MalformedError
@@ -18,9 +18,16 @@ from daifugo_sim.notation.rules import RulesLike, rules_from
 _USUAL_HAND = 14
 
 
+def spelling_at(rules: Masks) -> str | None:
+    """The `rules` with which `parse_move` reads this table's plays."""
+    return "uecda" if rules.declares else None
+
+
 def most_cards(rules: Masks) -> int:
     """The most that a hand in a position may hold."""
-    return max(_USUAL_HAND, largest_hand(rules))
+    return max(
+        _USUAL_HAND - rules.beyond_ends, largest_hand(rules)
+    )  # no sequence is longer than 13
 
 
 def joined_cards(parts: Iterable[Cards], rules: Masks, twice: str) -> Cards:
@@ -83,7 +90,10 @@ def table_after(
 
     `revolution` says whether one is in force now. `elsewhere` are cards that cannot be in them.
     """
-    moves = [parse_move(text) for text in ([plays] if isinstance(plays, str) else plays)]
+    moves = [
+        parse_move(text, spelling_at(rules))
+        for text in ([plays] if isinstance(plays, str) else plays)
+    ]
     twice, rules = "{} is there twice. The deck has one of each.", rules._replace(skip=0)
     joined_cards([elsewhere, *map(cards, moves)], rules, twice)
     table = empty = opening(0, 0, rules.players)
@@ -118,5 +128,8 @@ def moves(
     """
     masks = masks_of(rules_from(rules))
     held, buffer = parse_hand(hand, masks), np.empty(MAX_MOVES, np.int64)
-    count = list_moves(held, table_after(table, revolution, masks, held)[0], masks, buffer)
+    # A joker that has declared a suit on the table counts as that card (U7), and not as a joker.
+    now, on_table = table_after(table, revolution, masks, held & REAL)
+    joined_cards([held, on_table & REAL if declared(now.top) else on_table], masks, "")
+    count = list_moves(held, now, masks, buffer)
     return [format_move(move) for move in buffer[:count].tolist()]

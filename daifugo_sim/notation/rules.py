@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from daifugo_sim.core.rules import NAMED_TABLES, OPTIONS, Rules, Usual, spelt
+from daifugo_sim.core.rules import NAMED_TABLES, OPTIONS, Rules, Usual, refuse_beside_uecda, spelt
 from daifugo_sim.core.values import Card, Switch
 from daifugo_sim.errors import InputError, MalformedError
 from daifugo_sim.notation.spellings import card_names
@@ -71,6 +71,8 @@ def changed(rules: Rules, names: Iterable[object]) -> Rules:
     rest = [text for name in tables for text in NAMED_TABLES[name]]
     rest = [text for text in rest if split_name(text)[0] not in values]
     values |= _agreed(rest, "Keep one named table, or add the value that you want.")
+    if values.get("uecda", rules.uecda):
+        refuse_beside_uecda(name for name in values if (name, values[name]) != ("players", 5))
     return dataclasses.replace(rules, **{n.replace("-", "_"): v for n, v in values.items()})
 
 
@@ -82,6 +84,8 @@ def rules_from(rules: RulesLike, players: int | None = None) -> Rules:
         rules = _named(tuple(map(str, [rules] if isinstance(rules, str) else rules or ())))
     if players is None or players == rules.players:
         return rules
+    if rules.uecda:
+        raise InputError(f"uecda is for five players, and this is a table of {players}. Seat five.")
     if not isinstance(rules.players, Usual):
         raise InputError(
             f"The rules have players={rules.players}, but this is a table of {players}. "

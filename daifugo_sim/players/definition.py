@@ -12,6 +12,7 @@ from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.jit.cache import source_digest
 from daifugo_sim.players.parameters import Ranges, Value, format_parameters, inside, name_of
+from daifugo_sim.players.program import Program
 from daifugo_sim.players.view import View
 
 Function = Callable[..., Any]
@@ -64,6 +65,10 @@ class Definition:
     def _built_in(self) -> str | None:
         package, _, name = (getattr(self._plays, "__module__", None) or "").rpartition(".")
         return name if package == BUILT_IN_PACKAGE else None
+
+    @property
+    def _program(self) -> Program | None:
+        return self._plays if isinstance(self._plays, Program) else None
 
     @functools.cached_property
     def _identity(self) -> tuple[int, int, bool]:

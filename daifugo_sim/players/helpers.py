@@ -10,7 +10,7 @@ from numba.extending import overload
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import CARDS, RANKS, REAL, Cards, suits_of
-from daifugo_sim.core.moves import Move
+from daifugo_sim.core.moves import Move, declared
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit.bits import popcount
 from daifugo_sim.jit.compiling import JITABLE, jitable
@@ -36,19 +36,26 @@ def rank_counts(cards: Cards) -> NDArray[np.int64]:
 
 @jitable
 def suits(move: Move) -> int:
-    """The suits of the real cards in a move or a bitboard, as four bits with clubs lowest."""
-    return suits_of(move & REAL)
+    """The suits in a move or a bitboard, as four bits with clubs lowest. A declared one counts."""
+    return suits_of(move & REAL) | declared(max(0, move))
 
 
-def _fold_constant_text(parse: Callable[[str], int]) -> None:
-    def implement(written: Any) -> Any:
-        if not isinstance(written, types.StringLiteral):
-            raise errors.TypingError(f"in compiled code, {parse.__name__} takes constant text")
+def _constant(argument: Any, parse: Callable[..., int]) -> str | None:
+    if argument is None or isinstance(argument, types.NoneType | types.Omitted):
+        return None
+    if not isinstance(argument, types.StringLiteral):
+        raise errors.TypingError(f"in compiled code, {parse.__name__} takes constant text")
+    return str(argument.literal_value)
+
+
+def _fold_constant_text(parse: Callable[..., int]) -> None:
+    def implement(written: Any, rules: Any = None) -> Any:
+        constants = [_constant(each, parse) for each in (written, rules)]
         try:
-            value = parse(written.literal_value)
+            value = parse(*constants[: 1 + bool(constants[1])])
         except InputError as error:
             raise errors.TypingError(f"bad card text: {error}") from None
-        return lambda written: value
+        return lambda written, rules=None: value
 
     overload(parse, prefer_literal=True, strict=False)(implement)
     JITABLE.add(parse)

@@ -13,6 +13,7 @@ from numba.extending import overload
 
 from daifugo_sim.core.cards import CARDS, CLUBS, JOKER, RANKS, REAL, THREES, column
 from daifugo_sim.core.moves import RANK_SHIFT, SEQUENCE, Move, size
+from daifugo_sim.core.moves import rank as rank_of_move
 from daifugo_sim.jit.bits import lowest_index, popcount, where
 from daifugo_sim.jit.compiling import INLINED, JITABLE, F, jitable
 
@@ -28,7 +29,7 @@ def _reads_as_move(move: Move) -> bool:
 @jitable
 def _rank(move: Move) -> int:
     if _reads_as_move(move):
-        return move >> RANK_SHIFT & 15
+        return rank_of_move(move)
     return lowest_index(move | JOKER) >> 2
 
 
@@ -84,11 +85,11 @@ def _for_each(one: Callable[[Move], T], moves: Any, if_ranked: T) -> T:
 def rank(move: Move) -> int:
     """A play's rank, or a sequence's lowest: 0 for a 3, up to 12 for a 2, 13 for jokers alone.
 
-    A bitboard has the rank of its lowest card.
+    A bitboard has the rank of its lowest card. Under `uecda`, the place below the 3 has rank -1.
     """
     if type(move) is int and move & ~CARDS:  # the usual case, with no further call
-        return move >> RANK_SHIFT & 15
-    return _for_each(_rank, move, move >> RANK_SHIFT & 15)
+        return ((move >> RANK_SHIFT) + 1 & 15) - 1
+    return _for_each(_rank, move, rank_of_move(move))
 
 
 @jitable

@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 import os
 import re
+import shlex
 import sys
 import traceback
 from pathlib import Path
@@ -11,10 +12,11 @@ from types import ModuleType
 from typing import Any
 
 from daifugo_sim.errors import InputError, unknown
-from daifugo_sim.files import expanded
+from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.players import modules
 from daifugo_sim.players.compile_errors import quote_line
 from daifugo_sim.players.definition import Function
+from daifugo_sim.players.program import PREFIX, Program
 from daifugo_sim.players.strategy import Strategy, built_in, strategy
 
 StrategyLike = Strategy | str | Function
@@ -83,6 +85,20 @@ def looked_up_again(old: Strategy) -> Strategy:
     return dataclasses.replace(new, _typed=old._typed)
 
 
+def program(command: PathLike) -> Strategy:
+    """A client of the UECda contest, as a player for `simulate`, `compare` and `tournament`.
+
+    Text is split into words, with quotes as in a shell, but no shell runs it. For each match it is
+    started with `-h 127.0.0.1 -p PORT` added, in its own folder unless it is on the PATH.
+    """
+    if not isinstance(command, str | os.PathLike):
+        raise TypeError(f"A command is text such as './client', or a path, not {command!r}.")
+    plays = Program(
+        command.strip() if isinstance(command, str) else shlex.quote(os.path.abspath(command))
+    )
+    return dataclasses.replace(strategy(jit=False)(plays), _typed=plays.name)
+
+
 def get_strategy(name: StrategyLike) -> Strategy:
     """The strategy for a name such as `tips,eights=off` or `mine.py:f`, or for a bare function."""
     if isinstance(name, Strategy):
@@ -91,6 +107,8 @@ def get_strategy(name: StrategyLike) -> Strategy:
         raise TypeError("A strategy is a name or a function of (view, moves), not None.")
     if not isinstance(name, str):
         return strategy(name)
+    if name.lstrip().startswith(PREFIX):
+        return program(name.lstrip().removeprefix(PREFIX))
     parts = _NAME.fullmatch(name.strip())
     assert parts is not None
     if parts["place"]:

@@ -25,9 +25,15 @@ _ENTRIES: dict[tuple[Any, ...], tuple[int, Any]] = {}  # by all that goes into t
 
 
 class Player:
-    """A strategy with its helpers and constants as they are just now."""
+    """A strategy with its helpers and constants as they are just now.
 
-    def __init__(self, strategy: Definition) -> None:
+    Only a caller that `has_host` can play a program.
+    """
+
+    def __init__(self, strategy: Definition, has_host: bool = False) -> None:
+        self.program = strategy._program
+        if self.program and not has_host:
+            self.program.refuse()
         self.in_python = not (strategy._jit and JIT)
         functions = strategy._plays, strategy._gives
         self._names = [list(inspect.signature(each).parameters)[2:] for each in functions]
@@ -109,6 +115,11 @@ class Player:
             OUTSIDE if self.in_python else self.entry(True, seats),
             self._values.ctypes.data,
         )
+
+    def get_ready(self, seats: int) -> None:
+        """Compile all that `choose` will need."""
+        for gives in () if self.in_python else (False, True):
+            self.entry(gives, seats)
 
     def choose(self, view: View, moves: Moves) -> Move:
         """Its choice, not yet checked against the rules."""

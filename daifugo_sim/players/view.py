@@ -137,7 +137,7 @@ class View:
 
     @property
     def received(self) -> Cards:
-        """The cards that you received in this hand's exchange."""
+        """The cards that you received in this hand's exchange. Under `uecda`, no tribute shows."""
         return int(seen_by(self).received)
 
     @property

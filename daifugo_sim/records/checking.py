@@ -3,15 +3,15 @@
 import reprlib
 from typing import Any, NamedTuple
 
-from daifugo_sim.core.course import Course, exchange_ways
+from daifugo_sim.core.course import Course, Deal, exchange_ways
 from daifugo_sim.core.dealing import NO_TITLES
 from daifugo_sim.core.moves import size
-from daifugo_sim.core.seats import packed_by_seat
+from daifugo_sim.core.seats import MILLIONAIRE, packed_by_seat, seat_with
 from daifugo_sim.core.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, Setup
-from daifugo_sim.core.table import finish_of, height, in_play
+from daifugo_sim.core.table import finish_of, height, in_play, is_drawn
 from daifugo_sim.errors import InputError, RecordError
 from daifugo_sim.notation.cards import format_cards, parse_cards
-from daifugo_sim.notation.faults import check_gift
+from daifugo_sim.notation.faults import check_gift, cited
 from daifugo_sim.notation.positions import parse_deal
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
@@ -47,6 +47,11 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
     for (lower, _), tribute in zip(ways[:trades], moved, strict=False):
         taken = int(match["gave"][lower])
         if tribute != taken:
+            if course.setup.rules.uecda:
+                paid = format_cards(tribute) or "nothing"
+                raise RecordError(
+                    f"Seat {lower} must give {format_cards(taken)}, not {paid}", "U21"
+                )
             if tribute & ~int(match["dealt"][lower]) or _ranks(tribute) != _ranks(taken):
                 raise RecordError(
                     f"Seat {lower} must give its strongest, {format_cards(taken)} or cards of the "
@@ -60,16 +65,31 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
             course.apply(gift)
 
 
-def _follow_hand(course: Course, hand: Any, implied: bool, may_stop: bool) -> None:
+def _check_dealer(course: Course, deal: Deal) -> None:
+    titles = int(course.plain["titles"])
+    if not course.rules.winner_deals or titles == NO_TITLES:
+        return
+    winner = seat_with(titles, MILLIONAIRE)
+    if size(deal[winner]) <= size(deal[winner - 1]):
+        raise RecordError(f"The deal must start with the last winner, seat {winner}", "U3")
+
+
+def _follow_hand(course: Course, hand: Any, implied: bool, may_stop: bool, is_scored: bool) -> None:
     if type(hand) is not dict:
         raise RecordError('A hand is an object with "deal" and "turns"')
     with blaming("C4"):
         course.deals[course.hand_number + 1] = parse_deal(field(hand, "deal", list), course.rules)
+    _check_dealer(course, course.deals[course.hand_number + 1])
+    finish, seats = field(hand, "finish", list, None), list(range(course.rules.players))
+    if finish is not None and {*map(type, finish)} == {int} and sorted(finish) == seats:
+        course.finishes[course.hand_number + 1] = finish
     course.start_hand()
     turns = field(hand, "turns", list)
     _follow_exchange(course, field(hand, "exchange", list, []), may_stop and not turns)
     follow_turns(course, turns, implied)
-    table, finish = course.table, field(hand, "finish", list, None)
+    table = course.table
+    if is_drawn(table) and finish is None and is_scored:
+        raise RecordError('After a draw, "finish" must give the places', "U17")
     if in_play(table) and (finish is not None or not may_stop):
         raise RecordError(
             f"The turns end before the hand does, with seat {table.seat} to move", "M1"
@@ -89,13 +109,16 @@ def _follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bo
     hands = record["hands"]
     for index, hand in enumerate(hands, 1):
         try:
-            _follow_hand(course, hand, implied, may_stop and index == len(hands))
+            is_scored = index < len(hands) or record.get("points") is not None
+            _follow_hand(course, hand, implied, may_stop and index == len(hands), is_scored)
         except RecordError as error:
-            error.hand = index
+            error.hand, error.clause = index, error.clause and cited(error.clause, course.rules)
             raise
     points, claimed = course.points, field(record, "points", list, None)
     if claimed is not None and claimed != points:
-        raise RecordError(f"The points were {points}, not {reprlib.repr(claimed)}", "M1")
+        raise RecordError(
+            f"The points were {points}, not {reprlib.repr(claimed)}", cited("M1", course.rules)
+        )
     return course
 
 

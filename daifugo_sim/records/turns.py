@@ -1,6 +1,7 @@
 """Following the turns of a record's hand, and saying why the first wrong one is wrong."""
 
 import contextlib
+import functools
 import reprlib
 from typing import Any
 
@@ -16,11 +17,13 @@ from daifugo_sim.core.moves import PASS, Move, cards
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import going_round, seat_bit
 from daifugo_sim.core.state import read_table
-from daifugo_sim.core.table import MAX_TURNS, Step, Table, in_play
+from daifugo_sim.core.table import MAX_TURNS, Step, Table, in_play, is_drawn
 from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
 from daifugo_sim.jit.compiling import kernel
 from daifugo_sim.notation.cards import format_move, parse_move, plays_of
 from daifugo_sim.notation.faults import check_move
+from daifugo_sim.notation.positions import spelling_at
+from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.records.fields import blaming
 
 _NO_MOVE = -1
@@ -57,9 +60,12 @@ def _take_turns(boxed: Boxed, turns: NDArray[np.int64], implied: bool, leads: in
 class _MovesByText(dict[str, Move]):
     """Moves already read, or `_NO_MOVE`. It stays small whatever a file holds."""
 
+    def __init__(self, rules: RulesLike) -> None:
+        self._rules = rules
+
     def __missing__(self, text: str) -> Move:
         try:
-            move = parse_move(text)
+            move = parse_move(text, self._rules)
         except InputError:
             return _NO_MOVE
         if len(self) < 10_000 and len(text) < 100:
@@ -67,7 +73,7 @@ class _MovesByText(dict[str, Move]):
         return move
 
 
-_MOVES = _MovesByText()
+_moves_by_text = functools.cache(_MovesByText)
 
 
 def _is_turn(turn: Any, players: int) -> bool:
@@ -80,21 +86,22 @@ def _is_turn(turn: Any, players: int) -> bool:
     )
 
 
-def _as_array(turns: list[Any], players: int) -> NDArray[np.int64]:
+def _as_array(turns: list[Any], rules: Masks) -> NDArray[np.int64]:
     """A row of seats and a row of moves. A turn that cannot be read gets a move never legal."""
+    moves = _moves_by_text(spelling_at(rules))
     with contextlib.suppress(TypeError, ValueError, OverflowError):  # all at once, if all are sound
         seats, texts = zip(*turns, strict=True)
         if {*map(type, turns)} == {list} and {*map(type, seats)} == {int}:
-            return np.array([seats, list(map(_MOVES.__getitem__, texts))], np.int64)
-    sound: list[Any] = [turn if _is_turn(turn, players) else [0, ""] for turn in turns]
-    return np.array([[seat for seat, _ in sound], [_MOVES[text] for _, text in sound]], np.int64)
+            return np.array([seats, list(map(moves.__getitem__, texts))], np.int64)
+    sound: list[Any] = [turn if _is_turn(turn, rules.players) else [0, ""] for turn in turns]
+    return np.array([[seat for seat, _ in sound], [moves[text] for _, text in sound]], np.int64)
 
 
 def _joker_hint(hand: int, table: Table, rules: Masks, move: Move) -> str:
     """Say so if the joker at the other end, of this play or of the table's, would make it legal."""
     for play, top in [
-        *((other, table.top) for other in plays_of(cards(move))),
-        *((move, other) for other in plays_of(cards(table.top))),
+        *((other, table.top) for other in plays_of(cards(move), bool(rules.declares))),
+        *((move, other) for other in plays_of(cards(table.top), bool(rules.declares))),
     ]:
         if fault(hand, table._replace(top=top), rules, play) == Fault.NONE:
             written, other = (move, play) if play != move else (table.top, top)
@@ -121,6 +128,10 @@ def _why_not_in_turn(course: Course, start: bytes, seat: int) -> tuple[str, str]
         if course.plain["seen"]["last_titles"] == NO_TITLES:
             return "", "M2" if rules.opener == Rules.opener else "V13"
         return "", "M4" if rules.leader == Rules.leader else "V13"
+    if not table.top and table.passed:
+        return (", who had passed", "U14") if table.passed & seat_bit(seat) else ("", "U14")
+    if table.idle == table.turn:
+        return "", "U16"
     _, effects, skipped, _ = _step_of_last_play(course, start)
     if effects.stops or effects.covers_joker:
         return "", "H3" if effects.covers_joker else "T2" if rules.stop == Rules.stop else "V9"
@@ -136,7 +147,7 @@ def _why_not_in_turn(course: Course, start: bytes, seat: int) -> tuple[str, str]
 def _refuse_turn(course: Course, start: bytes, turn: Any, implied: bool) -> None:
     table, rules = course.table, course.rules
     if not in_play(table):
-        raise RecordError("The hand was already over", "M1")
+        raise RecordError("The hand was already over", "U17" if is_drawn(table) else "M1")
     if not _is_turn(turn, rules.players):
         raise RecordError(f'A turn is a seat and a move, as [2, "3d 3h"], not {reprlib.repr(turn)}')
     if turn[0] != table.seat:
@@ -149,7 +160,7 @@ def _refuse_turn(course: Course, start: bytes, turn: Any, implied: bool) -> None
             detail = "; if passes are left out, use --implied-passes"
         raise RecordError(reason + detail, clause)
     with blaming(None):
-        move, hand = parse_move(turn[1]), course.held[table.seat]
+        move, hand = parse_move(turn[1], course.setup.rules), course.held[table.seat]
         try:
             check_move(hand, table, rules, move)
         except IllegalMoveError as error:
@@ -158,7 +169,12 @@ def _refuse_turn(course: Course, start: bytes, turn: Any, implied: bool) -> None
 
 
 def follow_turns(course: Course, turns: list[Any], implied: bool) -> None:
-    array, start = _as_array(turns[: MAX_TURNS + 1], course.rules.players), bytes(course.memory)
+    if implied and course.rules.open_table:
+        raise InputError(
+            "Under uecda a leader may pass and a player may cover their own play, so passes cannot "
+            "be inferred. Record them, and leave out --implied-passes."
+        )
+    array, start = _as_array(turns[: MAX_TURNS + 1], course.rules), bytes(course.memory)
 
     def attempt(leads: int) -> int:
         course.memory[:] = start

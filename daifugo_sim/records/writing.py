@@ -5,6 +5,7 @@ from typing import Any
 
 from daifugo_sim.core.course import dealt_in, transfers_of, turns_of
 from daifugo_sim.core.dealing import NO_TITLES
+from daifugo_sim.core.masks import points_for
 from daifugo_sim.core.rules import format_for
 from daifugo_sim.core.seats import unpacked
 from daifugo_sim.core.setup import Setup
@@ -48,5 +49,6 @@ def record_of(
     record["hands"] = hands
     if len(hands) < setup.hands or "finish" not in hands[-1]:
         return record | {"unfinished": {"hands": setup.hands, "seats": setup.seats}}
-    points = [sum(seats[-1] - hand["finish"].index(seat) for hand in hands) for seat in seats]
+    worths = [points_for(place, setup.masks) for place in seats]
+    points = [sum(worths[hand["finish"].index(seat)] for hand in hands) for seat in seats]
     return record | {"points": points}

@@ -26,7 +26,7 @@ def _make(game: Game, move: str, screen: Screen) -> None:
     if is_gift:
         screen.exchange(game, before.seat == _YOU, game.view(_YOU).received != received)
         return
-    played = parse_move(move)
+    played = parse_move(move, game.rules)
     screen.move(before.seat, format_move(played), narration.events(twin, played))
     twin.apply(played)  # unlike the game, it stops at the end of a hand
     if not in_play(twin.table):

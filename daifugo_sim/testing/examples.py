@@ -12,7 +12,16 @@ from typing import Any, Protocol, TypeVar
 
 from daifugo_sim.testing import reference
 from daifugo_sim.testing.reaching import is_reachable, revolutions, stays
-from daifugo_sim.testing.reference import HOUSE_RULES, JOKER, PASS, Options, Position, describe
+from daifugo_sim.testing.reference import (
+    HOUSE_RULES,
+    JOKER,
+    PASS,
+    RANKS,
+    Options,
+    Position,
+    cards_of,
+    describe,
+)
 from daifugo_sim.testing.reference.options import FORMAT_1_RULES
 
 T = TypeVar("T")
@@ -67,9 +76,11 @@ def build_position(pick: Pick, rules: object = None) -> Position:
         plays = [play for play in plays if play != PASS and stays(play, table, options)]
         if not plays:
             break
+        if options.uecda and _chance(pick, 1, 4):
+            plays = list(filter(is_uecda_only, plays)) or plays
         table.append(_pick_play(pick, _narrow(pick, plays, table) if is_other else plays, table))
         revolution ^= reference.is_revolution(table[-1], options)
-        free = reference.without(free, table[-1].split())
+        free = reference.without(free, cards_of(table[-1]))
     hand = _build_hand(pick, free, table, revolution, options)
     if is_other:
         wanted = Counter(_telling_cards(pick, free, table, options)) | Counter(hand)
@@ -132,6 +143,14 @@ def _narrow(pick: Pick, plays: list[str], table: list[str]) -> list[str]:
     return plays
 
 
+def is_uecda_only(play: str) -> bool:
+    """Whether the joker has a declared suit (U5), or stands beyond an end (U6) or as an 8 (U11)."""
+    shape = describe(play)
+    if not (shape.is_sequence and shape.has_joker):
+        return "=" in play
+    return shape.rank + play.split().index(JOKER) in (-1, RANKS.index("8"), len(RANKS))
+
+
 def _pick_play(pick: Pick, plays: list[str], table: list[str]) -> str:
     """One of the plays, with a taste for those that the house rules are about."""
     if _chance(pick, 1, 4 if table else 7):
@@ -139,8 +158,8 @@ def _pick_play(pick: Pick, plays: list[str], table: list[str]) -> str:
     else:
         plays = [play for play in plays if not describe(play).has_joker] or plays
     if table and _chance(pick, 3, 4):  # a lock or, with the joker, nearly one
-        suits = describe(table[-1]).real_suits
-        nested = [p for p in plays if (own := describe(p).real_suits) <= suits or own >= suits]
+        suits = describe(table[-1]).suits
+        nested = [p for p in plays if (own := describe(p).suits) <= suits or own >= suits]
         plays = nested or plays
     if _chance(pick, 1, 5):
         plays = [play for play in plays if "J" in describe(play).real_ranks] or plays
@@ -164,7 +183,7 @@ def _build_hand(
         shape = pick(shapes)
         if table and _chance(pick, 2, 3):
             shape = (describe(table[-1]).is_sequence, describe(table[-1]).size)
-        wanted += [card for card in pick(_all_plays(shape, options)).split() if card != JOKER]
+        wanted += [card for card in cards_of(pick(_all_plays(shape, options))) if card != JOKER]
     return [card for card in dict.fromkeys(wanted) if card in free] or [pick(free)]
 
 
@@ -177,7 +196,11 @@ def _telling_cards(pick: Pick, free: list[str], table: list[str], options: Optio
         step = pick((0, reach, -reach, reach - 1, 1 - reach))
         plays = _plays(free, (top.is_sequence, top.size), options)
         near = [play for play in plays if describe(play).rank == top.rank + step]
-        wanted += pick(near).split() if near else []
+        wanted += cards_of(pick(near)) if near else []
+    if options.uecda and _chance(pick, 1, 3):
+        last = [(describe(play).is_sequence, describe(play).size) for play in table[-1:]]
+        rare = list(filter(is_uecda_only, _plays(free, pick(last or _shapes(options)), options)))
+        wanted += cards_of(pick(rare)) if rare else []
     if _chance(pick, 1, 6):
         suit = pick(reference.SUITS)
         wanted += sorted(free, key=lambda card: card[1] != suit)[: max(options.hand_sizes[0])]

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from hypothesis import strategies as st
 
 from daifugo_sim.testing import reference
-from daifugo_sim.testing.examples import Pick, build_position, build_rules
+from daifugo_sim.testing.examples import Pick, build_position, build_rules, is_uecda_only
 from daifugo_sim.testing.reference import DECK, PASS, Options, Position
 from daifugo_sim.testing.reference.options import (
     NAMED_TABLES,
@@ -18,6 +18,8 @@ from daifugo_sim.testing.reference.options import (
 )
 
 T = TypeVar("T")
+
+_SHYNESS = (0.0, 0.0, 0.0, 0.5, 0.75, 0.9)  # chances of passing whatever the hand holds
 
 
 def cards() -> st.SearchStrategy[str]:
@@ -41,12 +43,12 @@ def rule_sets(draw: st.DrawFn) -> list[str]:
 
 @st.composite
 def tables(draw: st.DrawFn) -> list[str]:
-    """Any table, as a list of names such as ["tycoon", "players=5", "skip=5"].
+    """Any table but `uecda`, as a list of names such as ["tycoon", "players=5", "skip=5"].
 
     It has a few options or many, each with any value, and some start from a named table. It
     shrinks towards the standard game, which is the empty list.
     """
-    named = [name for name, options in NAMED_TABLES.items() if options]
+    named = [name for name, options in NAMED_TABLES.items() if options and name != "uecda"]
     names = [draw(st.sampled_from(named))] if draw(st.integers(0, 3)) == 3 else []
     odds = draw(st.sampled_from((2, 4, 10)))
     for option, value in reference.options_of(names).by_name().items():
@@ -71,18 +73,55 @@ def matches(draw: st.DrawFn, rules: object = None, hands: int | None = None) -> 
     """The record of a whole legal match of `hands` hands, by default 1 to 5.
 
     Many deals are only partly shuffled, so long sequences and revolutions are common. It shrinks
-    towards one short hand, in which each seat holds long runs of a suit.
+    towards one short hand, in which each seat holds long runs of a suit. Under `uecda` some
+    matches have long runs of passes, and draws.
     """
     options = reference.options_of(draw(rule_sets()) if rules is None else rules)
     count = draw(st.integers(1, 5)) if hands is None else hands
-    match = reference.Match([draw(_deals(options)) for _ in range(count)], options)
+    deals = [draw(_deals(options)) for _ in range(count)]
     # One seed stands for hundreds of choices, which would be too slow to draw and to shrink.
     whimsy = draw(st.sampled_from((0.0, 0.25, 0.5, 1.0)))
     rng = random.Random(draw(st.integers(0, 2**32)))
+    if options.uecda and deals:
+        return _uecda_match(deals, options, rng, whimsy, draw(st.sampled_from(_SHYNESS)))
+    match = reference.Match(deals, options)
     while not match.over:
-        moves = match.legal_moves()
-        match.play(rng.choice(moves) if rng.random() < whimsy else max(moves, key=_size))
+        match.play(_choose(match.legal_moves(), rng, whimsy))
     return match.record()
+
+
+def _choose(moves: list[str], rng: random.Random, whimsy: float) -> str:
+    return rng.choice(moves) if rng.random() < whimsy else max(moves, key=_size)
+
+
+def _uecda_match(
+    deals: list[list[str]], options: Options, rng: random.Random, whimsy: float, shyness: float
+) -> dict[str, Any]:
+    """A record made a hand at a time, since each deal must be turned to start from the winner."""
+    seats, titles, records = range(options.players), None, []
+    for deal in deals:
+        first = options.hand_sizes.index([len(hand.split()) for hand in deal])
+        shift = (first - titles.index(0)) if titles else 0  # U3
+        order = rng.sample(seats, len(seats))  # U17
+        match = reference.Match([deal[shift:] + deal[:shift]], options, titles, [order])
+        while not match.over:
+            moves = match.legal_moves()
+            if not match.to_give:
+                rare = _rare(moves, match.position()["table"]) if rng.random() < whimsy else []
+                moves = [PASS] if rng.random() < shyness else rare or moves
+            match.play(_choose(moves, rng, whimsy))
+        titles = [match.places[seat] for seat in seats]
+        records.append(match.record())
+    points = [sum(record["points"][seat] for record in records) for seat in seats]
+    return {**records[0], "hands": [record["hands"][0] for record in records], "points": points}
+
+
+def _rare(moves: list[str], table: list[str]) -> list[str]:
+    """The sequences that only `uecda` has or cuts with, or else the covers that lock (U13)."""
+    plays = {move: reference.describe(move) for move in moves if move != PASS}
+    runs = [move for move, play in plays.items() if play.is_sequence and is_uecda_only(move)]
+    suits = reference.describe(table[-1]).suits if table else None
+    return runs or [move for move, play in plays.items() if play.suits == suits]
 
 
 def _picker(draw: st.DrawFn) -> Pick:

@@ -22,7 +22,7 @@ def check_move_generator(
     `hand` is card text, `table` the plays since it last cleared, oldest first, `revolution` says
     that one is in force now, and `rules` is a list of names. `f` returns moves as text, "pass"
     among them, in any order and any readable spelling. `rules` names any table, which `f` gets
-    with named tables spelt out; by default it varies over the 16 sets of house rules.
+    with named tables but `uecda` spelt out; by default it varies over the 16 sets of house rules.
 
     Raises AssertionError with the smallest position found where a move is missing, extra,
     repeated or unreadable, or where `f` raises.
@@ -62,7 +62,7 @@ def _differences(f: MoveGenerator, p: Position) -> list[str]:
         try:
             if not isinstance(answer, str):
                 raise ValueError("not text")
-            move = format_move(parse_move(answer))
+            move = format_move(parse_move(answer, p["rules"]))
         except ValueError as error:
             unreadable.append(f"{answer!r} ({error})")
             continue

@@ -4,6 +4,9 @@ Seat 0 is the one in turn at the end. Passing is always legal, so whoever leads 
 like while the others wait: seat 0 sheds its spare cards, another seat makes any revolution that is
 older than the table, and the lead changes hands when one single covers another. Then the table is
 laid. Nobody goes out, and any tributes are given straight back.
+
+Under `uecda` the game is a reset game, and any seat can take the lead with a single card, because
+those before it may pass on the empty table (U14).
 """
 
 from collections import Counter
@@ -13,7 +16,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from daifugo_sim.testing import reference
-from daifugo_sim.testing.reference import JOKER, Options, Position
+from daifugo_sim.testing.reference import JOKER, Options, Position, cards_of
 from daifugo_sim.testing.reference.cards import REAL_CARDS
 
 Trick = list[tuple[int, str]]  # the seats and their plays on one table; all other turns are passes
@@ -36,7 +39,7 @@ def route_to(position: Position) -> Route | None:
     """A route to the position, if one is found."""
     options, table = reference.options_of(position["rules"]), position["table"]
     hand = position["hand"].split()
-    seen = Counter([*hand, *" ".join(table).split()])
+    seen = Counter([*hand, *cards_of(" ".join(table))])
     flips = sum(reference.is_revolution(play, options) for play in table)
     is_older = position["revolution"] != (flips % 2 == 1)
     if not hand or seen - Counter(options.deck) or not _is_legal(table, is_older, options):
@@ -70,7 +73,7 @@ def stays(play: str, table: Sequence[str], options: Options) -> bool:
 
 def _is_legal(table: list[str], revolution: bool, options: Options) -> bool:
     for k, play in enumerate(table):
-        legal = reference.legal_moves(play, table[:k], revolution, options)
+        legal = reference.legal_moves(" ".join(cards_of(play)), table[:k], revolution, options)
         if play not in legal or not stays(play, table[:k], options):
             return False
         revolution ^= reference.is_revolution(play, options)
@@ -108,6 +111,11 @@ def _route(
     acting = "J" + options.stop + options.reverse + options.skip
     plain = [card for card in spare if card != JOKER and card[0] not in acting]
     tricks: list[Trick] = []
+    if options.uecda:  # U14: nobody has to be handed the lead
+        leaders, tricks = leaders[-1:], [[(maker, play)] for play in older]
+        if last and spare:
+            tricks.append([(leaders[0], spare[0])])
+            spare = spare[1:]
     for leader, heir in pairwise(leaders):
         if leader == maker:
             tricks.append([(maker, older[0])])
@@ -120,7 +128,7 @@ def _route(
 
     held = [list(hand), *([] for _ in sizes[1:])]
     for seat, play in (turn for trick in [*tricks, last] for turn in trick):
-        held[seat] += play.split()
+        held[seat] += cards_of(play)
     room = [size - len(cards) for size, cards in zip(sizes, held, strict=True)]
     if room[0] < 0 or min(room[1:]) < 1:
         return None
@@ -128,7 +136,9 @@ def _route(
     for seat in sorted(range(options.players), key=lambda seat: seat != leaders[0]):
         held[seat] += spare[: room[seat]]
         spare = spare[room[seat] :]
-    if options.leader == "opener" and options.opener not in held[leaders[0]]:
+    if options.uecda:  # U4
+        leaders[0] = next(seat for seat, cards in enumerate(held) if options.opener in cards)
+    elif options.leader == "opener" and options.opener not in held[leaders[0]]:
         return None
     shed = [[(0, card)] for card in held[0][sizes[0] - room[0] :]]
     tricks = shed + tricks if last else tricks + shed

@@ -18,7 +18,9 @@ def lineup(players):
     return (["greedy", "random"] * 3)[:players]
 
 
-@pytest.fixture(scope="module", params=[(3, "japanese"), (5, "president"), (6, "tycoon+stop=28")])
+@pytest.fixture(
+    scope="module", params=[(3, "japanese"), (5, "president"), (6, "tycoon+stop=28"), (5, "uecda")]
+)
 def run(request, tmp_path_factory):
     """Results, and a row for each seat in each hand of their records."""
     (players, rules), file = request.param, tmp_path_factory.mktemp("run") / "records"
@@ -31,7 +33,8 @@ def run(request, tmp_path_factory):
     ]
     told = pd.DataFrame(rows, columns=["match", "hand", "seat", "strategy", "place", "jokers"])
     told["title"] = [TITLES[players].split()[place] for place in told["place"]]
-    told["points"], told["dealt_joker"] = players - 1 - told["place"], told["jokers"] > 0
+    told["points"] = players - (rules != "uecda") - told["place"]
+    told["dealt_joker"] = told["jokers"] > 0
     assert ds.verify(file)
     return results, told, list(ds.read_records(file))
 
@@ -63,6 +66,7 @@ def test_the_summary_and_the_reports_add_the_rows_up(run):
     for table in (results.summary(), by_hand):
         for title in shares:
             np.testing.assert_allclose(table[title.lower()], shares[title])
+    np.testing.assert_allclose(by_hand["points"], hands.groupby("player")["points"].mean())
     assert results.summary()["win_rate"].sum() == pytest.approx(1)
     by_seat = results.matches.groupby(["player", "seat"])["points"].mean()
     np.testing.assert_allclose(ds.report(results, "seat")["points"], by_seat)
@@ -77,7 +81,7 @@ def test_a_jokers_worth_is_its_holders_lead_over_the_others(run):
     game, players = ds.report(results, "game").set_index("measure")["value"], results.rules.players
     if results.rules.jokers:
         points = np.average(told["points"], weights=told["jokers"])
-        others = (players * (players - 1) / 2 - points) / (players - 1)
+        others = (players * told["points"].mean() - points) / (players - 1)
         assert game["dealt_joker"] == pytest.approx(points - others)
     else:
         assert {"dealt_joker", "held_joker", "eight_stops"}.isdisjoint(game.index)

@@ -31,7 +31,7 @@ def test_a_command_has_the_defaults_of_its_function(name):
 
 @pytest.mark.parametrize("name", ["", *cli.daifugo.commands])
 def test_help_fits_the_screen(daifugo, name):
-    status, out, _ = daifugo(f"{name} -h")
+    status, out, _ = daifugo(f"{name} {'--help' if name == 'join' else '-h'}")
     assert status == 0
     assert out.startswith(f"Usage: daifugo {name}")
     assert max(map(len, out.splitlines())) <= 80

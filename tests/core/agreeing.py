@@ -32,6 +32,13 @@ def every_move():
     return np.array([ds.PASS, *map(ds.parse_move, plays)])
 
 
+@functools.cache
+def and_the_contests():
+    plays = reference.legal_moves(" ".join(reference.DECK), rules="uecda")
+    plays = [play for play in plays if len(play.split()) <= 13]  # no hand holds more
+    return np.union1d(every_move(), [ds.parse_move(play, "uecda") for play in plays])
+
+
 @numba.njit
 def allowed(hand, table, rules, moves):
     legal = np.zeros(len(moves), np.bool_)
@@ -42,7 +49,7 @@ def allowed(hand, table, rules, moves):
 
 def for_engine(position):
     hand, rules = ds.parse_cards(position["hand"]), masks_of(rules_from(position["rules"]))
-    return hand, table_after(position["table"], position["revolution"], rules, hand)[0], rules
+    return hand, table_after(position["table"], position["revolution"], rules, 0)[0], rules
 
 
 def documented_place(move):
@@ -50,8 +57,8 @@ def documented_place(move):
     if move == "pass":
         return ()
     play, suits = reference.describe(move), sorted(reference.describe(move).real_suits)
-    places = [place for place, card in enumerate(move.split()) if card == "JK"]
-    within_rank = (suits, len(places), places) if play.is_sequence else (len(places), suits)
+    places = [place for place, card in enumerate(move.split()) if "JK" in card]
+    within_rank = (suits, len(places), places) if play.is_sequence else (len(places), suits, move)
     return play.is_sequence, play.size, play.rank, within_rank
 
 
@@ -68,7 +75,7 @@ def check_position(case):
     hand, table, rules = for_engine(position)
     assert ds.moves(**position) == expected
     assert ds.format_move(greedy_move(hand, table, rules)) == reference.greedy_move(**position)
-    held = every_move()[every_move() & CARDS & ~hand == 0]
+    held = and_the_contests()[and_the_contests() & CARDS & ~hand == 0]
     for moves in (held[allowed(hand, table, rules, held)].tolist(), numbered(hand, table, rules)):
         assert sorted(map(ds.format_move, moves)) == sorted(expected)
 
@@ -82,7 +89,8 @@ def decisions(record):
 
 def reference_for(record):
     deals = [hand["deal"] for hand in record["hands"]]
-    return reference.Match(deals, record["rules"], record.get("titles"))
+    draws = [hand.get("finish") for hand in record["hands"]]
+    return reference.Match(deals, record["rules"], record.get("titles"), draws)
 
 
 def follow_in_the_reference(record):

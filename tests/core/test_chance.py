@@ -50,7 +50,7 @@ def deals():
     """Whether each seat holds each card, by deal: 1,200 matches of two hands."""
     hands, rules = np.zeros((2400, 6), np.int64), masks_of(ds.Rules())
     for row, dealt in enumerate(hands):
-        deal(deals_for(9, row // 2, 0, 4), 1 + row % 2, rules, dealt)
+        deal(deals_for(9, row // 2, 0, 4), 1 + row % 2, -1, rules, dealt)
     return hands[:, :4, None] >> np.arange(53) & 1
 
 

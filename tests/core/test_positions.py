@@ -17,7 +17,6 @@ EXAMPLES = [
     case
     for name in ("moves.jsonl", "table-moves.jsonl")
     for case in ds.read_records(Path(__file__).parents[1] / "data" / name)
-    if case["rules"] != ["uecda"]
 ]
 WIDEST = {"hand": "", "table": [], "revolution": False, "rules": ["jokers=2", "big-groups"]}
 

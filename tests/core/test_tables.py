@@ -16,11 +16,7 @@ from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.testing import example_positions, matches, reference, signature, tables
 from tests.core import agreeing
 
-RECORDS = [
-    record
-    for record in ds.read_records(Path(__file__).parents[1] / "data" / "table-records.jsonl")
-    if record["rules"] != ["uecda"]
-]
+RECORDS = list(ds.read_records(Path(__file__).parents[1] / "data" / "table-records.jsonl"))
 CHOSEN = {  # values that come up often and meet each other, where there are too many to try
     "sequence-revolution": [3],
     "stop": ["none", "59"],
@@ -32,7 +28,7 @@ SETTINGS = [
     spelt(name, value)
     for name, option in OPTIONS.items()
     for value in CHOSEN.get(name, option.values.to_try)
-    if value != option.default
+    if value != option.default and name != "uecda"  # which stands alone
 ]
 LINEUP = ["random", "greedy", agreeing.by_history] * 2
 
@@ -47,7 +43,7 @@ def check_table(rules, seed):
 
 
 def test_the_settings_leave_no_option_out():
-    assert {each.partition("=")[0] for each in SETTINGS} == {*OPTIONS}
+    assert {each.partition("=")[0] for each in SETTINGS} == {*OPTIONS} - {"uecda"}
 
 
 @pytest.mark.parametrize("first", SETTINGS[:-1])
@@ -89,9 +85,11 @@ def test_the_loop_for_any_table_plays_the_first_tables_too(monkeypatch):
 def test_a_seed_keeps_its_matches_at_the_other_tables():
     """Saved runs hold these numbers, and would not resume under others."""
     tables = ["tycoon", "president", "japanese+players=3", "players=6+jokers=2+skip=5+reverse=9"]
+    tables.append("uecda")
     assert [signature_under(rules_from(each)) for each in tables] == [
         724612630,
         3769963672,
         4144250930,
         655789169,
+        924816787,
     ]

@@ -1,8 +1,29 @@
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.core.dealing import deal
+from daifugo_sim.core.seats import packed_by_seat
 from daifugo_sim.env import Spaces
+from daifugo_sim.game.game import history_of
 from daifugo_sim.testing import reference
+
+
+class Deals(list):
+    """A seed's deals. Under uecda each later one starts with the winner of the hand before."""
+
+    match = None
+
+    def __init__(self, game):
+        super().__init__(hand["deal"] for hand in game.to_record()["hands"])
+        self.course = history_of(game).course
+
+    def __getitem__(self, index):
+        if not (index and self.course.setup.rules.uecda):
+            return super().__getitem__(index)
+        finish, hands = self.match.record()["hands"][-1]["finish"], [0] * 5
+        titles = packed_by_seat(map(finish.index, range(5)))
+        deal(int(self.course.plain["deals"]), index + 1, titles, self.course.rules, hands)
+        return [*map(ds.format_cards, hands)]
 
 
 class Referee:
@@ -10,6 +31,7 @@ class Referee:
 
     def __init__(self, deals, rules):
         self.match, self.chosen = reference.Match(deals, rules), []
+        deals.match = self.match
         self.text = Spaces(rules).format_action
 
     def legal(self):
@@ -42,6 +64,6 @@ def referee_of():
     def make(seed, match, rules, hands):
         players = ["greedy"] * rules.players
         game = ds.replay(players, seed=seed, match=match, seats="fixed", rules=rules, hands=hands)
-        return Referee([hand["deal"] for hand in game.to_record()["hands"]], rules.names)
+        return Referee(Deals(game), rules.names)
 
     return make

@@ -8,4 +8,5 @@ OTHERS = [
     "japanese+players=3+jack-back+reverse=9+sequence-revolution=4",
     "players=5+jokers=2+sequence-jokers=inner+skip=57+reverse=49+pass-lock+leader=opener+foul-two",
     "players=6+big-groups+sequence-jokers=none+no-overlap+stop=28+opener=As+no-exchange",
+    "uecda",
 ]

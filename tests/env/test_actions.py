@@ -27,18 +27,24 @@ def texts_of(spaces):
 
 @pytest.mark.parametrize(
     ("table", "count", "checksum"),
-    [("tycoon", 510, 2316498068), ("president", 196, 1249847101), ("japanese", 7804, 4247151249)],
+    [
+        ("tycoon", 510, 2316498068),
+        ("president", 196, 1249847101),
+        ("japanese", 7804, 4247151249),
+        ("uecda", 2598, 2893207561),
+    ],
 )
 def test_nor_does_that_of_a_named_table(table, count, checksum):
     texts = texts_of(Spaces(table))
     assert (len(texts), zlib.crc32(",".join(texts).encode())) == (count, checksum)
 
 
-@pytest.mark.parametrize("table", OTHERS[:4] + OTHERS[-2:])
+@pytest.mark.parametrize("table", OTHERS[:4] + OTHERS[-3:])
 def test_a_table_has_its_own_moves_with_the_standard_ones_first(table):
     spaces, view = Spaces(table), ds.Game(1, rules=table).view()
     texts, deck = texts_of(spaces), " ".join(reference.options_of(table).deck)
-    assert sorted(texts) == sorted(["pass", *reference.legal_moves(deck, rules=table)])
+    plays = [play for play in reference.legal_moves(deck, rules=table) if len(play.split()) <= 13]
+    assert sorted(texts) == sorted({"pass", *plays})
     own = set(texts)
     shared = [text for text in NUMBERED if text in own]
     assert texts[: len(shared)] == shared
@@ -52,7 +58,7 @@ def test_the_numbering_follows_each_option_that_adds_or_removes_plays():
     """If a new option fails here, `numbering_of` must know of it."""
     hand = "3c 3d 3h 3s 4c 5c 6c JK JK"
     for name, option in OPTIONS.items():
-        for value in option.values.to_try if name not in ("players", "jokers") else ():
+        for value in option.values.to_try if name not in ("players", "jokers", "uecda") else ():
             spaces = Spaces([spelt(name, value), "jokers=2"])
             game = ds.Game.from_position([hand, "7c", "8c", "9c"], rules=spaces.rules)
             held = spaces.actions[ds.cards(spaces.actions) & ~game.view().hand == 0]

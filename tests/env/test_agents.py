@@ -54,7 +54,8 @@ def test_masks_turns_and_rewards_are_the_references(referee_of, seed, table):
             assert seat == referee.match.seat
             referee.act(action := random.choice(seen["action_mask"].nonzero()[0]))
         env.step(action)
-    assert sum(paid) == pytest.approx(3 * sum(range(len(paid))) if reward == "points" else 1)
+    in_a_hand = 15 if table == "uecda" else sum(range(len(paid)))
+    assert sum(paid) == pytest.approx(3 * in_a_hand if reward == "points" else 1)
 
 
 def test_others_see_their_view_alone_while_a_gift_is_chosen():

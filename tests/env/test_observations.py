@@ -1,4 +1,5 @@
 import functools
+import itertools
 
 import numpy as np
 import pytest
@@ -53,6 +54,10 @@ def fields_of(view, rules=None):
     if spaces.format == 2:
         waiting = from_own_seat(view.waiting)
         fields |= options_in(rules) | {"waiting": waiting, "direction": [view.direction]}
+    if rules.uecda:
+        since = itertools.takewhile(lambda move: move == ds.PASS, view.turns[::-1, 1])
+        fields["passes_in_a_row"] = [len(list(since))]
+        fields["declared_suit"] = bits(ds.suits(table) ^ ds.suits(ds.cards(table)), 4)
     return fields | {
         "table": cards(ds.cards(table)),
         "locked_suits": bits(view.locked_suits, 4),
@@ -82,6 +87,10 @@ def test_the_order_of_the_fields_never_changes():
         "opener 324, stop 325, reverse 338, skip 351, switches 364, fouls 371"
     )
     assert [len(Spaces(f"tycoon+players={n}").low) for n in (3, 4, 5, 6)] == [361, 368, 375, 382]
+    assert [*Spaces("uecda").fields.items()][-2:] == [
+        ("declared_suit", slice(375, 379)),
+        ("passes_in_a_row", slice(379, 380)),
+    ]
     assert OBSERVATION.items() <= Spaces("japanese").fields.items()
     assert all(Spaces(table).fields == OBSERVATION for table in RELEASED)
 
@@ -96,7 +105,7 @@ def test_each_option_alone_gives_its_own_format_and_fields():
 def test_each_field_is_that_of_the_view():
     random, used = np.random.default_rng(0), set()
     for seed, rules in enumerate(
-        [*(RELEASED[n] for n in (3, 5, 15, 16)), *OTHERS[1:3], *OTHERS[-3:]]
+        [*(RELEASED[n] for n in (3, 5, 15, 16)), *OTHERS[1:3], *OTHERS[-4:], "uecda", "uecda"]
     ):
         game = ds.Game(seed, rules=rules, hands=2)
         while not game.over:
@@ -105,7 +114,7 @@ def test_each_field_is_that_of_the_view():
             assert read(observe(view), rules) == fields
             used |= {name for name, values in fields.items() if any(values)}
             game.play(random.choice(game.legal_moves()).item())
-    assert used | {"revolution"} == Spaces("tycoon").fields.keys()  # that is rare: see below
+    assert used | {"revolution"} == Spaces("uecda").fields.keys()  # that is rare: see below
 
 
 def test_hidden_cards_change_nothing():

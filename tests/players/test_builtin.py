@@ -32,6 +32,7 @@ TABLES = [
     "japanese+players=6+reverse=9+skip=5+jack-back",
     "players=5+jokers=0+stop=4Q+no-overlap+sequence-revolution=4+leader=opener",
     "players=3+jokers=2+big-groups+sequence-jokers=inner+equal-covers+foul-two",
+    "uecda",
 ]
 
 
@@ -246,5 +247,5 @@ def test_a_play_is_sure_just_when_the_unseen_cards_cannot_cover_it(rules, data):
 def test_a_built_in_is_its_own_code_and_the_engines(name):
     reached = cache._reach(f"daifugo_sim.players.builtin.{name}")
     folders = {module.split(".")[1] for module in reached}
-    assert folders == {"players", "notation", "core", "jit", "errors", "lazy"}
+    assert folders == {"players", "notation", "core", "jit", "files", "errors", "lazy"}
     assert ("daifugo_sim.players.lookahead.policy_weights" in reached) == (name == "search")

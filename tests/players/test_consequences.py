@@ -42,7 +42,7 @@ def by_the_reference(match, move):
     """Make a move, and tell the same facts. The order and the turn are None if the hand ends."""
     now, rules, seat = match.position(), match.options, match.seat
     is_play = move != "pass"
-    rest = reference.without(match.held[seat], move.split() * is_play)
+    rest = reference.without(match.held[seat], reference.cards_of(move) if is_play else [])
     match.play(move)
     after = match.position()
     turned = now["revolution"] ^ (is_play and reference.is_revolution(move, rules))
@@ -52,7 +52,8 @@ def by_the_reference(match, move):
         is_play and reference.clears(move, now["table"], rules),
         None if match.over else orders[0] != orders[1],
         not rest and reference.is_foul(move, now["revolution"], rules),
-        bool(rest) and all(reference.is_foul(play, turned, rules) for play in last_plays),
+        bool(rest)
+        and all(play != "pass" and reference.is_foul(play, turned, rules) for play in last_plays),
         None if match.over else match.seat,
         ds.parse_cards(" ".join(rank + suit for rank in rules.stop for suit in "cdhs")),
     )
@@ -60,12 +61,12 @@ def by_the_reference(match, move):
 
 def test_they_tell_what_the_reference_does():
     chance, held = random.Random(1), collections.Counter()
-    for seed, rules in enumerate(TABLES * 2):
+    for seed, rules in enumerate([*TABLES * 2, "uecda", "uecda"]):
         game = ds.Game(seed, rules=rules, hands=1)
         match = reference.Match([game.held], rules)
         while not game.over:
             move = chance.choice([game.ask("greedy")] * 8 + game.legal_moves()[-2:])
-            found = in_both(game.view(), ds.parse_move(move))
+            found = in_both(game.view(), ds.parse_move(move, rules))
             for index, expected in enumerate(by_the_reference(match, move)):
                 assert expected in (None, found[index]), (index, rules, move, game)
                 held[index] += bool(expected)

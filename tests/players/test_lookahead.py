@@ -30,6 +30,7 @@ OTHER_TABLES = [
     "japanese+players=6+leader=opener+opener=Qh+jack-back+skip=4",
     "players=6+jokers=2+opener=2c+stop=5T+sequence-jokers=inner+no-overlap+foul-two",
     "players=3+jokers=2+big-groups+sequence-revolution=4+foul-joker+foul-spade-three",
+    "uecda",
 ]
 
 
@@ -46,12 +47,12 @@ def games_under_way(tables, every=7):
 
 
 def legal(game):
-    return np.array([ds.parse_move(move) for move in game.legal_moves()])
+    return np.array([ds.parse_move(move, game.rules) for move in game.legal_moves()])
 
 
 def sure_cards(view, partner):
     """What this seat gave, less all that the partner can have played or given back."""
-    spent = [ds.format_move(move) for seat, move in view.turns if seat == partner and move]
+    spent = [ds.format_cards(move) for seat, move in view.turns if seat == partner and move]
     spent += [ds.format_cards(view.received)] * (view.titles[view.seat] > view.titles[partner])
     given = collections.Counter(ds.format_cards(view.gave).split())
     return ds.parse_cards(
@@ -79,7 +80,7 @@ def test_worlds_keep_to_all_that_is_known(tables):
                 assert not given & ~world[partner]
                 checked["gift"] += bool(given)
                 checked["a joker given"] += ds.has_joker(given)
-            if partner is not None and view.titles[view.seat] < view.titles[partner]:
+            if view.received and view.gave and view.titles[view.seat] < view.titles[partner]:
                 weakest = min(rank for rank in range(14) if ds.count_rank(view.received, rank))
                 rest = less(world[partner], given) if view.counts[partner] else 0
                 assert not ds.rank_counts(rest)[weakest + 1 :].any()
@@ -230,7 +231,7 @@ def test_a_playout_is_a_legal_game_by_the_policy(tables):
         while not twin.over and twin.view().hand_number == view.hand_number:
             twin.play(policy_move(twin))
         assert (points[:, choice] == np.subtract(twin.points, game.points)).all()
-        assert (np.sort(points) == range(game.rules.players)).all()
+        assert (np.sort(points) - game.rules.uecda == range(game.rules.players)).all()
         checked += 1
     assert checked > 2 * len(tables)
 
@@ -301,6 +302,46 @@ def test_solve_agrees_with_a_full_search_at_other_tables(rules):
             found[points := ds.solve(game.view(), ds.parse_move(move), 10_000)] += 1
             assert points == perfect_points(child, 0)
     assert sorted(found) == [0, 1, 2]
+
+
+def sure_places(game, leads_passed=0):
+    """The least and the most points for seat 0 under perfect play. A draw could be either."""
+    if game.over:
+        return game.points[0], game.points[0]
+    if leads_passed == 2:  # the position has come round again
+        return 1, 2
+    results = []
+    for move in game.legal_moves():
+        (child := game.copy()).play(move)
+        is_idle = move == "pass" and not game.view().table
+        results.append(sure_places(child, (leads_passed + 1) * is_idle))
+    return max(results) if game.seat == 0 else min(results)
+
+
+def test_solve_agrees_with_a_full_search_where_a_leader_may_pass():
+    chance, found = random.Random(3), collections.Counter()
+    for number in range(24):
+        cards = chance.sample(TRICKY, 4)
+        game = ds.Game.from_position(
+            [" ".join(cards[:2]), "", "", " ".join(cards[2:]), ""],
+            rules="uecda",
+            revolution=number % 3 == 0,
+        )
+        for move in game.legal_moves():
+            (child := game.copy()).play(move)
+            least, most = sure_places(child, move == "pass")
+            found[points := ds.solve(game.view(), ds.parse_move(move, "uecda"), 10_000)] += 1
+            assert points == (least if least == most else -1)
+    assert found[1] > 10 < found[2]
+
+
+def test_a_pass_that_draws_is_worth_the_mean_of_the_places_left():
+    game = ds.Game(1, rules="uecda")
+    for _ in range(19):
+        game.play("pass")
+    points = ds.play_out(game.view(), ds.sample_worlds(game.view(), 2000), [ds.PASS])[:, 0]
+    assert (np.sort(points) == [1, 2, 3, 4, 5]).all()
+    np.testing.assert_allclose(points.mean(axis=0), 3, atol=0.1)
 
 
 def test_solve_says_when_it_cannot_tell():

@@ -8,7 +8,7 @@ import pytest
 import daifugo_sim as ds
 
 DATA = Path(__file__).parents[1] / "data"
-EXAMPLES = [
+EXAMPLES = [  # tests/core/test_uecda.py has those of the contest
     each for each in ds.read_records(DATA / "table-records.jsonl") if each["rules"] != ["uecda"]
 ]
 BY_RANK = [rank + suit for rank in "3456789TJQKA2" for suit in "cdhs"] + ["JK"]

@@ -27,9 +27,10 @@ def play_to(position):
     route, options = route_to(position), reference.options_of(position["rules"])
     millionaire = route.leader + (options.leader == "beggar")
     titles = [(seat - millionaire) % options.players for seat in range(options.players)]
-    match = Match([route.deal], options, titles)
+    match = Match([route.deal], options, None if options.uecda else titles)
     for tribute in match.record()["hands"][0]["exchange"]:
         match.play(tribute["cards"])
+    assert match.seat == route.leader
     for trick in route.tricks:
         while match.waiting:
             match.play("pass")
@@ -51,6 +52,10 @@ def assert_reached(cases):
 
 def test_a_real_match_reaches_every_position():
     assert_reached(CASES[:500])
+
+
+def test_a_real_match_reaches_the_positions_of_uecda():
+    assert_reached(example_positions(400, rules="uecda"))
 
 
 @settings(max_examples=30)
@@ -94,6 +99,10 @@ def test_unreachable_positions(hand, table, revolution):
         ("3c", ["5c 5d"], False, "skip=5", "skip=5+players=3"),
         (" ".join(DECK[:14]), [], False, "opener=2s", "opener=2s+leader=opener"),
         (" ".join(DECK[:14]), ["9c", "Tc", "Qc", "Kc"], False, "standard", "pass-lock"),
+        (" ".join(DECK[:11]), ["9c"], False, "uecda", "players=5+leader=opener"),
+        ("3c", ["9c JK=9d"], False, "uecda", "players=5"),
+        ("3c", ["6c 7c JK"], False, "players=5", "uecda"),
+        (" ".join(DECK[:12]), [], False, "standard", "uecda"),
     ],
 )
 def test_what_is_reachable_depends_on_the_table(hand, table, revolution, reachable, unreachable):

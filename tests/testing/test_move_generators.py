@@ -13,7 +13,7 @@ BUGS = {
         "RANKS = '3456789TJQKA2X'; whole_suit = [rank + suit for rank in RANKS]",
         3,
     ),
-    "five-card groups": ("size <= 4", "size <= 5", 5),
+    "five-card groups": ("size <= 4 or", "size <= 5 or", 5),
     "two-card sequences": ("size < 3", "size < 2", 2),
     "no long sequences": ("size < 3", "not 3 <= size <= 7", 8),
     "joker only in gaps": (
@@ -29,12 +29,12 @@ BUGS = {
     "jack-back ends when covered": ("for play in table)", "for play in table[-1:])", 3),
     "joker is a jack": ('_acting(play, "J", options)', '"J" in play', 4),
     "joker group starts a lock": (
-        "definite and pair[0].real_suits == pair[1].real_suits",
-        "pair[0].real_suits >= pair[1].real_suits and pair[1].real_suits",
+        "definite and pair[0].suits == pair[1].suits",
+        "pair[0].suits >= pair[1].suits and pair[1].suits",
         6,
     ),
     "joker sequence starts no lock": ("play.is_sequence or not play", "not play", 9),
-    "joker cannot fill a lock": ("real_suits <= lock", "real_suits == lock", 3),
+    "joker cannot fill a lock": ("suits <= lock", "suits == lock", 3),
     "lock stops the spade three": (
         'and "3s" in cards',
         'and "3s" in cards and locked_suits(table, options) in (None, {"s"})',
@@ -61,6 +61,12 @@ TABLE_BUGS = {
         2,
         "president+jokers=2+players=3",
     ),
+    "a leader may not pass": ("[*leads, PASS] if", "leads if", 1, "uecda"),
+    "no place below the 3": ('"below", ', "", 3, "uecda"),
+    "no place above the 2": (', "above"', "", 3, "uecda"),
+    "a declared suit starts no lock": ("options.uecda or all", "all", 6, "uecda"),
+    "a lock allows any declared suit": (".suits <= lock", ".real_suits <= lock", 6, "uecda"),
+    "no five of a kind": ("JOKER) and size <= 4", "JOKER)", 5, "uecda"),
 }
 
 

@@ -8,7 +8,7 @@ from daifugo_sim.testing.reference import DECK, Match, greedy_move, legal_moves,
 
 def load(name):
     text = (Path(__file__).parents[1] / "data" / name).read_text(encoding="utf-8")
-    return [case for case in map(json.loads, text.splitlines()) if "uecda" not in case["rules"]]
+    return list(map(json.loads, text.splitlines()))
 
 
 MOVES = load("moves.jsonl") + load("table-moves.jsonl")

@@ -104,9 +104,9 @@ def game_table(sums: Moments, setup: Setup) -> Answer:
         return points.scaled(players / (players - 1) / max(rules.jokers, 1), -players / 2)
 
     estimates = {
-        "turns": in_a_hand(0, players * size(deck_of(rules)), swing=10),
+        "turns": in_a_hand(0, (rules.draw_after or players) * size(deck_of(rules)), swing=10),
         "revolutions": in_a_hand(1, 13 if rules.sequence_revolution == NEVER else 18, swing=1),
-        "eight_stops": in_a_hand(2, 4 * rules.stop.bit_count(), swing=1),
+        "eight_stops": in_a_hand(2, 4 * rules.stop.bit_count() + rules.declares, swing=1),
         "dealt_joker": extra_points(3),
         "held_joker": extra_points(4),
         **fairness_rates(sums[5:], hands),

@@ -15,6 +15,7 @@ from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.files import patiently
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.parameters import format_parameters, name_of
+from daifugo_sim.uecda.conduct import Conduct, conduct_from
 from daifugo_sim.version import __version__
 
 FORMAT = 2  # the newest
@@ -51,6 +52,7 @@ class Manifest:
     players: list[dict[str, Any]]
     engine: int
     finished: int | None = None
+    programs: dict[str, Conduct] = dataclasses.field(default_factory=dict)  # in the saved matches
 
     @classmethod
     def of(cls, plan: Plan) -> "Manifest":
@@ -96,7 +98,13 @@ class Manifest:
         whole_number("the number of players", len(players), setup.players, setup.players)
         if (finished := fields["finished"]) is not None:
             finished = whole_number("finished", finished, 1, MAX_MATCHES)
-        return cls(setup, players, int(fields["engine"]), finished)
+        return cls(
+            setup,
+            players,
+            int(fields["engine"]),
+            finished,
+            conduct_from(fields.get("programs", {})),
+        )
 
     def _terms(self) -> dict[str, Any]:
         seed, rules, hands, seats = self.setup
@@ -113,6 +121,8 @@ class Manifest:
             "engine": self.engine,
             "finished": self.finished,
         }
+        if self.programs:
+            fields["programs"] = {name: vars(each) for name, each in self.programs.items()}
         return json.dumps(fields, indent=2).encode() + b"\n"
 
     @property

@@ -91,4 +91,5 @@ def decode(content: bytes, setup: Setup) -> Chunk:
         for name, field in _JOKERS.items():
             holders = sum(has_joker(hand, n, name) << seat for n, seat in enumerate(seats))
             packed |= np.asarray(holders, np.int64) << field.shift
-    return Chunk(table["match"][0].as_py(), np.asarray(seatings), outcomes.T.copy(), setup.players)
+    first, terms = table["match"][0].as_py(), (setup.players, setup.masks.last_points)
+    return Chunk(first, np.asarray(seatings), outcomes.T.copy(), *terms)

@@ -41,6 +41,10 @@ def _doubt_of_first_release(code: str, player: Player) -> str | None:
 
 def difference(name: str, code: str, player: Player) -> Difference | None:
     """How a player differs from the one of this name, whose code a manifest has."""
+    if player.program:
+        is_doubt = name == player.strategy.name
+        why = " (a program may have been rebuilt)" if is_doubt else f", not {player.strategy.name}"
+        return Difference(name + why, is_doubt)
     python, _, hashes = code.partition(":")
     bytecode, _, whole = hashes.partition(":")
     now = player.fingerprint

@@ -78,7 +78,7 @@ class RunWriter:
         self._run = run = SavedRun(self._path)
         if self._adopt_seed:
             setup = self.plan.setup._replace(seed=run.manifest.setup.seed)
-            self.plan = Plan(self.plan.strategies, setup)
+            self.plan = dataclasses.replace(self.plan, setup=setup)
             wanted = dataclasses.replace(wanted, setup=setup)
 
         if not (run.parts or run.damaged or run.manifest.finished):
@@ -89,6 +89,8 @@ class RunWriter:
         else:
             self._refuse(run.manifest.differences(wanted, self.plan))
             resuming = f"Resuming {self._path}, which holds {run.played:,} matches."
+            if self.plan.host:
+                self.plan.host.conduct.update(run.manifest.programs)
             log.warning(" ".join([resuming, *run.losses()]))
         # DuckDB and polars read every .parquet file, and so those that release aca86c0 set aside.
         for file in [*run.damaged, *self._path.glob("_damaged-*.parquet")]:
@@ -182,6 +184,11 @@ class RunWriter:
             if first < stop:
                 content = rows.encode(chunk.cut(first, stop), self.plan.setup)
                 self._publish(part_name(self._run.manifest, first, stop, content), content)
+        if self.plan.host:
+            self._run.manifest = dataclasses.replace(
+                self._run.manifest, programs=self.plan.host.conduct
+            )
+            self._publish(FILE_NAME, self._run.manifest.to_bytes())
 
     def finish(self, played: int) -> None:
         """Note that the run is complete, unless the folder has a longer one."""

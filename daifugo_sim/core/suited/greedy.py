@@ -40,11 +40,12 @@ def greedy_play(options: Options, rules: Masks) -> Play:
         )
     rank_bit = weakest(places, options.inverted)
     suits = first_suits(suits_at(options.real, rank_bit), options.size)
-    play = either(rank_bit, group_at(rank_bit, suits, jokers), trump_play(options))
+    group = group_at(rank_bit, suits, jokers, options.open_suits)
+    play = either(rank_bit, group, trump_play(options))
 
-    run, suit_bit = longest_run(options.real, where(options.size, 0, rank_bit & options.run_ranks))
+    run, suit_bit = longest_run(options.real, where(options.size, 0, rank_bit & options.run_starts))
     if any_lane(run & rank_bit << 2):
         is_longer = where(run & rank_bit << 2, popcount(run) > popcount(suits), 0)
-        play = either(is_longer, sequence_over(run, run, suit_bit), play)
+        play = either(is_longer, sequence_over(run, run, suit_bit, 0), play)
     cover = weakest_covering_run(options, rules)
     return either(cover.code, cover, play)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from daifugo_sim.core.cards import RANKS
+from daifugo_sim.core.legality import open_suits
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.plays import (
     EVERY_RANK,
@@ -13,6 +14,7 @@ from daifugo_sim.core.plays import (
     Play,
     Suits,
     multiples,
+    plain_play,
     rank_in,
     real_of,
     size_in,
@@ -26,12 +28,19 @@ class Options(NamedTuple):
     """A hand, and what the table asks of it."""
 
     real: Suits  # the cards that no lock bars
+    open_suits: int  # those that a joker may declare
     jokers: int
     inverted: int
     size: int  # of the play to cover, or 0 on a lead
     group_ranks: int  # the ranks at which a group may be played
-    run_ranks: int  # and those at which a sequence may start
+    run_starts: int  # where a sequence may start, among `every_place`
     trump: int  # the code of the legal play that stands outside the ranks, if there is one
+
+
+@jitable
+def every_place(rules: Masks) -> int:
+    """The places of sequences (P2, U6). The 3 is at bit `rules.beyond_ends`."""
+    return (1 << RANKS + 2 * rules.beyond_ends) - 1
 
 
 @jitable
@@ -48,12 +57,13 @@ def options_for(hand: Suits, top: int, table: Table, rules: Masks) -> Options:
         )
     rank_bit = 1 << rank_in(top)
     beyond = where(inverted(table), rank_bit - 1, -(rank_bit << 1))  # P6
-    run_ranks = group_ranks = where(rank_bit > EVERY_RANK, 0, beyond)
-    if rules.no_overlap:  # V6
-        run_ranks = where(inverted(table), beyond >> (size - 1 & 15), -(rank_bit << size))
+    run_starts = group_ranks = where(rank_bit > EVERY_RANK, 0, beyond)
+    if rules.no_overlap:  # V6, U9
+        start = 1 << (rank_in(top) + rules.beyond_ends & 15)
+        run_starts = where(inverted(table), start - 1 >> (size - 1 & 15), -(start << size))
     if rules.equal_covers:  # V7
         group_ranks |= rank_bit
-    run_ranks = where(top, where(top & RUN, run_ranks, 0), where(rules.longest_sequence, -1, 0))
+    run_starts = where(top, where(top & RUN, run_starts, 0), where(rules.longest_sequence, -1, 0))
     group_ranks = where(top, where(top & RUN, 0, group_ranks), -1)
 
     trump = where(size <= 1, where(jokers, LONE_JOKER_CODE, 0), 0)  # C3
@@ -62,14 +72,15 @@ def options_for(hand: Suits, top: int, table: Table, rules: Masks) -> Options:
         trump = where((size == 2) & (jokers == 2), JOKER_PAIR_CODE, trump)
     if rules.spade_three:  # H3
         trump = where(top == LONE_JOKER_CODE, where(hand[3] & 1, SPADE_THREE_CODE, 0), trump)
-    group_ranks, run_ranks = group_ranks & EVERY_RANK, run_ranks & EVERY_RANK
-    return Options(real, jokers, inverted(table), size, group_ranks, run_ranks, trump)
+    group_ranks, run_starts = group_ranks & EVERY_RANK, run_starts & every_place(rules)
+    suits = open_suits(table, rules)
+    return Options(real, suits, jokers, inverted(table), size, group_ranks, run_starts, trump)
 
 
 @jitable
 def trump_play(options: Options) -> Play:
     """The trump, or the pass if there is none."""
-    return Play(where(options.trump == SPADE_THREE_CODE, 1, 0), options.trump)
+    return plain_play(where(options.trump == SPADE_THREE_CODE, 1, 0), options.trump)
 
 
 @jitable

@@ -1,10 +1,10 @@
-"""Where a hand's sequences start."""
+"""Where a hand's sequences start. Its sets are of places, as in `options.every_place`."""
 
 from typing import NamedTuple
 
 from daifugo_sim.core.masks import ANYWHERE, INNER, Masks
-from daifugo_sim.core.plays import EVERY_RANK, Play, Suits, any_suit, or_pass, sequence_over
-from daifugo_sim.core.suited.options import Options, weakest
+from daifugo_sim.core.plays import Play, Suits, any_suit, or_pass, plain_play, sequence_over
+from daifugo_sim.core.suited.options import Options, every_place, weakest
 from daifugo_sim.jit.bits import any_lane, where
 from daifugo_sim.jit.compiling import jitable
 
@@ -15,6 +15,13 @@ class Runs(NamedTuple):
     whole: Suits
     nearly: Suits  # at most one
     barely: Suits  # at most two, which is kept up only if the deck has two jokers
+
+
+@jitable
+def in_places(real: Suits, rules: Masks) -> Suits:
+    """Each suit's cards, as places."""
+    three = rules.beyond_ends
+    return real[0] << three, real[1] << three, real[2] << three, real[3] << three
 
 
 @jitable
@@ -37,7 +44,7 @@ def _longer(runs: Suits, held: Suits, tighter: Suits, fits: int) -> Suits:
 @jitable
 def longer_runs(real: Suits, runs: Runs, step: int, done: int, rules: Masks) -> Runs:
     """Runs of `step + 1` cards, from those of `step`. Lanes with -1 in `done` stay as they are."""
-    (whole, nearly, barely), fits = runs, EVERY_RANK >> step | done  # P2
+    (whole, nearly, barely), fits = runs, every_place(rules) >> step | done
     held = (
         real[0] >> step | done,
         real[1] >> step | done,
@@ -73,23 +80,24 @@ def starts_in(runs: Runs, suit: int, real: int, jokers: int, length: int, rules:
 @jitable
 def weakest_covering_run(options: Options, rules: Masks) -> Play:
     """Of the sequences with the fewest jokers that cover the table, the weakest; or the pass."""
-    step, places = 0, where(options.size, options.run_ranks, 0)
-    runs, no = runs_from(places), places & 0
+    step, places = 0, where(options.size, options.run_starts, 0)
+    runs, held, no = runs_from(places), in_places(options.real, rules), places & 0
     while any_lane(where(step < options.size, places, 0)):
-        runs = longer_runs(options.real, runs, step, where(step < options.size, 0, -1), rules)
+        runs = longer_runs(held, runs, step, where(step < options.size, 0, -1), rules)
         step, places = step + 1, reach(runs, options.jokers, rules)
     if not any_lane(places):
-        return Play(no, no)
+        return plain_play(no, no)
 
     places = needed = real = suit_bit = no
     for jokers in range(rules.jokers + 1):
         is_open = where(places, 0, options.jokers >= jokers)
         needed = where(is_open, jokers, needed)
         for suit in range(4):
-            starts = starts_in(runs, suit, options.real[suit], jokers, options.size, rules)
+            starts = starts_in(runs, suit, held[suit], jokers, options.size, rules)
             places |= where(is_open, starts, 0)
     first = weakest(places, options.inverted)
     for suit in range(3, -1, -1):
-        found = first & starts_in(runs, suit, options.real[suit], needed, options.size, rules)
-        real, suit_bit = where(found, options.real[suit], real), where(found, 1 << suit, suit_bit)
-    return or_pass(first, sequence_over((first << options.size) - first, real, suit_bit))
+        found = first & starts_in(runs, suit, held[suit], needed, options.size, rules)
+        real, suit_bit = where(found, held[suit], real), where(found, 1 << suit, suit_bit)
+    run = (first << options.size) - first
+    return or_pass(first, sequence_over(run, real, suit_bit, rules.beyond_ends))

@@ -18,11 +18,12 @@ from daifugo_sim.core.plays import (
     either,
     group_at,
     multiples,
+    plain_play,
     sequence_over,
     suits_at,
 )
 from daifugo_sim.core.suited.options import Options, by_size, if_possible, trump_play
-from daifugo_sim.core.suited.runs import longer_runs, reach, runs_from, starts_in
+from daifugo_sim.core.suited.runs import in_places, longer_runs, reach, runs_from, starts_in
 from daifugo_sim.jit.bits import any_lane, lowest_bit, lowest_index, nth_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
@@ -65,6 +66,13 @@ def _suit_choices(options: Options, jokers: int, rules: Masks) -> int:
 
 
 @jitable
+def _declaring(options: Options, later: int, rules: Masks) -> int:
+    """Those choices with one joker that leave it a second suit to declare, or a third (U5)."""
+    choices = _suit_choices(options, 1, rules) & where(later == 1, _ONE | _TWO, _ONE)
+    return where(options.open_suits == 15, choices, 0)  # a lock leaves it one suit (U13)
+
+
+@jitable
 def _walk_groups(options: Options, number: int, rules: Masks) -> _Pick:
     """A family for the ranks held once, one for those held twice, and so on."""
     plain, wild = _suit_choices(options, 0, rules), _suit_choices(options, 1, rules)
@@ -75,6 +83,8 @@ def _walk_groups(options: Options, number: int, rules: Masks) -> _Pick:
         variants = popcount(plain & within) + popcount(wild & within)
         if rules.jokers == 2:
             variants += popcount(_suit_choices(options, 2, rules) & within)
+        for later in range(1, 1 + 2 * rules.declares):
+            variants += popcount(_declaring(options, later, rules) & within)
         pick = _offer(pick, (held[count - 1] ^ more) & options.group_ranks, variants, _GROUP)
         more = held[count - 1]
     return pick
@@ -83,7 +93,8 @@ def _walk_groups(options: Options, number: int, rules: Masks) -> _Pick:
 @jitable
 def _walk_sequences(options: Options, pick: _Pick, rules: Masks) -> _Pick:
     """For each length and suit, the runs that can be made; then with jokers for cards held (P3)."""
-    runs, real = runs_from(where(pick.ahead >= 0, options.run_ranks, 0)), options.real
+    runs = runs_from(where(pick.ahead >= 0, options.run_starts, 0))
+    real = in_places(options.real, rules)
     for step in range(RANKS):
         runs, length = longer_runs(real, runs, step, 0, rules), step + 1
         if length < 3:
@@ -124,14 +135,23 @@ def _build_group(options: Options, rank_bit: int, variant: int, rules: Masks) ->
         beyond = variant - popcount(choices)
         choices = where(beyond < 0, choices, _suit_choices(options, jokers, rules) & possible)
         variant, used = where(beyond < 0, variant, beyond), used + (beyond >= 0)
-    return group_at(rank_bit, lowest_index(nth_bit(choices, variant, 1)[0]) & 15, used)
+    skipped = rank_bit & 0  # of the suits that it could declare
+    for later in range(1, 1 + 2 * rules.declares):
+        beyond = variant - popcount(choices)
+        choices = where(beyond < 0, choices, _declaring(options, later, rules) & possible)
+        variant, skipped = where(beyond < 0, variant, beyond), skipped + (beyond >= 0)
+    suits = lowest_index(nth_bit(choices, variant, 1)[0]) & 15
+    lacked = options.open_suits & ~suits
+    return group_at(
+        rank_bit, suits, used, nth_bit(lacked, skipped, 1)[0] if rules.declares else lacked
+    )
 
 
 @jitable
 def _build_sequence(options: Options, shape: int, first: int, variant: int, rules: Masks) -> Play:
     run, real, extra = (first << (shape >> 6)) - first, first & 0, shape >> 4 & 3
     for suit in range(4):
-        real = where(shape & 1 << suit, options.real[suit], real)
+        real = where(shape & 1 << suit, options.real[suit] << rules.beyond_ends, real)
     if any_lane(extra):
         spare = real & where(rules.sequence_jokers == INNER, run << 1 & run >> 1, run)
         while any_lane(where(extra == 2, spare, 0)):  # until the lower of two places is found
@@ -141,26 +161,28 @@ def _build_sequence(options: Options, shape: int, first: int, variant: int, rule
             real, extra = real ^ where(beyond < 0, lower, 0), extra - (beyond < 0)
             variant = where(beyond < 0, variant, beyond)
         real &= ~where(extra, nth_bit(spare, where(extra, variant, 0), 1)[0], 0)
-    return sequence_over(run, real, shape & 15)
+    return sequence_over(run, real, shape & 15, rules.beyond_ends)
 
 
 @jitable
-def _unranked(options: Options) -> int:
+def _unranked(options: Options, rules: Masks) -> int:
     """How many moves stand outside the ranks: the trump, and the pass or a lead of both jokers."""
-    return where(options.size, 1, options.jokers >> 1) + where(options.trump, 1, 0)
+    return where(options.size | rules.open_table, 1, options.jokers >> 1) + where(
+        options.trump, 1, 0
+    )
 
 
 @jitable
 def count_plays(options: Options, rules: Masks) -> int:
     """How many moves are legal."""
     walked = _walk_sequences(options, _walk_groups(options, MAX_MOVES, rules), rules)  # past all
-    return _unranked(options) + MAX_MOVES - walked.ahead
+    return _unranked(options, rules) + MAX_MOVES - walked.ahead
 
 
 @jitable
 def nth_play(options: Options, number: int, rules: Masks) -> Play:
     """A different legal move for each `number` below their count, in no public order."""
-    number -= _unranked(options)
+    number -= _unranked(options, rules)
     pick = _walk_groups(options, number, rules)
     if any_lane(pick.ahead >= 0):
         pick = _walk_sequences(options, pick, rules)
@@ -170,5 +192,5 @@ def nth_play(options: Options, number: int, rules: Masks) -> Play:
         play = either(
             pick.shape, _build_sequence(options, pick.shape, rank_bit, variant, rules), play
         )
-    other = Play(number & 0, where(options.size, 0, JOKER_PAIR_CODE))
+    other = plain_play(number & 0, where(options.size | rules.open_table, 0, JOKER_PAIR_CODE))
     return either(number >= 0, play, either(number == -1, trump_play(options), other))

@@ -3,10 +3,13 @@
 import numpy as np
 
 from daifugo_sim.players import kit as ds
+from daifugo_sim.players.builtin.shapes import CLUBS
 
 
 def acting(view: ds.View, move: int) -> int:
     """The cards of a move that have the effects of their ranks."""
+    if view.rules.uecda and ds.is_sequence(move):  # its joker acts too
+        return (ds.suits(move) * CLUBS & (1 << 4 * ds.size(move)) - 1) << 4 * ds.rank(move) + 4 >> 4
     return 0 if view.rules.quiet_sequences and ds.is_sequence(move) else move
 
 
@@ -18,11 +21,13 @@ def revolts(view: ds.View, move: int) -> bool:
 
 
 def cleanest(view: ds.View, moves: ds.Moves) -> ds.Moves:
-    """The moves that are furthest from a foul.
+    """The moves that are furthest from a foul, and no pass on a lead.
 
     With only fouling cards it is best to wait, as a rival may foul first or turn the order.
     """
     rules = view.rules
+    if rules.uecda:
+        return moves[int(len(moves) > 1 and view.table == moves[0] == ds.PASS) :]
     if not (rules.foul_joker | rules.foul_eight | rules.foul_spade_three | rules.foul_two):
         return moves
     kept, count, least = np.empty_like(moves), 0, 3

@@ -144,7 +144,7 @@ def describe(view: ds.View, hand: int, moves: ds.Moves) -> tuple[ds.Moves, Facts
     """
     layouts, threats = layouts_of(hand, view.rules.no_sequences), threats_in(view, view.revolution)
     is_special = view.rules.spade_three or view.rules.foul_spade_three
-    telling = hand if view.rules.suit_lock else hand & ~REAL | SPADE_THREE * is_special
+    telling = -1 if view.rules.suit_lock else hand & ~REAL | SPADE_THREE * is_special
     for layout in layouts:
         telling |= ds.cards(layout)
     kept, rows = np.empty_like(moves), np.zeros((len(moves) + 1, MOVE_FACTS), np.float32)

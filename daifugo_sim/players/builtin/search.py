@@ -34,11 +34,11 @@ def win_chance(view: ds.View, gained: ds.Moves) -> float:
     return 1 / total
 
 
-def number_of(results: ds.Moves, row: int, players: int) -> int:
-    """A number for each result of a hand. Its digits are the points of all seats but the last."""
+def number_of(results: ds.Moves, row: int, players: int, least: int) -> int:
+    """A number for each result of a hand. A digit is a seat's points above the `least`."""
     number = 0
     for seat in range(players - 1):
-        number = number * players + results[row, seat]
+        number = number * players + results[row, seat] - least
     return number
 
 
@@ -54,7 +54,7 @@ def stakes(view: ds.View, ambition: float) -> Floats:
     scale = (players - 1) / max(0.02, most - least)
     for index in range(results):
         worth = ambition * scale * chances[index] + (1 - ambition) * RESULTS[index, view.seat]
-        worths[number_of(RESULTS, index, players)] = worth
+        worths[number_of(RESULTS, index, players, 0)] = worth
     return worths
 
 
@@ -68,7 +68,7 @@ def race(view: ds.View, moves: ds.Moves, priors: Floats, worths: Floats, playout
         tried = np.array([moves[index] for index in running])
         for points in play_out(view, sample_worlds(view, count), tried):
             for column, index in enumerate(running):
-                got[index] = worths[number_of(points, column, players)]
+                got[index] = worths[number_of(points, column, players, int(view.rules.uecda))]
                 totals[index] += got[index]
             for index in running:
                 for other in running:
@@ -113,6 +113,7 @@ def search(
     for title in view.finished:
         taken |= 1 << title + 1  # bit 0 is for those still in
     at_stake = view.rules.players - ds.size(taken & ~(taken + 1))  # for the best place still free
+    at_stake += view.rules.uecda
     for move in ranked:
         if len(moves) == 1 or solve(view, int(move), NODES * playouts // len(moves)) == at_stake:
             return int(move)

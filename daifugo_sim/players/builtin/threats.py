@@ -82,7 +82,7 @@ def suits_locked_by(view: ds.View, play: int) -> int:
     """The suits that are locked after a play."""
     if view.locked_suits or not view.rules.suit_lock:
         return view.locked_suits
-    is_definite = ds.is_sequence(play) or not ds.has_joker(play | view.table)
+    is_definite = view.rules.uecda or ds.is_sequence(play) or not ds.has_joker(play | view.table)
     return ds.suits(play) if is_definite and ds.suits(play) == ds.suits(view.table) else 0
 
 
@@ -98,7 +98,7 @@ def count_covers(view: ds.View, threats: Threats, play: int) -> int:
         return int(size == 1 and view.rules.spade_three and view.unseen & SPADE_THREE != 0)
 
     jack_back = view.jack_back or (view.rules.jack_back and active & JACKS != 0)
-    shift = 4 * ds.rank(play)
+    shift = 4 * max(0, ds.rank(play))
     beyond = (1 << shift) - 1 if threats.inverted ^ jack_back else REAL & -16 << shift
     real = view.unseen & CLUBS * (suits_locked_by(view, play) or 15)
     if not ds.is_sequence(play):

@@ -72,7 +72,10 @@ def read_clues(seen: Record, played: NDArray[np.int64]) -> NDArray[np.int64]:
     for turn in range(table.turn):
         seat, move = seen.turns[turn, 0], int(seen.turns[turn, 1])
         top, mine = where(passed >> seat & 1, PASS, top), clues[seat]
-        covers, weaker = beyond(top, inverted), beyond(move, 1 - inverted)
+        covers, weaker = (
+            beyond(top, 0, inverted) >> 4 & REAL,
+            beyond(move, 0, 1 - inverted) >> 4 & REAL,
+        )
         if move == PASS and size(top) == 1:
             mine[PASSED_TWICE] |= mine[PASSED_ONCE] & covers
             mine[PASSED_ONCE] |= covers

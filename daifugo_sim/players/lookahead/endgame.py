@@ -7,7 +7,7 @@ from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import MAX_MOVES, Move, cards, size
 from daifugo_sim.core.state import read_table, write_table
-from daifugo_sim.core.table import Table, step
+from daifugo_sim.core.table import Table, in_play, step
 from daifugo_sim.jit.compiling import jitable
 
 LOSES, WINS, UNKNOWN = 0, 1, -1
@@ -19,9 +19,25 @@ _FIELDS = len(Table._fields)
 def ends_ahead(own: Cards, other: Cards, table: Table, rules: Masks, move: Move, nodes: int) -> int:
     """Whether a legal move wins against any defence, if `nodes` positions are enough to tell.
 
-    It is a depth-first search on stacks of its own, since compiled recursion cannot be cached.
+    Where there are draws (U17), a win and a loss each need their own proof.
     """
-    seat, deepest = table.seat, 2 * (size(own) + size(other)) + 3
+    for prover in range(1 + (rules.draw_after > 0)):
+        result = _search(own, other, table, rules, move, nodes, prover)
+        if result != (WINS if prover else LOSES) or not rules.draw_after:
+            return result
+    return UNKNOWN
+
+
+@jitable
+def _search(
+    own: Cards, other: Cards, table: Table, rules: Masks, move: Move, nodes: int, prover: int
+) -> int:
+    """A depth-first search on stacks of its own, since compiled recursion cannot be cached.
+
+    A draw counts against the side that is the `prover`: 0 for the seat in turn, or 1. That side
+    never passes on a lead, since the other could pass the same position back.
+    """
+    seat, deepest = table.seat, 4 * (size(own) + size(other)) + 5
     tables, hands = np.empty((deepest, _FIELDS), np.int64), np.empty((deepest, 2), np.int64)
     untried, ends = np.empty(deepest * MAX_MOVES, np.int64), np.zeros(deepest, np.int64)
     depth, untried[0], ends[1] = 1, move, 1  # a position's untried moves follow its parent's
@@ -33,10 +49,11 @@ def ends_ahead(own: Cards, other: Cards, table: Table, rules: Masks, move: Move,
         if ends[depth] > ends[depth - 1]:
             end = ends[depth] = ends[depth] - 1  # from the end, so the largest plays come first
             move, hand = int(untried[end]), int(hands[depth, side])
+            is_idle = side == prover and not (move or table.top)
             table, effects, _, _ = step(table, hand, move, rules)
-            if effects.fouls:
+            if effects.fouls or is_idle:
                 continue
-            if not effects.goes_out:
+            if in_play(table):
                 depth += 1
                 hands[depth, side] = less(hand, cards(move))
                 hands[depth, 1 - side] = hands[depth - 1, 1 - side]

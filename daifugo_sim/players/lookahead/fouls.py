@@ -39,7 +39,7 @@ def unless_foul(play: Play, hand: Suits, options: Options, revolution: int, rule
     spare, size = _among(options.real, fouling), options.size
     places = where(size <= 4, by_size(size, multiples(spare)) & options.group_ranks, 0)
     rank_bit = weakest(places, options.inverted)
-    group = group_at(rank_bit, first_suits(suits_at(spare, rank_bit), size), 0)
+    group = group_at(rank_bit, first_suits(suits_at(spare, rank_bit), size), 0, 0)
     jokers = or_pass(options.trump & WILD * rules.foul_joker, trump_play(options))
     shed = or_pass(any_suit(_among(hand, clean)) | (size == 0), either(rank_bit, group, jokers))
     return either(is_fine, play, shed)

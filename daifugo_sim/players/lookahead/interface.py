@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import less
 from daifugo_sim.core.legality import Fault, fault
+from daifugo_sim.core.masks import points_for
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import seat_bit
@@ -106,7 +107,7 @@ def _solve(view: View, move: Move, nodes: int) -> int:
     if popcount(table.alive) != 2 or seen.counts[rival] != popcount(view.unseen):
         return -1
     result = endgame.ends_ahead(view.hand, view.unseen, table, seen.rules, move, nodes)
-    points: int = seen.rules.players - 2 - height(table.risen) + result
+    points = points_for(height(table.risen) + 1 - result, seen.rules)
     return -1 if result == endgame.UNKNOWN else points
 
 

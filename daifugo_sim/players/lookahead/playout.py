@@ -4,12 +4,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import less, together
-from daifugo_sim.core.masks import Masks, has_fouls
+from daifugo_sim.core.dealing import shuffled
+from daifugo_sim.core.masks import Masks, has_fouls, points_for
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import cards
 from daifugo_sim.core.plays import apart_from, by_suit, or_pass, size_in, without
 from daifugo_sim.core.seats import MAX_SEATS, of_seat, seat_bit
 from daifugo_sim.core.state import Record, read_table, record_type, write_table
+from daifugo_sim.core.streams import substream
 from daifugo_sim.core.suited.options import options_for
 from daifugo_sim.core.suited.turns import (
     GAMES,
@@ -19,7 +21,7 @@ from daifugo_sim.core.suited.turns import (
     put_table,
     take_turns,
 )
-from daifugo_sim.core.table import Table, final_titles, in_play, step
+from daifugo_sim.core.table import RISEN, Table, final_titles, in_play, is_drawn, risen_by_lot, step
 from daifugo_sim.jit.bits import lanes_where, lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH, load, store
@@ -102,9 +104,12 @@ def play_out(
             world, move = divmod(room.jobs[each], len(moves))
             for field in range(TABLE_FIELDS):
                 room.table[field] = room.games.table[field, each]
+            if is_drawn(read_table(room.table)):  # U17: each world has its own lots
+                lots = shuffled(substream(0, world), players)
+                room.table[RISEN] = risen_by_lot(read_table(room.table), lots, players)
             titles, busy = final_titles(read_table(room.table), players), busy ^ 1 << each
             for seat in range(players):
-                points[world, move, seat] = players - 1 - of_seat(titles, seat)
+                points[world, move, seat] = points_for(of_seat(titles, seat), seen.rules)
         if started < len(worlds) * len(moves):
             world, move = divmod(started, len(moves))
             _start(room, each, seen, worlds[world], int(moves[move]))

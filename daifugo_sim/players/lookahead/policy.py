@@ -43,7 +43,7 @@ def sequence_choice(sketch: Sketch, options: Options, rules: Masks) -> Play:
     """The one sequence that the policy considers, or the pass."""
     play, first = weakest_covering_run(options, rules), lowest_bit(any_suit(sketch.in_runs))
     run, suit_bit = longest_run(sketch.in_runs, first)
-    return either(where(options.size, 0, run), sequence_over(run, run, suit_bit), play)
+    return either(where(options.size, 0, run), sequence_over(run, run, suit_bit, 0), play)
 
 
 @jitable
@@ -90,12 +90,12 @@ def policy_play(sketch: Sketch, options: Options, rules: Masks, words: NDArray[n
     suits = first_suits(suits, options.size)
     goes_out = (sketch.cards == count + options.jokers) & (sketch.cards <= rules.largest_group)
     wild = where(options.size, options.size - popcount(suits), where(goes_out, options.jokers, 0))
-    play = group_at(rank_bit, suits, wild)
+    play = group_at(rank_bit, suits, wild, options.open_suits)
 
     is_better = where(options.trump, load(words[TRUMP]) > highest, 0)
     play = either(is_better, trump_play(options), play)
     highest = where(is_better, load(words[TRUMP]), highest)
-    if any_lane(where(options.size, options.run_ranks, any_suit(sketch.in_runs))):
+    if any_lane(where(options.size, options.run_starts, any_suit(sketch.in_runs))):
         sequence = sequence_choice(sketch, options, rules)
         is_better = where(sequence.code, load(words[SEQUENCE]) > highest, 0)
         play = either(is_better, sequence, play)

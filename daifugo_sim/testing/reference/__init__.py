@@ -4,7 +4,16 @@ It is slow, and shares no code with the engine. Cards and moves are card text in
 ("5h JK 7h", "pass"), and rules are names as `--rule` takes them. Comments cite the rules by clause.
 """
 
-from daifugo_sim.testing.reference.cards import DECK, JOKER, PASS, RANKS, SUITS, without, written
+from daifugo_sim.testing.reference.cards import (
+    DECK,
+    JOKER,
+    PASS,
+    RANKS,
+    SUITS,
+    cards_of,
+    without,
+    written,
+)
 from daifugo_sim.testing.reference.match import Match
 from daifugo_sim.testing.reference.options import HOUSE_RULES, Options, options_of, rule_names
 from daifugo_sim.testing.reference.plays import (
@@ -36,6 +45,7 @@ __all__ = [
     "Options",
     "Play",
     "Position",
+    "cards_of",
     "clears",
     "describe",
     "greedy_move",

@@ -15,6 +15,11 @@ def written(cards: Iterable[str]) -> str:
     return " ".join(sorted(cards, key=DECK.index))
 
 
+def cards_of(play: str) -> list[str]:
+    """The cards that a play takes from the hand. U5: "JK=5h" is the joker, with a declared suit."""
+    return [card.partition("=")[0] for card in play.split()]
+
+
 def without(cards: Iterable[str], taken: Iterable[str]) -> list[str]:
     """What is left of the cards. To take a card that is not there is a ValueError."""
     left = list(cards)

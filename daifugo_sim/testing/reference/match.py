@@ -6,8 +6,10 @@ from itertools import combinations
 from typing import Any
 
 from daifugo_sim.testing.reference import plays
-from daifugo_sim.testing.reference.cards import PASS, without, written
+from daifugo_sim.testing.reference.cards import PASS, cards_of, without, written
 from daifugo_sim.testing.reference.options import FORMAT_1_RULES, options_of, rule_names
+
+PASSES_TO_DRAW = 20  # U17
 
 
 class Match:
@@ -16,11 +18,17 @@ class Match:
     `titles` are the places by seat, from 0, in a hand before the first. The match takes the
     tributes of M3 and starts each hand by itself. Everything else, the cards given back and forced
     passes too, goes through `play`.
+
+    Under `uecda`, `draws` has for each hand an order of all the seats, or None for seat order. If
+    the hand is drawn (U17), those still in take the remaining places in that order. A deal that
+    does not start from the last winner (U3) is a ValueError when its hand starts, and ends the
+    match.
     """
 
+    over: bool
     held: list[list[str]]  # by seat, always in written order
     direction: int  # 1 or -1
-    waiting: list[int]  # who is yet to answer the table, from the seat in turn; none on a lead
+    waiting: list[int]  # who is yet to answer, from the seat in turn; none on a fresh table
     passed: set[int]  # on this table: since the last play, or under V8 since it cleared
     places: dict[int, int]  # by seat, for those who are out
 
@@ -29,6 +37,7 @@ class Match:
         deals: Sequence[Sequence[str]],
         rules: object = (),
         titles: Sequence[int] | None = None,
+        draws: Sequence[Sequence[int] | None] | None = None,
     ) -> None:
         self.options = options_of(rules)
         self.rules = rule_names(rules)
@@ -39,7 +48,10 @@ class Match:
             self._check(deal)
         if titles is not None and sorted(titles) != list(self._seats):
             raise ValueError(f"titles must be {list(self._seats)} in some order, not {titles}")
-        self.over = False
+        orders = [None] * len(deals) if draws is None else draws
+        self._draws = [list(self._seats if order is None else order) for order in orders]
+        if list(map(sorted, self._draws)) != [list(self._seats)] * len(deals):
+            raise ValueError(f"draws must be an order of the seats for each hand, not {draws}")
         self.points = [0 for _ in self._seats]
         self._deals = deals
         self._titles = list(titles or ())  # from before the first hand
@@ -114,6 +126,11 @@ class Match:
 
     def _start_hand(self, last_finish: list[int]) -> None:
         deal = [written(hand.split()) for hand in self._deals[len(self._hands)]]
+        if self.options.uecda and last_finish:  # U3
+            sizes = self.options.hand_sizes[last_finish[0]]
+            if [len(hand.split()) for hand in deal] != sizes:
+                raise ValueError(f"not dealt from the last winner, in hands of {sizes}: {deal}")
+        self.over = False
         self._hands.append({"deal": deal, "exchange": [], "turns": []})
         self.held = [hand.split() for hand in deal]
         self.direction = 1  # V10
@@ -121,6 +138,7 @@ class Match:
         self._last_finish = last_finish  # seats, from Millionaire to Beggar
         self._table: list[str] = []
         self._revolution = False  # T3
+        self._passes = 0  # U17: in a row
         self._debts: list[tuple[int, int, int]] = []  # M4: giver, taker, number of cards
         if last_finish and not self.options.no_exchange:  # M2, X1
             self._debts = [(last_finish[0], last_finish[-1], 2)]
@@ -151,8 +169,12 @@ class Match:
         self._table, self.waiting, self.passed = [], [], set()
 
     def _pass(self) -> None:
+        self.waiting = self.waiting or self._still_in(self._leader)  # U14: a pass on a lead
         self.passed.add(self.waiting.pop(0))
-        if not self.waiting:  # T1
+        self._passes += 1
+        if self.options.uecda and self._passes == PASSES_TO_DRAW:  # U17
+            self._end_hand()
+        elif not self.waiting:  # T1, U16
             self._clear()
 
     def _lay(self, seat: int, play: str) -> None:
@@ -161,7 +183,8 @@ class Match:
         self._revolution ^= plays.is_revolution(play, self.options)
         if plays.reverses(play, self.options):
             self.direction = -self.direction
-        self.held[seat] = without(self.held[seat], play.split())
+        self.held[seat] = without(self.held[seat], cards_of(play))
+        self._passes = 0
         if not self.held[seat]:
             self._go_out(seat, is_foul)
 
@@ -170,6 +193,8 @@ class Match:
             self.passed = set()
         others = [other for other in self._still_in(seat) if other not in {seat, *self.passed}]
         self.waiting = others[plays.skips(play, self.options) :]  # V11
+        if self.options.uecda and self.held[seat]:  # U15: the maker answers their own play
+            self.waiting.append(seat)
         if len(self._still_in()) == 1:  # M1
             self._end_hand()
         elif plays.clears(play, self._table, self.options) or not self.waiting:
@@ -190,10 +215,13 @@ class Match:
 
     def _end_hand(self) -> None:
         self._clear()
-        self.places[self._still_in()[0]] = self._free_places()[0]
+        for seat in self._draws[len(self._hands) - 1]:  # M1: the one left; U17: all who are
+            if seat not in self.places:
+                self.places[seat] = self._free_places()[0]
         finish = self._hands[-1]["finish"] = sorted(self.places, key=self.places.__getitem__)
-        for seat, place in self.places.items():  # M1, V1
-            self.points[seat] += self.options.players - 1 - place
-        self.over = len(self._hands) == len(self._deals)
-        if not self.over:
+        most = 5 if self.options.uecda else self.options.players - 1  # U18; M1, V1
+        for seat, place in self.places.items():
+            self.points[seat] += most - place
+        self.over = True
+        if len(self._hands) < len(self._deals):
             self._start_hand(finish)

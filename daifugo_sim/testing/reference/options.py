@@ -37,6 +37,7 @@ class Options:
     foul_eight: bool = False  # V14
     foul_spade_three: bool = False  # V14
     foul_two: bool = False  # V14
+    uecda: bool = False  # what no option says of U1 to U22; only the named table sets it
 
     @property
     def deck(self) -> list[str]:
@@ -51,7 +52,9 @@ class Options:
         return [[sizes[seat - first] for seat in seats] for first in seats]
 
     def by_name(self) -> dict[str, Any]:
-        return {field.replace("_", "-"): value for field, value in vars(self).items()}
+        """The options that can be chosen one by one."""
+        chosen = {field: value for field, value in vars(self).items() if field != "uecda"}
+        return {field.replace("_", "-"): value for field, value in chosen.items()}
 
 
 DEFAULTS = Options().by_name()
@@ -75,13 +78,17 @@ NAMED_TABLES = {
     " leader=millionaire",
     "japanese": "jokers=2 big-groups pass-lock quiet-sequences suit-lock spade-three"
     " fallen-millionaire foul-joker foul-eight foul-spade-three foul-two",
+    # U1, U4, U5, U9, U10, U12, U13, U14
+    "uecda": "players=5 leader=opener big-groups no-overlap sequence-revolution=5 spade-three"
+    " suit-lock pass-lock",
 }
 
 
 def options_of(rules: object) -> Options:
     """Read a collection of names, or anything whose `str` is names joined by "+".
 
-    An unknown name, a bad value or two values for one option is a ValueError.
+    An unknown name, a bad value, two values for one option, or a change to `uecda` other than
+    `no-exchange` is a ValueError.
     """
     if isinstance(rules, Options):
         return rules
@@ -91,8 +98,14 @@ def options_of(rules: object) -> Options:
 
 
 def rule_names(rules: object) -> list[str]:
-    """The names that a record has: in a fixed order, without named tables or defaults."""
-    chosen = options_of(rules).by_name()
+    """The names that a record has: in a fixed order, without defaults.
+
+    Named tables are spelt out, except `uecda`, which is more than its options.
+    """
+    options = options_of(rules)
+    if options.uecda:
+        return ["no-exchange", "uecda"] if options.no_exchange else ["uecda"]
+    chosen = options.by_name()
     return [name_of(name, value) for name, value in chosen.items() if value != DEFAULTS[name]]
 
 
@@ -112,12 +125,18 @@ def _read(text: str) -> Options:
     names = text.split("+") if text else []
     explicit = [_setting(name) for name in names if name not in NAMED_TABLES]
     implied = [_setting(each) for name in names for each in NAMED_TABLES.get(name, "").split()]
-    chosen: dict[str, Any] = {}
+    chosen: dict[str, Any] = {"uecda": "uecda" in names}
+    if chosen["uecda"] and (others := [name for name in names if not _suits_uecda(name)]):
+        raise ValueError(f"uecda takes no other option but no-exchange, not {others[0]!r}")
     for option, value in explicit + [pair for pair in implied if pair[0] not in dict(explicit)]:
         if chosen.setdefault(option, value) != value:
             both = f"{_text(chosen[option])} and {_text(value)}"
             raise ValueError(f"{option} must be given one value, not both {both}")
     return Options(**{option.replace("-", "_"): value for option, value in chosen.items()})
+
+
+def _suits_uecda(name: str) -> bool:
+    return name in ("uecda", "standard", "players=5") or name.partition("=")[0] == "no-exchange"
 
 
 def _setting(name: str) -> tuple[str, Any]:

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations, pairwise
 from typing import NamedTuple, TypedDict
 
-from daifugo_sim.testing.reference.cards import DECK, JOKER, PASS, RANKS, SUITS
+from daifugo_sim.testing.reference.cards import DECK, JOKER, PASS, RANKS, SUITS, cards_of
 from daifugo_sim.testing.reference.options import Options, options_of
 
 STANDARD = Options()
@@ -25,10 +25,11 @@ class Play(NamedTuple):
 
     is_sequence: bool
     size: int
-    rank: int  # P6: a group's rank or a sequence's lowest, as an index into RANKS
+    rank: int  # P6: a group's rank or a sequence's lowest, as an index into RANKS; U6: or -1
     jokers: int
     real_ranks: frozenset[str]
     real_suits: frozenset[str]
+    suits: frozenset[str]  # U7: with the one that the joker declares
 
     @property
     def has_joker(self) -> bool:
@@ -38,13 +39,14 @@ class Play(NamedTuple):
 @cache
 def describe(play: str) -> Play:
     """Read a play, which must be a group or a sequence in its written form."""
-    cards = play.split()
+    cards = cards_of(play)
     real = [card for card in cards if card != JOKER]
     ranks = frozenset(card[0] for card in real)
     suits = frozenset(card[1] for card in real)
     # P6: jokers that open a sequence stand for the ranks below the first real card.
     rank = RANKS.index(real[0][0]) - cards.index(real[0]) if real else len(RANKS)
-    return Play(len(ranks) > 1, len(cards), rank, cards.count(JOKER), ranks, suits)
+    with_declared = frozenset(card[-1] for card in play.split() if card != JOKER)
+    return Play(len(ranks) > 1, len(cards), rank, cards.count(JOKER), ranks, suits, with_declared)
 
 
 def groups(cards: Collection[str], size: int, rules: object = STANDARD) -> Iterator[str]:
@@ -55,7 +57,12 @@ def groups(cards: Collection[str], size: int, rules: object = STANDARD) -> Itera
     elif size <= 4 or options_of(rules).big_groups:  # V4
         by_rank = ([rank + suit for suit in SUITS if rank + suit in held] for rank in RANKS)
         found = (group for same in by_rank for group in combinations(same + jokers, size))
-        yield from dict.fromkeys(map(" ".join, found))  # V2: either joker makes the same move
+        plays = dict.fromkeys(map(" ".join, found))  # V2: either joker makes the same move
+        for play in plays:
+            if play.endswith(JOKER) and size <= 4 and options_of(rules).uecda:  # U5
+                yield from (f"{play}={play[0]}{suit}" for suit in SUITS if suit not in play)
+            else:
+                yield play
 
 
 def sequences(cards: Collection[str], size: int, rules: object = STANDARD) -> Iterator[str]:
@@ -67,9 +74,11 @@ def sequences(cards: Collection[str], size: int, rules: object = STANDARD) -> It
     wild = {"any": slice(size), "inner": slice(1, -1), "none": slice(0)}[options.sequence_jokers]
     for suit in SUITS:
         whole_suit = [rank + suit for rank in RANKS]
+        if options.uecda:  # U6: a place beyond each end, which no real card can fill
+            whole_suit = ["below", *whole_suit, "above"]
         if len(held.intersection(whole_suit)) + jokers < size:
             continue
-        for low in range(len(RANKS) - size + 1):
+        for low in range(len(whole_suit) - size + 1):
             run = whole_suit[low : low + size]
             missing = set(run) - held
             for used in range(len(missing), jokers + 1):
@@ -97,6 +106,9 @@ def _acting(play: str, ranks: str, options: Options) -> int:
 def clears(play: str, table: Sequence[str], rules: object = STANDARD) -> bool:
     """Whether a legal play on this table is a stop."""
     options = options_of(rules)
+    shape = describe(play)
+    if options.uecda and shape.is_sequence:  # U11: the joker in the 8's place cuts too
+        return shape.rank <= RANKS.index("8") < shape.rank + shape.size
     # T2, V9: a stopping rank. H3: the 3 of spades, which is all that ever covers the lone joker.
     return _acting(play, options.stop, options) > 0 or list(table[-1:]) == [JOKER]
 
@@ -138,12 +150,15 @@ def strength(play: str, inverted: bool) -> int:
 
 
 def locked_suits(table: Sequence[str], rules: object) -> frozenset[str] | None:
-    """H2: the suits that the table is locked to, if it is."""
-    if options_of(rules).suit_lock:
+    """H2, U13: the suits that the table is locked to, if it is."""
+    options = options_of(rules)
+    if options.uecda and JOKER in table:  # U13: the lone joker switches the lock off
+        return None
+    if options.suit_lock:
         for pair in pairwise(map(describe, table)):
-            definite = all(play.is_sequence or not play.has_joker for play in pair)
-            if definite and pair[0].real_suits == pair[1].real_suits:
-                return pair[0].real_suits
+            definite = options.uecda or all(play.is_sequence or not play.has_joker for play in pair)
+            if definite and pair[0].suits == pair[1].suits:
+                return pair[0].suits
     return None
 
 
@@ -165,7 +180,8 @@ def legal_moves(
     options, cards = options_of(rules), hand.split()
     if not table:  # P4
         shapes = [(kind, n) for n in range(1, len(cards) + 1) for kind in (groups, sequences)]
-        return sorted(play for kind, n in shapes for play in kind(cards, n, options))
+        leads = [play for kind, n in shapes for play in kind(cards, n, options)]
+        return sorted([*leads, PASS] if options.uecda else leads)  # U14
 
     if table[-1] == JOKER and options.spade_three and "3s" in cards:  # H3
         return ["3s", PASS]
@@ -179,7 +195,7 @@ def legal_moves(
         play
         for play in same_kind(cards, top.size, options)
         if strength(play, inverted) >= needed  # P5
-        and (lock is None or describe(play).real_suits <= lock)  # H2
+        and (lock is None or describe(play).suits <= lock)  # H2, U13
     ]
     return sorted([*covers, PASS])  # P5
 
@@ -192,7 +208,7 @@ def greedy_move(
 
     def preference(text: str) -> tuple[int, int, int, bool, list[str]]:
         play = describe(text)
-        suits = sorted(play.real_suits)  # their written order is alphabetical
+        suits = sorted(play.suits)  # their written order is alphabetical
         return play.jokers, strength(text, inverted), -play.size, play.is_sequence, suits
 
     plays = [move for move in legal_moves(hand, table, revolution, rules) if move != PASS]

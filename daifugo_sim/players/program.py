@@ -1,0 +1,63 @@
+"""A client of the UECda contest, as a player. Nothing here starts it: `uecda.host` does."""
+
+import dataclasses
+import os
+import shlex
+import shutil
+from typing import NoReturn
+
+from daifugo_sim.errors import InputError
+from daifugo_sim.files import expanded
+
+PREFIX = "program="
+
+
+@dataclasses.dataclass(frozen=True)
+class Program:
+    """A program that speaks the UECda protocol."""
+
+    command: str
+
+    def __post_init__(self) -> None:
+        if not self._words():
+            raise InputError(f"Name a command after {PREFIX}, as in {PREFIX}./client.")
+
+    def _words(self) -> list[str]:
+        words = shlex.shlex(self.command, posix=True)
+        words.whitespace_split, words.commenters = True, ""
+        words.escape *= os.sep != "\\"
+        try:
+            return list(words)
+        except ValueError as error:
+            raise InputError(f"Cannot split {self.command!r} into words: {error}.") from None
+
+    @property
+    def name(self) -> str:
+        """What a user types for it."""
+        return PREFIX + self.command
+
+    def found(self) -> tuple[list[str], str]:
+        """The words that start it, and the folder to start it in."""
+        first, *rest = self._words()
+        if not os.path.dirname(first) and (path := shutil.which(first)):
+            return [os.path.abspath(path), *rest], os.getcwd()
+        path = os.path.abspath(expanded(first))
+        if not os.path.isfile(path):
+            nor = "" if os.path.dirname(first) else ", here or on the PATH"
+            raise InputError(f"Cannot start {self.name}: there is no file {first}{nor}.")
+        if not os.access(path, os.X_OK):
+            raise InputError(
+                f"Cannot start {self.name}: {first} is not executable. Run chmod +x on it, or "
+                "put its interpreter before it."
+            )
+        return [path, *rest], os.path.dirname(path)
+
+    def refuse(self) -> NoReturn:
+        """Say why it cannot be used here."""
+        raise InputError(
+            f"{self.name} can play only in simulate, compare and tournament, since a program "
+            "needs whole matches and no seed repeats them. To see one again, keep it with --record."
+        )
+
+    def __call__(self, view: object, moves: object) -> NoReturn:
+        self.refuse()

@@ -1,0 +1,1 @@
+"""The UECda contest's protocol, from both sides. docs/contest.md describes it."""
