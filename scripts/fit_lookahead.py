@@ -205,7 +205,7 @@ def main() -> None:
     """Watch, fit and write."""
     ready = [Player(get_strategy(name)) for name in PLAYERS]
     players = np.array(
-        [(each.entry(False, SEATS), *each.for_engine(SEATS)[1:]) for each in ready], PLAYER
+        [(each.entry(False, SEATS).address, *each.for_engine(SEATS)[1:]) for each in ready], PLAYER
     )
     decisions, guesses = np.zeros(DECISIONS, DECISION), np.zeros(DECISIONS // 4, GUESS)
     watch(blank(MATCH), blank(SEATED), blank(OFFER), players, decisions, guesses)

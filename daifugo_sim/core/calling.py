@@ -1,5 +1,6 @@
 """How the engine calls a compiled strategy: by address, so that each compiles alone."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numba
@@ -14,6 +15,13 @@ from daifugo_sim.core.state import SCRATCH, SEEN, Record
 from daifugo_sim.jit.addresses import calls_by_address
 from daifugo_sim.jit.compiling import twin_of
 
+HISTORY, OWN = 1, 2
+"""The parts of a view that the fast loop fills only for a strategy that reads them.
+
+`HISTORY` is all that `match.look` works out, and the turns. `OWN` is the scratch.
+"""
+
+MARKS = {HISTORY: "history", OWN: "own"}
 VIEW_PARTS = {"seen": numba.from_dtype(SEEN), "scratch": numba.from_dtype(SCRATCH)}
 
 
@@ -47,6 +55,11 @@ class _ViewModel(models.StructModel):
 def entry_for(view: ViewType) -> Any:
     """A strategy's way in: the view, the legal moves, and the address of its parameters' values."""
     return types.int64(view, types.int64[::1], types.int64)
+
+
+def reads_of(marks: Collection[str]) -> int:
+    """The parts that are read by code with these marks."""
+    return sum(part for part, mark in MARKS.items() if mark in marks)
 
 
 def view_of(seen: Record, scratch: Record) -> Any:

@@ -14,9 +14,9 @@ from daifugo_sim.jit.compiling import jitable
 GREEDY, RANDOM, OUTSIDE = range(3)
 """Deciders that need no address. An outside one, such as Python code, answers between calls."""
 
-PLAYER = record_type("plays", "gives", "values")
+PLAYER = record_type("plays", "gives", "values", "reads")
 """Who decides a seat's turns and its gifts (one of the above, or the address of a compiled
-entry), and the address of the strategy's parameters."""
+entry), the address of the strategy's parameters, and the parts of the view that it reads."""
 
 SEATED = record_type("refused", players=(PLAYER, MAX_SEATS))
 """The players by seat, and the illegal move if one of them has made one."""

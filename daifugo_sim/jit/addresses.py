@@ -14,12 +14,6 @@ from numba.extending import intrinsic
 from daifugo_sim.jit.compiling import twin_of
 
 
-def address_of_code(dispatcher: Any, signature: Any) -> int:
-    """Where a compiled function starts. That holds only while its dispatcher lives."""
-    compiled = dispatcher.overloads[signature.args]
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
-
-
 def calls_by_address(function: Callable[..., Any], callee: Any) -> None:
     """Compile `function(address, *arguments)` as a call of code with the signature `callee`."""
     result, arguments = callee.return_type, callee.args

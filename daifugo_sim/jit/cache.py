@@ -31,6 +31,7 @@ from numba.core.serialize import dumps
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(rb"^ *(?:from|import) (daifugo_sim[\w.]*)(?: import (\([^)]*|.*))?", re.M)
 _KEPT_SECONDS = 30 * 24 * 3600
+MOST_BYTES = 200 * 10**6
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 log = logging.getLogger("daifugo_sim")
@@ -102,9 +103,15 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _sweep() -> None:
-    with contextlib.suppress(OSError):
-        for entry in cache_folder().glob("*.compiled"):
-            if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+    """Drop what has long gone unused, and the least lately used beyond the cache's size."""
+    entries, total = [], 0
+    for entry in cache_folder().glob("*.compiled"):
+        with contextlib.suppress(OSError):  # another process may be sweeping too
+            entries.append((entry.stat().st_mtime, entry.stat().st_size, entry))
+    for used, size, entry in sorted(entries, reverse=True):
+        total += size
+        if total > MOST_BYTES or used < time.time() - _KEPT_SECONDS:
+            with contextlib.suppress(OSError):
                 entry.unlink()
 
 
@@ -113,45 +120,76 @@ def _say_once(message: str) -> None:
     log.warning(message)
 
 
-class DiskCache(NullCache):
-    """Stands in for a dispatcher's cache. Any trouble with the disk just means compiling."""
+class Slot:
+    """The place on disk for code made from one of our modules, and from whatever `key` stands for.
 
-    def __init__(self, module: str, name: str) -> None:
-        self._module, self._name = module, name
+    Any trouble with the disk just means compiling. That is said, unless the slot is `quiet`.
+    """
 
-    def _path(self, signature: Any) -> Path:
-        key = (
-            (self._module, source_digest(self._module), str(signature)),
+    def __init__(self, module: str, name: str, key: object, quiet: bool = False) -> None:
+        settings = "BOUNDSCHECK", "OPT", "DEBUGINFO_DEFAULT"
+        parts = (
+            (module, source_digest(module), key),
             (sys.version, numba.__version__, llvmlite.__version__, np.__version__),
             cpu_target.target_context.codegen().magic_tuple(),
-            (numba.config.BOUNDSCHECK, numba.config.OPT, numba.config.DEBUGINFO_DEFAULT),
+            [getattr(numba.config, each) for each in settings],
         )
-        digest = hashlib.sha256(repr(key).encode()).hexdigest()
-        return cache_folder() / f"{self._name}-{digest[:32]}.compiled"
+        self.name = f"{name}-{hashlib.sha256(repr(parts).encode()).hexdigest()[:32]}"
+        self._module, self._quiet = module, quiet
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
+    @property
+    def _path(self) -> Path:
+        return cache_folder() / f"{self.name}.compiled"
+
+    def is_filled(self) -> bool:
+        """Whether there seems to be something to read."""
         with contextlib.suppress(OSError):
-            path = self._path(sig)
-            content = path.read_bytes()
+            return self._path.exists()
+        return False
+
+    def read(self) -> bytes | None:
+        """What was written, if it is there and whole."""
+        with contextlib.suppress(OSError):
+            content = self._path.read_bytes()
             checksum, payload = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
             if hashlib.sha256(payload).digest() == checksum:
                 with contextlib.suppress(OSError):
-                    path.touch()  # in use, so not to be swept
-                rtsys.initialize(target_context)
-                return CompileResult._rebuild(target_context, *pickle.loads(payload))
-        _say_once("Compiling for this machine. It takes some seconds, and only the first time.")
+                    self._path.touch()  # in use, so not to be swept
+                return payload
+        if not self._quiet:
+            _say_once("Compiling for this machine. It takes some seconds, and only the first time.")
         return None
 
-    def save_overload(self, sig: Any, data: Any) -> None:
-        holds_addresses = data.library.has_dynamic_globals  # good in this process alone
-        if holds_addresses or not _is_as_hashed(self._module):
+    def write(self, payload: bytes) -> None:
+        """Keep it, unless our source has been edited since it was imported."""
+        if not _is_as_hashed(self._module):
             return
-        payload = dumps(data._reduce())
         try:
-            _write(self._path(sig), hashlib.sha256(payload).digest() + payload)
+            _write(self._path, hashlib.sha256(payload).digest() + payload)
+            _sweep()
         except OSError as error:
             _say_once(
                 f"Cannot keep compiled code ({error.strerror or error}), so every run will "
                 "compile. Set DAIFUGO_CACHE_DIR to a folder that you can write to."
             )
-        _sweep()
+
+
+class DiskCache(NullCache):
+    """Stands in for a dispatcher's cache."""
+
+    def __init__(self, module: str, name: str) -> None:
+        self._module, self._name = module, name
+
+    def slot(self, signature: Any) -> Slot:
+        """Where the code for these types of arguments is kept."""
+        return Slot(self._module, self._name, str(signature))
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        if (payload := self.slot(sig).read()) is None:
+            return None
+        rtsys.initialize(target_context)
+        return CompileResult._rebuild(target_context, *pickle.loads(payload))
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        if not data.library.has_dynamic_globals:  # or it holds addresses of this process
+            self.slot(sig).write(dumps(data._reduce()))

@@ -22,12 +22,10 @@ from daifugo_sim.jit.inlining import ForInlining
 F = TypeVar("F", bound=Callable[..., Any])
 
 JIT = not numba.config.DISABLE_JIT
-INLINED = {
-    "forceinline": True,
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-    "pipeline_class": ForInlining,
-}
+LINKED = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": ForInlining}
+"""numba's options for a function that only compiled code calls."""
+
+INLINED = {"forceinline": True, "error_model": "numpy", **LINKED}
 
 JITABLE: set[Callable[..., Any]] = set()
 """Our functions that compiled code can call as they are."""

@@ -15,10 +15,10 @@ import daifugo_sim.players.helpers  # noqa: F401  (teaches numba the card text f
 from daifugo_sim.core.calling import VIEW, ViewType, call_at, entry_for
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
-from daifugo_sim.jit.addresses import address_of, address_of_code, value_at
-from daifugo_sim.jit.cache import DiskCache
-from daifugo_sim.jit.compiling import INLINED, collecting_later, kernel
-from daifugo_sim.jit.inlining import ForInlining
+from daifugo_sim.jit.addresses import address_of, value_at
+from daifugo_sim.jit.cache import Slot
+from daifugo_sim.jit.compiling import INLINED, LINKED, kernel
+from daifugo_sim.jit.units import Unit, finder_of, unit_of
 from daifugo_sim.players.chance import seed_shared_generators
 from daifugo_sim.players.compile_errors import Uncompilable, explain, screen
 from daifugo_sim.players.definition import Definition
@@ -28,8 +28,6 @@ from daifugo_sim.players.view import View
 
 StandIn = Callable[[Definition], Any]
 
-_ENTRIES: list[Any] = []  # an address is good only while its dispatcher lives
-_OURS: dict[str, "Cloner"] = {}  # our own code never changes, so its entries share their helpers
 
 
 @kernel
@@ -66,9 +64,8 @@ class Cloner:
     another strategy; with none, every copy is plain Python.
     """
 
-    def __init__(self, package: str, stand_in: StandIn | None, **options: Any) -> None:
+    def __init__(self, package: str, stand_in: StandIn | None) -> None:
         self._package, self._stand_in = package, stand_in
-        self._options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **options}
         self._done: dict[FunctionType, Any] = {}
         self._arrays: dict[int, Any] = {}
 
@@ -98,7 +95,7 @@ class Cloner:
     def function(self, function: FunctionType, options: dict[str, Any]) -> Any:
         if function not in self._done:
             self._done[function] = None
-            compiled = numba.njit(boundscheck=True, forceinline=True, **options, **self._options)
+            compiled = numba.njit(boundscheck=True, forceinline=True, **options, **LINKED)
             copy = self._copy(function)
             self._done[function] = compiled(copy) if self._stand_in else copy
         if self._done[function] is None:
@@ -144,61 +141,47 @@ def compile_entry(
     arguments: tuple[str, ...],
     defaults: Mapping[str, Value],
     seeds_generators: bool,
-    kept_as: str | None,
-    stand_in: StandIn,
+    cloner: Cloner,
     seats: int,
-) -> int:
-    """The address of an entry that calls `function` with these of its strategy's parameters.
-
-    Its view has `seats`. A built-in's entry is kept on disk under the name `kept_as`.
-    """
+    slot: Slot | None,
+) -> Unit:
+    """An entry that calls `function` with these of its parameters, and a view of so many seats."""
     passed = "".join(
         f", {name}={type(default).__name__}(value_at(values, {index}))"
         for index, (name, default) in enumerate(defaults.items())
         if name in arguments
     )
-    package = package_of(function)
-    if kept_as:
-        cloner = _OURS.pop(package, None) or Cloner(package, stand_in, pipeline_class=ForInlining)
-    else:
-        cloner = Cloner(package, stand_in)
     try:
         source = _define(
             "def function(view, moves, values):\n"
             f"    {'seed(view)' if seeds_generators else ''}\n"
             f"    return as_move(strategy(view, moves{passed}))",
-            f"entry_of_{(kept_as or 'user').replace('-', '_')}",
+            "entry",
             strategy=cloner.value(function),
             seed=seed_shared_generators,
             value_at=value_at,
             as_move=_as_move,
         )
-        entry = numba.njit(no_cfunc_wrapper=True)(source)
-        if kept_as:
-            entry._cache = DiskCache(function.__module__, kept_as)
-        with collecting_later():
-            entry.compile(signature := entry_for(ViewType(seats)))
+        return unit_of(numba.njit(**LINKED)(source), entry_for(ViewType(seats)), slot)
     except Exception as error:  # numba's errors have no one base class
         raise explain(function, error) from None
-    if kept_as:  # only now, since one that was interrupted is left half done
-        _OURS[package] = cloner
-    _ENTRIES.append(entry)
-    return address_of_code(entry, signature)
 
 
-def caller_of(plays: int, gives: int, values: Mapping[str, Value]) -> Any:
+def caller_of(plays: Unit, gives: Unit, values: Mapping[str, Value]) -> Any:
     """What stands for a strategy in another's code: a call by address, which compiles at once."""
     signature = "".join(f", {name}={value!r}" for name, value in values.items())
     packed = "".join(f"1.0 * {name}, " for name in values)
     source = _define(
         f"def function(_view, _moves{signature}):\n"
-        f"    _entry = {gives} if _view.to_give else {plays}\n"
+        "    _entry = _gives() if _view.to_give else _plays()\n"
         f"    return _call_at(_entry, _view, _array(_moves), _address_of(({packed}0.0,)))",
         "another_strategy",
+        _plays=finder_of(plays),
+        _gives=finder_of(gives),
         _call_at=call_at,
         _address_of=address_of,
         _array=as_moves,
         inf=math.inf,  # as a default's repr may spell them
         nan=math.nan,
     )
-    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)(source)
+    return numba.njit(**LINKED)(source)

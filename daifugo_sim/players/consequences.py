@@ -8,25 +8,25 @@ from daifugo_sim.core.plays import play_of
 from daifugo_sim.core.table import Table, inverted, step
 from daifugo_sim.jit.bits import lowest_bit, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
-from daifugo_sim.players.view import View, seen_by, table_of
+from daifugo_sim.players.view import View, at_hand, table_of
 
 
 @jitable
 def _effects(view: View, move: Move) -> Effects:
     top, revolution = play_of(view.table).code, table_of(view).revolution
     goes_out = view.hand == cards(move)
-    return effects_of(play_of(int(move)), top, goes_out, revolution, seen_by(view).rules)
+    return effects_of(play_of(int(move)), top, goes_out, revolution, at_hand(view).rules)
 
 
 @jitable
 def _table_after(view: View, move: Move) -> Table:
-    return step(table_of(view), view.hand, int(move), seen_by(view).rules).table
+    return step(table_of(view), view.hand, int(move), at_hand(view).rules).table
 
 
 @jitable
 def stop_cards(view: View) -> Cards:
     """Every card whose rank clears the table, as a bitboard: the 8s in the standard game."""
-    ranks, found = int(seen_by(view).rules.stop), 0
+    ranks, found = int(at_hand(view).rules.stop), 0
     while ranks:
         found, ranks = found | THREES << 4 * lowest_index(ranks), ranks & (ranks - 1)
     return found
@@ -63,7 +63,7 @@ def leaves_foul(view: View, move: Move) -> bool:
 
     It reckons with the revolution as the move leaves it.
     """
-    rules = seen_by(view).rules
+    rules = at_hand(view).rules
     if not has_fouls(rules):
         return False
     rest = less(view.hand, cards(move))

@@ -1,27 +1,34 @@
 """A strategy made ready to play. This is where its code and values are read."""
 
+import contextlib
 import copy
 import functools
 import inspect
 import os
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from daifugo_sim.core.calling import reads_of
 from daifugo_sim.core.deciding import GREEDY, OUTSIDE
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.errors import InputError
+from daifugo_sim.jit.cache import Slot
 from daifugo_sim.jit.compiling import JIT
+from daifugo_sim.jit.units import Unit
 from daifugo_sim.players import chance, compiler, sources
 from daifugo_sim.players.definition import IN_THE_ENGINE, Definition, Function, first_move
 from daifugo_sim.players.fingerprint import Fingerprint, fingerprint_of
+from daifugo_sim.players.keeping import key_for
 from daifugo_sim.players.parameters import name_of
 from daifugo_sim.players.view import View, widest
 
-_ENTRIES: dict[tuple[Any, ...], tuple[int, Any]] = {}  # by all that goes into the compiled code
+_ENTRIES: dict[tuple[Any, ...], tuple[Unit, Any]] = {}  # by all that goes into the compiled code
+_CLONERS: dict[bool, tuple[Any, compiler.Cloner]] = {}  # the last for our code, and for a user's
 
 
 class Player:
@@ -37,7 +44,7 @@ class Player:
         self.in_python = not (strategy._jit and JIT)
         functions = strategy._plays, strategy._gives
         self._names = [list(inspect.signature(each).parameters)[2:] for each in functions]
-        self._entries: dict[tuple[bool, int], int] = {}
+        self._entries: dict[tuple[bool, int], Unit] = {}
         self._take_values(strategy)
         roots, package = [*functions, strategy._jit], sources.package_of(strategy._plays)
         self.reached = [] if strategy._built_in else sources.reached(roots, package)
@@ -79,13 +86,13 @@ class Player:
         is_live = self.in_python or own._built_in  # plain Python reads its values as it goes
         return bool(is_live or self.fingerprint.key == fingerprint_of(own).key)
 
-    def entry(self, gives: bool, seats: int) -> int:
-        """The address of its code for turns or for gifts, at so many seats. It may compile."""
+    def entry(self, gives: bool, seats: int) -> Unit:
+        """Its code for turns or for gifts, at so many seats. It may compile."""
         if (gives, seats) not in self._entries:
             self._entries[gives, seats] = self._find_entry(gives, seats)
         return self._entries[gives, seats]
 
-    def _find_entry(self, gives: bool, seats: int) -> int:
+    def _find_entry(self, gives: bool, seats: int) -> Unit:
         strategy, arguments = self.strategy, tuple(self._arguments[gives])
         function = strategy._gives if gives else strategy._plays
         name = "first_move" if function is first_move else strategy._built_in
@@ -94,27 +101,30 @@ class Player:
         if (self.fingerprint.key, form) not in _ENTRIES:
             del self.fingerprint  # what is compiled now must be filed under the values of now
         if (key := (self.fingerprint.key, form)) not in _ENTRIES:
-            kept_as = name and f"{name}-{'gives' if gives else 'plays'}"
-            seeds = self.seeds_generators and not kept_as
-            stand_in = functools.partial(_stand_in, seats=seats)
-            address = compiler.compile_entry(
-                function, arguments, strategy._defaults, seeds, kept_as, stand_in, seats
-            )
-            _ENTRIES[key] = address, self.fingerprint.unknown
+            if name:
+                slot: Slot | None = Slot(function.__module__, name, gives)
+            else:
+                kept = key_for(strategy, self.fingerprint)
+                slot = Slot("daifugo_sim", "user", (kept, form), quiet=True) if kept else None
+            seeds, defaults = self.seeds_generators and not name, strategy._defaults
+            with _cloner_for(function, None if name else self.fingerprint, seats) as cloner:
+                unit = compiler.compile_entry(
+                    function, arguments, defaults, seeds, cloner, seats, slot
+                )
+            _ENTRIES[key] = unit, self.fingerprint.unknown
         return _ENTRIES[key][0]
 
-    def for_engine(self, seats: int) -> tuple[int, int, int]:
+    def for_engine(self, seats: int) -> tuple[int, int, int, int]:
         """The fields of a `PLAYER` record. They are good for as long as this object lives."""
         if (decider := IN_THE_ENGINE.get(self.strategy._built_in or "")) is not None:
-            return decider, decider, 0
-        plays = OUTSIDE if self.in_python else self.entry(False, seats)
-        if self.strategy._gives is first_move:
-            return plays, GREEDY, self._values.ctypes.data
-        return (
-            plays,
-            OUTSIDE if self.in_python else self.entry(True, seats),
-            self._values.ctypes.data,
-        )
+            return decider, decider, 0, 0
+        plays = gives = OUTSIDE
+        marks, has_gifts = set[str](), self.strategy._gives is not first_move
+        if not self.in_python:
+            units = [self.entry(each, seats) for each in (False, True)[: 1 + has_gifts]]
+            plays, gives = units[0].address, units[-1].address
+            marks = marks.union(*(each.marks for each in units))
+        return plays, gives if has_gifts else GREEDY, self._values.ctypes.data, reads_of(marks)
 
     def get_ready(self, seats: int) -> None:
         """Compile all that `choose` will need."""
@@ -125,7 +135,7 @@ class Player:
         """Its choice, not yet checked against the rules."""
         if self.in_python:
             return self.choose_in_python(view, moves, view.to_give > 0)
-        entry = self.entry(view.to_give > 0, view._seats)
+        entry = self.entry(view.to_give > 0, view._seats).address
         return compiler.call_entry(entry, widest(view), moves, self._values.ctypes.data)
 
     def choose_in_python(self, view: View, moves: Moves, gives: bool) -> Move:
@@ -170,6 +180,23 @@ class Player:
         name = name_of(self.strategy._plays)
         values = ", ".join(f"{key}={value}" for key, value in self.strategy._changed.items())
         return f"ds.get_strategy({name}).with_parameters({values})" if values else name
+
+
+@contextlib.contextmanager
+def _cloner_for(
+    function: Function, fingerprint: Fingerprint | None, seats: int
+) -> Iterator[compiler.Cloner]:
+    """The last cloner if it copied the same values, so that entries share their helpers.
+
+    Our own code has no fingerprint, as it never changes.
+    """
+    wanted, is_ours = (fingerprint and fingerprint.key, seats), fingerprint is None
+    last, cloner = _CLONERS.pop(is_ours, (None, None))
+    if cloner is None or last != wanted:
+        stand_in = functools.partial(_stand_in, seats=seats)
+        cloner = compiler.Cloner(sources.package_of(function), stand_in)
+    yield cloner
+    _CLONERS[is_ours] = wanted, cloner  # only now, since one that was interrupted is half done
 
 
 def _stand_in(strategy: Definition, seats: int) -> Any:

@@ -9,7 +9,7 @@ from numba.extending import NativeValue, overload_attribute, overload_method, ty
 from numpy.typing import NDArray
 
 from daifugo_sim.core import table as tables
-from daifugo_sim.core.calling import VIEW, VIEW_PARTS, ViewType
+from daifugo_sim.core.calling import HISTORY, MARKS, OWN, VIEW, VIEW_PARTS, ViewType
 from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.rules import Rules
@@ -19,6 +19,7 @@ from daifugo_sim.core.streams import FRACTION_BITS, draw
 from daifugo_sim.core.table import Table
 from daifugo_sim.jit.bits import where
 from daifugo_sim.jit.compiling import INLINED, compiled_as, implemented_by, jitable, twin_of
+from daifugo_sim.jit.units import leave_marks
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.players.by_seat import members_by_seat, nibbles_by_seat, words_by_seat
 from daifugo_sim.players.in_force import in_force, in_force_from
@@ -57,12 +58,12 @@ class View:
     @property
     def seat(self) -> int:
         """Your seat, from 0."""
-        return int(seen_by(self).seat)
+        return int(at_hand(self).seat)
 
     @property
     def hand(self) -> Cards:
         """Your cards, as a bitboard."""
-        return int(seen_by(self).hand)
+        return int(at_hand(self).hand)
 
     @property
     def unseen(self) -> Cards:
@@ -128,7 +129,7 @@ class View:
     @property
     def to_give(self) -> int:
         """How many cards are to be given back now: 2 or 1 in the exchange, and 0 in play."""
-        return int(seen_by(self).to_give)
+        return int(at_hand(self).to_give)
 
     @property
     def gave(self) -> Cards:
@@ -143,7 +144,7 @@ class View:
     @property
     def titles(self) -> BySeat:
         """Each seat's title from the last hand, or -1 in hand 1."""
-        return nibbles_by_seat(self, seen_by(self).last_titles | -1 << 4 * rules_of(self).players)
+        return nibbles_by_seat(self, at_hand(self).last_titles | -1 << 4 * rules_of(self).players)
 
     @property
     def finished(self) -> BySeat:
@@ -155,17 +156,17 @@ class View:
     @property
     def points(self) -> BySeat:
         """Each seat's points from the hands that have ended."""
-        return words_by_seat(self, seen_by(self).points)
+        return words_by_seat(self, at_hand(self).points)
 
     @property
     def hand_number(self) -> int:
         """Which hand of the match this is, from 1."""
-        return int(seen_by(self).hand_number)
+        return int(at_hand(self).hand_number)
 
     @property
     def hand_count(self) -> int:
         """How many hands the match has."""
-        return int(seen_by(self).hand_count)
+        return int(at_hand(self).hand_count)
 
     @property
     def rules(self) -> Rules:
@@ -200,6 +201,11 @@ def seen_by(view: View) -> Record:
     return view._seen
 
 
+def at_hand(view: View) -> Record:
+    """The same, for the fields that are always filled: all but those of `calling.HISTORY`."""
+    return view._seen
+
+
 def scratch_of(view: View) -> Record:
     """The `SCRATCH` record behind a view."""
     return view._scratch
@@ -213,7 +219,7 @@ def widest(view: View) -> View:
 
 
 def _rules_compiled(view: View) -> Rules:
-    return in_force(seen_by(view).options)
+    return in_force(at_hand(view).options)
 
 
 @compiled_as(_rules_compiled)
@@ -236,20 +242,27 @@ def _retyped(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return args[0]
 
 
+@twin_of(at_hand, _part_of("seen"))
+def _at_hand(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.extract_value(args[0], 0)
+
+
 @twin_of(seen_by, _part_of("seen"))
 def _seen_by(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    leave_marks(builder, [MARKS[HISTORY]])
     return builder.extract_value(args[0], 0)
 
 
 @twin_of(scratch_of, _part_of("scratch"))
 def _scratch_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    leave_marks(builder, [MARKS[OWN]])
     return builder.extract_value(args[0], 1)
 
 
 @jitable
 def table_of(view: View) -> Table:
     """The table that a view shows."""
-    return read_table(seen_by(view).table)
+    return read_table(at_hand(view).table)
 
 
 @jitable

@@ -3,7 +3,7 @@
 from daifugo_sim.core.moves import as_group
 from daifugo_sim.core.yardsticks import random_gift, random_move
 from daifugo_sim.players import kit as ds
-from daifugo_sim.players.view import scratch_of, seen_by, table_of
+from daifugo_sim.players.view import at_hand, scratch_of, table_of
 
 
 def _choose(view: ds.View, moves: ds.Moves) -> int:
@@ -12,7 +12,7 @@ def _choose(view: ds.View, moves: ds.Moves) -> int:
         if view.to_give:
             choice = as_group(random_gift(view.hand, view.to_give, scratch.stream))
         else:
-            choice = random_move(view.hand, table_of(view), seen_by(view).rules, scratch.stream)
+            choice = random_move(view.hand, table_of(view), at_hand(view).rules, scratch.stream)
         scratch.draws = 2
         if choice in moves:  # a caller may offer fewer, and drawing again keeps those uniform
             return choice

@@ -1,0 +1,113 @@
+"""Small arrays on the stack.
+
+An entry returns an integer, so no array outlives the call. They are cut one after another from a
+block in its frame, and only one that no longer fits comes from the heap. No other thread can see
+them, so their reference counts are plain sums.
+
+numba's own functions, such as `np.zeros`, are compiled once for all their callers. So the change is
+made in the linked code, by giving their calls other functions to reach.
+"""
+
+import re
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from daifugo_sim.jit.machine import ENTRY, optimise
+
+BYTES = 32 * 1024
+_ALLOCATE = "NRT_MemInfo_alloc_aligned"
+_BLOCK = f"[{BYTES // 8} x i64]"  # its first word counts the bytes that are taken
+
+# An array's data lies 64 bytes after its header: the count of references, and at word 3 that place.
+# The block of this name is full. Only in the entry itself is it replaced by one with room.
+_ALLOCATOR = f"""
+@block = internal global {_BLOCK} zeroinitializer
+declare i8* @NRT_MemInfo_alloc(i64)
+
+define i8* @allocate(i64 %size, i32 %alignment) alwaysinline {{
+    %header = call noalias i8* @cut({_BLOCK}* @block, i64 %size)
+    %failed = icmp eq i8* %header, null
+    br i1 %failed, label %done, label %fill
+fill:
+    %words = bitcast i8* %header to i8**
+    %place = getelementptr i8*, i8** %words, i64 3
+    %data = getelementptr inbounds i8, i8* %header, i64 64
+    store i8* %data, i8** %place
+    br label %done
+done:
+    ret i8* %header
+}}
+
+define noalias i8* @cut({_BLOCK}* %block, i64 %size) noinline nounwind {{
+    %counter = bitcast {_BLOCK}* %block to i64*
+    %left = load i64, i64* %counter
+    %padded = add i64 %size, 95
+    %needed = and i64 %padded, -32
+    %fits = icmp ult i64 %needed, %left
+    br i1 %fits, label %stack, label %heap
+stack:
+    %start = sub i64 %left, %needed
+    store i64 %start, i64* %counter
+    %bytes = bitcast i64* %counter to i8*
+    %header = getelementptr i8, i8* %bytes, i64 %start
+    %references = bitcast i8* %header to i64*
+    store i64 {2**62}, i64* %references
+    ret i8* %header
+heap:
+    %larger = add i64 %size, 64
+    %other = call i8* @NRT_MemInfo_alloc(i64 %larger)
+    ret i8* %other
+}}
+"""
+
+_COUNTERS = """
+declare void @NRT_MemInfo_call_dtor(i8*)
+
+define void @count(i8* %header, i64 %change) alwaysinline {
+    %is_none = icmp eq i8* %header, null
+    br i1 %is_none, label %done, label %add
+add:
+    %references = bitcast i8* %header to i64*
+    %before = load i64, i64* %references
+    %after = add i64 %before, %change
+    store i64 %after, i64* %references
+    %was_one = icmp eq i64 %before, 1
+    %falls = icmp slt i64 %change, 0
+    %is_free = and i1 %was_one, %falls
+    br i1 %is_free, label %free, label %done
+free:
+    call void @NRT_MemInfo_call_dtor(i8* %header) cold
+    br label %done
+done:
+    ret void
+}
+"""
+
+
+def _counted_plainly(text: str) -> Any:
+    text = re.sub(r"(call void )@NRT_incref\(([^\n]*)\)", r"\1@count(\2, i64 1)", text)
+    text = re.sub(r"(call void )@NRT_decref\(([^\n]*)\)", r"\1@count(\2, i64 -1)", text)
+    module = llvm.parse_assembly(f"{text}\ndeclare void @count(i8*, i64)")
+    module.link_in(llvm.parse_assembly(_COUNTERS))
+    module.get_function("count").linkage = "internal"
+    return module
+
+
+def with_arena(module: Any) -> Any:
+    """The same code with its small arrays on the stack. It must not hand any to Python."""
+    if _ALLOCATE not in {function.name for function in module.functions}:
+        return module
+    module.get_function(_ALLOCATE).name = "allocate"
+    module.link_in(llvm.parse_assembly(_ALLOCATOR))
+    module.get_function("allocate").linkage = "internal"
+    optimise(module, 1)  # which inlines the allocations
+
+    def own_block(entry: re.Match[str]) -> str:
+        start = f"%block = alloca {_BLOCK}, align 32\n"
+        start += f"%block.left = bitcast {_BLOCK}* %block to i64*\n"
+        start += f"store i64 {BYTES}, i64* %block.left\n"
+        return entry[1] + start + re.sub(r"@block\b", "%block", entry[2])
+
+    body = rf"(?ms)^(define [^\n]* @{ENTRY}\([^\n]*\n(?:\S[^\n]*\n)?)(.*?^}})"
+    return _counted_plainly(re.sub(body, own_block, str(module)))
