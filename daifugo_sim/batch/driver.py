@@ -8,10 +8,13 @@ from numpy.typing import NDArray
 
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.hosted import play_hosted
-from daifugo_sim.batch.lockstep import ROOM, at_a_first_table, at_any_table
+from daifugo_sim.batch.lanes.answers import answers_for
+from daifugo_sim.batch.lanes.deals import deals_of
+from daifugo_sim.batch.lanes.loop import loop_for
+from daifugo_sim.batch.lanes.room import ROOM
 from daifugo_sim.batch.loop import RUN, play_matches
 from daifugo_sim.batch.plan import Plan
-from daifugo_sim.core.deciding import ASK_OUTSIDE, HAND_OVER, ILLEGAL
+from daifugo_sim.core.deciding import ASK_OUTSIDE, HAND_OVER, ILLEGAL, OUTSIDE
 from daifugo_sim.core.match import write_log
 from daifugo_sim.core.seats import of_seat
 from daifugo_sim.core.setup import Setup
@@ -57,9 +60,13 @@ def _play_in_lanes(plan: Plan, chunk: Chunk, tables: NDArray[np.int64]) -> None:
     room.seed, room.first, room.balanced = setup.seed, chunk.first, setup.balanced
     set_terms(room["lanes"]["match"]["seen"], setup)
     lineups, cause = plan.entries[tables], None  # a compile error is no failure in play
-    loop = at_a_first_table if setup.masks.format == 1 else at_any_table
+    loop, answers = loop_for(setup), answers_for(setup)
+    room.answers = answers.address if (lineups["plays"] > OUTSIDE).any() else 0
+    room.reads = np.bitwise_or.reduce(lineups["reads"], axis=None)
+    deals = deals_of(setup, chunk.first, chunk.stop)
+    loop.address  # noqa: B018
     try:
-        if loop(room, lineups, chunk.seatings, chunk.outcomes):
+        if loop(room, lineups, deals, chunk.seatings, chunk.outcomes):
             return
     except Exception as error:
         cause = error
@@ -94,7 +101,7 @@ def _play_one_by_one(
         raise StrategyError(message + advice, game_of(history)) from error
     if status != HAND_OVER:
         history, player, advice = _scene(plan, run, tables, logs)
-        answer = run.seated.refused if status == ILLEGAL else answer
+        answer = run.seated.answer if status == ILLEGAL else answer
         message = failures.refused(history.course, player, answer)
         raise StrategyError(message + advice, game_of(history))
 

@@ -44,7 +44,7 @@ def play_matches(
     match, seen, players = run.match, run.match.seen, run.match.seen.rules.players
     if run.waiting:
         if not allows(match, answer, seen.rules):
-            run.seated.refused = answer
+            run.seated.answer = answer
             return ILLEGAL
         apply(match, answer)
 

@@ -15,13 +15,14 @@ from daifugo_sim.core.state import SCRATCH, SEEN, Record
 from daifugo_sim.jit.addresses import calls_by_address
 from daifugo_sim.jit.compiling import twin_of
 
-HISTORY, OWN = 1, 2
+TABLE, HISTORY, OWN = 1, 2, 4
 """The parts of a view that the fast loop fills only for a strategy that reads them.
 
-`HISTORY` is all that `match.look` works out, and the turns. `OWN` is the scratch.
+`TABLE` is the table beyond its top and its order. `HISTORY` is the turns and all that `match.show`
+works out. `OWN` is the scratch.
 """
 
-MARKS = {HISTORY: "history", OWN: "own"}
+MARKS = {TABLE: "table", HISTORY: "history", OWN: "own"}
 VIEW_PARTS = {"seen": numba.from_dtype(SEEN), "scratch": numba.from_dtype(SCRATCH)}
 
 

@@ -12,13 +12,14 @@ from daifugo_sim.core.seats import MAX_SEATS, MILLIONAIRE, of_seat, seat_bit, se
 from daifugo_sim.core.streams import (
     DEALS,
     FRACTION_BITS,
+    FRACTION_MASK,
     SEATINGS,
     below,
     draw,
     stream_for,
     substream,
 )
-from daifugo_sim.jit.bits import high_product, lowest_index, popcount, where, wrapping_multiply
+from daifugo_sim.jit.bits import lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 Hands = NDArray[np.int64]
@@ -30,7 +31,6 @@ AS_TYPED = 0x543210  # the seating with player n in seat n
 _WIDTH = 12  # bits in each of the fields with which a deal counts
 _FIELDS = sum(1 << _WIDTH * field for field in range(MAX_SEATS - 1))
 _MOST_CARDS = 54
-_TO_A_WORD = 1 << 64 - FRACTION_BITS
 
 
 @jitable
@@ -63,7 +63,7 @@ def deals_for(seed: int, number: int, balanced: int, players: int) -> int:
 @jitable
 def _shares(count: int, players: int, first: int) -> int:
     """How many cards the first one to five seats get, if they go round from the `first` (V1)."""
-    share, totals, total = count // players, 0, 0
+    share, totals, total = count // players, first & 0, first & 0
     for seat in range(MAX_SEATS - 1):
         place = seat - first + where(seat < first, players, 0)
         total += where(seat < players, share + (place < count - share * players), 0)
@@ -77,39 +77,50 @@ def _field(word: int, index: int) -> int:
 
 
 @jitable
-def deal(deals: int, hand_number: int, titles: int, rules: Masks, hands: Hands) -> None:
-    """Fill in the hands of a fresh shuffle (C4), after a hand with these titles.
+def shares_of(stream: int, first: int, rules: Masks) -> tuple[Cards, ...]:
+    """Six seats' cards from a fresh shuffle (C4). Unless it is -1, the deal starts with `first`.
 
     Each card draws one of the places still open. The places are numbered seat after seat, so the
     open places of the first one, two, three seats and so on tell whose it is, with no deck and no
-    branch. Those totals move together, as the fields of one word.
+    branch. Those totals move together, as the fields of one word. It serves wide lanes too.
     """
-    stream, count = substream(deals, hand_number), 4 * RANKS + rules.jokers
-    first = below(draw(stream, 1), rules.players)  # the cards draw only every fourth number
-    if rules.winner_deals and titles != NO_TITLES:  # U3
-        first = seat_with(titles, MILLIONAIRE)
-    totals = _shares(count, rules.players, first)
+    count = 4 * RANKS + rules.jokers
+    drawn = below(draw(stream, 1), rules.players)  # the cards draw only every fourth number
+    totals = _shares(count, rules.players, where(first < 0, drawn, first))
     totals += _FIELDS * 63  # so that bit 6 of a field, less a place, says if it is above the place
-    a = b = c = d = e = 0  # the cards of the first one to five seats
+    a = b = c = d = e = stream & 0  # the cards of the first one to five seats
     for lowest in range(0, _MOST_CARDS, _WIDTH):
-        taken = 0
+        taken = stream & 0
         for four in range(0, min(_WIDTH, count - lowest), 4):
-            # A fraction fills a word. Its product with a number has a place below that number in
-            # the upper word, and the next fraction in the lower: four places, true to 1 in 10**9.
-            fraction, these = wrapping_multiply(draw(stream, lowest + four), _TO_A_WORD), 0
+            # A fraction times a number is a place below that number, and the next fraction. One
+            # gives four places, true to 1 in 10**9.
+            fraction, these = draw(stream, lowest + four), stream & 0
             for offset in range(4):
-                left = max(0, count - lowest - four - offset)
-                within = totals - _FIELDS * high_product(fraction, left) >> 6 & _FIELDS
-                fraction, totals = wrapping_multiply(fraction, left), totals - within
+                product = fraction * (max(0, count - lowest - four - offset) & 63)
+                within = totals - _FIELDS * (product >> FRACTION_BITS) >> 6 & _FIELDS
+                fraction, totals = product & FRACTION_MASK, totals - within
                 these += within << offset
             taken |= these << four
         a, b = a | _field(taken, 0) << lowest, b | _field(taken, 1) << lowest
         c, d = c | _field(taken, 2) << lowest, d | _field(taken, 3) << lowest
         e |= _field(taken, 4) << lowest
-    shares = a, b ^ a, c ^ b, d ^ c, e ^ d, (1 << count) - 1 ^ e
+    return a, b ^ a, c ^ b, d ^ c, e ^ d, (1 << count) - 1 ^ e
+
+
+@jitable
+def as_hand(share: int, rules: Masks) -> Cards:
+    """One of those shares, in which a second joker is the bit after the first."""
+    return share & REAL | jokers_of(popcount(share >> 52)) if rules.jokers == 2 else share
+
+
+@jitable
+def deal(deals: int, hand_number: int, titles: int, rules: Masks, hands: Hands) -> None:
+    """Fill in the hands of a match's deal, after a hand with these titles."""
+    is_led = rules.winner_deals and titles != NO_TITLES  # U3
+    first = seat_with(titles, MILLIONAIRE) if is_led else -1
+    shares = shares_of(substream(deals, hand_number), first, rules)
     for seat in range(rules.players):
-        cards = shares[seat]
-        hands[seat] = cards & REAL | jokers_of(popcount(cards >> 52)) if count > 53 else cards
+        hands[seat] = as_hand(shares[seat], rules)
 
 
 @jitable

@@ -2,13 +2,16 @@
 
 from daifugo_sim.core.calling import call_at, view_of
 from daifugo_sim.core.cards import earliest
+from daifugo_sim.core.groups import ROOM
 from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.match import allows, give_back, list_choices, look, stream_now, take_turn
+from daifugo_sim.core.match import give_back, is_gift, look, stream_now, take_turn
+from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import MAX_SEATS, of_seat
 from daifugo_sim.core.state import Record, read_table, record_type, write_table
 from daifugo_sim.core.table import Table, in_play
 from daifugo_sim.core.yardsticks import greedy_move, random_gift, random_move
+from daifugo_sim.jit.bits import SEARCHED, index_of
 from daifugo_sim.jit.compiling import jitable
 
 GREEDY, RANDOM, OUTSIDE = range(3)
@@ -18,8 +21,8 @@ PLAYER = record_type("plays", "gives", "values", "reads")
 """Who decides a seat's turns and its gifts (one of the above, or the address of a compiled
 entry), the address of the strategy's parameters, and the parts of the view that it reads."""
 
-SEATED = record_type("refused", players=(PLAYER, MAX_SEATS))
-"""The players by seat, and the illegal move if one of them has made one."""
+SEATED = record_type("answer", players=(PLAYER, MAX_SEATS))
+"""The players by seat, and the last answer that one of them gave."""
 
 HAND_OVER, ASK_OUTSIDE, ILLEGAL = -1, -2, -3
 """Why the engine stopped. No move is negative."""
@@ -33,47 +36,68 @@ def seat_players(seated: Record, lineup: Record, seating: int) -> None:
 
 
 @jitable
-def ask(match: Record, seated: Record, offer: Record, decider: int, rules: Masks) -> Move:
-    """The legal choice of a strategy that needs the list of moves, or why the engine must stop.
-
-    The record must have the table as it is now.
-    """
-    offer.count = count = list_choices(match, rules, offer.moves)
-    seat = read_table(match.seen.table).seat & 7
-    if count == 1:
-        only: Move = offer.moves[0]
-        return only
-    look(match, seat, rules)
-    if decider == OUTSIDE:
-        return ASK_OUTSIDE
+def _call(match: Record, seated: Record, seat: int, entry: int, moves: Moves) -> Move:
     view = view_of(match.seen, match.scratch[seat])
-    move = call_at(decider, view, offer.moves[:count], seated.players[seat].values)
-    if allows(match, move, rules):  # not by the list, which the strategy may have written to
-        return move
-    seated.refused = move
-    return ILLEGAL
+    seated.answer = call_at(entry, view, moves, seated.players[seat].values)
+    return int(seated.answer)
+
+
+@jitable
+def choice_of(match: Record, seated: Record, seat: int, offer: Record, spare: Moves) -> Move:
+    """A compiled strategy's answer, not yet checked. It gets a copy of the moves, in `spare`."""
+    for index in range(SEARCHED):  # copying past the last costs less than a branch
+        spare[index] = offer.moves[index]
+    if offer.count > SEARCHED:
+        for index in range(SEARCHED, offer.count):
+            spare[index] = offer.moves[index]
+    return _call(match, seated, seat, seated.players[seat].plays, spare[: offer.count & ROOM])
+
+
+@jitable
+def is_offered(move: Move, offer: Record) -> bool:
+    """Whether a move, which may be any integer, is among those listed."""
+    start = 0
+    while index_of(move, offer.moves[start & ROOM :]) >= min(SEARCHED, offer.count - start):
+        start += SEARCHED
+        if start >= offer.count:
+            return False
+    return True
 
 
 @jitable
 def _decide_gift(match: Record, table: Table, seated: Record, offer: Record, rules: Masks) -> Move:
     """The legal gift of the seat in turn, or else why the engine must stop."""
-    hand, decider = int(match.hands[table.seat]), seated.players[table.seat].gives
+    seat, count = table.seat & 7, match.seen.to_give
+    hand, decider = int(match.hands[seat]), seated.players[seat].gives
     if decider == GREEDY:
-        return earliest(hand, match.seen.to_give)
+        return earliest(hand, count)
     if decider == RANDOM:
-        return random_gift(hand, match.seen.to_give, stream_now(match, table, rules))
-    return ask(match, seated, offer, decider, rules)
+        return random_gift(hand, count, stream_now(match, table, rules))
+    offer.count = list_gifts(hand, count, offer.moves)
+    look(match, seat, rules)
+    if decider == OUTSIDE:
+        return ASK_OUTSIDE
+    gift = _call(match, seated, seat, decider, offer.moves[: offer.count])
+    return gift if is_gift(gift, count, hand) else ILLEGAL
 
 
 @jitable
 def _decide_move(match: Record, table: Table, seated: Record, offer: Record, rules: Masks) -> Move:
-    hand, decider = int(match.hands[table.seat]), seated.players[table.seat].plays
+    seat = table.seat & 7
+    hand, decider = int(match.hands[seat]), seated.players[seat].plays
     if decider == GREEDY:
         return greedy_move(hand, table, rules)
     if decider == RANDOM:
         return random_move(hand, table, rules, stream_now(match, table, rules))
+    offer.count = list_moves(hand, table, rules, offer.moves)
+    if offer.count == 1:
+        return int(offer.moves[0])
     write_table(match.seen.table, table)
-    return ask(match, seated, offer, decider, rules)
+    look(match, seat, rules)
+    if decider == OUTSIDE:
+        return ASK_OUTSIDE
+    move = choice_of(match, seated, seat, offer, offer.spare)
+    return move if is_offered(move, offer) else ILLEGAL
 
 
 @jitable

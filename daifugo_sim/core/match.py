@@ -3,7 +3,7 @@
 Where a function takes `rules`, they are `match.seen.rules`, or the same with some folded in.
 """
 
-from daifugo_sim.core.cards import JOKER, JOKERS, REAL, less, strongest, together
+from daifugo_sim.core.cards import JOKER, JOKERS, REAL, Cards, less, strongest, together
 from daifugo_sim.core.dealing import (
     NO_TITLES,
     deal,
@@ -152,9 +152,10 @@ def list_choices(match: Record, rules: Masks, out: Moves) -> int:
 
 
 @jitable
-def is_gift(move: Move, count: int) -> bool:
-    """Whether this is `count` cards, as a move or as a bare bitboard. Either joker will do."""
-    return size(move) == count and (move == cards(move) or move == as_group(cards(move)))
+def is_gift(move: Move, count: int, hand: Cards) -> bool:
+    """Whether this is `count` of its cards, as a move or a bare bitboard. Either joker will do."""
+    is_sound = move == cards(move) or move == as_group(cards(move))
+    return is_sound and size(move) == count and not cards(move) & ~hand
 
 
 @jitable
@@ -163,7 +164,7 @@ def allows(match: Record, move: Move, rules: Masks) -> bool:
     table = read_table(match.seen.table)
     hand = match.hands[table.seat & 7]
     if match.seen.to_give:
-        return is_gift(move, match.seen.to_give) and not cards(move) & ~hand
+        return is_gift(move, match.seen.to_give, hand)
     return fault(hand, table, rules, move) == Fault.NONE
 
 
@@ -179,7 +180,14 @@ def stream_now(match: Record, table: Table, rules: Masks) -> int:
 @jitable
 def look(match: Record, seat: int, rules: Masks) -> None:
     """Make `match.seen` what this seat knows, and get its scratch ready for a decision."""
-    seen, scratch, unseen = match.seen, match.scratch[seat], 0
+    show(match, seat, rules)
+    prepare(match, seat, rules)
+
+
+@jitable
+def show(match: Record, seat: int, rules: Masks) -> None:
+    """The first half of that."""
+    seen, unseen = match.seen, 0
     table = read_table(seen.table)
     seen.seat, seen.hand = seat, where(table.alive & seat_bit(seat), match.hands[seat], 0)
     seen.gave, seen.received = match.gave[seat], match.received[seat]
@@ -191,6 +199,11 @@ def look(match: Record, seat: int, rules: Masks) -> None:
     unseen -= match.hands[seat]  # two seats' jokers have added up to the next bit
     seen.unseen = where(unseen & 2 * JOKER, unseen & REAL | JOKERS, unseen)
 
+
+@jitable
+def prepare(match: Record, seat: int, rules: Masks) -> None:
+    """And the second."""
+    scratch, table = match.scratch[seat], read_table(match.seen.table)
     if not scratch.decisions:
         for index in range(len(scratch.memory)):
             scratch.memory[index] = scratch.float_memory[index] = 0

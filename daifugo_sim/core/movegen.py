@@ -6,8 +6,6 @@ suit, then by a declared suit; sequences by suit, then by their number of jokers
 jokers' places.
 """
 
-from itertools import combinations
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,9 +19,9 @@ from daifugo_sim.core.cards import (
     ranks_holding,
     together,
 )
+from daifugo_sim.core.groups import add_groups, add_singles
 from daifugo_sim.core.legality import (
     joker_places,
-    open_suits,
     run_at,
     sequence_at,
     stronger,
@@ -32,65 +30,31 @@ from daifugo_sim.core.legality import (
 )
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import (
-    DECLARED_SHIFT,
     JOKER_PAIR,
     PASS,
     Move,
     as_group,
     cards,
+    declared,
     is_sequence,
-    ranked,
     size,
 )
 from daifugo_sim.core.table import Table
-from daifugo_sim.jit.bits import lowest_bit, lowest_index, popcount, where
+from daifugo_sim.jit.bits import lowest_bit, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.members import members_of
 
 Moves = NDArray[np.int64]
 
 
-def _packed_subsets(suits: int, count: int) -> int:
-    subsets = combinations([bit for bit in (1, 2, 4, 8) if suits & bit], count)
-    return sum(sum(subset) << 4 * place for place, subset in enumerate(subsets))
-
-
-# For a number of cards and the suits held of one rank: each way to choose them, a nibble apiece.
-_SUBSETS = np.array([[_packed_subsets(suits, count) for suits in range(16)] for count in range(7)])
-
-
 @jitable
-def _add_singles(held: Cards, out: Moves, count: int) -> int:
-    stop = count + popcount(held)
-    while held:
-        for _ in range(6):  # writing past the last costs less than a branch for each
-            out[count] = as_group(lowest_bit(held))
-            held, count = held & (held - 1), count + 1
-    return stop
-
-
-@jitable
-def _add_groups(real: Cards, jokers: int, suits: int, length: int, out: Moves, count: int) -> int:
-    """`suits` are those that a joker may declare."""
-    usable = min(jokers, length - 1)
-    ranks = ranks_holding(real, length - usable)
-    while ranks:
-        index, wild = lowest_index(ranks), 0
-        for used in range(usable + 1):
-            subsets = _SUBSETS[length - used, real >> index & 15]
-            while subsets:
-                group = out[count] = ranked((subsets & 15) << index | wild, index)
-                lacked = where(used, suits & ~subsets, 0)
-                count += not lacked
-                while lacked:  # U5
-                    out[count] = group | lowest_bit(lacked) << DECLARED_SHIFT
-                    count, lacked = count + 1, lacked & (lacked - 1)
-                subsets >>= 4
-            wild = together(wild, JOKER)
-        ranks &= ranks - 1
-    if length == jokers:  # V2
-        out[count] = JOKER_PAIR
-        count += 1
-    return count
+def _keep_declaring(suits: int, out: Moves, count: int) -> int:
+    """Drop the moves whose joker declares a suit that is not among these (U13)."""
+    kept = 0
+    for index in range(count):
+        out[kept] = move = out[index]
+        kept += not declared(move) & ~suits
+    return kept
 
 
 @jitable
@@ -130,15 +94,18 @@ def list_moves(hand: Cards, table: Table, rules: Masks, out: Moves) -> int:
     count = 1 if needed else int(rules.open_table)  # P4, U14
 
     if needed <= 1:
-        count = _add_singles(real & allowed >> 4 | cards(trump(hand, table, rules)), out, count)
+        count = add_singles(real & allowed >> 4 | cards(trump(hand, table, rules)), out, count)
         if needed:
             return count
     if not is_sequence(table.top):
         for length in range(needed or 2, (needed or rules.largest_group) + 1):
-            suits = open_suits(table, rules)
-            count = _add_groups(real & allowed >> 4, jokers, suits, length, out, count)
+            ranks = ranks_holding(real & allowed >> 4, max(1, length - jokers))
+            for index in members_of(ranks):
+                count = add_groups(real, index >> 2, jokers, length, rules, out, count)
+            if length == jokers:  # V2
+                out[count], count = JOKER_PAIR, count + 1
         if needed:
-            return count
+            return _keep_declaring(table.lock, out, count) if rules.declares * table.lock else count
 
     # The places where runs start that the hand holds whole, or but for one card, or but for two.
     places = where(rules.beyond_ends, REAL << 8 | REAL, REAL << 4)  # P2, U6
@@ -162,7 +129,7 @@ def list_gifts(hand: Cards, number: int, out: Moves) -> int:
     """Write each way to give back `number` cards (1 or 2), in written order, and say how many."""
     different = hand & ~SECOND_JOKER
     if number == 1:
-        return _add_singles(different, out, 0)
+        return add_singles(different, out, 0)
     count = 0
     while different:
         first = as_group(lowest_bit(different))

@@ -4,8 +4,9 @@ import dataclasses
 import functools
 from typing import Any
 
+import numba
 import numpy as np
-from numba.core import types
+from numba.core import cgutils, types
 from numpy.typing import NDArray
 
 from daifugo_sim.core.masks import Masks, masks_of
@@ -14,7 +15,7 @@ from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.table import MAX_TURNS, Table
-from daifugo_sim.jit.compiling import data_as, twin_of
+from daifugo_sim.jit.compiling import twin_of
 from daifugo_sim.jit.lanes import LANES
 
 Record = Any
@@ -57,6 +58,8 @@ SEEN = record_type(
 )
 """All that one seat may know. A strategy's view is a read-only pointer to this."""
 
+RULES_TYPE = numba.from_dtype(SEEN["rules"])
+
 SCRATCH = record_type(
     *("stream", "draws"),  # this decision's random numbers
     "decisions",  # asked of this seat so far in the match
@@ -78,8 +81,10 @@ MATCH = record_type(
     scratch=(SCRATCH, MAX_SEATS),
 )
 
-OFFER = record_type("count", moves=(np.int64, MAX_MOVES))
-"""The choices of the decision that is due. Matches that take turns can share one."""
+OFFER = record_type("count", moves=(np.int64, MAX_MOVES), spare=(np.int64, MAX_MOVES))
+"""The choices of the decision that is due, and room for a strategy's copy of them.
+
+Matches that take turns can share one."""
 
 LOG = record_type(
     "players", "last_titles", dealt=_BY_SEAT, gave=_BY_SEAT, table=SEEN["table"], turns=_TURNS
@@ -100,6 +105,11 @@ def _as_bytes(rules: Rules) -> dict[str, NDArray[np.void]]:
     return {name: seen[name].view(f"V{SEEN[name].itemsize}") for name in ("rules", "options")}
 
 
+def rules_record(rules: Rules) -> Record:
+    """The masks of these rules, as compiled code takes them."""
+    return _as_bytes(rules)["rules"].reshape(1).view(SEEN["rules"])[0]
+
+
 def set_terms(seen: Record, setup: Setup) -> None:
     """Give a `SEEN` record, or an array of them, the rules and the length of its matches."""
     seen["hand_count"] = setup.hands
@@ -113,8 +123,8 @@ def read_table(words: NDArray[Any]) -> Table:
 
 
 def write_table(words: NDArray[Any], table: Table) -> None:
-    """Put a table into a record's `table` field."""
-    words.ravel()[:] = table
+    """Put a table into a record's `table` field, or into one column of such rows."""
+    words.flat = table
 
 
 def _table_type(words: Any) -> Any:
@@ -122,14 +132,25 @@ def _table_type(words: Any) -> Any:
     return types.NamedUniTuple(word, len(Table._fields), Table)
 
 
+def _fields(context: Any, builder: Any, kind: Any, words: Any) -> tuple[Any, list[Any]]:
+    """The type in which each field is kept, and where."""
+    array, word = context.make_array(kind)(context, builder, words), kind.dtype
+    word, rest = (LANES, [cgutils.intp_t(0)]) if kind.ndim == 2 else (word, [])
+    rows = ([cgutils.intp_t(field), *rest] for field in range(len(Table._fields)))
+    places = (cgutils.get_item_pointer(context, builder, kind, array, row) for row in rows)
+    return word, [builder.bitcast(at, context.get_value_type(word).as_pointer()) for at in places]
+
+
 @twin_of(read_table, lambda words: _table_type(words)(words))
 def _read_table(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    place = data_as(signature.return_type, context, builder, signature.args[0], args[0])
-    return builder.load(place, align=2)
+    (word, places), table = _fields(context, builder, *signature.args, *args), signature.return_type
+    fields = [context.cast(builder, builder.load(at, align=2), word, table.dtype) for at in places]
+    return context.make_tuple(builder, table, fields)
 
 
 @twin_of(write_table, lambda words, table: types.none(words, _table_type(words)))
 def _write_table(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    place = data_as(signature.args[1], context, builder, signature.args[0], args[0])
-    builder.store(args[1], place, align=2)
+    word, places = _fields(context, builder, signature.args[0], args[0])
+    for field, at in zip(cgutils.unpack_tuple(builder, args[1]), places, strict=True):
+        builder.store(context.cast(builder, field, signature.args[1].dtype, word), at, align=2)
     return context.get_dummy_value()

@@ -36,6 +36,12 @@ class Table(NamedTuple):
     idle: int  # passes in a row, where they can end the hand (U17)
 
 
+@jitable
+def with_top(table: Table, top: int) -> Table:
+    """The same table, with its top in another form: a move, or in lanes a code."""
+    return Table(table.seat, top, *table[2:])
+
+
 RISEN = Table._fields.index("risen")
 
 

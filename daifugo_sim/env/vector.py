@@ -132,7 +132,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
                 raise
             raise self._failure(failures.raised, error) from error
         if not kept_rules:
-            raise self._failure(failures.refused, self._shared.seated.refused)
+            raise self._failure(failures.refused, self._shared.seated.answer)
         self._is_ready = True
         return seen, rewards, self._ended.copy()
 

@@ -14,19 +14,44 @@ from numba.extending import intrinsic
 from daifugo_sim.jit.compiling import twin_of
 
 
-def calls_by_address(function: Callable[..., Any], callee: Any) -> None:
-    """Compile `function(address, *arguments)` as a call of code with the signature `callee`."""
-    result, arguments = callee.return_type, callee.args
+def calls_by_address(function: Callable[..., Any], callee: Any = None) -> None:
+    """Compile `function(address, *arguments)` as a call of code that returns an integer.
 
-    @twin_of(function, lambda *args: result(types.int64, *arguments))
+    The callee has that signature, or with none takes the arguments just as they are.
+    """
+
+    def signature_for(address: Any, *given: Any) -> Any:
+        return types.int64(types.int64, *(callee.args if callee else given))
+
+    @twin_of(function, signature_for)
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        convention = context.call_conv
+        convention, result, arguments = context.call_conv, types.int64, signature.args[1:]
         kind = ir.PointerType(convention.get_function_type(result, arguments))
         code = builder.inttoptr(args[0], kind)
         status, returned = convention.call_function(builder, code, result, arguments, args[1:])
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return returned
+
+
+def call(address: int, *arguments: Any) -> int:
+    """Call the code at an address, whose arguments have just these types. It is not for Python."""
+    raise NotImplementedError
+
+
+calls_by_address(call)
+
+
+@intrinsic
+def borrowed(typing_context: Any, array: Any) -> Any:
+    """An array whose references need no counting, since the caller keeps it alive."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        copy = context.make_array(array)(context, builder, args[0])
+        copy.meminfo = copy.meminfo.type(None)
+        return copy._getvalue()
+
+    return array(array), emit
 
 
 @intrinsic

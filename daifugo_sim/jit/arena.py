@@ -16,8 +16,12 @@ import llvmlite.binding as llvm
 from daifugo_sim.jit.machine import ENTRY, optimise
 
 BYTES = 32 * 1024
+COUNTERS = "NRT_incref", "NRT_decref"
+"""These must keep numba's weak linkage until they are replaced."""
+
 _ALLOCATE = "NRT_MemInfo_alloc_aligned"
-_BLOCK = f"[{BYTES // 8} x i64]"  # its first word counts the bytes that are taken
+_DEFINITION = r"(?ms)^define [^\n]*? @({})\([^\n]*\n(?:\S[^\n]*\n)?(.*?^}})"  # its name and body
+_BLOCK = f"[{BYTES // 8} x i64]"  # its first word counts the bytes that are left
 
 # An array's data lies 64 bytes after its header: the count of references, and at word 3 that place.
 # The block of this name is full. Only in the entry itself is it replaced by one with room.
@@ -64,18 +68,28 @@ heap:
 _COUNTERS = """
 declare void @NRT_MemInfo_call_dtor(i8*)
 
-define void @count(i8* %header, i64 %change) alwaysinline {
+define internal i1 @is_last(i8* %header, i64 %change) alwaysinline {
     %is_none = icmp eq i8* %header, null
-    br i1 %is_none, label %done, label %add
+    br i1 %is_none, label %none, label %add
+none:
+    ret i1 false
 add:
     %references = bitcast i8* %header to i64*
     %before = load i64, i64* %references
     %after = add i64 %before, %change
     store i64 %after, i64* %references
     %was_one = icmp eq i64 %before, 1
-    %falls = icmp slt i64 %change, 0
-    %is_free = and i1 %was_one, %falls
-    br i1 %is_free, label %free, label %done
+    ret i1 %was_one
+}
+
+define void @NRT_incref(i8* %header) alwaysinline {
+    call i1 @is_last(i8* %header, i64 1)
+    ret void
+}
+
+define void @NRT_decref(i8* %header) alwaysinline {
+    %is_last = call i1 @is_last(i8* %header, i64 -1)
+    br i1 %is_last, label %free, label %done
 free:
     call void @NRT_MemInfo_call_dtor(i8* %header) cold
     br label %done
@@ -85,29 +99,31 @@ done:
 """
 
 
-def _counted_plainly(text: str) -> Any:
-    text = re.sub(r"(call void )@NRT_incref\(([^\n]*)\)", r"\1@count(\2, i64 1)", text)
-    text = re.sub(r"(call void )@NRT_decref\(([^\n]*)\)", r"\1@count(\2, i64 -1)", text)
-    module = llvm.parse_assembly(f"{text}\ndeclare void @count(i8*, i64)")
-    module.link_in(llvm.parse_assembly(_COUNTERS))
-    module.get_function("count").linkage = "internal"
+def _with_block(entry: re.Match[str]) -> str:
+    start = f"%block = alloca {_BLOCK}, align 32\n"
+    start += f"%block.left = bitcast {_BLOCK}* %block to i64*\n"
+    start += f"store i64 {BYTES}, i64* %block.left\n"
+    return entry[0].removesuffix(entry[2]) + start + re.sub(r"@block\b", "%block", entry[2])
+
+
+def _allocating_from_the_block(module: Any) -> Any:
+    module.get_function(_ALLOCATE).name = "allocate"
+    for name, body in re.findall(_DEFINITION.format(r"[\w.]+"), str(module)):
+        if "@allocate(" in body and b"noinline" not in b"".join(module.get_function(name).attributes):
+            module.get_function(name).add_function_attribute("alwaysinline")
+    module.link_in(llvm.parse_assembly(_ALLOCATOR))
+    optimise(module, 1)
+    module = llvm.parse_assembly(re.sub(_DEFINITION.format(ENTRY), _with_block, str(module)))
+    for name in ("allocate", "cut"):
+        module.get_function(name).linkage = "internal"
     return module
 
 
 def with_arena(module: Any) -> Any:
     """The same code with its small arrays on the stack. It must not hand any to Python."""
-    if _ALLOCATE not in {function.name for function in module.functions}:
-        return module
-    module.get_function(_ALLOCATE).name = "allocate"
-    module.link_in(llvm.parse_assembly(_ALLOCATOR))
-    module.get_function("allocate").linkage = "internal"
-    optimise(module, 1)  # which inlines the allocations
-
-    def own_block(entry: re.Match[str]) -> str:
-        start = f"%block = alloca {_BLOCK}, align 32\n"
-        start += f"%block.left = bitcast {_BLOCK}* %block to i64*\n"
-        start += f"store i64 {BYTES}, i64* %block.left\n"
-        return entry[1] + start + re.sub(r"@block\b", "%block", entry[2])
-
-    body = rf"(?ms)^(define [^\n]* @{ENTRY}\([^\n]*\n(?:\S[^\n]*\n)?)(.*?^}})"
-    return _counted_plainly(re.sub(body, own_block, str(module)))
+    if _ALLOCATE in {function.name for function in module.functions}:
+        module = _allocating_from_the_block(module)
+    module.link_in(llvm.parse_assembly(_COUNTERS))
+    for name in COUNTERS:
+        module.get_function(name).linkage = "internal"
+    return module

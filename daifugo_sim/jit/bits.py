@@ -7,15 +7,15 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from daifugo_sim.jit.compiling import F, jitable, twin_of
-from daifugo_sim.jit.lanes import LANES, is_word
+from daifugo_sim.jit.lanes import spread, word_for
 
 
 def _primitive(emit: Callable[..., Any], result: Any = None) -> Callable[[F], F]:
     """Compile calls of the decorated function to `emit(builder, *words)`."""
 
     def signature_for(*args: Any) -> Any:
-        word = LANES if LANES in args else types.int64
-        return (result or word)(*[word] * len(args)) if all(map(is_word, args)) else None
+        word = word_for(*args)
+        return (result or word)(*[word] * len(args)) if word else None
 
     def decorate(function: F) -> F:
         twin_of(function, signature_for)(lambda _, builder, __, words: emit(builder, *words))
@@ -25,7 +25,7 @@ def _primitive(emit: Callable[..., Any], result: Any = None) -> Callable[[F], F]
 
 
 def _count(builder: Any, name: str, word: Any, *flags: Any) -> Any:
-    suffix = f"v{word.type.count}i16" if isinstance(word.type, ir.VectorType) else "i64"
+    suffix = f"v{word.type.count}{word.type.element}" if hasattr(word.type, "count") else "i64"
     kind = ir.FunctionType(word.type, [word.type, *(flag.type for flag in flags)])
     function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.{suffix}")
     return builder.call(function, [word, *flags])
@@ -97,16 +97,21 @@ def wrapping_multiply(a: int, b: int) -> int:
     return _wrapped(int(a) * int(b))
 
 
-def _upper_half(builder: Any, a: Any, b: Any) -> Any:
-    wide = ir.IntType(128)
-    product = builder.mul(builder.zext(a, wide), builder.zext(b, wide))
-    return builder.trunc(builder.lshr(product, wide(64)), a.type)
+SEARCHED = 16
 
 
-@_primitive(_upper_half)
-def high_product(a: int, b: int) -> int:
-    """What `wrapping_multiply` drops, with both words taken as unsigned. It is not for lanes."""
-    return int(a) % 2**64 * (int(b) % 2**64) >> 64
+def index_of(word: int, words: Any) -> int:
+    """Where a word first stands among the first `SEARCHED` of an array, or else that number."""
+    return [*words[:SEARCHED], word].index(word)
+
+
+@twin_of(index_of, lambda word, words: types.int64(types.int64, words))
+def _index_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = ir.VectorType(args[0].type, SEARCHED)
+    data = context.make_array(signature.args[1])(context, builder, args[1]).data
+    words = builder.load(builder.bitcast(data, kind.as_pointer()), align=8)
+    others = _lane_bits(builder, builder.xor(words, spread(builder, args[0], kind)))
+    return _count(builder, "cttz", builder.not_(others), cgutils.false_bit)
 
 
 @jitable

@@ -4,6 +4,7 @@
 function that uses only those, and the primitives of `bits`, compiles for either type; its
 annotations say `int`. Comparisons give 0 or 1 in each lane, and a plain integer beside a
 vector stands in every lane. LLVM maps a vector to whatever registers the processor has.
+`WIDE_LANES` is the same for fewer 64-bit integers.
 """
 
 import operator
@@ -24,44 +25,53 @@ _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 WIDTH = 1 if not JIT else 32 if "+avx512f" in _FEATURES else 16
 """Lanes in a value. Plain Python has one."""
 
-_WORD = ir.IntType(16)
-_VECTOR = ir.VectorType(_WORD, WIDTH)
+WIDE_WIDTH = 8 if JIT else 1
+"""The same for whole 64-bit words."""
 
 
 class _LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Lanes")
+    def __init__(self, word: Any, width: int) -> None:
+        super().__init__(f"Lanes of {word}")
+        self.word, self.vector = word, ir.VectorType(ir.IntType(word.bitwidth), width)
 
     def unify(self, typingctx: Any, other: Any) -> Any:
         """A variable that is an integer on one path and a vector on another is a vector."""
-        return self if is_word(other) else None
+        return self if isinstance(other, types.Integer | types.Boolean) else None
 
 
-LANES = _LanesType()
+LANES, WIDE_LANES = _LanesType(types.int16, WIDTH), _LanesType(types.int64, WIDE_WIDTH)
 
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
+        super().__init__(manager, numba_type, numba_type.vector)
 
 
-def is_word(numba_type: Any) -> bool:
-    """Whether values of this type can go into an operator beside lanes."""
-    return isinstance(numba_type, types.Integer | types.Boolean | _LanesType)
+def word_for(*args: Any) -> Any:
+    """The type in which to work on these: any lanes among them, or `int64`; None if none will."""
+    others = {each for each in args if not isinstance(each, types.Integer | types.Boolean)}
+    if others in ({LANES}, {WIDE_LANES}):
+        return others.pop()
+    return None if others else types.int64
+
+
+def spread(builder: Any, word: Any, vector: Any) -> Any:
+    """For a code generator: a vector of that type, with this word in every lane."""
+    first = builder.insert_element(vector(None), word, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.count)(None))
 
 
 @lower_cast(types.Integer, _LanesType)
 @lower_cast(types.Boolean, _LanesType)
 def _broadcast(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
-    word = context.cast(builder, value, source, types.int16)
-    first = builder.insert_element(_VECTOR(None), word, _WORD(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+    return spread(builder, context.cast(builder, value, source, target.word), target.vector)
 
 
 def _define(operators: list[Callable[..., Any]], arity: int, emit: Callable[..., Any]) -> None:
     def signature_for(*args: Any) -> Any:
-        return LANES(*[LANES] * arity) if LANES in args and all(map(is_word, args)) else None
+        word = word_for(*args)
+        return word(*[word] * arity) if isinstance(word, _LanesType) else None
 
     for each in operators:
         declare(each, signature_for)
@@ -69,7 +79,7 @@ def _define(operators: list[Callable[..., Any]], arity: int, emit: Callable[...,
 
 
 def _comparison(symbol: str) -> Callable[..., Any]:
-    return lambda builder, a, b: builder.zext(builder.icmp_signed(symbol, a, b), _VECTOR)
+    return lambda builder, a, b: builder.zext(builder.icmp_signed(symbol, a, b), a.type)
 
 
 _define([operator.add, operator.iadd], 2, ir.IRBuilder.add)
@@ -81,8 +91,8 @@ _define([operator.xor, operator.ixor], 2, ir.IRBuilder.xor)
 _define([operator.lshift, operator.ilshift], 2, ir.IRBuilder.shl)
 # Callers shift only sets of bits, which have no sign.
 _define([operator.rshift, operator.irshift], 2, ir.IRBuilder.lshr)
-_define([operator.neg], 1, lambda builder, a: builder.sub(_VECTOR(None), a))
-_define([operator.invert], 1, lambda builder, a: builder.xor(a, _VECTOR([-1] * WIDTH)))
+_define([operator.neg], 1, lambda builder, a: builder.sub(a.type(None), a))
+_define([operator.invert], 1, lambda builder, a: builder.xor(a, a.type([-1] * a.type.count)))
 _define([operator.eq], 2, _comparison("=="))
 _define([operator.ne], 2, _comparison("!="))
 _define([operator.lt], 2, _comparison("<"))
@@ -91,22 +101,29 @@ _define([operator.gt], 2, _comparison(">"))
 _define([operator.ge], 2, _comparison(">="))
 
 
-def load(words: NDArray[np.int16]) -> int:
-    """The lanes that an array of `WIDTH` integers holds."""
+def load(words: NDArray[Any]) -> int:
+    """The lanes at the start of an array: `WIDTH` of `int16`, or `WIDE_WIDTH` of `int64`."""
     return int(words[0])
 
 
-def store(words: NDArray[np.int16], lanes: int) -> None:
-    """Put lanes into an array of `WIDTH` integers."""
-    words[0] = (int(lanes) + 2**15) % 2**16 - 2**15  # as a lane wraps
+def store(words: NDArray[Any], lanes: int) -> None:
+    """Put lanes there."""
+    half = 1 << 8 * words.itemsize - 1
+    words[0] = (int(lanes) + half) % (2 * half) - half  # as a lane wraps
 
 
-@twin_of(load, lambda words: LANES(words))
+def _lanes_in(words: Any) -> Any:
+    return WIDE_LANES if words.dtype == types.int64 else LANES
+
+
+@twin_of(load, lambda words: _lanes_in(words)(words))
 def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.load(data_as(LANES, context, builder, signature.args[0], args[0]), align=2)
+    place = data_as(signature.return_type, context, builder, signature.args[0], args[0])
+    return builder.load(place, align=2)
 
 
-@twin_of(store, lambda words, lanes: types.none(words, LANES))
+@twin_of(store, lambda words, lanes: types.none(words, _lanes_in(words)))
 def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    builder.store(args[1], data_as(LANES, context, builder, signature.args[0], args[0]), align=2)
+    place = data_as(signature.args[1], context, builder, signature.args[0], args[0])
+    builder.store(args[1], place, align=2)
     return context.get_dummy_value()

@@ -55,7 +55,15 @@ def optimise(module: Any, level: int = 3) -> None:
 
 
 def emit(module: Any) -> bytes:
-    """An object file."""
+    """An object file.
+
+    It calls other code through a table of addresses and never by a stub, for which the loader
+    would have set no room aside. The flag says so for calls that LLVM adds, as of `memset`.
+    """
+    for function in module.functions:
+        if function.is_declaration and not function.name.startswith("llvm."):
+            function.add_function_attribute("nonlazybind")
+    module.link_in(llvm.parse_assembly('!llvm.module.flags = !{!0} !0 = !{i32 7, !"RtLibUseGOT", i32 1}'))
     return bytes(_machine().emit_object(module))
 
 

@@ -3,12 +3,14 @@
 Code may leave a *mark* in the unit that it ends up in, so that the caller can tell what it needs.
 """
 
+import functools
 import pickle
 import uuid
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
+import numba
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.compiler_lock import global_compiler_lock
@@ -17,9 +19,10 @@ from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
 from daifugo_sim.jit import machine
-from daifugo_sim.jit.arena import with_arena
+from daifugo_sim.jit.addresses import call
+from daifugo_sim.jit.arena import COUNTERS, with_arena
 from daifugo_sim.jit.cache import Slot
-from daifugo_sim.jit.compiling import collecting_later
+from daifugo_sim.jit.compiling import JIT, LINKED, collecting_later, kernel
 from daifugo_sim.jit.inlining import linked
 
 _MARK = "mark."
@@ -69,7 +72,7 @@ def _close(module: Any, entry: str) -> set[str]:
             each.name = machine.ENTRY
         elif machine.ENVIRONMENT in name:
             each.linkage = "available_externally"  # numba's own copy has been filled in
-        elif not each.is_declaration:
+        elif not each.is_declaration and name not in COUNTERS:
             each.linkage = "internal"
         if name.startswith(_MARK):
             marks.add(name.removeprefix(_MARK))
@@ -116,3 +119,48 @@ def unit_of(dispatcher: Any, signature: Any, slot: Slot | None) -> Unit:
     unit = Unit(machine.load(built.code), f"unit.{symbol}", marks)
     llvm.add_symbol(unit.symbol, unit.address)
     return unit
+
+
+class Alone:
+    """One of our functions as a unit, compiled when it is first needed. It returns an integer."""
+
+    def __init__(self, function: Callable[..., int], arguments: tuple[Any, ...]) -> None:
+        self.function, self._signature = function, types.int64(*arguments)
+
+    @property
+    def slot(self) -> Slot:
+        """Its place on disk."""
+        return Slot(self.function.__module__, self.function.__name__, None)
+
+    @functools.cached_property
+    def address(self) -> int:
+        """Where its code starts. Plain Python has none."""
+        if not JIT:
+            return 0
+        with global_compiler_lock:  # a thread that waited here may find the work done
+            if "address" not in vars(self):
+                dispatcher = numba.njit(error_model="numpy", **LINKED)(self.function)
+                vars(self)["address"] = unit_of(dispatcher, self._signature, self.slot).address
+            return int(vars(self)["address"])
+
+    def __call__(self, *arguments: Any) -> int:
+        if not JIT:
+            return self.function(*arguments)
+        return int(self._way_in(self.address, arguments))
+
+    @functools.cached_property
+    def _way_in(self) -> Any:
+        """A kernel that takes just the unit's types, so that no others can reach it."""
+        way_in: Any = kernel(_enter)
+        way_in.compile((types.int64, types.Tuple(self._signature.args)))
+        way_in.disable_compile()
+        return way_in
+
+
+def alone(*arguments: Any) -> Callable[[Callable[..., int]], Alone]:
+    """Make a unit of a function whose arguments have these numba types."""
+    return lambda function: Alone(function, arguments)
+
+
+def _enter(address: int, arguments: tuple[Any, ...]) -> int:
+    return call(address, *arguments)

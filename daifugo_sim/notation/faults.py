@@ -127,7 +127,7 @@ def check_move(hand: Cards, table: Table, rules: Masks, move: Move) -> None:
 
 def check_gift(hand: Cards, count: int, rules: Masks, gift: Cards) -> None:
     """Raise `IllegalMoveError` unless these are `count` cards of the hand."""
-    if not is_gift(gift, count):
+    if not is_gift(gift, count, gift):
         given = format_cards(gift) if 0 < gift < 1 << 59 else gift or "pass"
         wanted = "2 cards" if count == 2 else "1 card"
         raise IllegalMoveError(

@@ -15,7 +15,7 @@ import daifugo_sim.players.helpers  # noqa: F401  (teaches numba the card text f
 from daifugo_sim.core.calling import VIEW, ViewType, call_at, entry_for
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
-from daifugo_sim.jit.addresses import address_of, value_at
+from daifugo_sim.jit.addresses import address_of, borrowed, value_at
 from daifugo_sim.jit.cache import Slot
 from daifugo_sim.jit.compiling import INLINED, LINKED, kernel
 from daifugo_sim.jit.units import Unit, finder_of, unit_of
@@ -155,10 +155,11 @@ def compile_entry(
         source = _define(
             "def function(view, moves, values):\n"
             f"    {'seed(view)' if seeds_generators else ''}\n"
-            f"    return as_move(strategy(view, moves{passed}))",
+            f"    return as_move(strategy(view, borrowed(moves){passed}))",
             "entry",
             strategy=cloner.value(function),
             seed=seed_shared_generators,
+            borrowed=borrowed,
             value_at=value_at,
             as_move=_as_move,
         )

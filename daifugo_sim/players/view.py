@@ -9,7 +9,7 @@ from numba.extending import NativeValue, overload_attribute, overload_method, ty
 from numpy.typing import NDArray
 
 from daifugo_sim.core import table as tables
-from daifugo_sim.core.calling import HISTORY, MARKS, OWN, VIEW, VIEW_PARTS, ViewType
+from daifugo_sim.core.calling import HISTORY, MARKS, OWN, TABLE, VIEW, VIEW_PARTS, ViewType
 from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.rules import Rules
@@ -73,7 +73,7 @@ class View:
     @property
     def table(self) -> Move:
         """The play to cover, or `PASS` on a lead."""
-        return table_of(self).top
+        return top_and_order(self).top
 
     @property
     def table_seat(self) -> int:
@@ -88,17 +88,17 @@ class View:
     @property
     def revolution(self) -> bool:
         """Whether a revolution is in force."""
-        return table_of(self).revolution != 0
+        return top_and_order(self).revolution != 0
 
     @property
     def jack_back(self) -> bool:
         """Whether a jack has flipped the order until the table clears."""
-        return table_of(self).jack_back != 0
+        return top_and_order(self).jack_back != 0
 
     @property
     def inverted(self) -> bool:
         """Whether the order now in force is the inverted one, with both of those counted."""
-        return tables.inverted(table_of(self)) != 0
+        return tables.inverted(top_and_order(self)) != 0
 
     @property
     def direction(self) -> int:
@@ -202,7 +202,11 @@ def seen_by(view: View) -> Record:
 
 
 def at_hand(view: View) -> Record:
-    """The same, for the fields that are always filled: all but those of `calling.HISTORY`."""
+    """The same, for the fields that are always filled: none of the parts in `calling.MARKS`."""
+    return view._seen
+
+
+def _with_table(view: View) -> Record:
     return view._seen
 
 
@@ -232,36 +236,36 @@ def _read_only(rows: NDArray[np.int64]) -> NDArray[np.int64]:
     return rows  # Python's view is a copy in immutable bytes
 
 
-def _part_of(name: str) -> Callable[[Any], Any]:
-    return lambda view: VIEW_PARTS[name](view) if isinstance(view, ViewType) else None
-
-
 @twin_of(widest, lambda view: VIEW(view) if isinstance(view, ViewType) else None)
 @twin_of(_read_only, lambda rows: rows.copy(readonly=True)(rows))
 def _retyped(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return args[0]
 
 
-@twin_of(at_hand, _part_of("seen"))
-def _at_hand(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.extract_value(args[0], 0)
+def _reaches(getter: Callable[[View], Record], record: str, *parts: int) -> None:
+    """Compile a getter as one of the view's pointers, which marks its code as reading `parts`."""
+
+    @twin_of(getter, lambda view: VIEW_PARTS[record](view) if isinstance(view, ViewType) else None)
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        leave_marks(builder, [MARKS[part] for part in parts])
+        return builder.extract_value(args[0], list(VIEW_PARTS).index(record))
 
 
-@twin_of(seen_by, _part_of("seen"))
-def _seen_by(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    leave_marks(builder, [MARKS[HISTORY]])
-    return builder.extract_value(args[0], 0)
-
-
-@twin_of(scratch_of, _part_of("scratch"))
-def _scratch_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    leave_marks(builder, [MARKS[OWN]])
-    return builder.extract_value(args[0], 1)
+_reaches(at_hand, "seen")
+_reaches(_with_table, "seen", TABLE)
+_reaches(seen_by, "seen", TABLE, HISTORY)
+_reaches(scratch_of, "scratch", OWN)
 
 
 @jitable
 def table_of(view: View) -> Table:
     """The table that a view shows."""
+    return read_table(_with_table(view).table)
+
+
+@jitable
+def top_and_order(view: View) -> Table:
+    """The same, for code that reads only its `top`, `revolution` and `jack_back`."""
     return read_table(at_hand(view).table)
 
 

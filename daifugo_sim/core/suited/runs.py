@@ -101,3 +101,12 @@ def weakest_covering_run(options: Options, rules: Masks) -> Play:
         real, suit_bit = where(found, held[suit], real), where(found, 1 << suit, suit_bit)
     run = (first << options.size) - first
     return or_pass(first, sequence_over(run, real, suit_bit, rules.beyond_ends))
+
+
+@jitable
+def may_run(options: Options, rules: Masks) -> int:
+    """Whether three places of a legal sequence could be filled. If not, there is none."""
+    runs, held = runs_from(options.run_starts), in_places(options.real, rules)
+    for step in range(3):
+        runs = longer_runs(held, runs, step, 0, rules)
+    return reach(runs, options.jokers, rules)

@@ -7,13 +7,13 @@ from daifugo_sim.core.effects import effects_of
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.plays import Play, Suits, any_suit, by_suit, play_of, without
 from daifugo_sim.core.seats import MAX_SEATS
-from daifugo_sim.core.state import Record, record_type
-from daifugo_sim.core.table import Table, advance
+from daifugo_sim.core.state import Record, record_type, write_table
+from daifugo_sim.core.table import Table, advance, with_top
 from daifugo_sim.jit.bits import where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH, load, store
 
-TABLE_FIELDS, TOP = len(Table._fields), Table._fields.index("top")
+TABLE_FIELDS = len(Table._fields)
 
 GAMES = record_type(
     hands=(np.int16, (MAX_SEATS, 4, WIDTH)), table=(np.int16, (TABLE_FIELDS, WIDTH))
@@ -32,9 +32,7 @@ def put_hand(games: Record, lane: int, seat: int, hand: Cards) -> None:
 @jitable
 def put_table(games: Record, lane: int, table: Table) -> None:
     """Set one lane's table."""
-    top = play_of(table.top).code
-    for field in range(TABLE_FIELDS):
-        games.table[field, lane] = top if field == TOP else table[field]
+    write_table(games.table[:, lane], with_top(table, play_of(table.top).code))
 
 
 @jitable

@@ -102,8 +102,7 @@ def play_out(
         ended &= ended - 1
         if busy >> each & 1:
             world, move = divmod(room.jobs[each], len(moves))
-            for field in range(TABLE_FIELDS):
-                room.table[field] = room.games.table[field, each]
+            write_table(room.table, read_table(room.games.table[:, each]))
             if is_drawn(read_table(room.table)):  # U17: each world has its own lots
                 lots = shuffled(substream(0, world), players)
                 room.table[RISEN] = risen_by_lot(read_table(room.table), lots, players)

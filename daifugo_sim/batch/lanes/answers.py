@@ -1,0 +1,164 @@
+"""Asking the strategies that the lanes cannot play themselves.
+
+A strategy's own hand is kept up in the match record as it plays, and the table is copied at each
+decision. The rest of the view is brought up to date only for a strategy that reads it.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba.core import types
+from numpy.typing import NDArray
+
+from daifugo_sim.batch.lanes.room import CODE, DECLARED, RANKS, RING, ROOM_TYPE, SEAT
+from daifugo_sim.core.calling import HISTORY, OWN
+from daifugo_sim.core.cards import JOKER, SPADE_THREE, Cards, less
+from daifugo_sim.core.deciding import choice_of, is_offered
+from daifugo_sim.core.folding import of_a_first_table
+from daifugo_sim.core.groups import add_groups, add_singles
+from daifugo_sim.core.legality import unlocked
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.match import prepare, show
+from daifugo_sim.core.movegen import list_moves
+from daifugo_sim.core.moves import PASS, Move, cards
+from daifugo_sim.core.plays import EVERY_RANK, WILD, Play, move_of, play_of
+from daifugo_sim.core.setup import Setup
+from daifugo_sim.core.state import Record, read_table, write_table
+from daifugo_sim.core.table import Table, with_top
+from daifugo_sim.jit.bits import lanes_where, where
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.lanes import load
+from daifugo_sim.jit.members import members_of
+from daifugo_sim.jit.units import Alone, alone
+
+_TOP, _REVOLUTION, _JACK_BACK = map(Table._fields.index, ("top", "revolution", "jack_back"))
+_CARDS = np.array([sum(15 << 4 * rank for rank in members_of(ranks)) for ranks in range(128)])
+
+
+@jitable
+def _move_in(rows: NDArray[Any], each: int, rules: Masks) -> Move:
+    declared = int(rows[DECLARED, each]) if rules.declares else 0
+    return move_of(Play(int(rows[RANKS, each]), int(rows[CODE, each]), declared))
+
+
+@jitable
+def _spend(match: Record, seat: int, spent: Cards, rules: Masks) -> None:
+    hand = match.hands[seat]
+    match.hands[seat] = less(hand, spent) if rules.jokers == 2 else hand ^ spent
+
+
+@jitable
+def _catch_up(room: Record, each: int, rules: Masks) -> None:
+    """Note a lane's turns so far in its match record, and make those of the yardsticks."""
+    lane, match = room.lanes[each], room.lanes[each].match
+    began, called = lane.began, room.called_seats[each]
+    for turn in range(lane.caught_up & RING, room.clock - began):  # masked, so never negative
+        rows = room.turns[began + turn & RING]
+        seat, move = rows[SEAT, each] & 7, _move_in(rows, each, rules)
+        match.seen.turns[turn, 0], match.seen.turns[turn, 1] = seat, move
+        _spend(match, seat, where(called >> seat & 1, 0, cards(move)), rules)
+    lane.caught_up = room.clock - began
+
+
+@jitable
+def _table_in(room: Record, each: int, rules: Masks) -> Table:
+    return with_top(read_table(room.games.table[:, each]), _move_in(room.top, each, rules))
+
+
+@jitable
+def _show_table(room: Record, each: int, rules: Masks) -> None:
+    lane, seen, table = room.lanes[each], room.lanes[each].match.seen, _table_in(room, each, rules)
+    seen.seat, seen.hand = table.seat, lane.match.hands[table.seat & 7]
+    seen.table[_TOP], seen.table[_REVOLUTION] = table.top, table.revolution
+    seen.table[_JACK_BACK] = table.jack_back
+
+
+@jitable
+def _list_singles(room: Record, each: int, rules: Masks) -> None:
+    lane, table = room.lanes[each], read_table(room.games.table[:, each])
+    hand, ranks, trump = lane.match.seen.hand, room.ranks[1, each], room.trumps[each]
+    lane.usable = real = unlocked(hand, table) if rules.suit_lock else hand
+    held = real & (_CARDS[ranks & 127] | _CARDS[ranks >> 7 & 63] << 28)
+    held |= (trump & WILD) * (JOKER >> 4) | trump & SPADE_THREE
+    lane.offer.moves[0] = PASS
+    lane.offer.count = add_singles(held, lane.offer.moves, (table.top != 0) | rules.open_table)
+
+
+@jitable
+def _list_groups(room: Record, each: int, length: int, rules: Masks) -> None:
+    lane, offer = room.lanes[each], room.lanes[each].offer
+    real, jokers, count = lane.usable, int(lane.match.seen.hand >= JOKER), offer.count
+    for rank in members_of(room.ranks[length, each] & EVERY_RANK):
+        count = add_groups(real, rank, jokers, length, rules, offer.moves, count)
+    offer.count = count
+
+
+@jitable
+def _ask(room: Record, each: int, rules: Masks) -> None:
+    lane, match = room.lanes[each], room.lanes[each].match
+    seat, lane.seated.answer = match.seen.seat & 7, lane.offer.moves[0]
+    if lane.offer.count == 1:
+        return
+    if room.reads:
+        write_table(match.seen.table, _table_in(room, each, rules))
+        if lane.seated.players[seat].reads & HISTORY:
+            _catch_up(room, each, rules)
+            show(match, seat, rules)
+        if lane.seated.players[seat].reads & OWN:
+            prepare(match, seat, rules)
+    choice_of(match, lane.seated, seat, lane.offer, room.spare)
+
+
+@jitable
+def _accept(room: Record, each: int, rules: Masks) -> bool:
+    """Put a lane's answer in this turn's rows, if it is legal."""
+    lane, rows = room.lanes[each], room.turns[room.clock & RING]
+    move = lane.seated.answer
+    if not is_offered(move, lane.offer):
+        return False
+    _spend(lane.match, lane.match.seen.seat & 7, cards(move), rules)
+    rows[RANKS, each], rows[CODE, each], declared = play_of(move)
+    if rules.declares:
+        rows[DECLARED, each] = declared
+    return True
+
+
+@jitable
+def _answer(room: Record, asked: int, rare: int, rules: Masks) -> bool:
+    """Get the choices of these lanes, and say whether all were legal.
+
+    All but the `rare` ones are listed from the lanes' masks. Each stage goes through all its lanes
+    before the next begins: they do not wait for each other, so the processor overlaps them.
+    """
+    for each in members_of(asked):
+        _show_table(room, each, rules)
+        _list_singles(room, each, rules)
+    for length in range(2, rules.largest_group + 1):
+        for each in members_of(lanes_where(load(room.ranks[length])) & asked & ~rare):
+            _list_groups(room, each, length, rules)
+    for each in members_of(rare):
+        offer, hand = room.lanes[each].offer, room.lanes[each].match.seen.hand
+        offer.count = list_moves(hand, _table_in(room, each, rules), rules, offer.moves)
+    for each in members_of(asked):
+        _ask(room, each, rules)
+    are_legal = True
+    for each in members_of(asked):
+        are_legal &= _accept(room, each, rules)
+    return are_legal
+
+
+@alone(ROOM_TYPE, types.int64, types.int64)
+def at_any_table(room: Record, asked: int, rare: int) -> int:
+    """`_answer`, under the rules that the lanes' records have."""
+    return _answer(room, asked, rare, room.lanes[0].match.seen.rules)
+
+
+@alone(ROOM_TYPE, types.int64, types.int64)
+def at_a_first_table(room: Record, asked: int, rare: int) -> int:
+    """The same, compiled for the rules of format 1 alone."""
+    return _answer(room, asked, rare, of_a_first_table(room.lanes[0].match.seen.rules))
+
+
+def answers_for(setup: Setup) -> Alone:
+    """The one of those that serves a table."""
+    return at_a_first_table if setup.masks.format == 1 else at_any_table

@@ -1,0 +1,51 @@
+"""The memory of the fast loop."""
+
+import numba
+import numpy as np
+
+from daifugo_sim.core.deciding import SEATED
+from daifugo_sim.core.moves import MAX_MOVES
+from daifugo_sim.core.state import MATCH, OFFER, record_type
+from daifugo_sim.core.suited.turns import GAMES
+from daifugo_sim.core.table import MAX_TURNS
+from daifugo_sim.jit.lanes import WIDTH
+
+SEAT, RANKS, CODE, DECLARED = range(4)
+"""The rows in which a turn is kept."""
+
+RING = (1 << MAX_TURNS.bit_length()) - 1
+"""The mask of a ring of turns, with room for the longest hand."""
+
+_WORDS = (np.int16, (WIDTH,))
+
+LANE = record_type(
+    "row",  # of its match in the chunk
+    "deal",  # where its first hand lies among the deals
+    "began",  # the clock at this hand's first turn
+    "caught_up",  # turns that the record has
+    "usable",  # the cards in turn that no lock bars
+    seated=SEATED,
+    offer=OFFER,
+    match=MATCH,
+)
+ROOM = record_type(
+    streams=(np.int64, (WIDTH,)),  # of each lane's decision when the clock was 0
+    games=GAMES,
+    random_seats=_WORDS,
+    called_seats=_WORDS,
+    numbers=_WORDS,
+    top=(np.int16, (4, WIDTH)),  # each lane's last play
+    ranks=(np.int16, (7, WIDTH)),  # by a group's length: where one may be played
+    trumps=_WORDS,
+    turns=(np.int16, (RING + 1, 4, WIDTH)),
+    spare=(np.int64, MAX_MOVES),
+    **dict.fromkeys(("seed", "first", "balanced"), np.int64),
+    started=np.int64,  # matches
+    reads=np.int64,  # the parts of the view that any of the strategies reads
+    clock=np.int64,  # turns that each lane has taken
+    answers=np.int64,  # the address of the code that asks strategies
+    lanes=(LANE, (WIDTH,)),
+)
+"""All that a chunk needs. It is one allocation, so threads share no cache lines."""
+
+ROOM_TYPE = numba.from_dtype(ROOM)

@@ -1,0 +1,82 @@
+"""Single cards and groups, copied from tables to the end of a list of moves.
+
+They are written several at a time, past the last, which costs less than a branch for each.
+"""
+
+from itertools import combinations, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.cards import RANKS, Cards, jokers_of
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.moves import DECLARED_SHIFT, MAX_MOVES, PASS, RANK_SHIFT, Move, as_group
+from daifugo_sim.jit.bits import lowest_index, popcount, where
+from daifugo_sim.jit.compiling import jitable
+
+ROOM = MAX_MOVES - 1
+"""A mask for a place in a list. It shows the compiler that the place is not negative."""
+
+_AT_ONCE = 8
+_DECLARING = 3  # in the place of a number of jokers: one that declares its suit (U5)
+_SUITS = 1, 2, 4, 8
+
+
+def _threes(jokers: int, length: int, suits: int) -> list[Move]:
+    """The groups of a length that can be made from the 3s of some suits, in order."""
+    held, groups = [suit for suit in _SUITS if suits & suit], []
+    for used in range(min(1 if jokers == _DECLARING else jokers, length - 1) + 1):
+        for real in map(sum, combinations(held, length - used)):
+            lacked = [suit for suit in _SUITS if jokers == _DECLARING and used and ~real & suit]
+            groups += [real | jokers_of(used) | suit << DECLARED_SHIFT for suit in lacked or [0]]
+    return groups
+
+
+def _tables() -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
+    """A row of groups for each rank; and by jokers, length and suits, a start there and a count."""
+    starts, threes = dict[tuple[Move, ...], int](), list[Move]()
+    spans = np.zeros((4, 8, 16, 2), np.uint16)
+    for place in product(range(4), range(2, 7), range(16)):
+        if (groups := tuple(_threes(*place))) not in starts:
+            starts[groups], threes = len(threes), [*threes, *groups]
+        spans[place] = starts[groups], len(groups)
+    row, rank = np.array([*threes, *[PASS] * _AT_ONCE]), np.arange(RANKS)[:, None]
+    return (row & 15) << 4 * rank | row & ~15 | rank << RANK_SHIFT, spans
+
+
+_SINGLES = np.array([as_group(1 << bit) if bit <= 52 else PASS for bit in range(65)])
+_GROUPS, _SPANS = _tables()
+
+
+@jitable
+def add_singles(held: Cards, out: NDArray[np.int64], count: int) -> int:
+    """Add each of these cards to a list of `count` moves, and give its new length."""
+    stop = count + popcount(held)
+    while True:
+        for each in range(_AT_ONCE):
+            out[(count & ROOM) + each], held = _SINGLES[lowest_index(held)], held & (held - 1)
+        if not held:
+            return stop
+        count += _AT_ONCE
+
+
+@jitable
+def add_groups(
+    real: Cards,
+    rank: int,
+    jokers: int,
+    length: int,
+    rules: Masks,
+    out: NDArray[np.int64],
+    count: int,
+) -> int:
+    """The same for the groups of one rank and length. A joker declares any suit that it may."""
+    kind = where(rules.declares & jokers, _DECLARING, jokers) & 3
+    span = _SPANS[kind, length & 7, real >> 4 * rank & 15]
+    start, stop = span[0] & ROOM, count + span[1]
+    while True:
+        for each in range(_AT_ONCE):
+            out[(count & ROOM) + each] = _GROUPS[rank & 15, (start & ROOM) + each]
+        start, count = start + _AT_ONCE, count + _AT_ONCE
+        if count >= stop:
+            return int(stop)
