@@ -2,22 +2,17 @@
 
 import concurrent.futures
 import multiprocessing
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
-
-import numba
 
 import daifugo_sim as ds
 from benchmarks import charts
 from benchmarks.baseline import baseline, baseline_rate
 from benchmarks.measuring import Row, alternate, match_rate, seconds, turn_rate
 from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.lockstep import ROOM, at_a_first_table
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.state import blank
 from daifugo_sim.notation.rules import rules_from
 
 HOUSE_RULES = ds.Rules(jack_back=True, suit_lock=True, spade_three=True, fallen_millionaire=True)
@@ -100,18 +95,11 @@ def _plain_rate(players: list[Any]) -> float:
 
 
 def lanes() -> Iterator[Row]:
-    """What the lanes gain on the plain loop, and whether they became vector instructions."""
+    """What the lanes gain on the plain loop."""
     for lineup in ("gggg", "rrrr", "uggg", "uuuu"):
         players = named(lineup)
         ratio = alternate(partial(match_rate, players, 60_000), partial(_plain_rate, players))
         yield Row(f"lanes against the plain loop ({lineup})", str(ratio), "1.3×")
-    plan, fresh = _plan(named("gggg")), numba.njit(vars(at_a_first_table)["py_func"])
-    room = blank(ROOM)  # code from the cache has no assembly to read
-    fresh(room, plan.entries[None], *play_chunk(plan, 0, 0)[1:3])
-    assembly = fresh.inspect_asm(fresh.signatures[0])
-    for register, bits in (("xmm", 128), ("ymm", 256), ("zmm", 512)):
-        count = len(re.findall(rf"^\s+v?p\w+\s.*%{register}\d+$", assembly, re.M))
-        yield Row(f"integer vector instructions of {bits} bits", f"{count:,}")
 
 
 def strategies() -> Iterator[Row]:

@@ -14,7 +14,7 @@ from fitting import Adam, write_weights
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import RANKS
-from daifugo_sim.core.deciding import PLAYER, SEATED, ask, exchange
+from daifugo_sim.core.deciding import PLAYER, SEATED, decide_move, exchange
 from daifugo_sim.core.match import deal_next, start_match, take_turn
 from daifugo_sim.core.moves import PASS, is_sequence, rank
 from daifugo_sim.core.plays import by_suit, play_of
@@ -121,9 +121,8 @@ def watch(
             table = read_table(match.seen.table)
             while in_play(table):
                 plays = seated.players[table.seat].plays
-                write_table(match.seen.table, table)
-                move = ask(match, seated, offer, plays, match.seen.rules)
-                if match.move_count > 1 and plays == players[0].plays:
+                move = decide_move(match, table, seated, offer, match.seen.rules)
+                if offer.count > 1 and plays == players[0].plays:
                     if noted < len(decisions):
                         noted += note_decision(match.seen, table, move, decisions[noted])
                     if guessed < len(guesses):

@@ -82,7 +82,8 @@ def _decide_gift(match: Record, table: Table, seated: Record, offer: Record, rul
 
 
 @jitable
-def _decide_move(match: Record, table: Table, seated: Record, offer: Record, rules: Masks) -> Move:
+def decide_move(match: Record, table: Table, seated: Record, offer: Record, rules: Masks) -> Move:
+    """The same for a turn."""
     seat = table.seat & 7
     hand, decider = int(match.hands[seat]), seated.players[seat].plays
     if decider == GREEDY:
@@ -120,7 +121,7 @@ def play_on(match: Record, seated: Record, offer: Record) -> int:
         return status
     table = read_table(match.seen.table)
     while in_play(table):
-        move = _decide_move(match, table, seated, offer, rules)
+        move = decide_move(match, table, seated, offer, rules)
         if move < 0:
             return move
         table = take_turn(match, table, move)

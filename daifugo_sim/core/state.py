@@ -124,7 +124,7 @@ def read_table(words: NDArray[Any]) -> Table:
 
 def write_table(words: NDArray[Any], table: Table) -> None:
     """Put a table into a record's `table` field, or into one column of such rows."""
-    words.flat = table
+    words.flat[:] = table
 
 
 def _table_type(words: Any) -> Any:

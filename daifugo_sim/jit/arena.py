@@ -109,7 +109,9 @@ def _with_block(entry: re.Match[str]) -> str:
 def _allocating_from_the_block(module: Any) -> Any:
     module.get_function(_ALLOCATE).name = "allocate"
     for name, body in re.findall(_DEFINITION.format(r"[\w.]+"), str(module)):
-        if "@allocate(" in body and b"noinline" not in b"".join(module.get_function(name).attributes):
+        if "@allocate(" in body and b"noinline" not in b"".join(
+            module.get_function(name).attributes
+        ):
             module.get_function(name).add_function_attribute("alwaysinline")
     module.link_in(llvm.parse_assembly(_ALLOCATOR))
     optimise(module, 1)

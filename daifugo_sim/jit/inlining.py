@@ -50,7 +50,7 @@ class _Library(JITCodeLibrary):
 
 def linked(library: Any) -> Any:
     """A new module with a library's code, and once each all that it calls."""
-    module, found, finished = library._final_module.clone(), [library], []
+    module, found, finished = library._final_module.clone(), [library], list[Any]()
     for caller in found:  # it grows as we go
         for callee in caller._linking_libraries:
             is_open = isinstance(callee, _Library) and not callee._needs_python

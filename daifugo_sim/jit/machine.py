@@ -63,7 +63,9 @@ def emit(module: Any) -> bytes:
     for function in module.functions:
         if function.is_declaration and not function.name.startswith("llvm."):
             function.add_function_attribute("nonlazybind")
-    module.link_in(llvm.parse_assembly('!llvm.module.flags = !{!0} !0 = !{i32 7, !"RtLibUseGOT", i32 1}'))
+    module.link_in(
+        llvm.parse_assembly('!llvm.module.flags = !{!0} !0 = !{i32 7, !"RtLibUseGOT", i32 1}')
+    )
     return bytes(_machine().emit_object(module))
 
 

@@ -100,24 +100,24 @@ def _build(dispatcher: Any, signature: Any) -> _Built:
     return _Built(machine.emit(module), needs, frozenset(marks))
 
 
-@global_compiler_lock
 def unit_of(dispatcher: Any, signature: Any, slot: Slot | None) -> Unit:
     """The code of a function, from its slot on disk if that has it. It is kept there if it can be.
 
     The dispatcher's pipeline must be `ForInlining`.
     """
-    rtsys.initialize(cpu_target.target_context)
-    kept = slot.read() if slot else None
-    built = _Built(*pickle.loads(kept)) if kept else None
-    if not (built and all(map(llvm.address_of_symbol, built.needs))):
-        with collecting_later():
-            built = _build(dispatcher, signature)
-        if slot and _FLEETING not in built.marks:
-            slot.write(pickle.dumps(tuple(built)))
-    marks = built.marks if slot else built.marks | {_FLEETING}
-    symbol = uuid.uuid4().hex if slot is None or _FLEETING in marks else slot.name
-    unit = Unit(machine.load(built.code), f"unit.{symbol}", marks)
-    llvm.add_symbol(unit.symbol, unit.address)
+    with global_compiler_lock:
+        rtsys.initialize(cpu_target.target_context)
+        kept = slot.read() if slot else None
+        built = _Built(*pickle.loads(kept)) if kept else None
+        if not (built and all(map(llvm.address_of_symbol, built.needs))):
+            with collecting_later():
+                built = _build(dispatcher, signature)
+            if slot and _FLEETING not in built.marks:
+                slot.write(pickle.dumps(tuple(built)))
+        marks = built.marks if slot else built.marks | {_FLEETING}
+        symbol = uuid.uuid4().hex if slot is None or _FLEETING in marks else slot.name
+        unit = Unit(machine.load(built.code), f"unit.{symbol}", marks)
+        llvm.add_symbol(unit.symbol, unit.address)
     return unit
 
 

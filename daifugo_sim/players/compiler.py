@@ -29,7 +29,6 @@ from daifugo_sim.players.view import View
 StandIn = Callable[[Definition], Any]
 
 
-
 @kernel
 def call_entry(address: int, view: View, moves: Moves, values: int) -> Move:
     """Call a compiled strategy from Python."""

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
-from daifugo_sim.batch import driver, lockstep
+from daifugo_sim.batch import driver
+from daifugo_sim.batch.lanes import answers, loop
 from daifugo_sim.batch.signature import signature_under
 from daifugo_sim.core.rules import OPTIONS, spelt
 from daifugo_sim.notation.rules import rules_from
@@ -78,7 +79,8 @@ def test_the_loops_agree_through_rare_positions(players):
 
 
 def test_the_loop_for_any_table_plays_the_first_tables_too(monkeypatch):
-    monkeypatch.setattr(driver, "at_a_first_table", lockstep.at_any_table)
+    for module in (loop, answers):
+        monkeypatch.setattr(module, "at_a_first_table", module.at_any_table)
     assert signature() == 575510314
 
 

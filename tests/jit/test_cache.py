@@ -42,7 +42,7 @@ class Install:
         self.jit = self.root / "daifugo_sim" / "jit"
         self.jit.mkdir(parents=True)
         (self.jit.parent / "__init__.py").touch()
-        for name in ("__init__.py", "cache.py", "compiling.py", "inlining.py"):
+        for name in ("__init__.py", "cache.py", "compiling.py", "inlining.py", "machine.py"):
             shutil.copy(Path(cache.__file__).with_name(name), self.jit)
         for name, text in {"caller": CALLER, "callee": CALLEE, "constant": "BASE = 1"}.items():
             (self.jit / f"{name}.py").write_text(text)

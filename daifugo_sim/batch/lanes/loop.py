@@ -181,7 +181,9 @@ def _play(
             table = score_hand(match, read_table(room.games.table[:, each]), rules)
             seatings[row] = match.seating
             outcomes[row, match.seen.hand_number - 1] = outcome_of(match, table, rules.players)
-        needs_match = (match.seen.hand_number == 0) | (match.seen.hand_number == match.seen.hand_count)
+        needs_match = (match.seen.hand_number == 0) | (
+            match.seen.hand_number == match.seen.hand_count
+        )
         if needs_match and room.started == len(outcomes):
             busy ^= 1 << each
         else:

@@ -5,7 +5,7 @@ import numpy as np
 
 from daifugo_sim.core.deciding import SEATED
 from daifugo_sim.core.moves import MAX_MOVES
-from daifugo_sim.core.state import MATCH, OFFER, record_type
+from daifugo_sim.core.state import MATCH, record_type
 from daifugo_sim.core.suited.turns import GAMES
 from daifugo_sim.core.table import MAX_TURNS
 from daifugo_sim.jit.lanes import WIDTH
@@ -25,7 +25,7 @@ LANE = record_type(
     "caught_up",  # turns that the record has
     "usable",  # the cards in turn that no lock bars
     seated=SEATED,
-    offer=OFFER,
+    offer=record_type("count", moves=(np.int64, MAX_MOVES)),  # its copy is the room's `spare`
     match=MATCH,
 )
 ROOM = record_type(

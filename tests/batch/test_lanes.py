@@ -1,5 +1,7 @@
 """The lanes against the plain loop, and the signature of both."""
 
+from unittest.mock import Mock
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -37,7 +39,7 @@ def test_and_do_so_through_rare_positions(rules):
 
 
 def test_a_failure_that_does_not_repeat_is_still_reported(monkeypatch):
-    monkeypatch.setattr(driver, "at_a_first_table", lambda *arguments: False)
+    monkeypatch.setattr(driver, "loop_for", lambda setup: Mock(return_value=False))
     with pytest.raises(ds.RunError, match="not when its match was played again"):
         ds.simulate(["greedy"] * 4, 8, seed=1)
 
