@@ -65,7 +65,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
                 "The opponents must be compiled. For those with jit=False, use aec_env."
             )
         self._plan, players = plan, self._shared.seated.players
-        players[LEARNER], players[1 : plan.setup.players] = (OUTSIDE, OUTSIDE, 0), plan.entries
+        players[LEARNER], players[1 : plan.setup.players] = (OUTSIDE, OUTSIDE, 0, 0), plan.entries
 
     def _read_opponents_again(self) -> None:
         if not all(each._built_in for each in self._plan.strategies):

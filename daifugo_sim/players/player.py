@@ -190,11 +190,12 @@ def _cloner_for(
 
     Our own code has no fingerprint, as it never changes.
     """
-    wanted, is_ours = (fingerprint and fingerprint.key, seats), fingerprint is None
+    package = sources.package_of(function)
+    wanted, is_ours = (fingerprint and fingerprint.key, seats, package), fingerprint is None
     last, cloner = _CLONERS.pop(is_ours, (None, None))
     if cloner is None or last != wanted:
         stand_in = functools.partial(_stand_in, seats=seats)
-        cloner = compiler.Cloner(sources.package_of(function), stand_in)
+        cloner = compiler.Cloner(package, stand_in)
     yield cloner
     _CLONERS[is_ours] = wanted, cloner  # only now, since one that was interrupted is half done
 

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
-from daifugo_sim.batch import driver
 from daifugo_sim.batch.lanes import answers, loop
 from daifugo_sim.batch.signature import signature_under
 from daifugo_sim.core.rules import OPTIONS, spelt
