@@ -54,6 +54,8 @@ if TYPE_CHECKING:
     from daifugo_sim.players.kinds import is_group, is_revolution, is_sequence, rank, strength
     from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
     from daifugo_sim.players.lookup import get_strategy, program
+    from daifugo_sim.players.plans import fewest_plays, shortest_plan
+    from daifugo_sim.players.reach import count_covers, legal_moves
     from daifugo_sim.players.strategy import Strategy, strategy
     from daifugo_sim.players.view import View
     from daifugo_sim.records.reading import read_records
@@ -84,8 +86,10 @@ __all__ = [
     "advise",
     "cards",
     "compare",
+    "count_covers",
     "count_rank",
     "expert",
+    "fewest_plays",
     "flips",
     "format_cards",
     "format_move",
@@ -99,6 +103,7 @@ __all__ = [
     "is_sequence",
     "join",
     "leaves_foul",
+    "legal_moves",
     "load",
     "moves",
     "next_seat",
@@ -116,6 +121,7 @@ __all__ = [
     "rules",
     "sample_worlds",
     "search",
+    "shortest_plan",
     "simulate",
     "size",
     "solve",

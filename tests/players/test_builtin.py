@@ -18,7 +18,7 @@ from daifugo_sim.players import builtin, kit
 from daifugo_sim.players.builtin import expert, tips
 from daifugo_sim.players.builtin.effects import cleanest
 from daifugo_sim.players.builtin.shapes import layouts_of, split
-from daifugo_sim.players.builtin.threats import count_covers, facing, threats_in
+from daifugo_sim.players.builtin.threats import count_places, facing, threats_in
 from daifugo_sim.testing import check_strategy, hands, positions, reference
 
 HOUSE_RULES = "jack-back+suit-lock+spade-three+fallen-millionaire"
@@ -41,13 +41,13 @@ def test_each_keeps_the_contract_under_every_rule_set(name):
     check_strategy(name)
 
 
-def test_they_use_only_public_names():
+def test_they_use_only_public_names_and_the_search_behind_fewest_plays():
     assert set(kit.__all__) <= set(ds.__all__)
     for file in Path(builtin.__file__).parent.glob("*.py"):
         nodes = list(ast.walk(ast.parse(file.read_bytes()))) * (file.stem != "random")
         for node in nodes:
             if isinstance(node, ast.ImportFrom) and node.module.startswith("daifugo_sim"):
-                names = {each.name for each in node.names} - {"kit", *ds.__all__}
+                names = {each.name for each in node.names} - {"kit", "layouts", *ds.__all__}
                 assert node.module.startswith(builtin.__name__) or not names, file
             if isinstance(node, ast.Attribute):
                 assert not node.attr.startswith("_"), file
@@ -240,7 +240,7 @@ def test_a_play_is_sure_just_when_the_unseen_cards_cannot_cover_it(rules, data):
             continue
         threats = threats_in(game.view(), after.view().revolution)
         is_sure = after.seat == 0 or after.legal_moves() == ["pass"]
-        assert (count_covers(game.view(), threats, ds.parse_move(move)) == 0) == is_sure, move
+        assert (count_places(game.view(), threats, ds.parse_move(move)) == 0) == is_sure, move
 
 
 @pytest.mark.parametrize("name", ["tips", "expert", "search"])

@@ -10,7 +10,7 @@ from daifugo_sim.players.builtin.threats import (
     JACKS,
     SPADE_THREE,
     Threats,
-    count_covers,
+    count_places,
     facing,
     suits_locked_by,
     threats_in,
@@ -60,7 +60,7 @@ def describe_play(view: ds.View, threats: Threats, move: int, row: Facts) -> boo
     if move == ds.PASS or view.to_give:
         row[0], row[1], row[2] = 1, move & threats.stops != 0, ds.rank(move) / 12
         return False
-    size, covers, active = ds.size(move), count_covers(view, threats, move), acting(view, move)
+    size, covers, active = ds.size(move), count_places(view, threats, move), acting(view, move)
     row[1], row[2] = active & threats.stops != 0, ds.strength(move, view.inverted) / 12
     row[3], row[4] = min(size, 5) / 3, size == 1
     row[5], row[6], row[7] = ds.is_sequence(move), ds.has_joker(move), revolts(view, move)

@@ -86,7 +86,7 @@ def suits_locked_by(view: ds.View, play: int) -> int:
     return ds.suits(play) if is_definite and ds.suits(play) == ds.suits(view.table) else 0
 
 
-def count_covers(view: ds.View, threats: Threats, play: int) -> int:
+def count_places(view: ds.View, threats: Threats, play: int) -> int:
     """In how many places the unseen cards could cover a play: 0 only if it will keep the lead.
 
     It errs high, as it ignores lost turns and a table's limits on sequences.

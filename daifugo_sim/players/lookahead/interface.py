@@ -1,13 +1,5 @@
 """What a searching strategy needs. All of it works in compiled code and outside it."""
 
-import contextlib
-import functools
-import inspect
-import numbers
-import reprlib
-from collections.abc import Callable
-from typing import Any, cast
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,43 +12,12 @@ from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.table import height, in_play
 from daifugo_sim.errors import Count
 from daifugo_sim.jit.bits import lowest_index, popcount
-from daifugo_sim.jit.compiling import F, compiled_as, jitable, kernel
+from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.players.checked import public
 from daifugo_sim.players.compiler import as_moves
 from daifugo_sim.players.lookahead import endgame, playout, sampling
 from daifugo_sim.players.lookahead.sampling import Worlds
 from daifugo_sim.players.view import View, next_fraction, seen_by, table_of, widest
-
-_WANTED: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "view": ("the view of a seat, as from game.view()", lambda value: isinstance(value, View)),
-    "count": ("a number", lambda value: isinstance(value, numbers.Real)),
-    "nodes": ("a number", lambda value: isinstance(value, numbers.Real)),
-    "move": ("a move, as from ds.parse_move", lambda value: isinstance(value, numbers.Integral)),
-    "moves": ("a list of moves, as from ds.parse_move", lambda value: _integers(value) == 1),
-    "worlds": ("rows of bitboards, as from ds.sample_worlds", lambda value: _integers(value) > 0),
-}
-
-
-def _integers(value: Any) -> int:
-    """The dimensions of an array of integers, or 0 for anything else."""
-    with contextlib.suppress(ValueError):  # rows of different lengths
-        array = np.asarray(value)
-        return array.ndim if array.dtype.kind in "iu" or not array.size else 0
-    return 0
-
-
-def _public(function: F) -> F:
-    """As `jitable`. numba checks the types in a compiled call, and this in one from Python."""
-    signature = inspect.signature(function)
-
-    @functools.wraps(function)
-    def checked(*arguments: Any, **named: Any) -> Any:
-        for name, value in signature.bind(*arguments, **named).arguments.items():
-            if not _WANTED[name][1](value):
-                wanted = f"{function.__name__} needs {_WANTED[name][0]}"
-                raise TypeError(f"{wanted}, for {name}, not {reprlib.repr(value)}.")
-        return function(*arguments, **named)
-
-    return compiled_as(function)(cast(F, checked))
 
 
 @jitable
@@ -111,7 +72,7 @@ def _solve(view: View, move: Move, nodes: int) -> int:
     return -1 if result == endgame.UNKNOWN else points
 
 
-@_public
+@public
 def sample_worlds(view: View, count: Count) -> Worlds:
     """`count` guesses at everyone's cards, each a row with a bitboard for each seat.
 
@@ -123,7 +84,7 @@ def sample_worlds(view: View, count: Count) -> Worlds:
     return _sample(widest(view), int(count))
 
 
-@_public
+@public
 def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
     """The points that each move leads to, in an array by world, move and seat.
 
@@ -135,7 +96,7 @@ def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
     return _play_out(widest(view), np.ascontiguousarray(rows), as_moves(moves))
 
 
-@_public
+@public
 def solve(view: View, move: Move, nodes: Count) -> int:
     """The points that a move leads to under perfect play, or -1 if that cannot be told.
 

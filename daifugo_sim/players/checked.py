@@ -1,0 +1,61 @@
+"""Public functions for strategies, whose arguments are checked in Python as numba checks them."""
+
+import contextlib
+import functools
+import inspect
+import numbers
+import reprlib
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+
+from daifugo_sim.jit.compiling import F, compiled_as
+from daifugo_sim.players.view import View
+
+
+def _is_integer(value: Any) -> bool:
+    return isinstance(value, numbers.Integral)
+
+
+def _integers(value: Any) -> int:
+    """The dimensions of an array of integers, or 0 for anything else."""
+    with contextlib.suppress(ValueError):  # rows of different lengths
+        array = np.asarray(value)
+        return array.ndim if array.dtype.kind in "iu" or not array.size else 0
+    return 0
+
+
+_NUMBER = ("a number", lambda value: isinstance(value, numbers.Real))
+_MOVE = ("a move, as from ds.parse_move", _is_integer)
+_CARDS = ("a bitboard, as from ds.parse_cards", _is_integer)
+_FLAG = ("True or False", lambda value: _is_integer(value) or isinstance(value, np.bool_))
+_WANTED: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "view": ("the view of a seat, as from game.view()", lambda value: isinstance(value, View)),
+    "count": _NUMBER,
+    "nodes": _NUMBER,
+    "move": _MOVE,
+    "play": _MOVE,
+    "table": _MOVE,
+    "hand": _CARDS,
+    "lead": _FLAG,
+    "inverted": _FLAG,
+    "locked_suits": ("four bits, as from ds.suits", _is_integer),
+    "moves": ("a list of moves, as from ds.parse_move", lambda value: _integers(value) == 1),
+    "worlds": ("rows of bitboards, as from ds.sample_worlds", lambda value: _integers(value) > 0),
+}
+
+
+def public(function: F) -> F:
+    """As `jitable`. In a call from Python, each argument must be what its name asks for."""
+    signature = inspect.signature(function)
+
+    @functools.wraps(function)
+    def checked(*arguments: Any, **named: Any) -> Any:
+        for name, value in signature.bind(*arguments, **named).arguments.items():
+            if not _WANTED[name][1](value):
+                wanted = f"{function.__name__} needs {_WANTED[name][0]}"
+                raise TypeError(f"{wanted}, for {name}, not {reprlib.repr(value)}.")
+        return function(*arguments, **named)
+
+    return compiled_as(function)(cast(F, checked))

@@ -1,0 +1,87 @@
+"""Seeing a hand as sequences and groups.
+
+A *layout* is one way to set sequences aside: their cards, and from bit 59 their number. What is
+left goes rank by rank. A joker never has to stand for a card that is held, or beyond the ends:
+the card that it would free can do nothing that the joker cannot.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from daifugo_sim.core.cards import CARDS, JOKER, JOKERS, REAL, Cards, jokers_in, ranks_holding
+from daifugo_sim.core.masks import ANYWHERE, INNER
+from daifugo_sim.core.movegen import Moves
+from daifugo_sim.jit.bits import lowest_bit, popcount, where
+from daifugo_sim.jit.compiling import jitable
+
+_TALLY = 59
+_RUN_OF_THREE = 0x111  # times a card, it is the run from that card
+_ONLY_GROUPS = np.zeros(1, np.int64)
+
+
+class Limits(NamedTuple):
+    """What the rules allow a sequence, as in `Masks`, and how many layouts are to be found."""
+
+    longest_sequence: int
+    sequence_jokers: int
+    most: int
+
+
+@jitable
+def last_joker(cards: Cards) -> Cards:
+    """The joker that stays when one of two is taken from a bitboard, or the only one, or none."""
+    return cards & JOKERS & ~JOKER or cards & JOKER
+
+
+@jitable
+def _starts(real: Cards, jokers: int) -> Cards:
+    """Where a run of three starts that lacks no more cards than there are jokers."""
+    first, second, third = real, real >> 4, real >> 8
+    nearly = where(jokers > 1, first | second | third, first & (second | third) | second & third)
+    return where(jokers, nearly & REAL >> 8, first & second & third)
+
+
+@jitable
+def _may_fill(run: Cards, gaps: Cards, limits: Limits) -> bool:
+    """Whether jokers may stand for these cards of a run (V2, V3)."""
+    inner = where(limits.sequence_jokers == INNER, run & run << 4 & run >> 4, 0)
+    places = where(limits.sequence_jokers == ANYWHERE, run, inner)
+    return not gaps & ~places and popcount(run ^ gaps) >= 2
+
+
+@jitable
+def layouts_of(hand: Cards, limits: Limits) -> Moves:
+    """A hand's layouts, starting with the one that has no sequence."""
+    real, jokers = hand & REAL, jokers_in(hand)
+    starts = _starts(real, jokers)
+    if not (starts and limits.longest_sequence):
+        return _ONLY_GROUPS
+    layouts, count = np.empty(limits.most + 1, np.int64), 1
+    layouts[0] = 0
+    while starts:
+        run = lowest_bit(starts) * _RUN_OF_THREE
+        starts &= starts - 1
+        while run <= REAL and popcount(run & ~real) <= jokers:
+            gaps = popcount(run & ~real)
+            for earlier in range(count if _may_fill(run, run & ~real, limits) else 0):
+                left = hand & ~int(layouts[earlier])
+                sequence = run & real | where(gaps > 1, JOKERS, gaps * (last_joker(left) or JOKER))
+                layouts[count] = layouts[earlier] + sequence + (1 << _TALLY)
+                count += (sequence & ~left == 0) & (count < limits.most)
+            run |= run << 4
+    return layouts[:count]
+
+
+@jitable
+def split(cards: Cards, layouts: Moves, largest_group: int) -> tuple[int, Cards]:
+    """The fewest plays that get rid of some of a hand's cards, and those that go in sequences."""
+    fewest, best = 99, 0
+    for index in range(len(layouts)):
+        layout = int(layouts[index])
+        left = cards & ~layout
+        groups = popcount(ranks_holding(left & REAL, 1))
+        plays = (layout >> _TALLY) + groups + (popcount(left) > groups * largest_group)
+        is_better = (layout & CARDS & ~cards == 0) & (plays < fewest)
+        fewest, best = where(is_better, plays, fewest), where(is_better, layout & CARDS, best)
+    return fewest, best

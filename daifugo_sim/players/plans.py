@@ -1,0 +1,42 @@
+"""The fewest plays that empty a hand."""
+
+import numpy as np
+
+from daifugo_sim.core.cards import Cards, less
+from daifugo_sim.core.movegen import Moves
+from daifugo_sim.core.moves import PASS, cards, rank, size
+from daifugo_sim.players.checked import public
+from daifugo_sim.players.layouts import Limits, layouts_of, split
+from daifugo_sim.players.reach import as_hand, legal_moves
+from daifugo_sim.players.view import View, at_hand
+
+_LARGEST_HAND = 20  # one of three players, who has just been given two cards
+
+
+@public
+def fewest_plays(view: View, hand: Cards) -> int:
+    """How many leads it takes, at the least, to get rid of these cards under the view's rules."""
+    held, rules, room = as_hand(view, hand), at_hand(view).rules, 64
+    if size(held) > _LARGEST_HAND:
+        raise ValueError("a hand to be planned has 20 cards at most")
+    while True:
+        layouts = layouts_of(held, Limits(rules.longest_sequence, rules.sequence_jokers, room))
+        if len(layouts) < room:
+            return split(held, layouts, int(rules.largest_group))[0]
+        room *= 8
+
+
+@public
+def shortest_plan(view: View, hand: Cards) -> Moves:
+    """Those plays, by rising rank. Where several plans are as short, long sequences are chosen."""
+    plan = np.empty(fewest_plays(view, hand), np.int64)
+    left, count = as_hand(view, hand), len(plan)
+    for play in legal_moves(view, hand, PASS, False)[::-1]:
+        rest = less(left, cards(int(play)))
+        if play and not cards(play) & ~left and fewest_plays(view, rest) < count:
+            left, count = rest, count - 1
+            place = count
+            while place + 1 < len(plan) and rank(plan[place + 1]) < rank(play):
+                plan[place], place = plan[place + 1], place + 1
+            plan[place] = play
+    return plan

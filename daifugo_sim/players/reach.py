@@ -1,0 +1,73 @@
+"""What a hand can play, and what can be played on top of it, by the engine's own generators."""
+
+import numpy as np
+
+from daifugo_sim.core.cards import CARDS, RANKS, Cards, jokers_in, less
+from daifugo_sim.core.legality import Fault, fault, is_play
+from daifugo_sim.core.movegen import Moves, list_moves
+from daifugo_sim.core.moves import MAX_MOVES, PASS, Move, size
+from daifugo_sim.core.plays import by_suit, play_of
+from daifugo_sim.core.seats import seat_bit
+from daifugo_sim.core.suited.options import options_for
+from daifugo_sim.core.suited.uniform import count_plays
+from daifugo_sim.core.table import Table, step
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.members import members_of
+from daifugo_sim.players.checked import public
+from daifugo_sim.players.view import View, at_hand, seen_by, table_of
+
+_ALIVE = Table._fields.index("alive")
+
+
+@jitable
+def as_hand(view: View, hand: Cards) -> Cards:
+    """Any cards of this table's deck, with a lone joker at its own bit."""
+    if hand & ~CARDS or jokers_in(hand) > at_hand(view).rules.jokers:
+        raise ValueError("a hand must be cards of this table's deck: for a move, use ds.cards")
+    return less(int(hand), 0)
+
+
+@public
+def legal_moves(
+    view: View, hand: Cards, table: Move, inverted: bool, locked_suits: int = 0
+) -> Moves:
+    """The moves of any hand on any table, under the view's rules and in the order of `moves`.
+
+    `table` is the play to cover, or `PASS` for a lead.
+    """
+    held = as_hand(view, hand)
+    if table != PASS and not is_play(int(table)):
+        raise ValueError("legal_moves needs a play or ds.PASS for its table")
+    if not 0 <= locked_suits <= 15 or (locked_suits and table == PASS):
+        raise ValueError("locked_suits is four bits, as from ds.suits, and 0 on a lead")
+    order, lock = 1 if inverted else 0, int(locked_suits)
+    found = np.empty(MAX_MOVES * (1 + size(held) // RANKS), np.int64)  # enough for each whole suit
+    asked = Table(0, int(table), 0, 0, 0, 0, order, 0, lock, 0, 0, 0, 0, 0, 0, 0, 0)
+    return found[: list_moves(held, asked, at_hand(view).rules, found)].copy()
+
+
+@jitable
+def _emptied(table: Table, leader: int) -> Table:
+    """The same hand, with the table cleared for this seat to lead."""
+    return Table(leader, PASS, 0, 0, 0, table.backward, table.revolution, 0, 0, *table[_ALIVE:])
+
+
+@public
+def count_covers(view: View, play: Move, lead: bool = False) -> int:
+    """How many different plays the unseen cards could make on top of yours. At 0 it is unbeatable.
+
+    The play is one of your legal ones, or with `lead` any that you could lead on an empty table.
+    """
+    seen = seen_by(view)
+    table = _emptied(table_of(view), view.seat) if lead else table_of(view)
+    if play == PASS or fault(view.hand, table, seen.rules, int(play)) != Fault.NONE:
+        raise ValueError("count_covers needs a legal play, not the pass; for a lead use lead=True")
+    if not lead and (view.to_give or table.seat != view.seat):
+        raise ValueError("count_covers needs lead=True when it is not your turn to play")
+    after, longest = step(table, view.hand, int(play), seen.rules).table, 0
+    for seat in members_of(after.waiting & ~seat_bit(view.seat)):
+        longest = max(longest, int(seen.counts[seat]))
+    if after.top == PASS or longest < size(play):
+        return 0
+    options = options_for(by_suit(view.unseen), play_of(after.top).code, after, seen.rules)
+    return int(count_plays(options, seen.rules)) - 1  # the pass is among them
