@@ -23,11 +23,14 @@ from daifugo_sim.errors import RunError
 from daifugo_sim.game import failures
 from daifugo_sim.game.game import StrategyError, game_of
 from daifugo_sim.game.history import History
+from daifugo_sim.jit.tiers import at_first_uncompiled
 from daifugo_sim.notation.commands import command_line
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import reading_once
 from daifugo_sim.players.view import View
+
+_play_match = at_first_uncompiled(play_matches)
 
 
 def play_chunk(
@@ -119,7 +122,8 @@ def _answer_until_done(
     seat, to_give = seen["seat"].data, seen["to_give"].data
     moves, scratches, seats = run.offer.moves, list(run.match.scratch), range(chunk.players)
     seen_bytes, answer, seeded_row = seen.view(np.uint8), 0, -1
-    while (status := play_matches(whole, int(answer), *arrays)) == ASK_OUTSIDE:
+    play = _play_match if len(chunk.outcomes) == 1 else play_matches
+    while (status := play(whole, int(answer), *arrays)) == ASK_OUTSIDE:
         if row[0] != seeded_row:
             seeded_row = row[0]
             seed_generators(match["choices"].item())

@@ -13,6 +13,7 @@ from daifugo_sim.batch.plan import Plan, plan_for
 from daifugo_sim.errors import Count, InputError
 from daifugo_sim.game.game import Game, game_of
 from daifugo_sim.game.history import History
+from daifugo_sim.jit import tiers
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, match_number
 from daifugo_sim.players.lookup import StrategyLike
@@ -21,6 +22,10 @@ from daifugo_sim.records.reading import Source, at_line, find_record
 
 def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:
     """Ctrl-C cannot reach compiled code, so that runs on a thread which we can walk away from."""
+    if all(player.is_sooner_uncompiled(False) for player in plan.players):
+        for player in plan.players:
+            player.in_python = True
+        return tiers.uncompiled(play_chunk, plan, number, 1, logs)
     if plan.in_python:
         return play_chunk(plan, number, 1, logs)
     plan.entries  # noqa: B018  (compile here, where Ctrl-C can stop it)

@@ -13,7 +13,7 @@ from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.core.state import SCRATCH, SEEN, Record
 from daifugo_sim.jit.addresses import calls_by_address
-from daifugo_sim.jit.compiling import twin_of
+from daifugo_sim.jit.compiling import kernel, twin_of
 
 TABLE, HISTORY, OWN = 1, 2, 4
 """The parts of a view that the fast loop fills only for a strategy that reads them.
@@ -64,8 +64,8 @@ def reads_of(marks: Collection[str]) -> int:
 
 
 def view_of(seen: Record, scratch: Record) -> Any:
-    """The view of these records. Only compiled code calls this; Python has `players.View`."""
-    raise NotImplementedError
+    """The view of these records, for `call_at`. A strategy in Python gets a `players.View`."""
+    return seen, scratch
 
 
 @twin_of(view_of, lambda seen, scratch: VIEW(seen, scratch))
@@ -74,8 +74,13 @@ def _view_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def call_at(address: int, view: Any, moves: Moves, values: int) -> Move:
-    """Call the entry at `address`. Only compiled code calls this."""
-    raise NotImplementedError
+    """Call the entry at `address`."""
+    return _enter(address, view[0], view[1], moves, values)
+
+
+@kernel
+def _enter(address: int, seen: Record, scratch: Record, moves: Moves, values: int) -> Move:
+    return call_at(address, view_of(seen, scratch), moves, values)
 
 
 calls_by_address(call_at, entry_for(VIEW))

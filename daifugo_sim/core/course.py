@@ -15,7 +15,7 @@ from daifugo_sim.core.seats import packed_by_seat
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import LOG, MATCH, Record, read_table, set_terms
 from daifugo_sim.core.table import Step, Table, in_play, step
-from daifugo_sim.jit.compiling import kernel
+from daifugo_sim.jit.tiers import tiered
 
 Boxed = NDArray[np.record]
 """One record in an array. Python hands that to a kernel many times faster than the bare record."""
@@ -25,12 +25,12 @@ Deal = Sequence[Cards]
 _PLAIN_MATCH = np.dtype(MATCH.descr)
 
 
-@kernel
+@tiered
 def _start_match(match: Boxed, seed: int, number: int, balanced: int) -> None:
     engine.start_match(match[0], seed, number, balanced, match[0].seen.rules.players)
 
 
-@kernel
+@tiered
 def _start_hand(match: Boxed, is_dealt: bool) -> None:
     if is_dealt:
         engine.start_hand(match[0], match[0].seen.rules)
@@ -38,22 +38,22 @@ def _start_hand(match: Boxed, is_dealt: bool) -> None:
         engine.deal_next(match[0], match[0].seen.rules)
 
 
-@kernel
+@tiered
 def _apply(match: Boxed, move: Move) -> None:
     engine.apply(match[0], move)
 
 
-@kernel
+@tiered
 def _write_log(match: Boxed, log: Boxed) -> None:
     engine.write_log(match[0], log[0])
 
 
-@kernel
+@tiered
 def _list_choices(match: Boxed, out: Moves) -> int:
     return engine.list_choices(match[0], match[0].seen.rules, out)
 
 
-@kernel
+@tiered
 def _look(match: Boxed, seat: int) -> None:
     engine.look(match[0], seat, match[0].seen.rules)
 

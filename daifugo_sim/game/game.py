@@ -170,7 +170,7 @@ class Game:
         """What a strategy would do here. Its scratch memory is kept if that move is then played."""
         self._require_play()
         player = self._player(strategy)
-        player.for_engine(self.rules.players)  # a compile error is no failure in play
+        player.check(self.rules.players)  # a compile error is no failure in play
         return format_move(decision(self, player))
 
     def _player(self, name: StrategyLike) -> Player:

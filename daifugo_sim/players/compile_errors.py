@@ -64,10 +64,6 @@ _CAUSES = [
     (r">>> sorted\(.*key=Function", "a key must be a lambda, such as lambda move: ds.size(move)"),
     (r"yield in a closure", "compiled code has no generator expressions; use a list or a loop"),
     (r"argument: '_(view|moves)'", "a strategy must be called with both the view and the moves"),
-    (
-        r"maximum recursion depth",
-        "it calls itself; use a loop, or move the shared part to a helper",
-    ),
     (r"argument: 'indval2'", _NO_KEY),
     (r"(missing a required argument.*|too many positional arguments|got an unexpected .*)", r"\1"),
     (r">>> (.*)", r"numba has no \1"),
@@ -147,6 +143,12 @@ def _cause(message: str) -> str:
         return str(unknown("view attribute", missing[1], VIEW_NAMES))
     found = ((re.search(pattern, message, re.M), words) for pattern, words in _CAUSES)
     return next((match.expand(words) for match, words in found if match), "numba gave no reason")
+
+
+def calls_itself(function: Any) -> Uncompilable:
+    """The error for recursion."""
+    reason = "it calls itself, and compiled recursion can overflow the stack; use a loop"
+    return Uncompilable(function, reason)
 
 
 def explain(function: Callable[..., Any], error: Exception) -> InputError:

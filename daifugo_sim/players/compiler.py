@@ -20,7 +20,7 @@ from daifugo_sim.jit.cache import Slot
 from daifugo_sim.jit.compiling import INLINED, LINKED, kernel
 from daifugo_sim.jit.units import Unit, finder_of, unit_of
 from daifugo_sim.players.chance import seed_shared_generators
-from daifugo_sim.players.compile_errors import Uncompilable, explain, screen
+from daifugo_sim.players.compile_errors import calls_itself, explain, screen
 from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.parameters import Value
 from daifugo_sim.players.sources import arithmetic_of, is_own, package_of, references
@@ -98,8 +98,7 @@ class Cloner:
             copy = self._copy(function)
             self._done[function] = compiled(copy) if self._stand_in else copy
         if self._done[function] is None:
-            reason = "it calls itself, and compiled recursion can overflow the stack; use a loop"
-            raise Uncompilable(function, reason)
+            raise calls_itself(function)
         return self._done[function]
 
     def _copy(self, function: FunctionType) -> FunctionType:

@@ -1,6 +1,7 @@
 """A strategy made ready to play. This is where its code and values are read."""
 
 import contextlib
+import contextvars
 import copy
 import functools
 import inspect
@@ -17,10 +18,12 @@ from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.errors import InputError
+from daifugo_sim.jit import tiers
 from daifugo_sim.jit.cache import Slot
 from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.jit.units import Unit
 from daifugo_sim.players import chance, compiler, sources
+from daifugo_sim.players.compile_errors import calls_itself
 from daifugo_sim.players.definition import IN_THE_ENGINE, Definition, Function, first_move
 from daifugo_sim.players.fingerprint import Fingerprint, fingerprint_of
 from daifugo_sim.players.keeping import key_for
@@ -29,6 +32,8 @@ from daifugo_sim.players.view import View, widest
 
 _ENTRIES: dict[tuple[Any, ...], tuple[Unit, Any]] = {}  # by all that goes into the compiled code
 _CLONERS: dict[bool, tuple[Any, compiler.Cloner]] = {}  # the last for our code, and for a user's
+_UNDER_WAY = contextvars.ContextVar[tuple[Any, ...]]("entries that are being compiled", default=())
+_LIGHT = {"first_move", "greedy", "random", "tips"}  # quick enough uncompiled, and exactly alike
 
 
 class Player:
@@ -66,7 +71,7 @@ class Player:
 
     def with_values_of(self, strategy: Definition, seats: int) -> "Player":
         """The same code with other parameters."""
-        self.for_engine(seats)  # here, so that what it reads is kept for the next twin
+        self.check(seats)  # here, so that what it reads is kept for the next twin
         twin = copy.copy(self)
         twin._take_values(strategy)
         return twin
@@ -92,22 +97,35 @@ class Player:
             self._entries[gives, seats] = self._find_entry(gives, seats)
         return self._entries[gives, seats]
 
+    def _function(self, gives: bool) -> tuple[Function, str | None]:
+        """Its function for turns or for gifts, and a name for that if it is ours."""
+        function = self.strategy._gives if gives else self.strategy._plays
+        return function, "first_move" if function is first_move else self.strategy._built_in
+
+    def _slot(self, gives: bool, form: object = None) -> Slot | None:
+        function, name = self._function(gives)
+        if name:
+            return Slot(function.__module__, name, gives)
+        kept = key_for(self.strategy, self.fingerprint)
+        return Slot("daifugo_sim", "user", (kept, form), quiet=True) if kept else None
+
+    def is_sooner_uncompiled(self, gives: bool) -> bool:
+        """Whether a few decisions are better made by plain Python than waited for."""
+        if self._function(gives)[1] not in _LIGHT or not tiers.has_time():
+            return False
+        return not ((slot := self._slot(gives)) and slot.is_filled())
+
     def _find_entry(self, gives: bool, seats: int) -> Unit:
         strategy, arguments = self.strategy, tuple(self._arguments[gives])
-        function = strategy._gives if gives else strategy._plays
-        name = "first_move" if function is first_move else strategy._built_in
+        function, name = self._function(gives)
         seats = MAX_SEATS if name else seats  # our own code serves every table
         form = gives, arguments, repr(strategy._defaults), seats
         if (self.fingerprint.key, form) not in _ENTRIES:
             del self.fingerprint  # what is compiled now must be filed under the values of now
         if (key := (self.fingerprint.key, form)) not in _ENTRIES:
-            if name:
-                slot: Slot | None = Slot(function.__module__, name, gives)
-            else:
-                kept = key_for(strategy, self.fingerprint)
-                slot = Slot("daifugo_sim", "user", (kept, form), quiet=True) if kept else None
             seeds, defaults = self.seeds_generators and not name, strategy._defaults
-            with _cloner_for(function, None if name else self.fingerprint, seats) as cloner:
+            slot, fingerprint = self._slot(gives, form), None if name else self.fingerprint
+            with _only_once(key, function), _cloner_for(function, fingerprint, seats) as cloner:
                 unit = compiler.compile_entry(
                     function, arguments, defaults, seeds, cloner, seats, slot
                 )
@@ -126,6 +144,11 @@ class Player:
             marks = marks.union(*(each.marks for each in units))
         return plays, gives if has_gifts else GREEDY, self._values.ctypes.data, reads_of(marks)
 
+    def check(self, seats: int) -> None:
+        """Raise any error that compiling it would."""
+        if not self.strategy._built_in:
+            self.for_engine(seats)
+
     def get_ready(self, seats: int) -> None:
         """Compile all that `choose` will need."""
         for gives in () if self.in_python else (False, True):
@@ -135,23 +158,25 @@ class Player:
         """Its choice, not yet checked against the rules."""
         if self.in_python:
             return self.choose_in_python(view, moves, view.to_give > 0)
-        entry = self.entry(view.to_give > 0, view._seats).address
+        gives = view.to_give > 0
+        if (gives, view._seats) not in self._entries and self.is_sooner_uncompiled(gives):
+            function = self._function(gives)[0]
+            return int(tiers.uncompiled(function, view, moves, **self._arguments[gives]))
+        entry = self.entry(gives, view._seats).address
         return compiler.call_entry(entry, widest(view), moves, self._values.ctypes.data)
 
     def choose_in_python(self, view: View, moves: Moves, gives: bool) -> Move:
         """The same, from the plain Python function."""
         if self.seeds_generators:
             chance.seed_shared_generators(view)
-        function = self.strategy._gives if gives else self.strategy._plays
-        move: Move = function(view, moves, **self._arguments[gives])
+        move: Move = self._function(gives)[0](view, moves, **self._arguments[gives])
         return move
 
     def rehearse(self, view: View, moves: Moves) -> None:
         """Run a compiled strategy as plain Python, whose exceptions have tracebacks."""
         gives = view.to_give > 0
-        function = self.strategy._gives if gives else self.strategy._plays
         with chance.borrowed_generators():
-            compiler.uncompiled(function)(view, moves, **self._arguments[gives])
+            compiler.uncompiled(self._function(gives)[0])(view, moves, **self._arguments[gives])
 
     @property
     def typed_name(self) -> str | None:
@@ -180,6 +205,18 @@ class Player:
         name = name_of(self.strategy._plays)
         values = ", ".join(f"{key}={value}" for key, value in self.strategy._changed.items())
         return f"ds.get_strategy({name}).with_parameters({values})" if values else name
+
+
+@contextlib.contextmanager
+def _only_once(key: object, function: Function) -> Iterator[None]:
+    """Refuse a strategy that calls itself. An overflow of Python's stack can leave LLVM locked."""
+    if key in _UNDER_WAY.get():
+        raise calls_itself(function)
+    token = _UNDER_WAY.set((*_UNDER_WAY.get(), key))
+    try:
+        yield
+    finally:
+        _UNDER_WAY.reset(token)
 
 
 @contextlib.contextmanager

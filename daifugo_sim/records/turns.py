@@ -19,7 +19,7 @@ from daifugo_sim.core.seats import going_round, seat_bit
 from daifugo_sim.core.state import read_table
 from daifugo_sim.core.table import MAX_TURNS, Step, Table, in_play, is_drawn
 from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
-from daifugo_sim.jit.compiling import kernel
+from daifugo_sim.jit.tiers import tiered
 from daifugo_sim.notation.cards import format_move, parse_move, plays_of
 from daifugo_sim.notation.faults import check_move
 from daifugo_sim.notation.positions import spelling_at
@@ -29,7 +29,7 @@ from daifugo_sim.records.fields import blaming
 _NO_MOVE = -1
 
 
-@kernel
+@tiered
 def _take_turns(boxed: Boxed, turns: NDArray[np.int64], implied: bool, leads: int) -> int:
     """Take turns while they are legal, and say how many were.
 

@@ -97,7 +97,7 @@ def play(
     game, earlier = Game(seed, seats="fixed", rules=rules, hands=hands), list[Game]()
     history_of(game).players = names = ["you", *(rival.name for rival in rivals)]
     for rival in rivals:
-        Player(rival).for_engine(rules.players)  # a compile error should come before the deal
+        Player(rival).check(rules.players)  # a compile error should come before the deal
     screen = Screen(names, _YOU)
     screen.say(f"Seed {game.seed}, {game.rules} rules. You are seat {_YOU}.\n{HELP}")
     screen.hand_starts(game)

@@ -1,0 +1,63 @@
+"""Plain Python first, so that one match needs no compiler.
+
+Code that is not yet on disk runs uncompiled until this process has spent a few seconds so. Both
+ways give the same results, so the clock decides only how long they take.
+"""
+
+import functools
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+from daifugo_sim.jit.compiling import JIT, F, kernel
+
+T = TypeVar("T")
+
+seconds_left = 2.0  # about a tenth of what it takes to compile the lot
+
+
+def has_time() -> bool:
+    """Whether plain Python is still the quicker way."""
+    return seconds_left > 0
+
+
+def uncompiled(function: Callable[..., T], *arguments: Any, **named: Any) -> T:
+    """Call plain Python, at the cost of those seconds."""
+    global seconds_left
+    start = time.perf_counter()
+    try:
+        return function(*arguments, **named)
+    finally:
+        seconds_left -= time.perf_counter() - start
+
+
+def at_first_uncompiled(dispatcher: F) -> F:
+    """A kernel for brief work, which is compiled only once that is worth the wait."""
+    if not JIT:
+        return dispatcher
+    compiled: Any = dispatcher
+    function = compiled.py_func
+
+    @functools.wraps(function)
+    def choose(*arguments: Any) -> Any:
+        if has_time() and not compiled.overloads:
+            types = tuple(map(numba.typeof, arguments))
+            if not _is_on_disk(compiled, types):
+                return uncompiled(function, *arguments)
+        if function.__globals__[function.__name__] is choose:  # later calls need not come by here
+            function.__globals__[function.__name__] = compiled
+        return compiled(*arguments)
+
+    return cast(F, choose)
+
+
+@functools.cache
+def _is_on_disk(dispatcher: Any, types: tuple[Any, ...]) -> bool:
+    return bool(dispatcher._cache.slot(types).is_filled())
+
+
+def tiered(function: F) -> F:
+    """As `kernel`, but at first uncompiled."""
+    return at_first_uncompiled(kernel(function))
