@@ -27,6 +27,7 @@ from daifugo_sim.jit.inlining import linked
 
 _MARK = "mark."
 _FLEETING = "fleeting"  # the mark of code that is good in this process alone
+_ADDRESS = "numba.dynamic.globals"  # as of a large array. Weak linkage keeps it in sight, if used
 _SHARING = ("Py", "_Py", "numba_gil", "numba_parallel")  # calls that may let an array get away
 
 
@@ -72,12 +73,10 @@ def _close(module: Any, entry: str) -> set[str]:
             each.name = machine.ENTRY
         elif machine.ENVIRONMENT in name:
             each.linkage = "available_externally"  # numba's own copy has been filled in
-        elif not each.is_declaration and name not in COUNTERS:
+        elif not (each.is_declaration or name in COUNTERS or name.startswith(_ADDRESS)):
             each.linkage = "internal"
         if name.startswith(_MARK):
             marks.add(name.removeprefix(_MARK))
-        elif name.startswith("numba.dynamic.globals"):  # an address, as of a large array
-            marks.add(_FLEETING)
     return marks
 
 
@@ -89,6 +88,8 @@ def _build(dispatcher: Any, signature: Any) -> _Built:
     if not any(function.name.startswith(_SHARING) for function in module.functions):
         module = with_arena(module)
     machine.optimise(module)
+    if any(each.name.startswith(_ADDRESS) for each in module.global_variables):
+        marks.add(_FLEETING)
     named = (each for each in (*module.functions, *module.global_variables) if each.is_declaration)
     needs = [each.name for each in named if not each.name.startswith("llvm.")]
     numbas = cpu_target.target_context.codegen()._engine
