@@ -22,9 +22,9 @@ def _axes(height: float) -> Any:
 def draw_speed(ratios: Mapping[str, Ratio]) -> None:
     """Each line-up's matches a second, as a multiple of the baseline's."""
     if folder := os.environ.get("CHARTS"):
-        axes = _axes(2.8)
+        axes = _axes(3.1)
         bars = axes.barh(list(ratios), [each.median for each in ratios.values()], color=COLOURS[0])
-        labels = [f"{each.median:.1f}×  ({each.ours:,.0f}/s)" for each in ratios.values()]
+        labels = [f"{each.median:#.2g}×  ({each.ours:,.0f}/s)" for each in ratios.values()]
         axes.bar_label(bars, labels, padding=4)
         axes.axvline(1, color=COLOURS[1])
         axes.margins(x=0.3)

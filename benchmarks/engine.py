@@ -2,6 +2,8 @@
 
 import concurrent.futures
 import multiprocessing
+import re
+import tempfile
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -10,46 +12,28 @@ import daifugo_sim as ds
 from benchmarks import charts
 from benchmarks.baseline import baseline, baseline_rate
 from benchmarks.measuring import Row, alternate, match_rate, seconds, turn_rate
+from benchmarks.players import dump, own_greedy, write_released_expert
 from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.notation.rules import rules_from
 
 HOUSE_RULES = ds.Rules(jack_back=True, suit_lock=True, spade_three=True, fallen_millionaire=True)
-LINEUPS = {
-    "gggg": "four greedy",
-    "rggg": "random, three greedy",
-    "grgr": "two of each",
-    "grrr": "greedy, three random",
-    "rrrr": "four random",
-    "uggg": "a user's strategy, three greedy",
+LINEUPS = {  # with the matches of a round, and the target
+    "uuuu": ("a ten-line strategy in all four seats", 40_000, "1.1×"),
+    "uggg": ("a ten-line strategy, three greedy", 100_000, "2×"),
+    "tttt": ("four tips", 10_000, "0.35×"),
+    "xxxx": ("a 400-line strategy in all four seats", 2_000, "0.05×"),
+    "gggg": ("four greedy", 300_000, "5×"),
+    "grgr": ("two greedy, two random", 200_000, "2×"),
+    "rrrr": ("four random", 200_000, "2×"),
 }
 
 
-@ds.strategy
-def dump(view: ds.View, moves: ds.Moves) -> int:
-    """The README's first strategy."""
-    best = moves[0]
-    for move in moves:
-        if ds.size(move) > ds.size(best):
-            best = move
-    return int(best)
-
-
-@ds.strategy
-def own_greedy(view: ds.View, moves: ds.Moves) -> int:
-    """`greedy`, as the guide rewrites it."""
-    best, lowest = moves[0], 9999
-    for move in moves:
-        cost = 1000 * ds.has_joker(move) + 20 * ds.strength(move, view.inverted) - ds.size(move)
-        if move != ds.PASS and cost < lowest:
-            best, lowest = move, cost
-    return int(best)
-
-
-def named(lineup: str) -> list[Any]:
+def named(lineup: str, **others: Any) -> list[Any]:
     """The players of a line-up in the baseline's letters, with `u` for a user's strategy."""
-    return [{"g": "greedy", "r": "random", "u": dump}[letter] for letter in lineup]
+    known = {"g": "greedy", "r": "random", "t": "tips", "u": dump, **others}
+    return [known[letter] for letter in lineup]
 
 
 def _baseline_turn_rate(lineup: str) -> float:
@@ -60,11 +44,14 @@ def _baseline_turn_rate(lineup: str) -> float:
 def speed() -> Iterator[Row]:
     """One thread, beside the C baseline."""
     ratios = {}
-    for lineup, title in LINEUPS.items():
-        theirs = partial(baseline_rate, lineup.replace("u", "g"), 30_000)
-        ratios[title] = ratio = alternate(partial(match_rate, named(lineup), 200_000), theirs)
-        what = f"{title}: {ratio.ours:,.0f}/s, baseline {ratio.theirs:,.0f}/s"
-        yield Row(what, str(ratio), "1.3×" if "u" in lineup else "2×")
+    with tempfile.TemporaryDirectory() as folder:
+        expert = ds.get_strategy(write_released_expert(folder))
+        for lineup, (title, matches, target) in LINEUPS.items():
+            theirs = partial(baseline_rate, re.sub("[^r]", "g", lineup), 30_000)
+            ours = partial(match_rate, named(lineup, x=expert), matches)
+            ratios[title] = ratio = alternate(ours, theirs)
+            what = f"{title}: {ratio.ours:,.0f}/s, baseline {ratio.theirs:,.0f}/s"
+            yield Row(what, str(ratio), target)
     charts.draw_speed(ratios)
     for lineup in ("gggg", "rrrr"):
         house = partial(turn_rate, named(lineup), HOUSE_RULES)
@@ -136,4 +123,5 @@ def threads() -> Iterator[Row]:
         for lineup, matches in (("gggg", 600_000), ("uggg", 200_000)):
             ours = partial(match_rate, named(lineup), 2 * matches, threads=2)
             ratio = alternate(ours, partial(_both, pool, lineup, matches))
-            yield Row(f"two threads against two processes, {LINEUPS[lineup]}", str(ratio), "0.9×")
+            what = f"two threads against two processes, {LINEUPS[lineup][0]}"
+            yield Row(what, str(ratio), "0.9×")

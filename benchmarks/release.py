@@ -12,10 +12,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.engine import dump, own_greedy
 from benchmarks.measuring import COMMAND, Row, alternate, run
+from benchmarks.players import RELEASE, ROOT, dump, own_greedy, write_released_expert
 
-RELEASE, ROOT = "aca86c0", Path(__file__).parents[1]
 ROUNDS = 41  # short ones, since the differences are of a few percent
 
 LINEUPS = {
@@ -34,6 +33,19 @@ LINEUPS = {
 }
 
 _TRIVIAL = "@ds.strategy(jit=False)\ndef trivial(view, moves):\n    return moves[-1]\n"
+_WAITS = dict.fromkeys(["replay", "Game", "play", "and that again"], "0.2× at most")
+_WAITS |= dict.fromkeys(["simulate", "then expert", "then search"], "0.6× at most")
+_GAME = """
+import daifugo_sim as ds
+game = ds.Game(1)
+while not game.over:
+    game.play(game.ask("greedy"))
+"""
+_PLAY = """
+import io, sys, daifugo_sim as ds
+sys.stdin = io.StringIO("1\\n" * 1000)
+assert ds.play(seed=1).over
+"""
 _TIMER = """
 import sys, time, daifugo_sim as ds
 for line in sys.stdin:
@@ -82,20 +94,35 @@ def speeds() -> Iterator[Row]:
             yield Row(lineup.replace("mine.py:", ""), str(ratio), "0.97×")
 
 
-def _first_uses(package: Path, names: list[str]) -> list[float]:
-    with tempfile.TemporaryDirectory() as cache:
-        environment = {"PYTHONPATH": str(package), "DAIFUGO_CACHE_DIR": cache}
-        rest = ["greedy", "random", "random", "--seed", "1", "-n", "4"]
-        return [run([*COMMAND, "simulate", name, *rest], environment)[0] for name in names]
+def _first_uses(package: Path, expert: str) -> dict[str, float]:
+    """The seconds of each command. Those of one list share a cache, which starts empty."""
+
+    def simulate(name: str) -> list[str]:
+        return [*COMMAND, "simulate", name, "greedy", "random", "random", "--seed", "1", "-n", "4"]
+
+    series = [
+        {"replay": [*COMMAND, "replay", "greedy", "greedy", "random", "random", "--seed", "1"]},
+        {"Game": [sys.executable, "-c", _GAME]},
+        {"play": [sys.executable, "-c", _PLAY]},
+        {"simulate": simulate("greedy")}
+        | {f"then {name}": simulate(name) for name in ("tips", "expert", "search")}
+        | {"then a 400-line strategy": simulate(expert), "and that again": simulate(expert)},
+    ]
+    times = {}
+    for commands in series:
+        with tempfile.TemporaryDirectory() as cache:
+            environment = {"PYTHONPATH": str(package), "DAIFUGO_CACHE_DIR": cache}
+            times |= {what: run(command, environment)[0] for what, command in commands.items()}
+    return times
 
 
 def compiling() -> Iterator[Row]:
-    """The first use of each built-in in turn, from an empty cache, over the release's time."""
-    names = ["greedy", "tips", "expert", "search"]
+    """First uses, from an empty cache, as a share of the release's time."""
     with _both_versions() as packages:
-        rounds = [[_first_uses(package, names) for package in packages] for _ in range(3)]
-    for index, name in enumerate(names):
-        pairs = sorted((new[index] / old[index], new[index]) for new, old in rounds)
-        (least, _), (median, seconds), (most, _) = pairs
-        what = f"simulate with {name} ({seconds:.0f} s)"
-        yield Row(what, f"{median:.2f}× ({least:.2f} to {most:.2f})", "1× at most")
+        expert = write_released_expert(".")
+        rounds = [[_first_uses(package, expert) for package in packages] for _ in range(3)]
+    for what in rounds[0][0]:
+        pairs = sorted((new[what] / old[what], new[what], old[what]) for new, old in rounds)
+        (least, *_), (median, ours, theirs), (most, *_) = pairs
+        shares = f"{median:.2f}× ({least:.2f} to {most:.2f})"
+        yield Row(f"{what}: {ours:.1f} s, against {theirs:.1f} s", shares, _WAITS.get(what, ""))
