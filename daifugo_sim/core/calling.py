@@ -15,14 +15,14 @@ from daifugo_sim.core.state import SCRATCH, SEEN, Record
 from daifugo_sim.jit.addresses import calls_by_address
 from daifugo_sim.jit.compiling import kernel, twin_of
 
-TABLE, HISTORY, OWN = 1, 2, 4
+TABLE, COUNTS, HISTORY, OWN = 1, 2, 4, 8
 """The parts of a view that the fast loop fills only for a strategy that reads them.
 
-`TABLE` is the table beyond its top and its order. `HISTORY` is the turns and all that `match.show`
-works out. `OWN` is the scratch.
+`TABLE` is the table beyond its top and its order. `COUNTS` is all that `match.show` works out,
+`HISTORY` is the turns, and `OWN` is the scratch.
 """
 
-MARKS = {TABLE: "table", HISTORY: "history", OWN: "own"}
+MARKS = {TABLE: "table", COUNTS: "counts", HISTORY: "history", OWN: "own"}
 VIEW_PARTS = {"seen": numba.from_dtype(SEEN), "scratch": numba.from_dtype(SCRATCH)}
 
 

@@ -14,7 +14,7 @@ from daifugo_sim.core.table import Table, step
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
 from daifugo_sim.players.checked import public
-from daifugo_sim.players.view import View, at_hand, seen_by, table_of
+from daifugo_sim.players.view import View, at_hand, table_of, with_counts
 
 _ALIVE = Table._fields.index("alive")
 
@@ -58,7 +58,7 @@ def count_covers(view: View, play: Move, lead: bool = False) -> int:
 
     The play is one of your legal ones, or with `lead` any that you could lead on an empty table.
     """
-    seen = seen_by(view)
+    seen = with_counts(view)
     table = _emptied(table_of(view), view.seat) if lead else table_of(view)
     if play == PASS or fault(view.hand, table, seen.rules, int(play)) != Fault.NONE:
         raise ValueError("count_covers needs a legal play, not the pass; for a lead use lead=True")

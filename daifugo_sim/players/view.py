@@ -9,7 +9,7 @@ from numba.extending import NativeValue, overload_attribute, overload_method, ty
 from numpy.typing import NDArray
 
 from daifugo_sim.core import table as tables
-from daifugo_sim.core.calling import HISTORY, MARKS, OWN, TABLE, VIEW, VIEW_PARTS, ViewType
+from daifugo_sim.core.calling import COUNTS, HISTORY, MARKS, OWN, TABLE, VIEW, VIEW_PARTS, ViewType
 from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.rules import Rules
@@ -68,7 +68,7 @@ class View:
     @property
     def unseen(self) -> Cards:
         """The cards that are neither yours nor played."""
-        return int(seen_by(self).unseen)
+        return int(with_counts(self).unseen)
 
     @property
     def table(self) -> Move:
@@ -119,7 +119,7 @@ class View:
     @property
     def counts(self) -> BySeat:
         """How many cards each seat holds: 0 once it is out."""
-        return words_by_seat(self, seen_by(self).counts)
+        return words_by_seat(self, with_counts(self).counts)
 
     @property
     def turns(self) -> NDArray[np.int64]:
@@ -134,12 +134,12 @@ class View:
     @property
     def gave(self) -> Cards:
         """The cards that you gave in this hand's exchange."""
-        return int(seen_by(self).gave)
+        return int(with_counts(self).gave)
 
     @property
     def received(self) -> Cards:
         """The cards that you received in this hand's exchange. Under `uecda`, no tribute shows."""
-        return int(seen_by(self).received)
+        return int(with_counts(self).received)
 
     @property
     def titles(self) -> BySeat:
@@ -206,6 +206,11 @@ def at_hand(view: View) -> Record:
     return view._seen
 
 
+def with_counts(view: View) -> Record:
+    """The same, for any field but the turns."""
+    return view._seen
+
+
 def _with_table(view: View) -> Record:
     return view._seen
 
@@ -253,7 +258,8 @@ def _reaches(getter: Callable[[View], Record], record: str, *parts: int) -> None
 
 _reaches(at_hand, "seen")
 _reaches(_with_table, "seen", TABLE)
-_reaches(seen_by, "seen", TABLE, HISTORY)
+_reaches(with_counts, "seen", TABLE, COUNTS)
+_reaches(seen_by, "seen", TABLE, COUNTS, HISTORY)
 _reaches(scratch_of, "scratch", OWN)
 
 

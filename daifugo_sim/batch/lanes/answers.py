@@ -11,7 +11,7 @@ from numba.core import types
 from numpy.typing import NDArray
 
 from daifugo_sim.batch.lanes.room import CODE, DECLARED, RANKS, RING, ROOM_TYPE, SEAT
-from daifugo_sim.core.calling import HISTORY, OWN
+from daifugo_sim.core.calling import COUNTS, HISTORY, OWN
 from daifugo_sim.core.cards import JOKER, SPADE_THREE, Cards, less
 from daifugo_sim.core.deciding import choice_of, is_offered
 from daifugo_sim.core.folding import of_a_first_table
@@ -61,6 +61,11 @@ def _catch_up(room: Record, each: int, rules: Masks) -> None:
 
 
 @jitable
+def _has_yardsticks(room: Record, each: int, rules: Masks) -> bool:
+    return bool(room.called_seats[each] != (1 << rules.players) - 1)
+
+
+@jitable
 def _table_in(room: Record, each: int, rules: Masks) -> Table:
     return with_top(read_table(room.games.table[:, each]), _move_in(room.top, each, rules))
 
@@ -101,10 +106,12 @@ def _ask(room: Record, each: int, rules: Masks) -> None:
         return
     if room.reads:
         write_table(match.seen.table, _table_in(room, each, rules))
-        if lane.seated.players[seat].reads & HISTORY:
+        reads, has_yardsticks = lane.seated.players[seat].reads, _has_yardsticks(room, each, rules)
+        if reads & where(has_yardsticks, COUNTS, HISTORY):
             _catch_up(room, each, rules)
+        if reads & COUNTS:
             show(match, seat, rules)
-        if lane.seated.players[seat].reads & OWN:
+        if reads & OWN:
             prepare(match, seat, rules)
     choice_of(match, lane.seated, seat, lane.offer, room.spare)
 
