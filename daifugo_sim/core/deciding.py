@@ -11,7 +11,7 @@ from daifugo_sim.core.seats import MAX_SEATS, of_seat
 from daifugo_sim.core.state import Record, read_table, record_type, write_table
 from daifugo_sim.core.table import Table, in_play
 from daifugo_sim.core.yardsticks import greedy_move, random_gift, random_move
-from daifugo_sim.jit.bits import SEARCHED, index_of
+from daifugo_sim.jit.bits import COPIED, SEARCHED, copy_words, index_of
 from daifugo_sim.jit.compiling import jitable
 
 GREEDY, RANDOM, OUTSIDE = range(3)
@@ -45,11 +45,10 @@ def _call(match: Record, seated: Record, seat: int, entry: int, moves: Moves) ->
 @jitable
 def choice_of(match: Record, seated: Record, seat: int, offer: Record, spare: Moves) -> Move:
     """A compiled strategy's answer, not yet checked. It gets a copy of the moves, in `spare`."""
-    for index in range(SEARCHED):  # copying past the last costs less than a branch
-        spare[index] = offer.moves[index]
-    if offer.count > SEARCHED:
-        for index in range(SEARCHED, offer.count):
-            spare[index] = offer.moves[index]
+    for start in range(0, SEARCHED, COPIED):  # copying past the last costs less than a branch
+        copy_words(spare[start:], offer.moves[start:])
+    for start in range(SEARCHED, offer.count, COPIED):
+        copy_words(spare[start & ROOM :], offer.moves[start & ROOM :])
     return _call(match, seated, seat, seated.players[seat].plays, spare[: offer.count & ROOM])
 
 

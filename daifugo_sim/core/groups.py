@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from daifugo_sim.core.cards import RANKS, Cards, jokers_of
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import DECLARED_SHIFT, MAX_MOVES, PASS, RANK_SHIFT, Move, as_group
-from daifugo_sim.jit.bits import lowest_index, popcount, where
+from daifugo_sim.jit.bits import COPIED, copy_words, lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 ROOM = MAX_MOVES - 1
@@ -40,7 +40,7 @@ def _tables() -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
         if (groups := tuple(_threes(*place))) not in starts:
             starts[groups], threes = len(threes), [*threes, *groups]
         spans[place] = starts[groups], len(groups)
-    row, rank = np.array([*threes, *[PASS] * _AT_ONCE]), np.arange(RANKS)[:, None]
+    row, rank = np.array([*threes, *[PASS] * COPIED]), np.arange(RANKS)[:, None]
     return (row & 15) << 4 * rank | row & ~15 | rank << RANK_SHIFT, spans
 
 
@@ -75,8 +75,7 @@ def add_groups(
     span = _SPANS[kind, length & 7, real >> 4 * rank & 15]
     start, stop = span[0] & ROOM, count + span[1]
     while True:
-        for each in range(_AT_ONCE):
-            out[(count & ROOM) + each] = _GROUPS[rank & 15, (start & ROOM) + each]
-        start, count = start + _AT_ONCE, count + _AT_ONCE
+        copy_words(out[count & ROOM :], _GROUPS[rank & 15, start & ROOM :])
+        start, count = start + COPIED, count + COPIED
         if count >= stop:
             return int(stop)

@@ -32,6 +32,8 @@ def record_type(*words: str, **others: Any) -> np.dtype[Any]:
     return np.dtype((np.record, fields))
 
 
+LINE = 64  # bytes
+
 _BY_SEAT = (np.int64, MAX_SEATS)
 _TURNS = (np.int64, (MAX_TURNS, 2))  # seat and move
 
@@ -93,8 +95,9 @@ LOG = record_type(
 
 
 def blank(dtype: np.dtype[Any]) -> Record:
-    """A new record of zeros."""
-    return np.zeros(1, dtype)[0]
+    """A new record of zeros. It starts a cache line, so that no vector in it need span two."""
+    memory = np.zeros(dtype.itemsize + LINE, np.uint8)
+    return np.frombuffer(memory, dtype, 1, -memory.ctypes.data % LINE)[0]
 
 
 @functools.lru_cache(maxsize=256)

@@ -6,7 +6,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from daifugo_sim.jit.compiling import F, jitable, twin_of
+from daifugo_sim.jit.compiling import F, data_as, jitable, twin_of
 from daifugo_sim.jit.lanes import spread, word_for
 
 
@@ -112,6 +112,26 @@ def _index_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     words = builder.load(builder.bitcast(data, kind.as_pointer()), align=8)
     others = _lane_bits(builder, builder.xor(words, spread(builder, args[0], kind)))
     return _count(builder, "cttz", builder.not_(others), cgutils.false_bit)
+
+
+COPIED = 8
+
+
+def copy_words(target: Any, source: Any) -> None:
+    """Copy the first `COPIED` words of one array to another, as one vector."""
+    target[:COPIED] = source[:COPIED]
+
+
+@twin_of(copy_words, lambda target, source: types.none(target, source))
+def _copy_words(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = types.UniTuple(types.int64, COPIED)
+    pointer = ir.VectorType(ir.IntType(64), COPIED).as_pointer()
+    target, source = (
+        builder.bitcast(data_as(kind, context, builder, *each), pointer)
+        for each in zip(signature.args, args, strict=True)
+    )
+    builder.store(builder.load(source, align=8), target, align=8)
+    return context.get_dummy_value()
 
 
 @jitable

@@ -24,7 +24,7 @@ class _Library(JITCodeLibrary):
     def add_ir_module(self, ir_module: Any) -> None:
         text = str(ir_module)
         self._needs_python |= text.count(ENVIRONMENT) > 1  # once is its definition
-        self._final_module.link_in(tidy(llvm.parse_assembly(text)))
+        self._final_module.link_in(tidy(text))
 
     def finalize(self) -> None:
         if self._needs_python:

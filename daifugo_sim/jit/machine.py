@@ -4,7 +4,10 @@ numba lays its code out for anywhere in memory, so it spends an instruction on t
 constant. Ours lies in one piece, and reaches its constants for nothing.
 """
 
+import contextlib
 import functools
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -16,6 +19,12 @@ ENTRY = "entry"
 
 ENVIRONMENT = "NumbaEnv"
 """What is in the name of each variable through which compiled code finds Python's objects."""
+
+_BRANCH = re.compile(r"(?m)^  br (?!.*!llvm.loop).*$")
+_NOT_UNROLLED = """
+!999998 = distinct !{!999998, !999999}
+!999999 = !{!"llvm.loop.unroll.runtime.disable"}
+"""
 
 _ENGINES: list[Any] = []  # an address is good only while its engine lives
 
@@ -33,12 +42,17 @@ _machine = functools.cache(_new_machine)
 
 def _builder(level: int) -> Any:
     options = llvm.create_pipeline_tuning_options(speed_level=level)
-    options.loop_vectorization = options.slp_vectorization = level > 1
+    options.loop_vectorization = level > 1
+    options.slp_vectorization = False  # it turns short rows of look-ups into slow gathers
     return llvm.create_pass_builder(_machine(), options)
 
 
-def tidy(module: Any) -> Any:
-    """Put the variables of numba's raw code in registers, before it is copied into its callers."""
+def tidy(text: str) -> Any:
+    """Put the variables of numba's raw code in registers, before it is copied into its callers.
+
+    A loop over moves is short, so unrolling one of unknown length only adds branches to miss.
+    """
+    module = llvm.parse_assembly(_BRANCH.sub(r"\g<0>, !llvm.loop !999998", text) + _NOT_UNROLLED)
     passes = llvm.create_new_module_pass_manager()
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()
@@ -54,6 +68,22 @@ def optimise(module: Any, level: int = 3) -> None:
     passes.run(module, builder)
 
 
+@contextlib.contextmanager
+def _keeping_conditional_moves() -> Iterator[None]:
+    """On x86, LLVM turns them into branches where it expects a pattern. Cards have none.
+
+    The setting is the whole process's, so it is put back for other users of numba.
+    """
+    settings = ["-x86-cmov-converter"] * _machine().triple.startswith("x86_64")
+    try:
+        for setting in settings:
+            llvm.set_option("", f"{setting}=false")
+        yield
+    finally:
+        for setting in settings:
+            llvm.set_option("", f"{setting}=true")
+
+
 def emit(module: Any) -> bytes:
     """An object file.
 
@@ -66,7 +96,8 @@ def emit(module: Any) -> bytes:
     module.link_in(
         llvm.parse_assembly('!llvm.module.flags = !{!0} !0 = !{i32 7, !"RtLibUseGOT", i32 1}')
     )
-    return bytes(_machine().emit_object(module))
+    with _keeping_conditional_moves():
+        return bytes(_machine().emit_object(module))
 
 
 def load(code: bytes) -> int:

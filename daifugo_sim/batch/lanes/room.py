@@ -1,11 +1,13 @@
 """The memory of the fast loop."""
 
+from typing import Any
+
 import numba
 import numpy as np
 
 from daifugo_sim.core.deciding import SEATED
 from daifugo_sim.core.moves import MAX_MOVES
-from daifugo_sim.core.state import MATCH, record_type
+from daifugo_sim.core.state import LINE, MATCH, record_type
 from daifugo_sim.core.suited.turns import GAMES
 from daifugo_sim.core.table import MAX_TURNS
 from daifugo_sim.jit.lanes import WIDTH
@@ -18,16 +20,17 @@ RING = (1 << MAX_TURNS.bit_length()) - 1
 
 _WORDS = (np.int16, (WIDTH,))
 
-LANE = record_type(
-    "row",  # of its match in the chunk
-    "deal",  # where its first hand lies among the deals
-    "began",  # the clock at this hand's first turn
-    "caught_up",  # turns that the record has
-    "usable",  # the cards in turn that no lock bars
-    seated=SEATED,
-    offer=record_type("count", moves=(np.int64, MAX_MOVES)),  # its copy is the room's `spare`
-    match=MATCH,
-)
+_LANE: dict[str, Any] = {
+    "offer": record_type(moves=(np.int64, MAX_MOVES), count=np.int64),  # its copy is `spare`
+    "usable": np.int64,  # the cards in turn that no lock bars
+    "row": np.int64,  # of its match in the chunk
+    "deal": np.int64,  # where its first hand lies among the deals
+    "began": np.int64,  # the clock at this hand's first turn
+    "caught_up": np.int64,  # turns that the record has
+    "seated": SEATED,
+    "match": MATCH,
+}
+LANE = record_type(**_LANE, padding=(np.uint8, -record_type(**_LANE).itemsize % LINE))
 ROOM = record_type(
     streams=(np.int64, (WIDTH,)),  # of each lane's decision when the clock was 0
     games=GAMES,
@@ -39,12 +42,12 @@ ROOM = record_type(
     trumps=_WORDS,
     turns=(np.int16, (RING + 1, 4, WIDTH)),
     spare=(np.int64, MAX_MOVES),
+    lanes=(LANE, (WIDTH,)),
     **dict.fromkeys(("seed", "first", "balanced"), np.int64),
     started=np.int64,  # matches
     reads=np.int64,  # the parts of the view that any of the strategies reads
     clock=np.int64,  # turns that each lane has taken
     answers=np.int64,  # the address of the code that asks strategies
-    lanes=(LANE, (WIDTH,)),
 )
 """All that a chunk needs. It is one allocation, so threads share no cache lines."""
 
