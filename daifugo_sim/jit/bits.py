@@ -24,9 +24,9 @@ def _primitive(emit: Callable[..., Any], result: Any = None) -> Callable[[F], F]
     return decorate
 
 
-def _count(builder: Any, name: str, word: Any, *flags: Any) -> Any:
+def _count(builder: Any, name: str, word: Any, *flags: Any, result: Any = None) -> Any:
     suffix = f"v{word.type.count}{word.type.element}" if hasattr(word.type, "count") else "i64"
-    kind = ir.FunctionType(word.type, [word.type, *(flag.type for flag in flags)])
+    kind = ir.FunctionType(result or word.type, [word.type, *(flag.type for flag in flags)])
     function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.{suffix}")
     return builder.call(function, [word, *flags])
 
@@ -44,6 +44,11 @@ def _select(builder: Any, condition: Any, yes: Any, no: Any) -> Any:
 def _lane_bits(builder: Any, word: Any) -> Any:
     bits = builder.bitcast(_nonzero(builder, word), ir.IntType(getattr(word.type, "count", 1)))
     return builder.zext(bits, ir.IntType(64))
+
+
+def _least(builder: Any, word: Any) -> Any:
+    least = _count(builder, "vector.reduce.smin", word, result=word.type.element)
+    return builder.sext(least, ir.IntType(64))
 
 
 def _wrapped(number: int) -> int:
@@ -66,6 +71,12 @@ def lanes_where(condition: int) -> int:
 def any_lane(condition: int) -> bool:
     """Whether `condition` holds anywhere: the guard for work that no lane may need."""
     return bool(condition)
+
+
+@_primitive(_least, types.int64)
+def least(lanes: int) -> int:
+    """The smallest number in any of the lanes."""
+    return lanes
 
 
 @_primitive(lambda builder, word: _count(builder, "ctpop", word))

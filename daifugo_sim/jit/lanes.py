@@ -111,8 +111,18 @@ def store(words: NDArray[Any], lanes: int) -> None:
     words[0] = (int(lanes) + half) % (2 * half) - half  # as a lane wraps
 
 
+def width_of(words: NDArray[Any]) -> int:
+    """How many words `load` takes from such an array. Called from Python, it takes one."""
+    return 1
+
+
 def _lanes_in(words: Any) -> Any:
     return WIDE_LANES if words.dtype == types.int64 else LANES
+
+
+@twin_of(width_of, lambda words: types.int64(words))
+def _width_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return ir.IntType(64)(_lanes_in(signature.args[0]).vector.count)
 
 
 @twin_of(load, lambda words: _lanes_in(words)(words))

@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daifugo_sim.core.cards import CARDS, JOKER, JOKERS, REAL, Cards, jokers_in, ranks_holding
+from daifugo_sim.core.cards import CARDS, CLUBS, JOKER, JOKERS, REAL, Cards, jokers_in
 from daifugo_sim.core.masks import ANYWHERE, INNER
 from daifugo_sim.core.movegen import Moves
-from daifugo_sim.jit.bits import lowest_bit, popcount, where
+from daifugo_sim.jit.bits import least, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.lanes import WIDE_WIDTH, load, store, width_of
 
 _TALLY = 59
+_PLACE_BITS, _PLACES = 32, np.arange(WIDE_WIDTH)
 _RUN_OF_THREE = 0x111  # times a card, it is the run from that card
 _ONLY_GROUPS = np.zeros(1, np.int64)
 
@@ -57,7 +59,7 @@ def layouts_of(hand: Cards, limits: Limits) -> Moves:
     starts = _starts(real, jokers)
     if not (starts and limits.longest_sequence):
         return _ONLY_GROUPS
-    layouts, count = np.empty(limits.most + 1, np.int64), 1
+    layouts, count = np.empty(limits.most + WIDE_WIDTH, np.int64), 1
     layouts[0] = 0
     while starts:
         run = lowest_bit(starts) * _RUN_OF_THREE
@@ -70,18 +72,28 @@ def layouts_of(hand: Cards, limits: Limits) -> Moves:
                 layouts[count] = layouts[earlier] + sequence + (1 << _TALLY)
                 count += (sequence & ~left == 0) & (count < limits.most)
             run |= run << 4
+    store(layouts[count:], 0)  # `split` reads whole lanes
     return layouts[:count]
+
+
+@jitable
+def _plays_with(layout: int, cards: Cards, largest_group: int) -> int:
+    """How many plays the cards take under a layout, or under one in each lane."""
+    left = cards & ~layout
+    ranks = left | left >> 1
+    groups = popcount((ranks | ranks >> 2) & CLUBS)
+    is_joker_alone = popcount(left) > groups * largest_group
+    return where(layout & CARDS & ~cards, 99, (layout >> _TALLY) + groups + is_joker_alone)
 
 
 @jitable
 def split(cards: Cards, layouts: Moves, largest_group: int) -> tuple[int, Cards]:
     """The fewest plays that get rid of some of a hand's cards, and those that go in sequences."""
-    fewest, best = 99, 0
-    for index in range(len(layouts)):
-        layout = int(layouts[index])
-        left = cards & ~layout
-        groups = popcount(ranks_holding(left & REAL, 1))
-        plays = (layout >> _TALLY) + groups + (popcount(left) > groups * largest_group)
-        is_better = (layout & CARDS & ~cards == 0) & (plays < fewest)
-        fewest, best = where(is_better, plays, fewest), where(is_better, layout & CARDS, best)
-    return fewest, best
+    if len(layouts) == 1:
+        return _plays_with(0, int(cards), largest_group), 0
+    best = 99 << _PLACE_BITS  # the plays, and then the place, so that the first of equals wins
+    for start in range(0, len(layouts), width_of(layouts)):
+        plays = _plays_with(load(layouts[start:]), int(cards), largest_group)
+        found = plays << _PLACE_BITS | start + load(_PLACES)
+        best = where(found < best, found, best)
+    return least(best) >> _PLACE_BITS, int(layouts[least(best) & (1 << _PLACE_BITS) - 1]) & CARDS

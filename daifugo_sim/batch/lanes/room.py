@@ -20,17 +20,21 @@ RING = (1 << MAX_TURNS.bit_length()) - 1
 
 _WORDS = (np.int16, (WIDTH,))
 
-_LANE: dict[str, Any] = {
-    "offer": record_type(moves=(np.int64, MAX_MOVES), count=np.int64),  # its copy is `spare`
-    "usable": np.int64,  # the cards in turn that no lock bars
-    "row": np.int64,  # of its match in the chunk
-    "deal": np.int64,  # where its first hand lies among the deals
-    "began": np.int64,  # the clock at this hand's first turn
-    "caught_up": np.int64,  # turns that the record has
+_WORDS_OF_A_LANE = (
+    "row",  # of its match in the chunk
+    "deal",  # where its first hand lies among the deals
+    "began",  # the clock at this hand's first turn
+    "caught_up",  # turns that the record has
+    "usable",  # the cards in turn that no lock bars
+)
+_PARTS: dict[str, Any] = {
+    "gap": (np.int64, 2),  # so that the moves start a cache line
+    "offer": record_type("count", moves=(np.int64, MAX_MOVES)),  # its copy is the room's `spare`
     "seated": SEATED,
     "match": MATCH,
 }
-LANE = record_type(**_LANE, padding=(np.uint8, -record_type(**_LANE).itemsize % LINE))
+_SHORT_BY = -record_type(*_WORDS_OF_A_LANE, **_PARTS).itemsize % LINE
+LANE = record_type(*_WORDS_OF_A_LANE, **_PARTS, padding=(np.uint8, _SHORT_BY))
 ROOM = record_type(
     streams=(np.int64, (WIDTH,)),  # of each lane's decision when the clock was 0
     games=GAMES,

@@ -29,15 +29,17 @@ def shortest_rival(view: ds.View) -> int:
 def give_back(view: ds.View, gifts: ds.Moves, shape: bool = True, eights: bool = True) -> int:
     """Weak cards, and among them those that stand alone."""
     layouts, stops = layouts_of(view.hand, view.rules.no_sequences), ds.stop_cards(view)
+    at_best = 5 * shape * (split(view.hand, layouts)[0] - view.to_give)  # a play fewer for each
     best, lowest = gifts[0], 999
     for gift in gifts:
         earlier = ds.cards(gift) & -gift
-        cost = 6 * (eights and gift & stops != 0)
+        cost = ds.rank(gift) + 6 * (eights & (gift & stops != 0))
         if view.to_give == 2:
             cost += ds.size((ds.cards(gift) ^ earlier) - 1) // 4  # the rank of the other card
-        cost += ds.rank(gift) + 5 * shape * split(view.hand ^ ds.cards(gift), layouts)[0]
-        if cost < lowest:
-            best, lowest = gift, cost
+        if cost + at_best < lowest:
+            cost += 5 * shape * split(view.hand ^ ds.cards(gift), layouts)[0]
+            if cost < lowest:
+                best, lowest = gift, cost
     return int(best)
 
 
