@@ -1,8 +1,9 @@
 """Small arrays on the stack.
 
 An entry returns an integer, so no array outlives the call. They are cut one after another from a
-block in its frame, and only one that no longer fits comes from the heap. No other thread can see
-them, so their reference counts are plain sums.
+block in its frame, and only one that no longer fits comes from the heap. Room comes back once all
+that was cut after it has been dropped too. No other thread can see them, so their reference counts
+are plain sums.
 
 numba's own functions, such as `np.zeros`, are compiled once for all their callers. So the change is
 made in the linked code, by giving their calls other functions to reach.
@@ -23,7 +24,10 @@ _ALLOCATE = "NRT_MemInfo_alloc_aligned"
 _DEFINITION = r"(?ms)^define [^\n]*? @({})\([^\n]*\n(?:\S[^\n]*\n)?(.*?^}})"  # its name and body
 _BLOCK = f"[{BYTES // 8} x i64]"  # its first word counts the bytes that are left
 
-# An array's data lies 64 bytes after its header: the count of references, and at word 3 that place.
+_ON_THE_STACK = 2**62  # added to a count of references
+
+# An array's data lies 64 bytes after its header: the count of references, the block while the array
+# lives, the bytes that were left before it, and at word 3 that place.
 # The block of this name is full. Only in the entry itself is it replaced by one with room.
 _ALLOCATOR = f"""
 @block = internal global {_BLOCK} zeroinitializer
@@ -56,7 +60,12 @@ stack:
     %bytes = bitcast i64* %counter to i8*
     %header = getelementptr i8, i8* %bytes, i64 %start
     %references = bitcast i8* %header to i64*
-    store i64 {2**62}, i64* %references
+    %owner = getelementptr i64, i64* %references, i64 1
+    %earlier = getelementptr i64, i64* %references, i64 2
+    %address = ptrtoint i64* %counter to i64
+    store i64 {_ON_THE_STACK + 1}, i64* %references
+    store i64 %address, i64* %owner
+    store i64 %left, i64* %earlier
     ret i8* %header
 heap:
     %larger = add i64 %size, 64
@@ -65,37 +74,71 @@ heap:
 }}
 """
 
-_COUNTERS = """
+_COUNTERS = f"""
 declare void @NRT_MemInfo_call_dtor(i8*)
 
-define internal i1 @is_last(i8* %header, i64 %change) alwaysinline {
+define internal void @release(i8* %header, i64 %references) noinline nounwind {{
+    %is_on_heap = icmp eq i64 %references, 1
+    br i1 %is_on_heap, label %heap, label %stack
+heap:
+    call void @NRT_MemInfo_call_dtor(i8* %header)
+    ret void
+stack:
+    %words = bitcast i8* %header to i64*
+    %owner = getelementptr i64, i64* %words, i64 1
+    %block = load i64, i64* %owner
+    %counter = inttoptr i64 %block to i64*
+    store i64 0, i64* %owner
+    br label %next
+next:
+    %left = load i64, i64* %counter
+    %is_empty = icmp eq i64 %left, {BYTES}
+    br i1 %is_empty, label %done, label %look
+look:
+    %start = add i64 %block, %left
+    %last = inttoptr i64 %start to i64*
+    %its_owner = getelementptr i64, i64* %last, i64 1
+    %its_block = load i64, i64* %its_owner
+    %is_dropped = icmp eq i64 %its_block, 0
+    br i1 %is_dropped, label %take_back, label %done
+take_back:
+    %earlier = getelementptr i64, i64* %last, i64 2
+    %more = load i64, i64* %earlier
+    store i64 %more, i64* %counter
+    br label %next
+done:
+    ret void
+}}
+
+define internal i64 @count(i8* %header, i64 %change) alwaysinline {{
     %is_none = icmp eq i8* %header, null
     br i1 %is_none, label %none, label %add
 none:
-    ret i1 false
+    ret i64 0
 add:
     %references = bitcast i8* %header to i64*
     %before = load i64, i64* %references
     %after = add i64 %before, %change
     store i64 %after, i64* %references
-    %was_one = icmp eq i64 %before, 1
-    ret i1 %was_one
-}
+    ret i64 %before
+}}
 
-define void @NRT_incref(i8* %header) alwaysinline {
-    call i1 @is_last(i8* %header, i64 1)
+define void @NRT_incref(i8* %header) alwaysinline {{
+    call i64 @count(i8* %header, i64 1)
     ret void
-}
+}}
 
-define void @NRT_decref(i8* %header) alwaysinline {
-    %is_last = call i1 @is_last(i8* %header, i64 -1)
+define void @NRT_decref(i8* %header) alwaysinline {{
+    %before = call i64 @count(i8* %header, i64 -1)
+    %holders = and i64 %before, {_ON_THE_STACK - 1}
+    %is_last = icmp eq i64 %holders, 1
     br i1 %is_last, label %free, label %done
 free:
-    call void @NRT_MemInfo_call_dtor(i8* %header) cold
+    call void @release(i8* %header, i64 %before)
     br label %done
 done:
     ret void
-}
+}}
 """
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from daifugo_sim.core.cards import Cards, less
+from daifugo_sim.core.cards import REAL, Cards, less, ranks_holding
 from daifugo_sim.core.movegen import Moves
-from daifugo_sim.core.moves import PASS, cards, rank, size
+from daifugo_sim.core.moves import PASS, as_group, cards, has_joker, rank, size
+from daifugo_sim.jit.members import members_of
 from daifugo_sim.players.checked import public
 from daifugo_sim.players.layouts import Limits, layouts_of, split
 from daifugo_sim.players.reach import as_hand, legal_moves
@@ -28,9 +29,13 @@ def fewest_plays(view: View, hand: Cards) -> int:
 
 @public
 def shortest_plan(view: View, hand: Cards) -> Moves:
-    """Those plays, by rising rank. Where several plans are as short, long sequences are chosen."""
+    """Those plays, by rising rank. Several plans may be as short, and this is one of them."""
     plan = np.empty(fewest_plays(view, hand), np.int64)
     left, count = as_hand(view, hand), len(plan)
+    if count == size(ranks_holding(left & REAL, 1)) and not has_joker(left):
+        for place, club in enumerate(members_of(ranks_holding(left, 1))):
+            plan[place] = as_group(left & 15 << club)
+        return plan
     for play in legal_moves(view, hand, PASS, False)[::-1]:
         rest = less(left, cards(int(play)))
         if play and not cards(play) & ~left and fewest_plays(view, rest) < count:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from daifugo_sim.core.cards import CARDS, RANKS, Cards, jokers_in, less
-from daifugo_sim.core.legality import Fault, fault, is_play
+from daifugo_sim.core.cards import CARDS, Cards, jokers_in, less
+from daifugo_sim.core.legality import Fault, fault, is_play, stronger, trump, unlocked
 from daifugo_sim.core.movegen import Moves, list_moves
 from daifugo_sim.core.moves import MAX_MOVES, PASS, Move, size
 from daifugo_sim.core.plays import by_suit, play_of
@@ -33,7 +33,7 @@ def legal_moves(
 ) -> Moves:
     """The moves of any hand on any table, under the view's rules and in the order of `moves`.
 
-    `table` is the play to cover, or `PASS` for a lead.
+    `table` is the play to cover, or `PASS` for a lead. No sequence has over 13 cards.
     """
     held = as_hand(view, hand)
     if table != PASS and not is_play(int(table)):
@@ -41,7 +41,7 @@ def legal_moves(
     if not 0 <= locked_suits <= 15 or (locked_suits and table == PASS):
         raise ValueError("locked_suits is four bits, as from ds.suits, and 0 on a lead")
     order, lock = 1 if inverted else 0, int(locked_suits)
-    found = np.empty(MAX_MOVES * (1 + size(held) // RANKS), np.int64)  # enough for each whole suit
+    found = np.empty(MAX_MOVES * (1 if size(held) <= 18 else 5), np.int64)  # or for a whole deck
     asked = Table(0, int(table), 0, 0, 0, 0, order, 0, lock, 0, 0, 0, 0, 0, 0, 0, 0)
     return found[: list_moves(held, asked, at_hand(view).rules, found)].copy()
 
@@ -69,5 +69,8 @@ def count_covers(view: View, play: Move, lead: bool = False) -> int:
         longest = max(longest, int(seen.counts[seat]))
     if after.top == PASS or longest < size(play):
         return 0
+    if size(play) == 1:  # the commonest, and far quicker so
+        singles = unlocked(view.unseen, after) & stronger(after, seen.rules) >> 4
+        return size(singles) + size(trump(view.unseen, after, seen.rules))
     options = options_for(by_suit(view.unseen), play_of(after.top).code, after, seen.rules)
     return int(count_plays(options, seen.rules)) - 1  # the pass is among them
