@@ -17,8 +17,8 @@ from benchmarks.engine import named
 from benchmarks.measuring import COMMAND, Row, alternate, match_rate, run, seconds
 from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan
-from daifugo_sim.batch.pools import usable_cores
 from daifugo_sim.batch.saved import rows
+from daifugo_sim.jit.ahead import usable_cores
 from daifugo_sim.notation.setup import setup_from
 
 MATCHES = 10_000_000

@@ -1,6 +1,7 @@
 """Driving the two loops: choosing one, answering for Python strategies, explaining a failure."""
 
 import contextlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,12 @@ from numpy.typing import NDArray
 
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.hosted import play_hosted
-from daifugo_sim.batch.lanes.answers import answers_for
-from daifugo_sim.batch.lanes.deals import deals_of
-from daifugo_sim.batch.lanes.loop import loop_for
+from daifugo_sim.batch.lanes import answers, loop, refill
+from daifugo_sim.batch.lanes.deals import deal_ahead, deals_of
 from daifugo_sim.batch.lanes.room import ROOM
 from daifugo_sim.batch.loop import RUN, play_matches
 from daifugo_sim.batch.plan import Plan
-from daifugo_sim.core.deciding import ASK_OUTSIDE, HAND_OVER, ILLEGAL, OUTSIDE
+from daifugo_sim.core.deciding import ASK_OUTSIDE, HAND_OVER, ILLEGAL
 from daifugo_sim.core.match import write_log
 from daifugo_sim.core.seats import of_seat
 from daifugo_sim.core.setup import Setup
@@ -23,9 +23,12 @@ from daifugo_sim.errors import RunError
 from daifugo_sim.game import failures
 from daifugo_sim.game.game import StrategyError, game_of
 from daifugo_sim.game.history import History
+from daifugo_sim.jit.ahead import Piece, compile_ahead
 from daifugo_sim.jit.tiers import at_first_uncompiled
+from daifugo_sim.jit.units import Alone
 from daifugo_sim.notation.commands import command_line
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
+from daifugo_sim.players.definition import IN_THE_ENGINE
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import reading_once
 from daifugo_sim.players.view import View
@@ -50,12 +53,35 @@ def play_chunk(
     tables = np.arange(players).reshape(1, players) if tables is None else tables
     if plan.host:
         play_hosted(plan.host, plan, chunk, tables, logs)
-    # Lanes take turns with a thread's `random`, which a strategy that uses it would notice.
-    elif logs is not None or any(each.in_python or each.seeds_generators for each in plan.players):
-        _play_one_by_one(plan, chunk, tables, logs)
-    else:
+    elif logs is None and _suits_lanes(plan):
         _play_in_lanes(plan, chunk, tables)
+    else:
+        _play_one_by_one(plan, chunk, tables, logs)
     return chunk
+
+
+def _suits_lanes(plan: Plan) -> bool:
+    """Lanes take turns with a thread's `random`, which a strategy that uses it would notice."""
+    return not any(each.in_python or each.seeds_generators for each in plan.players)
+
+
+def _unit(part: Any, setup: Setup) -> Alone:
+    """The form of one of the lanes' parts that serves a table."""
+    unit: Alone = part.at_a_first_table if setup.masks.format == 1 else part.at_any_table
+    return unit
+
+
+def _asks(plan: Plan) -> bool:
+    return any(each.strategy._built_in not in IN_THE_ENGINE for each in plan.players)
+
+
+def prepare_lanes(plans: Sequence[Plan]) -> None:
+    """Have the other core compile what lies round the loop, while this one does the rest."""
+    units = dict[Alone, None]()
+    for plan in filter(_suits_lanes, plans):
+        parts = (_unit(each, plan.setup) for each in (refill, answers)[: 1 + _asks(plan)])
+        units |= dict.fromkeys([deal_ahead, *parts])
+    compile_ahead(map(Piece, units))
 
 
 def _play_in_lanes(plan: Plan, chunk: Chunk, tables: NDArray[np.int64]) -> None:
@@ -63,13 +89,13 @@ def _play_in_lanes(plan: Plan, chunk: Chunk, tables: NDArray[np.int64]) -> None:
     room.seed, room.first, room.balanced = setup.seed, chunk.first, setup.balanced
     set_terms(room["lanes"]["match"]["seen"], setup)
     lineups, cause = plan.entries[tables], None  # a compile error is no failure in play
-    loop, answers = loop_for(setup), answers_for(setup)
-    room.answers = answers.address if (lineups["plays"] > OUTSIDE).any() else 0
+    play = _unit(loop, setup).ready()  # first, since another process may be at the other parts
+    room.refill = _unit(refill, setup).address
+    room.answers = _unit(answers, setup).address if _asks(plan) else 0
     room.reads = np.bitwise_or.reduce(lineups["reads"], axis=None)
     deals = deals_of(setup, chunk.first, chunk.stop)
-    loop.address  # noqa: B018
     try:
-        if loop(room, lineups, deals, chunk.seatings, chunk.outcomes):
+        if play(room, (lineups, deals, chunk.seatings, chunk.outcomes)):
             return
     except Exception as error:
         cause = error

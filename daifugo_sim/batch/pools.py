@@ -1,7 +1,6 @@
 """Where chunks are played: on threads, or on the calling thread. `cluster` has the third way."""
 
 import concurrent.futures
-import os
 import time
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -21,11 +20,6 @@ def timed(job: Job, first: int, stop: int) -> tuple[Any, float]:
     """Run a job, and time it."""
     start = time.perf_counter()
     return job(first, stop), time.perf_counter() - start
-
-
-def usable_cores() -> int:
-    """How many cores this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Pool:

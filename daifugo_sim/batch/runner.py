@@ -13,11 +13,13 @@ from collections.abc import Callable, Iterator, Sequence
 from types import TracebackType
 from typing import Any, Self, TypeVar
 
+from daifugo_sim.batch.driver import prepare_lanes
 from daifugo_sim.batch.plan import Plan
-from daifugo_sim.batch.pools import Job, Pending, Pool, Threads, usable_cores
+from daifugo_sim.batch.pools import Job, Pending, Pool, Threads
 from daifugo_sim.batch.progress import progress_bar
 from daifugo_sim.core.setup import MAX_MATCHES
 from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
+from daifugo_sim.jit.ahead import usable_cores
 from daifugo_sim.players.growth import watching
 
 T = TypeVar("T")
@@ -90,6 +92,8 @@ class Runner:
         self.conduct = self._host.conduct if self._host else {}  # it grows as programs play
         if self._host:
             self._check_programs()
+        if scheduler is None:
+            prepare_lanes(plans)
         for plan in plans:
             plan.entries  # noqa: B018  (compiling now reports an error before any work is done)
 

@@ -13,6 +13,9 @@ from numba.extending import intrinsic
 
 from daifugo_sim.jit.compiling import twin_of
 
+UNCOMPILED: dict[int, Callable[..., int]] = {}
+"""What stands at each address while the compiler is off."""
+
 
 def calls_by_address(function: Callable[..., Any], callee: Any = None) -> None:
     """Compile `function(address, *arguments)` as a call of code that returns an integer.
@@ -35,8 +38,8 @@ def calls_by_address(function: Callable[..., Any], callee: Any = None) -> None:
 
 
 def call(address: int, *arguments: Any) -> int:
-    """Call the code at an address, whose arguments have just these types. It is not for Python."""
-    raise NotImplementedError
+    """Call the code at an address, whose arguments have just these types."""
+    return UNCOMPILED[address](*arguments)
 
 
 calls_by_address(call)

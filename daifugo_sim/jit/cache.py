@@ -31,8 +31,12 @@ from numba.core.serialize import dumps
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(rb"^ *(?:from|import) (daifugo_sim[\w.]*)(?: import (\([^)]*|.*))?", re.M)
 _KEPT_SECONDS = 30 * 24 * 3600
+_COMPILING = "Compiling for this machine. It takes some seconds, and only the first time."
 MOST_BYTES = 200 * 10**6
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+PROMISED: dict[str, Any] = {}
+"""By a slot's name, the process of ours that is compiling for it."""
 
 log = logging.getLogger("daifugo_sim")
 
@@ -47,6 +51,14 @@ def cache_folder() -> Path:
         if (usual := platformdirs.user_cache_path("daifugo-sim")).is_absolute():
             return usual
     raise OSError("this user has no home folder")
+
+
+def can_keep() -> bool:
+    """Whether that folder can be written to. It is made if need be."""
+    with contextlib.suppress(OSError):
+        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        return os.access(cache_folder(), os.W_OK)
+    return False
 
 
 def _read_sources() -> dict[str, bytes]:
@@ -148,7 +160,10 @@ class Slot:
         return False
 
     def read(self) -> bytes | None:
-        """What was written, if it is there and whole."""
+        """What was written, if it is there and whole. It waits for what has been promised."""
+        while self.name in PROMISED and not self.is_filled() and PROMISED[self.name].poll() is None:
+            _say_once(_COMPILING)
+            time.sleep(0.02)
         with contextlib.suppress(OSError):
             content = self._path.read_bytes()
             checksum, payload = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
@@ -157,7 +172,7 @@ class Slot:
                     self._path.touch()  # in use, so not to be swept
                 return payload
         if not self._quiet:
-            _say_once("Compiling for this machine. It takes some seconds, and only the first time.")
+            _say_once(_COMPILING)
         return None
 
     def write(self, payload: bytes) -> None:

@@ -19,7 +19,7 @@ from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
 from daifugo_sim.jit import machine
-from daifugo_sim.jit.addresses import call
+from daifugo_sim.jit.addresses import UNCOMPILED, call
 from daifugo_sim.jit.arena import COUNTERS, with_arena
 from daifugo_sim.jit.cache import Slot
 from daifugo_sim.jit.compiling import JIT, LINKED, collecting_later, kernel
@@ -127,27 +127,31 @@ class Alone:
 
     def __init__(self, function: Callable[..., int], arguments: tuple[Any, ...]) -> None:
         self.function, self._signature = function, types.int64(*arguments)
+        self.__module__, self.__name__ = function.__module__, function.__name__
 
     @property
     def slot(self) -> Slot:
         """Its place on disk."""
-        return Slot(self.function.__module__, self.function.__name__, None)
+        return Slot(self.__module__, self.__name__, None)
 
     @functools.cached_property
     def address(self) -> int:
-        """Where its code starts. Plain Python has none."""
+        """Where its code starts. With the compiler off, it is a number by which `call` finds it."""
         if not JIT:
-            return 0
+            UNCOMPILED[id(self)] = self.function
+            return id(self)
         with global_compiler_lock:  # a thread that waited here may find the work done
             if "address" not in vars(self):
                 dispatcher = numba.njit(error_model="numpy", **LINKED)(self.function)
                 vars(self)["address"] = unit_of(dispatcher, self._signature, self.slot).address
             return int(vars(self)["address"])
 
-    def __call__(self, *arguments: Any) -> int:
+    def ready(self) -> Callable[..., int]:
+        """What Python calls, with all the compiling done."""
         if not JIT:
-            return self.function(*arguments)
-        return int(self._way_in(self.address, arguments))
+            return self.function
+        address, way_in = self.address, self._way_in
+        return lambda *arguments: int(way_in(address, arguments))
 
     @functools.cached_property
     def _way_in(self) -> Any:

@@ -19,8 +19,9 @@ from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit import tiers
+from daifugo_sim.jit.ahead import Piece, compile_ahead
 from daifugo_sim.jit.cache import Slot
-from daifugo_sim.jit.compiling import JIT
+from daifugo_sim.jit.compiling import JIT, JITABLE
 from daifugo_sim.jit.units import Unit
 from daifugo_sim.players import chance, compiler, sources
 from daifugo_sim.players.compile_errors import calls_itself
@@ -125,6 +126,7 @@ class Player:
         if (key := (self.fingerprint.key, form)) not in _ENTRIES:
             seeds, defaults = self.seeds_generators and not name, strategy._defaults
             slot, fingerprint = self._slot(gives, form), None if name else self.fingerprint
+            compile_ahead(_pieces_for(function))
             with _only_once(key, function), _cloner_for(function, fingerprint, seats) as cloner:
                 unit = compiler.compile_entry(
                     function, arguments, defaults, seeds, cloner, seats, slot
@@ -205,6 +207,13 @@ class Player:
         name = name_of(self.strategy._plays)
         values = ", ".join(f"{key}={value}" for key, value in self.strategy._changed.items())
         return f"ds.get_strategy({name}).with_parameters({values})" if values else name
+
+
+def _pieces_for(function: Function) -> Iterator[Piece]:
+    """The kernels behind those of our functions that it calls, where they name any."""
+    for value in sources.reached([function], sources.package_of(function)):
+        if inspect.isfunction(value) and value in JITABLE:
+            yield from vars(value).get("pieces", ())
 
 
 @contextlib.contextmanager

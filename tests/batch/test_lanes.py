@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
-from daifugo_sim.batch import driver
+from daifugo_sim.batch.lanes import loop
 from daifugo_sim.core.rules import first_rules
 from daifugo_sim.core.setup import SEATINGS, Setup
 from daifugo_sim.testing import signature
@@ -39,7 +39,7 @@ def test_and_do_so_through_rare_positions(rules):
 
 
 def test_a_failure_that_does_not_repeat_is_still_reported(monkeypatch):
-    monkeypatch.setattr(driver, "loop_for", lambda setup: Mock(return_value=False))
+    monkeypatch.setattr(loop.at_a_first_table, "ready", lambda: Mock(return_value=False))
     with pytest.raises(ds.RunError, match="not when its match was played again"):
         ds.simulate(["greedy"] * 4, 8, seed=1)
 

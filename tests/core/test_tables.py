@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
-from daifugo_sim.batch.lanes import answers, loop
+from daifugo_sim.batch.lanes import answers, loop, refill
 from daifugo_sim.batch.signature import signature_under
 from daifugo_sim.core.rules import OPTIONS, spelt
 from daifugo_sim.notation.rules import rules_from
@@ -78,7 +78,7 @@ def test_the_loops_agree_through_rare_positions(players):
 
 
 def test_the_loop_for_any_table_plays_the_first_tables_too(monkeypatch):
-    for module in (loop, answers):
+    for module in (loop, answers, refill):
         monkeypatch.setattr(module, "at_a_first_table", module.at_any_table)
     assert signature() == 575510314
 

@@ -56,5 +56,6 @@ def juggler(view, moves):
 def test_arrays_keep_their_values_however_long_they_live(seed):
     game, plain = ds.Game(seed, hands=1), ds.strategy(jit=False)(juggler)
     while not game.over:
-        assert (move := game.ask(juggler)) == game.ask(plain)
+        move = game.ask(juggler)
+        assert move == game.ask(plain)
         game.play(move)

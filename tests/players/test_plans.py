@@ -127,7 +127,7 @@ def test_covers_and_moves_are_those_of_the_reference(rules):
         if view.table == ds.PASS and rules != "uecda":
             assert in_both(counted, view, play, True) == found
         seen[min(found, 2)] += 1
-    assert seen[0] and seen[2]
+    assert {0, 2} <= set(seen)
 
 
 def test_only_a_rival_who_may_answer_can_cover():

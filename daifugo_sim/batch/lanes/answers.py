@@ -22,14 +22,13 @@ from daifugo_sim.core.match import prepare, show
 from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import PASS, Move, cards
 from daifugo_sim.core.plays import EVERY_RANK, WILD, Play, move_of, play_of
-from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import Record, read_table, write_table
 from daifugo_sim.core.table import Table, with_top
 from daifugo_sim.jit.bits import lanes_where, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import load
 from daifugo_sim.jit.members import members_of
-from daifugo_sim.jit.units import Alone, alone
+from daifugo_sim.jit.units import alone
 
 _TOP, _REVOLUTION, _JACK_BACK = map(Table._fields.index, ("top", "revolution", "jack_back"))
 _CARDS = np.array([sum(15 << 4 * rank for rank in members_of(ranks)) for ranks in range(128)])
@@ -164,8 +163,3 @@ def at_any_table(room: Record, asked: int, rare: int) -> int:
 def at_a_first_table(room: Record, asked: int, rare: int) -> int:
     """The same, compiled for the rules of format 1 alone."""
     return _answer(room, asked, rare, of_a_first_table(room.lanes[0].match.seen.rules))
-
-
-def answers_for(setup: Setup) -> Alone:
-    """The one of those that serves a table."""
-    return at_a_first_table if setup.masks.format == 1 else at_any_table

@@ -19,7 +19,8 @@ DEALS_TYPE = types.int64[:, ::1]
 
 
 @alone(types.int64, types.int64, types.int64, RULES_TYPE, DEALS_TYPE)
-def _deal(seed: int, number: int, hands: int, rules: Masks, deals: Deals) -> int:
+def deal_ahead(seed: int, number: int, hands: int, rules: Masks, deals: Deals) -> int:
+    """Fill `deals`, starting with the deal of this number."""
     hand = 0
     for index in range(deals.shape[1]):
         if hand == 0:
@@ -37,5 +38,6 @@ def deals_of(setup: Setup, first: int, stop: int) -> Deals:
     sharing = setup.players if setup.balanced else 1
     count = (-(-stop // sharing) - first // sharing) * setup.hands * (not setup.masks.winner_deals)
     deals = np.empty((setup.players, count + -count % WIDE_WIDTH), np.int64)
-    _deal(setup.seed, first // sharing, setup.hands, rules_record(setup.rules), deals)
+    rules = rules_record(setup.rules)
+    deal_ahead.ready()(setup.seed, first // sharing, setup.hands, rules, deals)
     return deals

@@ -52,6 +52,7 @@ ROOM = record_type(
     reads=np.int64,  # the parts of the view that any of the strategies reads
     clock=np.int64,  # turns that each lane has taken
     answers=np.int64,  # the address of the code that asks strategies
+    refill=np.int64,  # and of that which starts hands
 )
 """All that a chunk needs. It is one allocation, so threads share no cache lines."""
 

@@ -1,8 +1,10 @@
 """What a searching strategy needs. All of it works in compiled code and outside it."""
 
 import numpy as np
+from numba.core import types
 from numpy.typing import NDArray
 
+from daifugo_sim.core.calling import VIEW
 from daifugo_sim.core.cards import less
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.masks import points_for
@@ -11,6 +13,7 @@ from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.table import height, in_play
 from daifugo_sim.errors import Count
+from daifugo_sim.jit.ahead import Piece
 from daifugo_sim.jit.bits import lowest_index, popcount
 from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.players.checked import public
@@ -104,3 +107,8 @@ def solve(view: View, move: Move, nodes: Count) -> int:
     are enough.
     """
     return _solve(widest(view), int(move), int(nodes))
+
+
+# The longest waits of a searching strategy, which a second core can take while it compiles.
+vars(play_out)["pieces"] = [Piece(_play_out, (VIEW, types.int64[:, ::1], types.int64[::1]))]
+vars(sample_worlds)["pieces"] = [Piece(_sample, (VIEW, types.int64))]
