@@ -23,9 +23,9 @@ from daifugo_sim.errors import RunError
 from daifugo_sim.game import failures
 from daifugo_sim.game.game import StrategyError, game_of
 from daifugo_sim.game.history import History
-from daifugo_sim.jit.ahead import Piece, compile_ahead
+from daifugo_sim.jit.ahead import compile_ahead
+from daifugo_sim.jit.alone import Alone
 from daifugo_sim.jit.tiers import at_first_uncompiled
-from daifugo_sim.jit.units import Alone
 from daifugo_sim.notation.commands import command_line
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
 from daifugo_sim.players.definition import IN_THE_ENGINE
@@ -77,11 +77,11 @@ def _asks(plan: Plan) -> bool:
 
 def prepare_lanes(plans: Sequence[Plan]) -> None:
     """Have the other core compile what lies round the loop, while this one does the rest."""
-    units = dict[Alone, None]()
+    units = list[Alone]()
     for plan in filter(_suits_lanes, plans):
-        parts = (_unit(each, plan.setup) for each in (refill, answers)[: 1 + _asks(plan)])
-        units |= dict.fromkeys([deal_ahead, *parts])
-    compile_ahead(map(Piece, units))
+        parts = (refill, answers) if _asks(plan) else (refill,)
+        units += [*(_unit(part, plan.setup) for part in parts), deal_ahead]
+    compile_ahead(units)
 
 
 def _play_in_lanes(plan: Plan, chunk: Chunk, tables: NDArray[np.int64]) -> None:

@@ -7,7 +7,6 @@ the caller and is raised in Python.
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
@@ -15,6 +14,16 @@ from daifugo_sim.jit.compiling import twin_of
 
 UNCOMPILED: dict[int, Callable[..., int]] = {}
 """What stands at each address while the compiler is off."""
+
+
+def emit_call(context: Any, builder: Any, address: Any, kinds: Any, arguments: Any) -> Any:
+    """For a code generator: the integer that the code at an address returns."""
+    convention = context.call_conv
+    code = builder.inttoptr(address, convention.get_function_type(types.int64, kinds).as_pointer())
+    status, returned = convention.call_function(builder, code, types.int64, kinds, arguments)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return returned
 
 
 def calls_by_address(function: Callable[..., Any], callee: Any = None) -> None:
@@ -28,13 +37,7 @@ def calls_by_address(function: Callable[..., Any], callee: Any = None) -> None:
 
     @twin_of(function, signature_for)
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        convention, result, arguments = context.call_conv, types.int64, signature.args[1:]
-        kind = ir.PointerType(convention.get_function_type(result, arguments))
-        code = builder.inttoptr(args[0], kind)
-        status, returned = convention.call_function(builder, code, result, arguments, args[1:])
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return returned
+        return emit_call(context, builder, args[0], signature.args[1:], args[1:])
 
 
 def call(address: int, *arguments: Any) -> int:

@@ -1,22 +1,28 @@
 """Compiling on a second core.
 
-numba compiles under one lock, so the other core needs a process of its own. It leaves its work in
-the cache. Whatever it fails to leave is compiled as if it had never run.
+numba compiles under one lock, so the other core needs a process of its own. Each unit that is
+wanted has a ticket, an empty file, and whichever process removes that first compiles the unit. The
+helper leaves its work in the cache. Whatever it fails to leave is compiled as if it had never run.
 """
 
 import atexit
 import contextlib
+import functools
 import importlib
 import os
 import pickle
+import shutil
 import subprocess
 import sys
+import tempfile
+import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
 
+from daifugo_sim.jit.alone import Alone
 from daifugo_sim.jit.cache import PROMISED, Slot, can_keep
 from daifugo_sim.jit.compiling import JIT
+from daifugo_sim.jit.units import ALONE
 
 _HELPER = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
@@ -24,42 +30,50 @@ _HELPER = (
 )
 
 
-class Piece(NamedTuple):
-    """A unit that its module has under its own name, or such a kernel and its arguments' types."""
-
-    code: Any
-    types: tuple[Any, ...] | None = None
-
-    @property
-    def slot(self) -> Slot:
-        """Its place on disk."""
-        slot: Slot = self.code.slot if self.types is None else self.code._cache.slot(self.types)
-        return slot
-
-
 def usable_cores() -> int:
     """How many cores this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def compile_ahead(pieces: Iterable[Piece]) -> None:
-    """Have those that the disk lacks compiled meanwhile, in order. To use one is to wait for it."""
+def compile_ahead(units: Iterable[Alone]) -> None:
+    """Have those that the disk lacks compiled meanwhile, in this order."""
     is_python = Path(sys.executable or "").name.lower().startswith("python")  # and no frozen app
     if not (JIT and is_python and usable_cores() > 1):
         return
-    slots = {piece: piece.slot for piece in pieces}
-    lacking = [each for each, at in slots.items() if not (at.name in PROMISED or at.is_filled())]
-    if not (lacking and can_keep()):
-        return
-    orders = [(code.__module__, code.__name__, types) for code, types in lacking]
+    slots = {unit.key: unit.slot for unit in units if not unit.is_loaded}
+    slots = {key: at for key, at in slots.items() if not (at.name in PROMISED or at.is_filled())}
+    if slots and can_keep():
+        with contextlib.suppress(OSError):
+            _start(slots)
+
+
+def _start(slots: dict[tuple[str, str], Slot]) -> None:
+    folder = tempfile.mkdtemp(prefix="daifugo-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    tickets = {key: Path(folder, slot.name) for key, slot in slots.items()}
+    for ticket in tickets.values():
+        ticket.touch()
+    command, nowhere = [sys.executable, "-P", "-c", _HELPER], subprocess.DEVNULL
+    helper = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere)
+    atexit.register(_dismiss, helper)
+    assert helper.stdin is not None
+    with helper.stdin:
+        helper.stdin.write(pickle.dumps(sys.path) + pickle.dumps(tickets))
+    for key, slot in slots.items():
+        PROMISED[slot.name] = functools.partial(_wait, helper, tickets[key], slot)
+
+
+def _take(ticket: Path) -> bool:
     with contextlib.suppress(OSError):
-        command, nowhere = [sys.executable, "-P", "-c", _HELPER], subprocess.DEVNULL
-        helper = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere)
-        atexit.register(_dismiss, helper)
-        assert helper.stdin is not None
-        with helper.stdin:
-            helper.stdin.write(pickle.dumps(sys.path) + pickle.dumps(orders))
-        PROMISED.update({slots[piece].name: helper for piece in lacking})
+        ticket.unlink()
+        return True
+    return False
+
+
+def _wait(helper: subprocess.Popen[bytes], ticket: Path, slot: Slot) -> None:
+    if not _take(ticket):
+        while helper.poll() is None and not slot.is_filled():
+            time.sleep(0.02)
 
 
 def _dismiss(helper: subprocess.Popen[bytes]) -> None:
@@ -69,6 +83,7 @@ def _dismiss(helper: subprocess.Popen[bytes]) -> None:
 
 def work() -> None:
     """What the helper does."""
-    for module, name, types in pickle.load(sys.stdin.buffer):
-        code = getattr(importlib.import_module(module), name)
-        _ = code.address if types is None else code.compile(types)
+    for (module, name), ticket in pickle.load(sys.stdin.buffer).items():
+        importlib.import_module(module)
+        if _take(ticket):
+            _ = ALONE[module, name].unit

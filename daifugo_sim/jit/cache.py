@@ -15,6 +15,7 @@ import re
 import sys
 import time
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +36,8 @@ _COMPILING = "Compiling for this machine. It takes some seconds, and only the fi
 MOST_BYTES = 200 * 10**6
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
-PROMISED: dict[str, Any] = {}
-"""By a slot's name, the process of ours that is compiling for it."""
+PROMISED: dict[str, Callable[[], None]] = {}
+"""By a slot's name, what waits for another process of ours that may be compiling for it."""
 
 log = logging.getLogger("daifugo_sim")
 
@@ -161,9 +162,9 @@ class Slot:
 
     def read(self) -> bytes | None:
         """What was written, if it is there and whole. It waits for what has been promised."""
-        while self.name in PROMISED and not self.is_filled() and PROMISED[self.name].poll() is None:
+        if self.name in PROMISED:
             _say_once(_COMPILING)
-            time.sleep(0.02)
+            PROMISED[self.name]()
         with contextlib.suppress(OSError):
             content = self._path.read_bytes()
             checksum, payload = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]

@@ -1,10 +1,13 @@
 """The fewest plays that empty a hand."""
 
 import numpy as np
+from numba.core import types
 
+from daifugo_sim.core.calling import VIEW
 from daifugo_sim.core.cards import REAL, Cards, less, ranks_holding
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import PASS, as_group, cards, has_joker, rank, size
+from daifugo_sim.jit.alone import apart
 from daifugo_sim.jit.members import members_of
 from daifugo_sim.players.checked import public
 from daifugo_sim.players.layouts import Limits, layouts_of, split
@@ -14,9 +17,8 @@ from daifugo_sim.players.view import View, at_hand
 _LARGEST_HAND = 20  # one of three players, who has just been given two cards
 
 
-@public
-def fewest_plays(view: View, hand: Cards) -> int:
-    """How many leads it takes, at the least, to get rid of these cards under the view's rules."""
+@apart(VIEW, types.int64)
+def _fewest(view: View, hand: Cards) -> int:
     held, rules, room = as_hand(view, hand), at_hand(view).rules, 64
     if size(held) > _LARGEST_HAND:
         raise ValueError("a hand to be planned has 20 cards at most")
@@ -27,21 +29,34 @@ def fewest_plays(view: View, hand: Cards) -> int:
         room *= 8
 
 
-@public
-def shortest_plan(view: View, hand: Cards) -> Moves:
-    """Those plays, by rising rank. Several plans may be as short, and this is one of them."""
-    plan = np.empty(fewest_plays(view, hand), np.int64)
+@apart(VIEW, types.int64, types.int64[::1])
+def _fill(view: View, hand: Cards, plan: Moves) -> int:
+    """Find a plan as long as `plan`. A play that is in no shortest plan now is in none later."""
     left, count = as_hand(view, hand), len(plan)
     if count == size(ranks_holding(left & REAL, 1)) and not has_joker(left):
         for place, club in enumerate(members_of(ranks_holding(left, 1))):
             plan[place] = as_group(left & 15 << club)
-        return plan
+        return 0
     for play in legal_moves(view, hand, PASS, False)[::-1]:
         rest = less(left, cards(int(play)))
-        if play and not cards(play) & ~left and fewest_plays(view, rest) < count:
+        if play and not cards(play) & ~left and _fewest(view, rest) < count:
             left, count = rest, count - 1
             place = count
             while place + 1 < len(plan) and rank(plan[place + 1]) < rank(play):
                 plan[place], place = plan[place + 1], place + 1
             plan[place] = play
+    return 0
+
+
+@public
+def fewest_plays(view: View, hand: Cards) -> int:
+    """How many leads it takes, at the least, to get rid of these cards under the view's rules."""
+    return _fewest(view, int(hand))
+
+
+@public
+def shortest_plan(view: View, hand: Cards) -> Moves:
+    """Those plays, by rising rank. Several plans may be as short, and this is one of them."""
+    plan = np.empty(_fewest(view, int(hand)), np.int64)
+    _fill(view, int(hand), plan)
     return plan

@@ -19,7 +19,8 @@ from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit import tiers
-from daifugo_sim.jit.ahead import Piece, compile_ahead
+from daifugo_sim.jit.ahead import compile_ahead
+from daifugo_sim.jit.alone import Alone, units_behind
 from daifugo_sim.jit.cache import Slot
 from daifugo_sim.jit.compiling import JIT, JITABLE
 from daifugo_sim.jit.units import Unit
@@ -126,7 +127,7 @@ class Player:
         if (key := (self.fingerprint.key, form)) not in _ENTRIES:
             seeds, defaults = self.seeds_generators and not name, strategy._defaults
             slot, fingerprint = self._slot(gives, form), None if name else self.fingerprint
-            compile_ahead(_pieces_for(function))
+            compile_ahead(_units_for(function))
             with _only_once(key, function), _cloner_for(function, fingerprint, seats) as cloner:
                 unit = compiler.compile_entry(
                     function, arguments, defaults, seeds, cloner, seats, slot
@@ -209,11 +210,11 @@ class Player:
         return f"ds.get_strategy({name}).with_parameters({values})" if values else name
 
 
-def _pieces_for(function: Function) -> Iterator[Piece]:
-    """The kernels behind those of our functions that it calls, where they name any."""
+def _units_for(function: Function) -> Iterator[Alone]:
+    """Those behind the functions of ours that it calls."""
     for value in sources.reached([function], sources.package_of(function)):
         if inspect.isfunction(value) and value in JITABLE:
-            yield from vars(value).get("pieces", ())
+            yield from units_behind(inspect.unwrap(value))
 
 
 @contextlib.contextmanager

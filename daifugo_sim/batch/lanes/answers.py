@@ -24,11 +24,11 @@ from daifugo_sim.core.moves import PASS, Move, cards
 from daifugo_sim.core.plays import EVERY_RANK, WILD, Play, move_of, play_of
 from daifugo_sim.core.state import Record, read_table, write_table
 from daifugo_sim.core.table import Table, with_top
+from daifugo_sim.jit.alone import alone
 from daifugo_sim.jit.bits import lanes_where, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import load
 from daifugo_sim.jit.members import members_of
-from daifugo_sim.jit.units import alone
 
 _TOP, _REVOLUTION, _JACK_BACK = map(Table._fields.index, ("top", "revolution", "jack_back"))
 _CARDS = np.array([sum(15 << 4 * rank for rank in members_of(ranks)) for ranks in range(128)])

@@ -9,8 +9,8 @@ from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import RULES_TYPE, rules_record
 from daifugo_sim.core.streams import DEALS, stream_for, substream
+from daifugo_sim.jit.alone import alone
 from daifugo_sim.jit.lanes import WIDE_WIDTH, load, store
-from daifugo_sim.jit.units import alone
 
 Deals = NDArray[np.int64]
 """Each seat's shares, in a row by deal number and then by hand."""
@@ -38,6 +38,5 @@ def deals_of(setup: Setup, first: int, stop: int) -> Deals:
     sharing = setup.players if setup.balanced else 1
     count = (-(-stop // sharing) - first // sharing) * setup.hands * (not setup.masks.winner_deals)
     deals = np.empty((setup.players, count + -count % WIDE_WIDTH), np.int64)
-    rules = rules_record(setup.rules)
-    deal_ahead.ready()(setup.seed, first // sharing, setup.hands, rules, deals)
+    deal_ahead(setup.seed, first // sharing, setup.hands, rules_record(setup.rules), deals)
     return deals

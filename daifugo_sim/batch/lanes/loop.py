@@ -15,6 +15,7 @@ from daifugo_sim.core.suited.turns import hand_at, take_turns
 from daifugo_sim.core.suited.uniform import count_plays, nth_play
 from daifugo_sim.core.table import Table, in_play
 from daifugo_sim.jit.addresses import call
+from daifugo_sim.jit.alone import alone
 from daifugo_sim.jit.bits import (
     any_lane,
     lanes_where,
@@ -24,7 +25,6 @@ from daifugo_sim.jit.bits import (
 )
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH, load, store
-from daifugo_sim.jit.units import alone
 
 _PATIENCE = 7  # lanes whose hands have ended wait for every eighth turn, and are refilled together
 

@@ -17,10 +17,10 @@ from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.state import Record, read_table
 from daifugo_sim.core.streams import TURN_STRIDE, decision_stream
 from daifugo_sim.core.suited.turns import put_hand, put_table
+from daifugo_sim.jit.alone import alone
 from daifugo_sim.jit.bits import where, wrapping_add, wrapping_multiply
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
-from daifugo_sim.jit.units import alone
 
 Array = NDArray[Any]
 

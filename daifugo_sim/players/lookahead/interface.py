@@ -13,9 +13,9 @@ from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.table import height, in_play
 from daifugo_sim.errors import Count
-from daifugo_sim.jit.ahead import Piece
+from daifugo_sim.jit.alone import alone
 from daifugo_sim.jit.bits import lowest_index, popcount
-from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.players.checked import public
 from daifugo_sim.players.compiler import as_moves
 from daifugo_sim.players.lookahead import endgame, playout, sampling
@@ -43,27 +43,25 @@ def _check_world(view: View, world: NDArray[np.int64]) -> None:
         spare = spare if seat == view.seat else less(spare, hand)
 
 
-@kernel
-def _sample(view: View, count: int) -> Worlds:
-    worlds = np.zeros((count, seen_by(view).rules.players), np.int64)
+@alone(VIEW, types.int64[:, ::1])
+def _sample(view: View, worlds: Worlds) -> int:
     for deal in np.zeros(1, sampling.DEAL):  # a bare record would not keep its array alive
         sampling.sample(deal, seen_by(view), next_fraction(view), worlds)
-    return worlds
+    return 0
 
 
-@kernel
-def _play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
+@alone(VIEW, types.int64[:, ::1], types.int64[::1], types.int64[:, :, ::1])
+def _play_out(view: View, worlds: Worlds, moves: Moves, points: NDArray[np.int64]) -> int:
     for move in moves:
         _check_move(view, int(move))
     for world in worlds:
         _check_world(view, world)
-    points = np.empty((len(worlds), len(moves), seen_by(view).rules.players), np.int64)
     for room in np.zeros(1, playout.ROOM):
         playout.play_out(room, seen_by(view), worlds, moves, points)
-    return points
+    return 0
 
 
-@kernel
+@alone(VIEW, types.int64, types.int64)
 def _solve(view: View, move: Move, nodes: int) -> int:
     _check_move(view, move)
     table, seen = table_of(view), seen_by(view)
@@ -84,7 +82,9 @@ def sample_worlds(view: View, count: Count) -> Worlds:
     """
     if count < 0:
         raise ValueError("sample_worlds needs a count of 0 or more")
-    return _sample(widest(view), int(count))
+    worlds = np.zeros((int(count), seen_by(view).rules.players), np.int64)
+    _sample(widest(view), worlds)
+    return worlds
 
 
 @public
@@ -96,7 +96,10 @@ def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
     rows = np.asarray(worlds).astype(np.int64)
     if rows.ndim != 2 or rows.shape[-1] != seen_by(view).rules.players:
         raise ValueError("each row of worlds must have a bitboard for each seat")
-    return _play_out(widest(view), np.ascontiguousarray(rows), as_moves(moves))
+    tried = as_moves(moves)
+    points = np.empty((len(rows), len(tried), rows.shape[-1]), np.int64)
+    _play_out(widest(view), np.ascontiguousarray(rows), tried, points)
+    return points
 
 
 @public
@@ -107,8 +110,3 @@ def solve(view: View, move: Move, nodes: Count) -> int:
     are enough.
     """
     return _solve(widest(view), int(move), int(nodes))
-
-
-# The longest waits of a searching strategy, which a second core can take while it compiles.
-vars(play_out)["pieces"] = [Piece(_play_out, (VIEW, types.int64[:, ::1], types.int64[::1]))]
-vars(sample_worlds)["pieces"] = [Piece(_sample, (VIEW, types.int64))]
