@@ -43,7 +43,7 @@ while not game.over:
 """
 _PLAY = """
 import io, sys, daifugo_sim as ds
-sys.stdin = io.StringIO("1\\n" * 1000)
+sys.stdin = io.StringIO("1\\n1 2\\n" * 1000)
 assert ds.play(seed=1).over
 """
 _TIMER = """

@@ -6,6 +6,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from daifugo_sim import cli
+from daifugo_sim.jit import tiers
+
+tiers.seconds_left = 0  # so that the clock does not decide which code is tested
 
 _COMMON = {"deadline": None, "suppress_health_check": list(HealthCheck), "database": None}
 settings.register_profile("quick", derandomize=True, max_examples=60, **_COMMON)

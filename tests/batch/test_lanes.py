@@ -8,8 +8,11 @@ from hypothesis import strategies as st
 
 import daifugo_sim as ds
 from daifugo_sim.batch.lanes import loop
+from daifugo_sim.core.calling import COUNTS, HISTORY, OWN, TABLE
 from daifugo_sim.core.rules import first_rules
 from daifugo_sim.core.setup import SEATINGS, Setup
+from daifugo_sim.notation.rules import rules_from
+from daifugo_sim.players.player import Player
 from daifugo_sim.testing import signature
 from tests.core.agreeing import assert_loops_agree, by_history
 
@@ -26,6 +29,50 @@ from tests.core.agreeing import assert_loops_agree, by_history
 )
 def test_lanes_play_the_plain_loops_matches(rules, lineup, seed, hands, seats, first, count):
     assert_loops_agree(lineup, Setup(seed, first_rules(rules), hands, seats), first, count)
+
+
+def by_hand(view, moves):
+    total = view.hand % 1009 + view.table % 1019 + view.inverted + view.titles[1] + view.points[2]
+    return moves[total % len(moves)]
+
+
+def by_table(view, moves):
+    return moves[(view.table_seat + view.passed[1] + view.locked_suits + view.seat) % len(moves)]
+
+
+def by_counts(view, moves):
+    total = view.unseen % 1013 + view.counts[1] + 3 * view.counts[2] + view.gave % 7
+    return moves[total % len(moves)]
+
+
+def by_chance(view, moves):
+    view.memory[0] += view.random_below(5)
+    return moves[view.memory[0] % len(moves)]
+
+
+def by_another(view, moves):
+    return COUNTING(view, moves)
+
+
+COUNTING = ds.strategy(by_counts)
+
+
+@pytest.mark.parametrize(
+    ("reader", "parts"),
+    [
+        (by_hand, 0),
+        (by_table, TABLE),
+        (by_counts, TABLE | COUNTS),
+        (by_another, TABLE | COUNTS),
+        (by_history, TABLE | COUNTS | HISTORY),
+        (by_chance, OWN),
+    ],
+)
+def test_a_strategy_is_shown_the_parts_that_it_reads(reader, parts):
+    assert Player(ds.get_strategy(reader)).for_engine(4)[3] == parts
+    for others in ([reader] * 3, ["random", by_hand, "greedy"], [by_hand, by_history, by_hand]):
+        for rules in ("jack-back+suit-lock", "japanese"):
+            assert_loops_agree([reader, *others], Setup(1, rules_from(rules), 3, "fixed"), 0, 100)
 
 
 @pytest.mark.parametrize("rules", [0, 15])

@@ -186,6 +186,17 @@ def test_only_entries_long_unused_are_swept(folder):
     assert sorted(file.name[:5] for file in folder.iterdir()) == ["doubl", "doubl", "notes"]
 
 
+def test_the_least_lately_used_go_when_the_cache_is_full(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 3500)
+    slots = [cache.Slot(cards.__name__, "user", number) for number in range(4)]
+    for age, slot in zip((30, 20, 10), slots, strict=False):
+        slot.write(bytes(1000))
+        os.utime(slot._path, (slot._path.stat().st_mtime - age,) * 2)
+    assert slots[0].read()
+    slots[3].write(bytes(1000))
+    assert [slot.is_filled() for slot in slots] == [True, False, True, True]
+
+
 def test_numbas_cache_folder_serves_unless_ours_is_set(folder, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", "shared")
     assert cache.cache_folder() == folder

@@ -2,11 +2,13 @@ import linecache
 import sys
 import types
 from pathlib import Path
+from unittest.mock import Mock
 
 import numba
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.players import player
 
 SOURCE = """\
 import random
@@ -74,6 +76,24 @@ def test_a_compile_error_is_short_and_has_the_line_and_the_way_out(
     assert place == f'  File "mine.py", line {line}'
     assert quoted.strip() == source.splitlines()[line - 1].strip()
     assert "@ds.strategy(jit=False)" in way_out
+
+
+@ds.strategy
+def ping(view, moves):
+    return pong(view, moves)
+
+
+@ds.strategy
+def pong(view, moves):
+    return ping(view, moves)
+
+
+def test_strategies_that_call_each_other_are_refused_before_the_stack_runs_out(monkeypatch):
+    """An overflow could leave LLVM's lock held, and the next thread to compile would hang."""
+    monkeypatch.setattr(player, "Player", made := Mock(wraps=player.Player))
+    with pytest.raises(ds.InputError, match="it calls itself"):
+        ds.Game(1).ask(ping)
+    assert 0 < made.call_count < 5
 
 
 def test_the_line_quoted_is_not_from_another_folders_file_of_the_same_name(
