@@ -108,7 +108,7 @@ def _first_uses(package: Path, expert: str) -> dict[str, float]:
         | {f"then {name}": simulate(name) for name in ("tips", "expert", "search")}
         | {"then a 400-line strategy": simulate(expert), "and that again": simulate(expert)},
     ]
-    times = {}
+    times = dict[str, float]()
     for commands in series:
         with tempfile.TemporaryDirectory() as cache:
             environment = {"PYTHONPATH": str(package), "DAIFUGO_CACHE_DIR": cache}

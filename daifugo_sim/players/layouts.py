@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daifugo_sim.core.cards import CARDS, CLUBS, JOKER, JOKERS, REAL, Cards, jokers_in
+from daifugo_sim.core.cards import CARDS, CLUBS, JOKER, JOKERS, RANKS, REAL, Cards, jokers_in
 from daifugo_sim.core.masks import ANYWHERE, INNER
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.jit.bits import least, lowest_bit, popcount, where
@@ -28,6 +28,12 @@ class Limits(NamedTuple):
     longest_sequence: int
     sequence_jokers: int
     most: int
+
+
+@jitable
+def loosest(has_sequences: bool, most: int) -> Limits:
+    """The limits under which a joker may stand anywhere."""
+    return Limits(RANKS * has_sequences, ANYWHERE, most)
 
 
 @jitable

@@ -55,5 +55,6 @@ def take_turns(games: Record, table: Table, hand: Suits, play: Play, rules: Mask
         for suit in range(4):
             words = games.hands[seat & 7, suit]
             store(words, where(table.seat == seat, rest[suit], load(words)))
-    effects = effects_of(play, table.top, any_suit(rest) == 0, table.revolution, rules)
+    goes_out = where(play.code, any_suit(rest) == 0, 0)  # in such a lane any seat may be in turn
+    effects = effects_of(play, table.top, goes_out, table.revolution, rules)
     return advance(table, play.code, effects, rules)[0]

@@ -22,7 +22,7 @@ def holding(cards: int, least: int) -> int:
 
 def layouts_of(hand: int, no_sequences: bool) -> ds.Moves:
     """Each way to set sequences aside from a hand, with one joker at most, in any place."""
-    limits = engine.Limits(13 * (not no_sequences), engine.ANYWHERE, _MOST_LAYOUTS)
+    limits = engine.loosest(not no_sequences, _MOST_LAYOUTS)
     return engine.layouts_of(hand & REAL | engine.last_joker(hand), limits)
 
 
