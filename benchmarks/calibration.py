@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 import daifugo_sim as ds
+from benchmarks.engine import named
 from benchmarks.measuring import Row
-from benchmarks.players import dump, named
+from benchmarks.players import dump
 
 SEEDS = 1000
 TRUTH_MATCHES = 3_000_000

@@ -28,6 +28,8 @@ _ADDRESS = "numba.dynamic.globals"  # as of a large array. Weak linkage keeps it
 _NOT_FOR_NUMBA = f"{_ADDRESS}.unit"  # its own cache could not fetch a unit, and must not try
 _SHARING = ("Py", "_Py", "numba_gil", "numba_parallel")  # calls that may let an array get away
 
+_IN_USE: list[Any] = []  # dispatchers that keep alive what loaded code has the address of
+
 ALONE: dict[tuple[str, str], Any] = {}
 """Our own units, by the module and the name of their functions."""
 
@@ -135,6 +137,8 @@ def unit_of(dispatcher: Any, signature: Any, slot: Slot | None) -> Unit:
             if slot and _FLEETING not in built.marks:
                 slot.write(pickle.dumps(tuple(built)))
         marks = built.marks if slot else built.marks | {_FLEETING}
+        if _FLEETING in built.marks:
+            _IN_USE.append(dispatcher)
         symbol = uuid.uuid4().hex if slot is None or _FLEETING in marks else slot.name
         unit = Unit(machine.load(built.code), f"unit.{symbol}", marks)
         llvm.add_symbol(unit.symbol, unit.address)

@@ -211,7 +211,7 @@ def test_a_pickled_environment_finds_its_opponents_anew(table):
     env = vector_env(2, opponents="tips,eights=off", rules=table)
     env.reset(seed=6)
     addresses = env._shared.seated.players
-    kept, addresses[:] = addresses.copy(), (0, 0, 0)  # no good, as in another process
+    kept, addresses[:] = addresses.copy(), 0  # no good, as in another process
     twin, addresses[:] = cloudpickle.loads(cloudpickle.dumps(env)), kept
     assert history(twin, 50) == history(env, 50)
 

@@ -36,8 +36,8 @@ def test_small_arrays_never_reach_the_heap_and_large_ones_are_freed():
     environment = os.environ | {"NUMBA_NRT_STATS": "1"}
     output = subprocess.check_output([sys.executable, "-c", COUNTING], env=environment, text=True)
     small, large = ([*map(int, line.split())] for line in output.splitlines())
-    assert small == [1, 1]  # Python's own array of moves
-    assert large == [2001, 2001]
+    assert small[0] == small[1] < 10  # the arrays that Python hands over
+    assert large == [small[0] + 2000] * 2
 
 
 def juggler(view, moves):

@@ -251,7 +251,7 @@ def test_drawn_positions_are_reachable(position):
 def test_matches_are_whole_legal_and_eventful():
     seen = Counter()
 
-    @settings(max_examples=100, derandomize=True)
+    @settings(max_examples=160, derandomize=True)
     @given(matches("uecda"))
     def count(record):
         match, moves = replayed(record)
