@@ -87,15 +87,10 @@ def _keeping_conditional_moves() -> Iterator[None]:
 def emit(module: Any) -> bytes:
     """An object file.
 
-    It calls other code through a table of addresses and never by a stub, for which the loader
-    would have set no room aside. The flag says so for calls that LLVM adds, as of `memset`.
+    The loader sets all memory aside first, and forgets the table of addresses for calls to other
+    code. It aborts unless there is writable memory to spare, so we ask for some that is never used.
     """
-    for function in module.functions:
-        if function.is_declaration and not function.name.startswith("llvm."):
-            function.add_function_attribute("nonlazybind")
-    module.link_in(
-        llvm.parse_assembly('!llvm.module.flags = !{!0} !0 = !{i32 7, !"RtLibUseGOT", i32 1}')
-    )
+    module.link_in(llvm.parse_assembly("@spare = global [8192 x i8] zeroinitializer"))
     with _keeping_conditional_moves():
         return bytes(_machine().emit_object(module))
 
