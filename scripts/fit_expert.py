@@ -218,7 +218,7 @@ def fit(updates: int) -> Array:
     )
     for update in range(updates):
         lineups = random.choice(rivals.entries, (MATCHES, SEATS))
-        lineups[random.random(lineups.shape) > RIVAL_SHARE] = OUTSIDE, OUTSIDE, 0
+        lineups[random.random(lineups.shape) > RIVAL_SHARE] = OUTSIDE, OUTSIDE, 0, 0
         rules = random.integers(16, size=MATCHES) * (random.random(MATCHES) < 0.6)
         batch.sizes[:] = 0
         for row in range(MATCHES):

@@ -11,16 +11,15 @@ import functools
 import importlib
 import os
 import pickle
-import shutil
 import subprocess
 import sys
-import tempfile
 import time
+import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
 from daifugo_sim.jit.alone import Alone
-from daifugo_sim.jit.cache import PROMISED, Slot, can_keep
+from daifugo_sim.jit.cache import PROMISED, Slot, cache_folder, can_keep
 from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.jit.units import ALONE
 
@@ -48,11 +47,11 @@ def compile_ahead(units: Iterable[Alone]) -> None:
 
 
 def _start(slots: dict[tuple[str, str], Slot]) -> None:
-    folder = tempfile.mkdtemp(prefix="daifugo-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    tickets = {key: Path(folder, slot.name) for key, slot in slots.items()}
+    # Named as entries are, so that any that a killed run leaves are swept in time.
+    tickets = {key: cache_folder() / f"ticket-{uuid.uuid4().hex}.compiled" for key in slots}
     for ticket in tickets.values():
         ticket.touch()
+        atexit.register(_take, ticket)
     command, nowhere = [sys.executable, "-P", "-c", _HELPER], subprocess.DEVNULL
     helper = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere)
     atexit.register(_dismiss, helper)
