@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from daifugo_sim.core.cards import RANKS, Cards, jokers_of
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import DECLARED_SHIFT, MAX_MOVES, PASS, RANK_SHIFT, Move, as_group
-from daifugo_sim.jit.bits import COPIED, copy_words, lowest_index, popcount, where
-from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.bits import COPIED, copy_words, indices_in, lowest_index, popcount, where
+from daifugo_sim.jit.compiling import compiled_as, jitable
+from daifugo_sim.jit.lanes import CAN_COMPRESS, store
 
 ROOM = MAX_MOVES - 1
 """A mask for a place in a list. It shows the compiler that the place is not negative."""
@@ -48,16 +49,32 @@ _SINGLES = np.array([as_group(1 << bit) if bit <= 52 else PASS for bit in range(
 _GROUPS, _SPANS = _tables()
 
 
-@jitable
-def add_singles(held: Cards, out: NDArray[np.int64], count: int) -> int:
-    """Add each of these cards to a list of `count` moves, and give its new length."""
-    stop = count + popcount(held)
-    while True:
+def _singles_by_table(held: Cards, out: NDArray[np.int64], count: int) -> None:
+    while True:  # a test for no cards at all would be mispredicted
         for each in range(_AT_ONCE):
             out[(count & ROOM) + each], held = _SINGLES[lowest_index(held)], held & (held - 1)
         if not held:
-            return stop
+            return
         count += _AT_ONCE
+
+
+def _singles_in_lanes(held: Cards, out: NDArray[np.int64], count: int) -> None:
+    for start in range(0, popcount(held) | 1, 2 * _AT_ONCE):
+        for skipped in (start, start + _AT_ONCE):
+            index = indices_in(held, skipped)
+            store(out[count + skipped & ROOM :], 1 << index | index >> 2 << RANK_SHIFT)
+
+
+@compiled_as(_singles_in_lanes if CAN_COMPRESS else _singles_by_table)
+def _write_singles(held: Cards, out: NDArray[np.int64], count: int) -> None:
+    _singles_by_table(held, out, count)
+
+
+@jitable
+def add_singles(held: Cards, out: NDArray[np.int64], count: int) -> int:
+    """Add each of these cards to a list of `count` moves, and give its new length."""
+    _write_singles(held, out, count)
+    return count + popcount(held)
 
 
 @jitable

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from daifugo_sim.jit.compiling import F, data_as, jitable, twin_of
-from daifugo_sim.jit.lanes import spread, word_for
+from daifugo_sim.jit.lanes import WIDE_LANES, spread, word_for
 
 
 def _primitive(emit: Callable[..., Any], result: Any = None) -> Callable[[F], F]:
@@ -123,6 +123,25 @@ def _index_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     words = builder.load(builder.bitcast(data, kind.as_pointer()), align=8)
     others = _lane_bits(builder, builder.xor(words, spread(builder, args[0], kind)))
     return _count(builder, "cttz", builder.not_(others), cgutils.false_bit)
+
+
+def indices_in(word: int, skipped: int) -> int:
+    """In wide lanes, the indices of a word's set bits after the first 0, 8, 16 and so on.
+
+    Only compiled code calls this, and only where the processor `CAN_COMPRESS`.
+    """
+    raise NotImplementedError
+
+
+@twin_of(indices_in, lambda word, skipped: WIDE_LANES(types.int64, types.int64))
+def _indices_in(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    row, flags = (ir.VectorType(ir.IntType(bits), 64) for bits in (8, 1))
+    kind, name = ir.FunctionType(row, [row, row, flags]), "llvm.x86.avx512.mask.compress.v64i8"
+    compress = cgutils.get_or_insert_function(builder.module, kind, name)
+    packed = builder.call(compress, [row([*range(64)]), row(None), builder.bitcast(args[0], flags)])
+    words = builder.bitcast(packed, WIDE_LANES.vector)
+    eight = builder.extract_element(words, builder.lshr(args[1], args[1].type(3)))
+    return builder.zext(builder.bitcast(eight, ir.VectorType(row.element, 8)), WIDE_LANES.vector)
 
 
 COPIED = 8

@@ -27,6 +27,9 @@ WIDTH = 1 if not JIT else 32 if "+avx512f" in _FEATURES else 16
 WIDE_WIDTH = 8 if JIT else 1
 """The same for whole 64-bit words."""
 
+CAN_COMPRESS = "+avx512vbmi2" in _FEATURES
+"""Whether one instruction lists the set bits of a word."""
+
 
 class _LanesType(types.Type):
     def __init__(self, word: Any, width: int) -> None:
