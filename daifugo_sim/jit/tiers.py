@@ -39,12 +39,14 @@ def at_first_uncompiled(dispatcher: F) -> F:
         return dispatcher
     compiled: Any = dispatcher
     function = compiled.py_func
+    is_missing = False  # the disk is asked once, since typing the arguments outlasts most calls
 
     @functools.wraps(function)
     def choose(*arguments: Any) -> Any:
+        nonlocal is_missing
         if has_time() and not compiled.overloads:
-            types = tuple(map(numba.typeof, arguments))
-            if not _is_on_disk(compiled, types):
+            is_missing = is_missing or not _is_on_disk(compiled, arguments)
+            if is_missing:
                 return uncompiled(function, *arguments)
         if function.__globals__[function.__name__] is choose:  # later calls need not come by here
             function.__globals__[function.__name__] = compiled
@@ -53,9 +55,8 @@ def at_first_uncompiled(dispatcher: F) -> F:
     return cast(F, choose)
 
 
-@functools.cache
-def _is_on_disk(dispatcher: Any, types: tuple[Any, ...]) -> bool:
-    return bool(dispatcher._cache.slot(types).is_filled())
+def _is_on_disk(dispatcher: Any, arguments: tuple[Any, ...]) -> bool:
+    return bool(dispatcher._cache.slot(tuple(map(numba.typeof, arguments))).is_filled())
 
 
 def tiered(function: F) -> F:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from daifugo_sim.analysis.advice import advise
 from daifugo_sim.batch.plan import rivals_for
 from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import InputError
@@ -52,6 +51,8 @@ def _move_from(typed: str, numbered: dict[str, str]) -> str:
 
 
 def _hint(game: Game, screen: Screen) -> None:
+    from daifugo_sim.analysis.advice import advise  # pandas would delay the deal
+
     if game.view().to_give:
         screen.say("expert would give ", coloured(game.ask("expert")))
         return
