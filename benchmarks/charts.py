@@ -25,7 +25,7 @@ def draw_speed(ratios: Mapping[str, Ratio]) -> None:
         axes = _axes(3.1)
         bars = axes.barh(list(ratios), [each.median for each in ratios.values()], color=COLOURS[0])
         labels = [f"{each.median:#.2g}×  ({each.ours:,.0f}/s)" for each in ratios.values()]
-        axes.bar_label(bars, labels, padding=4)
+        axes.bar_label(bars, labels, padding=6, bbox={"color": "white", "pad": 1})
         axes.axvline(1, color=COLOURS[1])
         axes.margins(x=0.3)
         axes.invert_yaxis()

@@ -16,14 +16,14 @@ if TYPE_CHECKING:
     from daifugo_sim.analysis.reports import report
     from daifugo_sim.analysis.results import Results, load
     from daifugo_sim.analysis.rulebook import rules
-    from daifugo_sim.analysis.simulation import simulate
+    from daifugo_sim.analysis.simulation import export, simulate
     from daifugo_sim.analysis.sweeps import sweep
     from daifugo_sim.analysis.tournaments import tournament
     from daifugo_sim.analysis.tuning import tune
     from daifugo_sim.batch.replaying import replay
     from daifugo_sim.core.cards import JOKER
     from daifugo_sim.core.movegen import Moves
-    from daifugo_sim.core.moves import PASS, cards, has_eight, has_joker, size
+    from daifugo_sim.core.moves import PASS, cards, has_eight, has_joker
     from daifugo_sim.core.rules import Rules
     from daifugo_sim.errors import (
         AmbiguousError,
@@ -50,7 +50,8 @@ if TYPE_CHECKING:
         stop_cards,
         stops,
     )
-    from daifugo_sim.players.helpers import count_rank, rank_counts, suits
+    from daifugo_sim.players.encoding.batches import Batch
+    from daifugo_sim.players.helpers import count_rank, rank_counts, size, suits
     from daifugo_sim.players.kinds import is_group, is_revolution, is_sequence, rank, strength
     from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
     from daifugo_sim.players.lookup import get_strategy, program
@@ -70,6 +71,7 @@ __all__ = [
     "PASS",
     "AmbiguousError",
     "Answer",
+    "Batch",
     "Game",
     "IllegalMoveError",
     "InputError",
@@ -89,6 +91,7 @@ __all__ = [
     "count_covers",
     "count_rank",
     "expert",
+    "export",
     "fewest_plays",
     "flips",
     "format_cards",

@@ -58,6 +58,17 @@ class RunError(RuntimeError):
     """A run that began and could not finish."""
 
 
+class WrongAnswer(RunError):
+    """A batched strategy's answer that will not do. `move` is what it stands for, if any."""
+
+    def __init__(self, words: str, move: int | None = None, hint: str | None = None) -> None:
+        super().__init__(words, move, hint)
+        self.words, self.move, self.hint = words, move, hint
+
+    def __str__(self) -> str:
+        return f"A batched strategy {self.words}."
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a run. `results` holds what was finished, or None if nothing was."""
 

@@ -1,9 +1,9 @@
-"""Train a small policy in NumPy, wrap it as a strategy, and compare it with greedy.
+"""Train a small policy in NumPy by self-play, and measure it as a batched strategy.
 
     python scripts/train_policy.py
 
 A two-layer network scores each legal move from a few features. REINFORCE trains it on single
-hands against three greedy players. It needs the `env` extra.
+hands in which it takes all four seats. It needs the `env` extra.
 """
 
 from typing import Any
@@ -12,25 +12,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 import daifugo_sim as ds
-from daifugo_sim.env import ACTIONS, OBSERVATION, action_of, observe, vector_env
+from daifugo_sim.env import ACTIONS, OBSERVATION, self_play_env
 
 Array = NDArray[Any]
 
-FEATURES, HIDDEN, RATE = 12, 32, 0.02
-RANK, SIZE, JOKER, EIGHT, SEQUENCE = (
-    np.array([fact(move) for move in ACTIONS.tolist()])
-    for fact in (ds.rank, ds.size, ds.has_joker, ds.has_eight, ds.is_sequence)
-)
+FEATURES, HIDDEN, RATE, PAR = 12, 32, 0.02, 1.5
+FACTS: list[Any] = [ds.rank, ds.size, ds.has_joker, ds.has_eight, ds.is_sequence]
+RANK, SIZE, JOKER, EIGHT, SEQUENCE = (fact(ACTIONS) for fact in FACTS)
 
 
-def features(seen: Array, games: Array, actions: Array) -> Array:
-    """A row for each pair of a game and one of its legal actions."""
+def features(seen: Array, legal: Array) -> Array:
+    """A row for each legal action of each decision."""
+    games, actions = np.nonzero(legal >= 0)[0], legal[legal >= 0]
     rank, size, is_play = RANK[actions], SIZE[actions], actions > 0
     has_rank = is_play & (rank < 13)  # all plays but the lone joker
     is_inverted = seen[games, OBSERVATION["inverted"].start] == 1
     strength = np.where(is_inverted & has_rank, 12 - rank, rank)
-    by_rank = seen[:, OBSERVATION["hand"]][:, :52].reshape(-1, 13, 4).sum(axis=2)
-    splits_a_rank = has_rank & (by_rank[games, rank % 13] > size - JOKER[actions])
+    by_rank = sum(seen[:, OBSERVATION["hand"]][:, suit:52:4] for suit in range(4))
+    splits_a_rank = has_rank & (np.asarray(by_rank)[games, rank % 13] > size - JOKER[actions])
     counts = seen[:, OBSERVATION["counts"]]
     held = counts[games, 0]
     fewest_of_others = np.where(counts[:, 1:], counts[:, 1:], 14).min(axis=1)[games]
@@ -41,51 +40,58 @@ def features(seen: Array, games: Array, actions: Array) -> Array:
     return np.stack([*move, *context, np.ones(len(games))], axis=1, dtype=np.float32)
 
 
+def spread(scores: Array, legal: Array) -> Array:
+    """Scores in the shape of `legal`, and the lowest there is where that is padded."""
+    wide = np.full(legal.shape, -np.inf)
+    wide[legal >= 0] = scores
+    return wide
+
+
 def train(updates: int = 200, num_envs: int = 1024) -> list[Array]:
     """The two layers' weights."""
-    random, env = np.random.default_rng(0), vector_env(num_envs, hands=1)
+    random, every = np.random.default_rng(0), np.arange(num_envs)
+    env = self_play_env(num_envs, hands=1, autoreset_mode="Disabled")
     weights = [random.normal(0, 0.3, (FEATURES, HIDDEN)), np.zeros(HIDDEN)]
     scales = [np.zeros_like(each) for each in weights]
     for update in range(updates):
-        seen, _ = env.reset(seed=1000 + update)
-        points, playing, steps = np.zeros(num_envs), np.ones(num_envs, bool), []
-        while playing.any():
-            games, actions = np.divmod(np.flatnonzero(env.action_masks()), len(ACTIONS))
-            inputs = features(seen, games, actions)
+        seen, info = env.reset(seed=1000 + update)
+        points, ended, steps = np.zeros((num_envs, 4)), np.zeros(num_envs, bool), []
+        while not ended.all():
+            legal = env.legal_actions()
+            games, inputs = np.nonzero(legal >= 0)[0], features(seen, legal)
             hidden = np.tanh(inputs @ weights[0])
-            scores, starts = hidden @ weights[1], np.searchsorted(games, np.arange(num_envs))
-            noisy = scores + random.gumbel(size=len(scores))  # its best is a draw from the softmax
-            chosen = np.lexsort((-noisy, games))[starts]
+            scores = spread(hidden @ weights[1], legal)
+            chosen = (scores + random.gumbel(size=legal.shape)).argmax(1)  # drawn from the softmax
             # The slope, by each score, of the log of the chosen action's probability.
-            pull = -np.exp(scores) / np.add.reduceat(np.exp(scores), starts)[games]
-            pull[chosen] += 1
-            steps.append([part[playing[games]] for part in (games, inputs, hidden, pull)])
-            seen, rewards, ended, _, _ = env.step(actions[chosen])
-            points, playing = points + rewards * playing, playing & ~ended
+            pull = -np.exp(scores) / np.exp(scores).sum(axis=1, keepdims=True)
+            pull[every, chosen] += 1
+            parts = games, info["seat"][games], inputs, hidden, pull[legal >= 0]
+            steps.append([part[~ended[games]] for part in parts])
+            seen, rewards, ended, _, info = env.step(legal[every, chosen])
+            points += rewards
 
-        games, inputs, hidden, pull = map(np.concatenate, zip(*steps, strict=True))
-        pull *= (points - points.mean())[games]
+        games, seats, inputs, hidden, pull = map(np.concatenate, zip(*steps, strict=True))
+        pull *= points[games, seats] - PAR
         slopes = [inputs.T @ (np.outer(pull, weights[1]) * (1 - hidden**2)), hidden.T @ pull]
         for weight, scale, slope in zip(weights, scales, slopes, strict=True):  # RMSProp
             scale += 0.1 * (slope**2 - scale)
             weight += RATE * slope / (np.sqrt(scale) + 1e-8)
-        if update % 25 == 0:
-            print(f"update {update}: {points.mean():.2f} points a hand, where 1.5 is par")
     return weights
 
 
 def as_strategy(weights: list[Array]) -> ds.Strategy:
-    """The policy's best move, as a strategy like any other."""
+    """The policy's best move, as a strategy like any other. It gives its weakest cards."""
 
-    @ds.strategy(jit=False)
-    def learnt(view: ds.View, moves: ds.Moves) -> int:
-        actions = np.array([action_of(move) for move in moves.tolist()])
-        inputs = features(observe(view)[None], np.zeros_like(actions), actions)
-        return int(moves[np.argmax(np.tanh(inputs @ weights[0]) @ weights[1])])
+    @ds.strategy(batch=True)
+    def learnt(batch: ds.Batch) -> Array:
+        scores = np.tanh(features(batch.observations, batch.actions) @ weights[0]) @ weights[1]
+        is_gift = batch.observations[:, OBSERVATION["to_give"].start] > 0
+        chosen = np.where(is_gift, 0, spread(scores, batch.actions).argmax(1))
+        return np.asarray(batch.actions[np.arange(len(batch)), chosen])
 
     return learnt
 
 
 if __name__ == "__main__":
-    answer = ds.compare(as_strategy(train()), "greedy", precision=0.04, seed=1)
-    print(answer.summary().T.to_string(header=False))
+    results = ds.simulate([as_strategy(train()), "greedy", "greedy", "greedy"], 100_000, seed=1)
+    print(results.summary()[["strategy", "matches", "win_rate", "win_low", "win_high"]])

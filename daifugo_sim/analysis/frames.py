@@ -20,6 +20,43 @@ Columns = dict[str, NDArray[Any]]
 _PIECE_HANDS = 1 << 14
 
 
+def seat_columns(chunk: Chunk, setup: Setup, number_type: type) -> Columns:
+    """Who sat where in which match."""
+    number: NDArray[Any] = np.arange(chunk.first, chunk.stop, dtype=number_type)[:, None, None]
+    players = np.arange(chunk.players, dtype=np.int8)
+    columns = {"match": number, "block": number // block_size(setup)}
+    return columns | {
+        "player": players,
+        "strategy": players,
+        "seat": scores.seats_of(chunk)[:, None],
+    }
+
+
+def _labels(names: Sequence[str]) -> dict[str, Sequence[str]]:
+    titles = titles_for(len(names))
+    return {"strategy": names, "title": titles, "last_title": titles}
+
+
+def coded(columns: Columns, names: Sequence[str]) -> Columns:
+    """The same, with players and places as the codes of their names. -1 stays, for none."""
+    recoded = dict(columns)
+    for column, labels in _labels(names).items():
+        if column in columns:
+            codes = [*map([*dict.fromkeys(labels)].index, labels), -1]
+            recoded[column] = np.array(codes, np.int8).take(columns[column])
+    return recoded
+
+
+def labelled(columns: Columns, names: Sequence[str]) -> dict[str, Any]:
+    """Flat columns, with those codes as categories."""
+    found: dict[str, Any] = dict(columns)
+    for column, labels in _labels(names).items():
+        if column in columns:
+            kind = pd.CategoricalDtype([*dict.fromkeys(labels)], ordered=column != "strategy")
+            found[column] = pd.Categorical.from_codes(found[column], dtype=kind, validate=False)
+    return found
+
+
 def rows_of(
     chunks: Sequence[Chunk],
     names: Sequence[str],
@@ -27,30 +64,18 @@ def rows_of(
     columns_of: Callable[[Chunk], Columns],
 ) -> pd.DataFrame:
     """A long table, filled a piece at a time so that nothing as large is made on the way."""
-    kinds = list(dict.fromkeys(names))
-    codes = np.array([kinds.index(name) for name in names], np.int8)
     matches, whole, at = sum(len(chunk.seatings) for chunk in chunks), Columns(), 0
-    players = np.arange(len(names), dtype=np.int8)
     number_type = np.int32 if chunks[-1].stop < 2**31 else np.int64
     for chunk in (piece for each in chunks for piece in _pieces(each, setup)):
-        number = np.arange(chunk.first, chunk.stop, dtype=number_type)[:, None, None]
-        arrays: Columns = {"match": number, "block": number // block_size(setup)}
-        arrays |= {"player": players, "strategy": codes, "seat": scores.seats_of(chunk)[:, None]}
-        arrays |= columns_of(chunk)
+        arrays = coded(seat_columns(chunk, setup, number_type) | columns_of(chunk), names)
         if not whole:
             shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))[1:]
             whole = {name: np.empty((matches, *shape), each.dtype) for name, each in arrays.items()}
         for name, array in arrays.items():
-            whole[name][at : at + len(number)] = array
-        at += len(number)
-    flat: dict[str, Any] = {name: array.ravel() for name, array in whole.items()}
-    flat["strategy"] = pd.Categorical.from_codes(flat["strategy"], pd.Index(kinds))
-    if "title" in flat:
-        of_place, titles = pd.factorize(pd.Index(titles_for(len(names))))
-        flat["title"] = pd.Categorical.from_codes(
-            of_place.astype(np.int8)[flat["title"]], titles, True
-        )
-    return pd.DataFrame(flat, copy=False)
+            whole[name][at : at + len(chunk.seatings)] = array
+        at += len(chunk.seatings)
+    flat = {name: array.ravel() for name, array in whole.items()}
+    return pd.DataFrame(labelled(flat, names), copy=False)
 
 
 def _pieces(chunk: Chunk, setup: Setup) -> list[Chunk]:

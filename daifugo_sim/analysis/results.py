@@ -12,12 +12,15 @@ from daifugo_sim.analysis.formatting import count, plus_minus
 from daifugo_sim.analysis.moments import Moments, T, Total
 from daifugo_sim.analysis.programs import rows_of
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
+from daifugo_sim.analysis.traces.kinds import KINDS
+from daifugo_sim.analysis.traces.origin import Origin
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import scores_of
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import PathLike
+from daifugo_sim.players.lookup import StrategyLike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,6 +30,7 @@ class Results:
     """The matches that `simulate` played or `load` found. `len` counts them."""
 
     _programs: pd.DataFrame | None = None  # which pickles of the first release lack
+    _origin: Origin | None = None  # likewise
 
     def __init__(
         self,
@@ -38,8 +42,9 @@ class Results:
         partial: bool = False,
         notes: Sequence[str] = (),
         programs: pd.DataFrame | None = None,
+        origin: Origin | None = None,
     ) -> None:
-        self._programs = programs
+        self._programs, self._origin = programs, origin
         self._names, self._setup, self._played = tuple(names), setup, played
         self._source, self._scores, self._partial, self._notes = chunks, scores, partial, notes
 
@@ -106,6 +111,24 @@ class Results:
         """One row for each player in each hand."""
         return frames.rows_of([*self._chunks()], self._names, self._setup, frames.hand_columns)
 
+    def _played_again(self, table: str) -> pd.DataFrame:
+        from daifugo_sim.analysis.traces.replaying import table_of
+
+        self._chunks()  # results that hold only sums say so
+        if self._origin is None:
+            raise InputError("These results are from a version with no such table. Simulate again.")
+        return table_of(KINDS[table], self._origin, self._setup, self._chunks, self._played)
+
+    @functools.cached_property
+    def deals(self) -> pd.DataFrame:
+        """One row for each player in each hand, with the cards. It plays the matches again."""
+        return self._played_again("deals")
+
+    @functools.cached_property
+    def turns(self) -> pd.DataFrame:
+        """One row for each turn, in the order played. It plays the matches again."""
+        return self._played_again("turns")
+
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Draw the win rates and points, and save the picture if a PNG, SVG or PDF is named."""
         return self._summary().plot(path)
@@ -117,8 +140,14 @@ class Results:
         return self._summary()._repr_html_()
 
 
-def load(path: PathLike) -> Results:
-    """The results in a folder that `simulate` wrote, finished or not, less any damaged parts."""
+def load(
+    path: PathLike, *, players: Sequence[StrategyLike] | None = None, trust_code: bool = False
+) -> Results:
+    """The results in a folder that `simulate` or `export` wrote, finished or not, less any damage.
+
+    Only `deals` and `turns` need the strategies: `players`, or else those that the run names.
+    `trust_code` lets them play where there is no telling whether they are still the same.
+    """
     from daifugo_sim.batch.saved.folder import SavedRun
 
     run = SavedRun(path)
@@ -126,4 +155,5 @@ def load(path: PathLike) -> Results:
         raise InputError(" ".join([f"{run.path} holds no whole matches.", *run.complaints()]))
     names, notes = [player["name"] for player in run.manifest.players], run.complaints()
     found = run.played, run.chunks, None, bool(notes), notes
-    return Results(names, run.manifest.setup, *found, rows_of(run.manifest.programs))
+    origin = Origin(run.manifest.players, players, trust_code)
+    return Results(names, run.manifest.setup, *found, rows_of(run.manifest.programs), origin)

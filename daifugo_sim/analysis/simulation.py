@@ -1,4 +1,4 @@
-"""`simulate`: how often does each player win?"""
+"""`simulate`: how often does each player win? `export` is the same run, with a table written."""
 
 import contextlib
 import dataclasses
@@ -11,13 +11,17 @@ from daifugo_sim.analysis import programs
 from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.summary import win_rates
+from daifugo_sim.analysis.traces.kinds import KINDS, Kind
+from daifugo_sim.analysis.traces.origin import Origin
 from daifugo_sim.batch.chunks import Chunk, joined
-from daifugo_sim.batch.driver import play_chunk
+from daifugo_sim.batch.driver import play_chunk, play_logged
+from daifugo_sim.batch.lines import lines_of
 from daifugo_sim.batch.plan import Plan, plan_for, with_host
-from daifugo_sim.batch.recording import RecordFile, play_and_record
+from daifugo_sim.batch.recording import RecordFile
 from daifugo_sim.batch.runner import Runner, cap_for, match_count, next_look
+from daifugo_sim.batch.saved.sameness import entry_of
 from daifugo_sim.batch.scores import scores_of
-from daifugo_sim.errors import Count, InputError, positive_number
+from daifugo_sim.errors import Count, InputError, one_of, positive_number
 from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
@@ -33,6 +37,7 @@ class _Played(NamedTuple):
     scores: Moments
     chunk: Chunk | None
     records: bytes
+    part: bytes  # of an exported table
 
 
 @dataclasses.dataclass(frozen=True)
@@ -40,16 +45,28 @@ class _Job:
     plan: Plan
     rows: bool
     records: bool
+    table: Kind | None
 
     def __call__(self, first: int, stop: int) -> _Played:
-        if self.records:
-            chunks, records = play_and_record(self.plan, first, stop)
-            return self.scored(joined(chunks), records)
-        return self.scored(play_chunk(self.plan, first, stop - first))
+        if not (self.records or self.table):
+            return self.scored(play_chunk(self.plan, first, stop - first))
+        chunks, lines, part = [], [], None
+        if self.table:
+            from daifugo_sim.analysis.traces.parquet import PartWriter
 
-    def scored(self, chunk: Chunk, records: bytes = b"") -> _Played:
+            part = PartWriter(self.table, self.plan)
+        for chunk, logs in play_logged(self.plan, first, stop):
+            chunks.append(chunk)
+            if self.records:
+                lines.append(lines_of(self.plan, chunk, logs))
+            if part:
+                part.add(chunk, logs)
+        whole = joined(chunks)
+        return self.scored(whole, b"".join(lines), part.finish(whole) if part else b"")
+
+    def scored(self, chunk: Chunk, records: bytes = b"", part: bytes = b"") -> _Played:
         scores = Moments.of(scores_of(chunk), self.plan.setup)
-        return _Played(scores, chunk if self.rows else None, records)
+        return _Played(scores, chunk if self.rows else None, records, part)
 
 
 @dataclasses.dataclass
@@ -66,7 +83,7 @@ class _Collector:
         if self.records:
             self.records.add(played.records)
         if self.saved and played.chunk:
-            self.saved.add(played.chunk)
+            self.saved.add(played.chunk, played.part)
         if self.kept is not None and played.chunk:
             self.kept.append(played.chunk)
         self.scores = played.scores if self.scores is None else self.scores + played.scores
@@ -92,7 +109,9 @@ def _chunks(
                 "records. Leave out --record, or save to a new folder."
             )
         if chunk is None or job.records:
-            yield from runner.chunks(job, first, stop, looks)
+            yield from runner.chunks(
+                job, first, stop, looks, job.table.part_hands if job.table else 0
+            )
             continue
         while first < stop:
             end = min(stop, next_look(first, runner.block)) if looks else stop
@@ -136,6 +155,52 @@ def simulate(
     `timeout` is the seconds that a `program` may take to connect, or over one decision.
     """
     [plan] = with_host([plan_for(players, seed, rules, hands, seats)], timeout)
+    how = threads, scheduler, progress, trust_code
+    return _run(plan, seed, matches, precision, out, record, None, keep, *how)
+
+
+def export(
+    players: Sequence[StrategyLike],
+    matches: Count | None = None,
+    *,
+    table: str,
+    out: PathLike,
+    seed: int | None = None,
+    rules: RulesLike = None,
+    hands: int = 5,
+    seats: str = "balanced",
+    precision: float | None = None,
+    record: PathLike | None = None,
+    threads: int | None = None,
+    scheduler: Any = None,
+    progress: bool = True,
+    trust_code: bool = False,
+    timeout: float = 60,
+) -> Results:
+    """Simulate, and write a table of `deals`, `turns` or `decisions` to the folder `out`.
+
+    The folder is a saved run whose Parquet files hold that table. The results hold only sums.
+    """
+    kind = KINDS[one_of("table", table, KINDS)]
+    [plan] = with_host([plan_for(players, seed, rules, hands, seats)], timeout)
+    how = threads, scheduler, progress, trust_code
+    return _run(plan, seed, matches, precision, expanded(out), record, kind, False, *how)
+
+
+def _run(
+    plan: Plan,
+    seed: int | None,
+    matches: Count | None,
+    precision: float | None,
+    out: PathLike | None,
+    record: PathLike | None,
+    table: Kind | None,
+    keep: bool,
+    threads: int | None,
+    scheduler: Any,
+    progress: bool,
+    trust_code: bool,
+) -> Results:
     cap = most = match_count(matches)
     if precision is not None:
         precision = positive_number("precision", precision, 1)
@@ -153,10 +218,12 @@ def simulate(
         if out is not None:
             from daifugo_sim.batch.saved.writer import RunWriter
 
-            collector.saved = files.enter_context(RunWriter(out, plan, seed is None, trust_code))
+            writer = RunWriter(out, plan, seed is None, trust_code, table.name if table else None)
+            collector.saved = files.enter_context(writer)
             plan = collector.saved.plan
         announce(plan.setup, seed)
-        job = _Job(plan, keep or out is not None, record is not None)
+        job = _Job(plan, keep or out is not None, record is not None, table)
+        entries = [*map(entry_of, plan.players)]  # now, before play can change what they read
         chunks = _chunks(runner, job, collector.saved, cap, looks=precision is not None)
         runner.add_up(chunks, collector.add, cap, collector.needed if precision else None)
         if collector.saved:
@@ -167,8 +234,11 @@ def simulate(
     notes = []
     if precision and collector.needed() and not runner.interrupted:
         notes.append(f"The matches ran out before a precision of {precision:g} was reached.")
+    if table:
+        notes.append(f"The {table.name} are in {os.path.join(str(out), '*.parquet')}")
     names = [strategy.name for strategy in plan.strategies]
     source = None if collector.kept is None else collector.kept.copy
     found = collector.played, source, collector.scores, runner.interrupted, notes
-    results = Results(names, plan.setup, *found, programs.rows_of(runner.conduct))
+    origin = Origin(entries, plan.strategies, trust_code, True, threads, progress) if keep else None
+    results = Results(names, plan.setup, *found, programs.rows_of(runner.conduct), origin)
     return runner.deliver(results)

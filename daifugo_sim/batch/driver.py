@@ -1,7 +1,7 @@
-"""Driving the two loops: choosing one, answering for Python strategies, explaining a failure."""
+"""Driving the loops: choosing one, answering for Python strategies, explaining a failure."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from daifugo_sim.core.match import write_log
 from daifugo_sim.core.seats import of_seat
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import Record, blank, read_table, set_terms
+from daifugo_sim.core.streams import substream
 from daifugo_sim.errors import RunError
 from daifugo_sim.game import failures
 from daifugo_sim.game.game import StrategyError, game_of
@@ -27,11 +28,14 @@ from daifugo_sim.jit.ahead import compile_ahead
 from daifugo_sim.jit.alone import Alone
 from daifugo_sim.jit.tiers import at_first_uncompiled
 from daifugo_sim.notation.commands import command_line
+from daifugo_sim.notation.setup import flags_of
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
 from daifugo_sim.players.definition import IN_THE_ENGINE
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import reading_once
 from daifugo_sim.players.view import View
+
+_LOGGED_HANDS, _LOGGED_IN_BATCHES = 1000, 1 << 13  # at a time: a log is 17 kB
 
 _play_match = at_first_uncompiled(play_matches)
 
@@ -45,7 +49,8 @@ def play_chunk(
 ) -> Chunk:
     """Play `count` matches from number `first`.
 
-    `logs` receives each hand of each. `tables` picks the strategies that sit at each block.
+    `logs` receives each hand of each, or with one row those of the last, and then they are played
+    one by one. `tables` picks the strategies that sit at each block.
     """
     hands, players = plan.setup.hands, plan.setup.players
     seatings, outcomes = np.empty(count, np.int32), np.empty((count, hands), np.int64)
@@ -53,11 +58,53 @@ def play_chunk(
     tables = np.arange(players).reshape(1, players) if tables is None else tables
     if plan.host:
         play_hosted(plan.host, plan, chunk, tables, logs)
-    elif logs is None and _suits_lanes(plan):
-        _play_in_lanes(plan, chunk, tables)
+    elif count > 1 and plan.batch_size:
+        _play_in_batches(plan, chunk, tables, logs)
+    elif _suits_lanes(plan) and (logs is None or len(logs) > 1):
+        _play_in_lanes(plan, chunk, tables, logs)
     else:
         _play_one_by_one(plan, chunk, tables, logs)
     return chunk
+
+
+def play_logged(plan: Plan, first: int, stop: int) -> Iterator[tuple[Chunk, NDArray[np.record]]]:
+    """These matches a few at a time, with logs that are good until the next few are asked for."""
+    size, hands = plan.batch_size, plan.setup.hands
+    stride = max(1, min(size, _LOGGED_IN_BATCHES // hands) if size else _LOGGED_HANDS // hands)
+    logs = plan.blank_logs(min(stride, stop - first))
+    for start in range(first, stop, stride):
+        yield play_chunk(plan, start, len(used := logs[: stop - start]), used), used
+
+
+def _play_in_batches(
+    plan: Plan, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
+) -> None:
+    from daifugo_sim.batch.waiting.games import Games  # it is slow to import
+
+    games = Games(plan, tables, len(chunk.outcomes))
+    games.outcomes, games.logs = chunk.outcomes, games.logs if logs is None else logs
+    plan.entries  # noqa: B018  (a compile error is no failure in play)
+    try:
+        with borrowed_generators(), reading_once(plan.callees):
+            seed_generators(substream(plan.setup.seed, chunk.first))  # for uses out of our sight
+            games.begin(chunk.first)
+    except StrategyError as error:
+        if games.failed:  # an earlier match may fail at a later turn, and it is the one to tell of
+            _play_in_batches(plan, chunk.cut(chunk.first, chunk.first + games.failed), tables, None)
+        table = tables[games.failed // chunk.players % len(tables)]
+        raise _with_history(error, plan, chunk.first + games.failed, table) from error.__cause__
+    chunk.seatings[:] = games.records["match"]["seating"]
+
+
+def _with_history(error: StrategyError, plan: Plan, number: int, table: Any) -> StrategyError:
+    """A batch's failure, with the whole of its match, and the way to see that again."""
+    game, advice = error.game, _how_to_replay([plan.players[n] for n in table], plan.setup, number)
+    try:
+        play_chunk(plan, number, 1, tables=table[None])
+        advice += "\nThat asks for one decision at a time, and then the strategy does not fail."
+    except StrategyError as alone:
+        game = alone.game
+    return StrategyError(f"{error}{advice}", game)
 
 
 def _suits_lanes(plan: Plan) -> bool:
@@ -84,7 +131,9 @@ def prepare_lanes(plans: Sequence[Plan]) -> None:
     compile_ahead(units)
 
 
-def _play_in_lanes(plan: Plan, chunk: Chunk, tables: NDArray[np.int64]) -> None:
+def _play_in_lanes(
+    plan: Plan, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
+) -> None:
     room, setup = blank(ROOM), plan.setup
     room.seed, room.first, room.balanced = setup.seed, chunk.first, setup.balanced
     set_terms(room["lanes"]["match"]["seen"], setup)
@@ -93,9 +142,10 @@ def _play_in_lanes(plan: Plan, chunk: Chunk, tables: NDArray[np.int64]) -> None:
     room.refill = _unit(refill, setup).address
     room.answers = _unit(answers, setup).address if _asks(plan) else 0
     room.reads = np.bitwise_or.reduce(lineups["reads"], axis=None)
+    room.keeps_turns, logs = logs is not None, plan.blank_logs(0) if logs is None else logs
     deals = deals_of(setup, chunk.first, chunk.stop)
     try:
-        if play(room, (lineups, deals, chunk.seatings, chunk.outcomes)):
+        if play(room, (lineups, deals, chunk.seatings, chunk.outcomes, logs)):
             return
     except Exception as error:
         cause = error
@@ -186,8 +236,4 @@ def _how_to_replay(players: list[Player], setup: Setup, number: int) -> str:
             f"seats={setup.seats!r}, hands={setup.hands}, rules={str(setup.rules)!r})"
         )
     words = ["replay", *map(str, names), "--seed", str(setup.seed), "--match", str(number)]
-    words += ["--seats", setup.seats] * (not setup.balanced)
-    words += ["--hands", str(setup.hands)] * (setup.hands != 5)
-    rules = str(setup.rules).split("+") if setup.rules.names else []
-    words += [word for name in rules for word in ("--rule", name)]
-    return f"\nTo see it again:\n  {command_line(words)}"
+    return f"\nTo see it again:\n  {command_line([*words, *flags_of(setup)])}"

@@ -18,12 +18,14 @@ from daifugo_sim.core.state import LOG
 from daifugo_sim.errors import InputError, positive_number
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.players.definition import IN_THE_ENGINE
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Callees, Strategy
 from daifugo_sim.uecda.host import Host
 
 _LONGEST_TIMEOUT = 10**6
+_BATCHED_BLOCKS = 256
 _COMPILING = threading.RLock()
 
 
@@ -77,6 +79,21 @@ class Plan:
     def in_python(self) -> bool:
         """Whether any decision is made in plain Python, where threads cannot help."""
         return any(player.in_python and not player.program for player in self.players)
+
+    @property
+    def batch_size(self) -> int:
+        """How many matches wait together for its batched strategies, or 0 if each goes alone.
+
+        It is fixed, so that a network gets the same batches each time, and rounds its sums alike.
+        Other Python code, and any use of `random`, may count on seeing one match after another.
+        """
+        is_alone = any(
+            each.seeds_generators or (each.in_python and not each.is_batched)
+            for each in self.players
+            if each.strategy._built_in not in IN_THE_ENGINE
+        )
+        has_batches = any(each.is_batched for each in self.players)
+        return _BATCHED_BLOCKS * self.setup.players if has_batches and not is_alone else 0
 
     def blank_logs(self, count: int) -> NDArray[np.record]:
         """Room for the logs of `count` matches."""

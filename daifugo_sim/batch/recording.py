@@ -1,31 +1,10 @@
 """Writing a run's match records to a file."""
 
-import json
 import logging
 import os
 
-from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan
 from daifugo_sim.errors import InputError, RunError
 from daifugo_sim.files import PathLike, claim, expanded, is_closed_pipe
-from daifugo_sim.records.writing import record_of
-
-_LOGGED_HANDS = 1000  # at a time: a log is 17 kB
-
-
-def play_and_record(plan: Plan, first: int, stop: int) -> tuple[list[Chunk], bytes]:
-    """Play matches, and write a line for each."""
-    chunks, lines, stride = [], [], max(1, _LOGGED_HANDS // plan.setup.hands)
-    for start in range(first, stop, stride):
-        logs = plan.blank_logs(min(stride, stop - start))
-        chunks.append(chunk := play_chunk(plan, start, len(logs), logs))
-        for row, seating in enumerate(chunk.seatings.tolist()):
-            record = record_of(
-                list(logs[row]), plan.setup, start + row, plan.names_by_seat(seating)
-            )
-            lines.append(json.dumps(record) + "\n")
-    return chunks, "".join(lines).encode()
 
 
 class RecordFile:

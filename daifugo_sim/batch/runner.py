@@ -133,24 +133,31 @@ class Runner:
             return Cluster(self._scheduler, self._plans)
         return Pool() if any(plan.in_python for plan in self._plans) else Threads(self._threads)
 
+    def _next_size(self, first: int, stop: int, most_hands: int) -> int:
+        if batch := max(plan.batch_size for plan in self._plans):
+            return batch - first % batch
+        block, window = self.block, self._pool.window()
+        share = max((stop - first) // window, self._size // 8, block)  # so that they end together
+        size = min(self._size, share, max(block, most_hands // self._plans[0].setup.hands))
+        return size - size % (16 * block if size > 16 * block else block)  # and whole vectors
+
     def chunks(
-        self, job: Job, first: int, stop: int, looks: bool = False
+        self, job: Job, first: int, stop: int, looks: bool = False, most_hands: int = 0
     ) -> Iterator[tuple[int, Any]]:
-        """Each chunk's stop and result, in order. With `looks`, no chunk spans a `next_look`."""
+        """Each chunk's stop and result, in order. With `looks`, no chunk spans a `next_look`.
+
+        Chunks that are to be files may have `most_hands`, and then take up to a second.
+        """
         pool, block, flying = self._pool, self.block, collections.deque[tuple[int, int, Pending]]()
         while flying or first < stop:
             while first < stop and len(flying) < pool.window() + pool.backlog():
-                share = max((stop - first) // pool.window(), self._size // 8, block)  # end together
-                size = min(self._size, share, pool.chunk_hands // self._plans[0].setup.hands)
-                size -= size % (
-                    16 * block if size > 16 * block else block
-                )  # whole blocks, and whole vectors
+                size = self._next_size(first, stop, most_hands or pool.chunk_hands)
                 end = min(first + size, stop, next_look(first, block) if looks else stop)
                 flying.append((end, end - first, pool.submit(job, first, end)))
                 first = end
             end, count, pending = flying.popleft()
             result, seconds = pending.result()
-            fitting = int(count * pool.chunk_seconds / max(seconds, 1e-6))
+            fitting = int(count * (1 if most_hands else pool.chunk_seconds) / max(seconds, 1e-6))
             self._size = max(block, min(fitting, 16 * max(count, self._size // 16)))
             yield end, result
 

@@ -14,6 +14,7 @@ import daifugo_sim as ds
 from daifugo_sim.cli import (
     advise,
     compare,
+    export,
     join,
     moves,
     play,
@@ -48,6 +49,7 @@ for _module in (
     tournament,
     sweep,
     report,
+    export,
     tune,
     moves,
     advise,

@@ -102,6 +102,26 @@ run = together(
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
     output,
 )
+simulation = together(
+    matches("100000"),
+    seats,
+    click.option(
+        "--precision",
+        type=float,
+        metavar="P",
+        help="Play until every win rate is known to within P; -n is then a cap.",
+    ),
+    click.option(
+        "--trust-code",
+        is_flag=True,
+        help="Resume even if a strategy cannot be told to be the same.",
+    ),
+    click.option(
+        "--record", metavar="FILE", help="Write every turn of every match, as JSON Lines."
+    ),
+    run,
+    timeout,
+)
 position = together(
     click.option(
         "--table",

@@ -9,21 +9,8 @@ from daifugo_sim.cli import options, output
 
 @click.command("simulate")
 @click.argument("players", nargs=-1, metavar="A B C [D E F]")
-@options.matches("100000")
-@options.seats
-@click.option(
-    "--precision",
-    type=float,
-    metavar="P",
-    help="Play until every win rate is known to within P; -n is then a cap.",
-)
 @click.option("--out", metavar="PATH", help="Save the run in this folder, or resume it from there.")
-@click.option(
-    "--trust-code", is_flag=True, help="Resume even if a strategy cannot be told to be the same."
-)
-@click.option("--record", metavar="FILE", help="Write every turn of every match, as JSON Lines.")
-@options.run
-@options.timeout
+@options.simulation
 def command(players: tuple[str, ...], format_: str, plot: str | None, **arguments: Any) -> None:
     """How often does each player win?
 

@@ -212,12 +212,18 @@ def prepare(match: Record, seat: int, rules: Masks) -> None:
 
 
 @jitable
-def write_log(match: Record, log: Record) -> None:
-    """Copy the hand so far into `log`."""
-    seen, table = match.seen, read_table(match.seen.table)
-    log.players, log.last_titles = seen.rules.players, seen.last_titles
+def write_all_but_turns(match: Record, table: Table, log: Record) -> None:
+    """Copy the hand's deal, its exchange and this table into `log`."""
+    log.players, log.last_titles = match.seen.rules.players, match.seen.last_titles
     write_table(log.table, table)
     for seat in range(MAX_SEATS):
         log.dealt[seat], log.gave[seat] = match.dealt[seat], match.gave[seat]
+
+
+@jitable
+def write_log(match: Record, log: Record) -> None:
+    """Copy the hand so far into `log`."""
+    seen, table = match.seen, read_table(match.seen.table)
+    write_all_but_turns(match, table, log)
     for turn in range(table.turn):
         log.turns[turn, 0], log.turns[turn, 1] = seen.turns[turn, 0], seen.turns[turn, 1]

@@ -1,16 +1,17 @@
-"""Environments for learning code. `aec_env` and `vector_env` need the `env` extra."""
+"""Environments for learning code. The functions that make them need the `env` extra."""
 
 from typing import TYPE_CHECKING
 
 from daifugo_sim.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from daifugo_sim.env.actions import ACTIONS, action_of, format_action, parse_action
     from daifugo_sim.env.agents import aec_env
-    from daifugo_sim.env.fields import OBSERVATION
-    from daifugo_sim.env.observations import observe
-    from daifugo_sim.env.spaces import Spaces
-    from daifugo_sim.env.vector import vector_env
+    from daifugo_sim.env.single import single_env
+    from daifugo_sim.env.vector import self_play_env, vector_env
+    from daifugo_sim.players.encoding.actions import ACTIONS, action_of, format_action, parse_action
+    from daifugo_sim.players.encoding.fields import OBSERVATION
+    from daifugo_sim.players.encoding.observations import observe
+    from daifugo_sim.players.encoding.spaces import Spaces
 else:
     __getattr__, __dir__ = lazy_names(__name__)
 
@@ -23,5 +24,7 @@ __all__ = [
     "format_action",
     "observe",
     "parse_action",
+    "self_play_env",
+    "single_env",
     "vector_env",
 ]

@@ -8,18 +8,18 @@ from numpy.typing import NDArray
 from daifugo_sim.core.cards import Cards, less, together
 from daifugo_sim.core.course import Boxed
 from daifugo_sim.core.match import list_choices
-from daifugo_sim.core.moves import cards
+from daifugo_sim.core.moves import MAX_MOVES, cards
 from daifugo_sim.core.state import OFFER
-from daifugo_sim.env import observations
-from daifugo_sim.env.actions import fill_mask, move_of
 from daifugo_sim.env.rewards import earned, pays_for_wins
-from daifugo_sim.env.spaces import Spaces, note_numbering
 from daifugo_sim.errors import InputError, import_extra, one_of
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.jit.compiling import kernel
 from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.players.encoding import observations
+from daifugo_sim.players.encoding.actions import list_actions, move_of
+from daifugo_sim.players.encoding.spaces import Spaces, note_numbering
 
 if not TYPE_CHECKING:
     import_extra("pettingzoo", "env")
@@ -32,7 +32,9 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 @kernel
 def _fill_mask(match: Boxed, offer: Boxed, chosen: Cards, mask: NDArray[np.bool_]) -> None:
     offer[0].count = list_choices(match[0], match[0].seen.rules, offer[0].moves)
-    fill_mask(match[0], offer[0], chosen, mask)
+    actions = np.empty(MAX_MOVES, np.int16)
+    for index in range(list_actions(match[0], offer[0], chosen, actions)):
+        mask[actions[index]] = True
 
 
 class DaifugoEnv(AECEnv):
@@ -97,9 +99,8 @@ class DaifugoEnv(AECEnv):
             _fill_mask(history_of(game).course.boxed, np.empty(1, OFFER), self._chosen, mask)
         return {"observation": observation, "action_mask": mask.view(np.int8)}
 
-    def _earned(self) -> list[float]:
-        points, over = self.game.points, self.game.over
-        return [earned(points, seat, self._for_wins, over) for seat in range(len(points))]
+    def _earned(self) -> NDArray[np.float64]:
+        return earned(np.array([self.game.points]), np.array([self.game.over]), self._for_wins)
 
     def _act(self, move: int) -> None:
         course = history_of(self.game).course
@@ -125,7 +126,7 @@ class DaifugoEnv(AECEnv):
         except InputError as error:
             note_numbering(error, self.spaces)
             raise
-        gains = np.subtract(self._earned(), before).tolist()
+        gains = (self._earned() - before)[0].tolist()
         self.rewards = dict(zip(self.agents, gains, strict=True))
         self._cumulative_rewards[self.agent_selection] = 0.0
         self._accumulate_rewards()

@@ -1,9 +1,11 @@
 """What an agent is paid."""
 
-from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from daifugo_sim.errors import one_of
-from daifugo_sim.jit.compiling import jitable
 
 
 def pays_for_wins(reward: str) -> bool:
@@ -11,13 +13,9 @@ def pays_for_wins(reward: str) -> bool:
     return one_of("reward", reward, ("points", "win")) == "win"
 
 
-@jitable
-def earned(points: Sequence[int], seat: int, for_wins: int, over: bool) -> float:
-    """All that a seat has been paid so far in the episode. Spare seats have no points."""
+def earned(points: NDArray[Any], over: NDArray[np.bool_], for_wins: bool) -> NDArray[np.float64]:
+    """By game and seat, all that has been paid so far in the episode."""
     if not for_wins:
-        return float(points[seat])
-    ahead = level = 0
-    for other in range(len(points)):
-        ahead += points[other] > points[seat]
-        level += points[other] == points[seat]
-    return 1 / level if over and not ahead else 0.0
+        return points.astype(np.float64)
+    wins = points == points.max(axis=1, keepdims=True)
+    return np.asarray(wins * over[:, None] / wins.sum(axis=1, keepdims=True))

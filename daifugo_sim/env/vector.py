@@ -1,29 +1,25 @@
-"""A Gymnasium vector environment: one learner against compiled strategies."""
+"""Gymnasium vector environments: one learner against strategies, or the learner in every seat."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.batch.plan import Plan, rivals_for
+from daifugo_sim.batch.waiting.games import CALLER, Games
+from daifugo_sim.batch.waiting.stepping import OVER, Numbers
 from daifugo_sim.core.cards import less
-from daifugo_sim.core.course import Course, copy_of
 from daifugo_sim.core.deciding import OUTSIDE
 from daifugo_sim.core.setup import MAX_SEED
-from daifugo_sim.core.state import blank, set_terms
-from daifugo_sim.env.rewards import pays_for_wins
-from daifugo_sim.env.spaces import Spaces, note_numbering
-from daifugo_sim.env.stepping import GAME, LEARNER, NO_GAME, SHARED, step_games
-from daifugo_sim.errors import IllegalMoveError, InputError, import_extra, whole_number
+from daifugo_sim.env.rewards import earned, pays_for_wins
+from daifugo_sim.errors import IllegalMoveError, InputError, import_extra, one_of, whole_number
 from daifugo_sim.game import failures
-from daifugo_sim.game.game import StrategyError, game_of
-from daifugo_sim.game.history import History
 from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.players.encoding.spaces import note_numbering
 from daifugo_sim.players.lookup import StrategyLike, looked_up_again
-from daifugo_sim.players.player import Player
 
 if not TYPE_CHECKING:
     import_extra("gymnasium", "env")
@@ -36,125 +32,174 @@ from gymnasium.vector.utils import batch_space
 MAX_GAMES = 1 << 17  # 35 kB each
 
 Array = NDArray[Any]
+Info = dict[str, Any]
+Seeds = int | Sequence[int | None] | None
+
+
+def _mode_from(mode: AutoresetMode | str) -> AutoresetMode:
+    names = [each.value for each in AutoresetMode]
+    name = mode.value if isinstance(mode, AutoresetMode) else mode
+    return AutoresetMode(one_of("autoreset mode", name, names))
+
+
+def _check_opponents(plan: Plan) -> None:
+    for player, entry in zip(plan.players, plan.entries, strict=True):
+        if entry["plays"] == OUTSIDE and not player.is_batched:
+            raise InputError(
+                "The opponents must be compiled or batched. For those with jit=False, use aec_env."
+            )
 
 
 class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
-    """Game i plays matches i, i + num_envs, … of the seed, with fixed seats."""
+    """Matches with fixed seats. The plan's strategies take the last, and the learner the rest."""
 
-    def __init__(self, num_envs: int, plan: Plan, named: list[bool], reward: str) -> None:
-        self.num_envs = whole_number("num_envs", num_envs, 1, MAX_GAMES)
-        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
-        self.spaces = spaces = Spaces(plan.setup.rules)
+    def __init__(
+        self, num_envs: int, plan: Plan, named: list[bool], reward: str, mode: AutoresetMode | str
+    ) -> None:
+        self.num_envs = count = whole_number("num_envs", num_envs, 1, MAX_GAMES)
+        self.autoreset_mode, self._for_wins = _mode_from(mode), pays_for_wins(reward)
+        self.metadata = {"autoreset_mode": self.autoreset_mode, "render_modes": []}
+        _check_opponents(plan)
+        table = [*[CALLER] * (plan.setup.players - len(named)), *range(len(named))]
+        self._games, self._named = Games(plan, np.array([table]), count), named
+        self.spaces = spaces = self._games.spaces
         self.single_observation_space = Box(spaces.low, spaces.high, dtype=np.int16)
         self.single_action_space = Discrete(len(spaces.actions))
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.observation_space = batch_space(self.single_observation_space, count)
+        self.action_space = batch_space(self.single_action_space, count)
 
-        self._named, self._shared, self._is_ready = named, blank(SHARED), False
-        self._shared.seed, self._shared.for_wins = plan.setup.seed, pays_for_wins(reward)
-        self._seat_players(plan)
-        self._games = np.zeros(self.num_envs, GAME)
-        self._games["number"] = np.arange(-self.num_envs, 0)
-        set_terms(self._games["match"]["seen"], plan.setup)
-        self._masks = np.zeros((self.num_envs, len(spaces.actions)), np.bool_)
-        self._ended = np.zeros(self.num_envs, np.bool_)
+        self._all, self._strides = np.arange(count), np.empty(count, np.int64)
+        self._paid, self._is_ready = np.zeros((count, plan.setup.players)), False
+        self._seed(self._all, plan.setup.seed, self._all, count)
 
-    def _seat_players(self, plan: Plan) -> None:
-        if OUTSIDE in plan.entries["plays"]:
+    def _seed(self, which: Numbers, seeds: Any, firsts: Any, stride: int) -> None:
+        self._games.records["seed"][which], self._strides[which] = seeds, stride
+        self._games.records["number"][which] = firsts - stride
+
+    def _take_seeds(self, which: Numbers, seed: Seeds) -> None:
+        if isinstance(seed, list | tuple | range | np.ndarray) and np.ndim(seed):
+            if len(seed) != self.num_envs:
+                raise InputError(f"reset needs one seed or {self.num_envs}, not {len(seed)}.")
+            given = which[[seed[index] is not None for index in which]]
+            seeds = [whole_number("seed", seed[index], 0, MAX_SEED) for index in given]
+            self._seed(given, seeds, 0, 1)
+        elif seed is not None:
+            self._seed(which, one := whole_number("seed", seed, 0, MAX_SEED), which, self.num_envs)
+            super().reset(seed=one)
+
+    def _chosen_by(self, options: Info | None) -> Numbers:
+        if (options or {}).keys() - {"reset_mask"}:
             raise InputError(
-                "The opponents must be compiled. For those with jit=False, use aec_env."
+                "reset takes no options but reset_mask. The rules are set at the start."
             )
-        self._plan, players = plan, self._shared.seated.players
-        players[LEARNER], players[1 : plan.setup.players] = (OUTSIDE, OUTSIDE, 0, 0), plan.entries
+        if (mask := (options or {}).get("reset_mask")) is None:
+            return self._all
+        if np.shape(mask) != (self.num_envs,) or np.asarray(mask).dtype != np.bool_:
+            raise InputError(f"reset_mask must be {self.num_envs} booleans, one for each game.")
+        return np.flatnonzero(mask)
 
     def _read_opponents_again(self) -> None:
-        if not all(each._built_in for each in self._plan.strategies):
-            pairs = zip(self._plan.strategies, self._named, strict=True)
+        plan = self._games.plan
+        if not all(each._built_in for each in plan.strategies):
+            pairs = zip(plan.strategies, self._named, strict=True)
             now = tuple(looked_up_again(each) if is_named else each for each, is_named in pairs)
-            self._seat_players(Plan(now, self._plan.setup))
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A copy needs its own addresses for the opponents, above all in another process."""
-        vars(self).update(state, _shared=copy_of(state["_shared"]))
-        self._seat_players(self._plan)
+            _check_opponents(plan := Plan(now, plan.setup))
+            self._games.seat(plan)
 
     def _require_reset(self) -> None:
         if not self._is_ready:
-            raise ResetNeeded("Call reset first, and again after an opponent has failed.")
+            raise ResetNeeded("Reset every game first, and again after an opponent has failed.")
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Array, dict[str, Any]]:
-        """Start every game: from the seed's first matches, or with no seed from the next ones."""
-        if options:
-            raise InputError("reset takes no options. Give the rules to vector_env.")
-        self._read_opponents_again()
-        if seed is not None:
-            self._shared.seed = whole_number("seed", seed, 0, MAX_SEED)
-            self._games["number"] = np.arange(-self.num_envs, 0)
-            super().reset(seed=int(seed))
-        self._games["over"], self._masks[:], self._shared.current = 1, False, NO_GAME
-        return self._step(np.zeros(self.num_envs, np.int64))[0], {}
+    def _ended(self) -> NDArray[np.bool_]:
+        return np.asarray(self._games.waits["asked"] == OVER)
 
-    def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        """Act in every game. One illegal action raises, and changes none of them.
+    def _earned(self, which: Numbers) -> Array:
+        points = self._games.records["match"]["seen"]["points"][which, : self._paid.shape[1]]
+        return earned(points, self._ended()[which], self._for_wins)
 
-        A game that has just ended ignores its action, and starts its next match.
-        """
+    def _start(self, which: Numbers) -> None:
+        """Begin these games' next matches. One in which the learner has no choice is no episode."""
+        while len(which):
+            self._games.records["number"][which] += self._strides[which]
+            self._games.start(which)
+            self._paid[which] = self._earned(which)
+            which = which[self._ended()[which]]
+
+    def _info(self) -> Info:
+        return {}
+
+    def _rewards(self, gains: Array) -> Array:
+        return gains[:, 0].copy()
+
+    def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Array, Info]:
+        """Start each game's next match, or its first of a seed. `reset_mask` may pick the games."""
+        which = self._chosen_by(options)
+        if len(which) < self.num_envs:
+            self._require_reset()
+        else:
+            self._read_opponents_again()
+        self._take_seeds(which, seed)
+        self._is_ready = False  # and so it stays if an opponent fails half-way through the games
+        self._start(which)
+        self._is_ready = True
+        return self._games.observe(self._all)[0], self._info()
+
+    def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
+        """Act in each game that has not ended. One illegal action raises, and changes none."""
         self._require_reset()
-        actions = np.asarray(actions)
+        actions, games, had_ended = np.asarray(actions), self._games, self._ended()
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
             raise InputError(f"step needs {self.num_envs} whole numbers, one for each game.")
-        in_range = actions.astype(np.int64).clip(0, len(self.spaces.actions) - 1)
-        is_marked = self._masks[np.arange(self.num_envs), in_range]
-        legal = is_marked & (in_range == actions) | self._ended
-        if not legal.all():
-            error = self._refusal(index := int(legal.argmin()), int(actions[index]))
+        which = self._all[~had_ended]
+        theirs = actions[which].astype(np.int64)
+        if (row := games.first_illegal(which, theirs)) is not None:
+            error = self._refusal(int(which[row]), int(actions[which[row]]))
             note_numbering(error, self.spaces)
             raise error
-        return *self._step(in_range), np.zeros(self.num_envs, np.bool_), {}
+
+        self._is_ready, before, last = False, self._paid, Info()
+        games.act(which, theirs)
+        self._paid, ended = self._earned(self._all), self._ended()
+        rewards = self._rewards(self._paid - before)
+        if self.autoreset_mode == AutoresetMode.NEXT_STEP:
+            self._start(self._all[had_ended])
+            ended &= ~had_ended
+        elif self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
+            last = self._last_sights(ended)
+            self._start(self._all[ended])
+        self._is_ready = True
+        truncated = np.zeros(self.num_envs, np.bool_)
+        return games.observe(self._all)[0], rewards, ended, truncated, self._info() | last
+
+    def _last_sights(self, ended: NDArray[np.bool_]) -> Info:
+        """Where Gymnasium keeps the observations that a reset in the same step replaces."""
+        sights, which = np.full(self.num_envs, None), self._all[ended]
+        for index, seen in zip(which, self._games.observe(which)[0], strict=True):
+            sights[index] = seen
+        last = {"final_obs": sights, "final_info": {}}
+        return last | {f"_{key}": ended.copy() for key in last}
+
+    def legal_actions(self) -> Numbers:
+        """For each game, a row of its legal actions, padded with -1 as in a `Batch`."""
+        self._require_reset()
+        return self._games.legal(self._all)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """For each game, which actions are legal now."""
-        self._require_reset()
-        return self._masks.copy()
-
-    def _step(self, actions: NDArray[np.int64]) -> tuple[Array, Array, Array]:
-        seen = np.empty((self.num_envs, len(self.spaces.low)), np.int16)
-        moves, rewards = self.spaces.actions[actions], np.empty(self.num_envs)
-        self._is_ready = False  # and so it stays if an opponent fails half-way through the games
-        try:
-            kept_rules = step_games(
-                self._games, self._shared, moves, seen, self._masks, rewards, self._ended
-            )
-        except Exception as error:
-            if self._shared.current == NO_GAME:  # the kernel never ran, so no opponent did
-                raise
-            raise self._failure(failures.raised, error) from error
-        if not kept_rules:
-            raise self._failure(failures.refused, self._shared.seated.answer)
-        self._is_ready = True
-        return seen, rewards, self._ended.copy()
-
-    def _course(self, index: int) -> Course:
-        setup = self._plan.setup._replace(seed=int(self._shared.seed))
-        course = Course(setup, int(self._games[index].number))
-        course.memory[:] = self._games[index].match.tobytes()
-        return course
-
-    def _failure(self, message: Callable[[Course, Player, Any], str], cause: Any) -> StrategyError:
-        course = self._course(self._shared.current)
-        player, history = self._plan.players[course.table.seat - 1], History(course, None, False)
-        return StrategyError(message(course, player, cause), game_of(history))
+        legal = self.legal_actions()
+        masks = np.zeros((self.num_envs, len(self.spaces.actions)), np.bool_)
+        games, columns = np.nonzero(legal >= 0)
+        masks[games, legal[games, columns]] = True
+        return masks
 
     def _refusal(self, index: int, action: int) -> InputError:
         last = len(self.spaces.actions) - 1
         if not 0 <= action <= last:
             return InputError(f"Game {index} got {action}, but actions are 0 to {last}.")
-        course, move = self._course(index), int(self.spaces.actions[action])
+        course, move = self._games.course(index), int(self.spaces.actions[action])
         try:
             if course.to_give:
-                hand = less(course.held[LEARNER], int(self._games[index].chosen))
+                hand = less(course.held[course.table.seat], int(self._games.records[index].chosen))
                 check_gift(hand, 1, course.rules, move)
             failures.check(course, move)
         except IllegalMoveError as error:
@@ -165,6 +210,23 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         raise AssertionError(f"the mask lacks the legal action {action}")
 
 
+class SelfPlayEnv(DaifugoVectorEnv):
+    """The same, with the learner in every seat and a reward for each."""
+
+    def __init__(self, num_envs: int, plan: Plan, reward: str, mode: AutoresetMode | str) -> None:
+        super().__init__(num_envs, plan, [], reward, mode)
+        most = 1 if self._for_wins else plan.setup.most_points
+        self.single_reward_space = Box(0, most, (plan.setup.players,), np.float64)
+        self.reward_space = batch_space(self.single_reward_space, self.num_envs)
+
+    def _info(self) -> Info:
+        seats = self._games.records["match"]["seen"]["seat"].copy()
+        return {"seat": seats, "_seat": np.ones(self.num_envs, np.bool_)}
+
+    def _rewards(self, gains: Array) -> Array:
+        return gains
+
+
 def vector_env(
     num_envs: int,
     *,
@@ -172,6 +234,7 @@ def vector_env(
     rules: RulesLike = None,
     hands: int = 5,
     reward: str = "points",
+    autoreset_mode: AutoresetMode | str = "NextStep",
 ) -> DaifugoVectorEnv:
     """`num_envs` games in which a learner in seat 0 meets 2 to 5 `opponents`, or copies of one.
 
@@ -182,4 +245,21 @@ def vector_env(
     names: Any = opponents if isinstance(opponents, list | tuple) else [opponents]
     named = [isinstance(name, str) for name in names] * (len(strategies) // len(names))
     plan = Plan(strategies, setup_from(None, table, hands, "fixed"))
-    return DaifugoVectorEnv(num_envs, plan, named, reward)
+    return DaifugoVectorEnv(num_envs, plan, named, reward, autoreset_mode)
+
+
+def self_play_env(
+    num_envs: int,
+    *,
+    rules: RulesLike = None,
+    hands: int = 5,
+    reward: str = "points",
+    autoreset_mode: AutoresetMode | str = "NextStep",
+) -> SelfPlayEnv:
+    """`num_envs` games in which the learner takes every seat.
+
+    Each observation is that of the seat that must decide, which `info["seat"]` names. A step's
+    rewards have a row for each game and a column for each seat.
+    """
+    plan = Plan((), setup_from(None, rules, hands, "fixed"))
+    return SelfPlayEnv(num_envs, plan, reward, autoreset_mode)

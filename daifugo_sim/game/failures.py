@@ -9,7 +9,7 @@ import numpy as np
 
 from daifugo_sim.core.course import Course
 from daifugo_sim.core.moves import Move
-from daifugo_sim.errors import IllegalMoveError, some_of
+from daifugo_sim.errors import IllegalMoveError, WrongAnswer, some_of
 from daifugo_sim.game.narration import headline, printable, table_line
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.faults import check_gift, check_move
@@ -55,8 +55,25 @@ def _with_line(error: BaseException, player: Player, course: Course) -> BaseExce
     return error
 
 
+def _wrong_answer(course: Course, player: Player, wrong: WrongAnswer) -> str:
+    why = ""
+    try:
+        if wrong.move is not None and course.to_give:
+            why = ": A gift goes a card at a time, each by the action of that single card"
+            check_gift(course.held[course.table.seat], 1, course.rules, wrong.move)
+            why = ": That card has been chosen already"
+        elif wrong.move is not None:
+            check(course, wrong.move)
+    except IllegalMoveError as error:
+        why = why or f": {error}"
+    first = f"Strategy {printable(player.strategy.name)} {wrong.words}{why}."
+    return _with_position([first, wrong.hint] if wrong.hint else [first], course)
+
+
 def raised(course: Course, player: Player, error: BaseException) -> str:
     """The message for a strategy that raised an exception."""
+    if isinstance(error, WrongAnswer) and player.is_batched:
+        return _wrong_answer(course, player, error)
     error, name = _with_line(error, player, course), printable(player.strategy.name)
     detail = str(error)
     if detail.startswith("expected int64, got None"):

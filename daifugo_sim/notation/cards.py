@@ -2,8 +2,13 @@
 
 import functools
 import re
+from collections.abc import Callable
 from itertools import repeat
+from typing import Any, TypeVar, cast
 
+import numpy as np
+
+from daifugo_sim.arrays import ONE, for_each_distinct, is_many, like, words_of
 from daifugo_sim.core.cards import (
     CARDS,
     RANKS,
@@ -36,6 +41,8 @@ from daifugo_sim.jit.bits import highest_index, lowest_index
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.spellings import CARD_NAMES, card_names, is_pass
 
+F = TypeVar("F", bound=Callable[..., str])
+
 TITLE_NAMES = ("Millionaire", "Rich", "Commoner", "Poor", "Beggar")
 
 _BITS = {name: 1 << index for index, name in enumerate(CARD_NAMES)}
@@ -60,6 +67,10 @@ def _bitboard(names: list[str]) -> Cards:
     return cards
 
 
+def _parse_each(parse: Callable[[str], int], texts: Any) -> Any:
+    return like((texts,), for_each_distinct(parse, np.asarray(texts, object), np.int64))
+
+
 def parse_cards(text: str) -> Cards:
     """The bitboard of some cards, written in any order."""
     if isinstance(text, str):  # most text is as we write it, and each word adds one card
@@ -67,7 +78,7 @@ def parse_cards(text: str) -> Cards:
         cards = sum(map(_BITS.get, words, repeat(0)))
         if cards.bit_count() == len(words):
             return cards
-    return _bitboard(card_names(text))
+    return _parse_each(parse_cards, text) if is_many(text) else _bitboard(card_names(text))
 
 
 def plays_of(cards: Cards, at_the_contest: bool = False) -> list[Move]:
@@ -106,6 +117,8 @@ def parse_move(text: str, rules: RulesLike = None) -> Move:
 
     Only `uecda` among the `rules` bears on that: there, `JK 3h 4h` starts below the 3.
     """
+    if is_many(text):
+        return cast(Move, _parse_each(functools.partial(parse_move, rules=rules), text))
     if is_pass(text):
         return PASS
     bare, card = _declaration(text)
@@ -133,8 +146,31 @@ def parse_move(text: str, rules: RulesLike = None) -> Move:
     )
 
 
+def _is_several(value: Any) -> bool:
+    return not isinstance(value, ONE) and (is_many(value) or isinstance(value, list | tuple))
+
+
+@functools.cache
+def _texts_by_byte() -> Any:
+    texts = [
+        [f" {format_cards(byte << 8 * at)}".rstrip() for byte in range(256)] for at in range(8)
+    ]
+    return np.array(texts, object)
+
+
+def format_each(many: Any) -> Any:
+    """`format_cards` for an array or a Series."""
+    words = (words_of(many) & CARDS).astype("<i8", order="C")
+    pieces = _texts_by_byte()[np.arange(8), words.reshape(-1, 1).view(np.uint8)].tolist()
+    return like(
+        (many,), np.array(["".join(row)[1:] for row in pieces], object).reshape(words.shape)
+    )
+
+
 def format_cards(cards: Cards) -> str:
     """The cards of a bitboard or of a move, in written order."""
+    if _is_several(cards):
+        return cast(str, format_each(cards))
     names, rest = [], int(cards) & REAL
     while rest:
         names.append(CARD_NAMES[(rest & -rest).bit_length() - 1])
@@ -142,7 +178,20 @@ def format_cards(cards: Cards) -> str:
     return " ".join(names + ["JK"] * jokers_in(int(cards)))
 
 
-@functools.lru_cache(maxsize=8192)
+def _remembered(format_: F) -> F:
+    """There are few moves, so each is formatted once, whether it comes alone or among many."""
+    cached = functools.lru_cache(maxsize=8192)(format_)
+
+    @functools.wraps(format_)
+    def either(move: Any) -> Any:
+        if type(move) is int or not _is_several(move):
+            return cached(move)
+        return like((move,), for_each_distinct(cached, words_of(move), object))
+
+    return cast(F, either)
+
+
+@_remembered
 def format_move(move: Move) -> str:
     """A move as text, with the jokers of a sequence in their places."""
     if move == PASS:

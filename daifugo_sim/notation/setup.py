@@ -24,6 +24,14 @@ def setup_from(
     )
 
 
+def flags_of(setup: Setup) -> list[str]:
+    """The words that give a command the same seats, hands and rules."""
+    words = ["--seats", setup.seats] * (not setup.balanced)
+    words += ["--hands", str(setup.hands)] * (setup.hands != 5)
+    rules = str(setup.rules).split("+") if setup.rules.names else []
+    return words + [word for name in rules for word in ("--rule", name)]
+
+
 def match_number(number: Count) -> int:
     """A user's number for one match of a run."""
     return whole_number("match", number, 0, MAX_MATCHES - 1)

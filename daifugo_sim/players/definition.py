@@ -45,6 +45,7 @@ class Definition:
     _changed: Mapping[str, Value] = dataclasses.field(default_factory=dict)
     _typed: str | None = None  # the name by which it was looked up
     _place: str | None = None  # the same, in a form that holds in any working folder
+    _batch: bool = False  # whether `_plays` takes a `Batch`, in place of a view and moves
 
     @property
     def name(self) -> str:

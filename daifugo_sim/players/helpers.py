@@ -1,7 +1,9 @@
-"""Helpers for strategies beyond those of `core.moves`. All work in compiled code and outside it."""
+"""Helpers for strategies beyond those of `core.moves`. All work in compiled code and outside it,
+and there on whole arrays too.
+"""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -9,35 +11,68 @@ from numba.core import errors, types
 from numba.extending import overload
 from numpy.typing import NDArray
 
+from daifugo_sim.arrays import ONE, like, words_of
+from daifugo_sim.core import moves
 from daifugo_sim.core.cards import CARDS, RANKS, REAL, Cards, suits_of
 from daifugo_sim.core.moves import Move, declared
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit.bits import popcount
-from daifugo_sim.jit.compiling import JITABLE, jitable
+from daifugo_sim.jit.compiling import JITABLE, compiled_as, jitable
+from daifugo_sim.jit.elementwise import for_each
 from daifugo_sim.notation import cards as text
 
 
+@compiled_as(moves.size)
+def size(move: Move) -> int:
+    """How many cards a move, or a bitboard, holds."""
+    return (int(move) & CARDS).bit_count() if isinstance(move, ONE) else for_each(moves.size, move)
+
+
 @jitable
-def count_rank(cards: Cards, rank: int) -> int:
-    """How many cards of a rank (0 to 12, or 13 for jokers) a bitboard or a move holds."""
-    if not 0 <= rank <= RANKS:
-        raise IndexError("a rank is from 0 to 13")
+def _count_at(cards: Cards, rank: int) -> int:
     return popcount((cards & CARDS) >> 4 * rank & (-1 if rank == RANKS else 15))
 
 
-@jitable
-def rank_counts(cards: Cards) -> NDArray[np.int64]:
-    """A new array of 14 counts by rank, with the jokers last."""
+def _count_rank(cards: Cards, rank: int) -> int:
+    if not 0 <= rank <= RANKS:
+        raise IndexError("a rank is from 0 to 13")
+    return _count_at(cards, rank)
+
+
+@compiled_as(_count_rank)
+def count_rank(cards: Cards, rank: int) -> int:
+    """How many cards of a rank (0 to 12, or 13 for jokers) a bitboard or a move holds."""
+    if isinstance(cards, ONE) and isinstance(rank, ONE):
+        return _count_rank(cards, rank)
+    if not np.isin(rank, range(RANKS + 1)).all():
+        raise IndexError("a rank is from 0 to 13")
+    return cast(int, for_each(_count_at, cards, rank))
+
+
+def _rank_counts(cards: Cards) -> NDArray[np.int64]:
     counts = np.empty(RANKS + 1, np.int64)
     for rank in range(RANKS + 1):
-        counts[rank] = count_rank(cards, rank)
+        counts[rank] = _count_at(cards, rank)
     return counts
 
 
-@jitable
+@compiled_as(_rank_counts)
+def rank_counts(cards: Cards) -> NDArray[np.int64]:
+    """A new array of 14 counts by rank, with the jokers last. Many hands get a row each."""
+    if isinstance(cards, ONE):
+        return _rank_counts(cards)
+    counts = for_each(_count_at, words_of(cards)[..., None], np.arange(RANKS + 1))
+    return cast(NDArray[np.int64], like((cards,), counts))
+
+
+def _suits(move: Move) -> int:
+    return suits_of(move & REAL) | declared(max(0, move))
+
+
+@compiled_as(_suits)
 def suits(move: Move) -> int:
     """The suits in a move or a bitboard, as four bits with clubs lowest. A declared one counts."""
-    return suits_of(move & REAL) | declared(max(0, move))
+    return _suits(move) if isinstance(move, ONE) else for_each(_suits, move)
 
 
 def _constant(argument: Any, parse: Callable[..., int]) -> str | None:

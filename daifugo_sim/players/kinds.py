@@ -1,23 +1,24 @@
 """What kind of play some cards are, whether they come as a move or as a bare bitboard.
 
 The engine's functions of the same names read a move's upper bits, which a bitboard lacks. These are
-written to cost a move next to nothing more, in compiled code and outside it.
+written to cost a move next to nothing more, in compiled code and outside it. In Python they also
+take whole arrays.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numba.core import types
 from numba.extending import overload
 
+from daifugo_sim.arrays import ONE, is_many
 from daifugo_sim.core.cards import CARDS, CLUBS, JOKER, RANKS, REAL, THREES, column
 from daifugo_sim.core.moves import RANK_SHIFT, SEQUENCE, Move, size
 from daifugo_sim.core.moves import rank as rank_of_move
 from daifugo_sim.jit.bits import lowest_index, popcount, where
-from daifugo_sim.jit.compiling import INLINED, JITABLE, F, jitable
-
-T = TypeVar("T")
+from daifugo_sim.jit.compiling import INLINED, JITABLE, F, compiled_as, jitable
+from daifugo_sim.jit.elementwise import for_each
 
 
 @jitable
@@ -73,12 +74,8 @@ def _compiled_for_each(one: Callable[[Move], Any]) -> Callable[[F], F]:
     return decorate
 
 
-def _for_each(one: Callable[[Move], T], moves: Any, if_ranked: T) -> T:
-    """In Python: `if_ranked`, which is right for moves, unless there is a bitboard among them."""
-    if not isinstance(moves, np.ndarray):
-        return one(int(moves)) if moves > THREES and not moves & ~CARDS else if_ranked
-    has_bitboard = ((moves > THREES) & (moves & ~CARDS == 0)).any()
-    return cast(T, np.vectorize(one)(moves)) if has_bitboard else if_ranked
+def _is_bare(move: Move) -> bool:
+    return move > THREES and not move & ~CARDS
 
 
 @_compiled_for_each(_rank)
@@ -89,25 +86,37 @@ def rank(move: Move) -> int:
     """
     if type(move) is int and move & ~CARDS:  # the usual case, with no further call
         return ((move >> RANK_SHIFT) + 1 & 15) - 1
-    return _for_each(_rank, move, rank_of_move(move))
+    if not isinstance(move, ONE):
+        return cast(int, for_each(_rank, move))
+    return _rank(int(move)) if _is_bare(move) else rank_of_move(move)
 
 
-@jitable
-def strength(move: Move, inverted: int) -> int:
-    """That rank's strength in the given order, from 0 to 13 for jokers alone; -1 for the pass."""
+def _strength(move: Move, inverted: int) -> int:
     own = rank(move)
     return where(move, where((inverted != 0) & (own != RANKS), RANKS - 1 - own, own), -1)
+
+
+@compiled_as(_strength)
+def strength(move: Move, inverted: int) -> int:
+    """That rank's strength in the given order, from 0 to 13 for jokers alone; -1 for the pass."""
+    if isinstance(move, ONE) and not is_many(inverted):
+        return _strength(move, inverted)
+    return cast(int, for_each(_strength, move, inverted))
 
 
 @_compiled_for_each(_is_sequence)
 def is_sequence(move: Move) -> bool:
     """Whether a move, or a bitboard, is a sequence."""
-    return _for_each(_is_sequence, move, move & SEQUENCE != 0)
+    if not isinstance(move, ONE):
+        return cast(bool, for_each(_is_sequence, move))
+    return _is_sequence(int(move)) if _is_bare(move) else move & SEQUENCE != 0
 
 
 @_compiled_for_each(_is_group)
 def is_group(move: Move) -> bool:
     """Whether a move, or a bitboard, is a group. A single card is one; the pass is not."""
+    if not isinstance(move, ONE):
+        return cast(bool, for_each(_is_group, move))
     real = move & REAL
     club = (real & -real) * 15 >> 3 & CLUBS  # of the lowest card's rank
     one_rank = (move & CARDS != 0) & ((real < 16 * club) | (real == 0))
@@ -116,7 +125,11 @@ def is_group(move: Move) -> bool:
     return one_rank & _may_be_so_large(move)
 
 
-@jitable
+def _is_revolution(move: Move) -> bool:
+    return size(move) >= 4 and is_group(move)
+
+
+@compiled_as(_is_revolution)
 def is_revolution(move: Move) -> bool:
     """Whether a move, or a bitboard, is a group of four or more. `flips` knows the rules too."""
-    return size(move) >= 4 and is_group(move)
+    return _is_revolution(move) if isinstance(move, ONE) else for_each(_is_revolution, move)

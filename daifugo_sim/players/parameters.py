@@ -31,16 +31,25 @@ def name_of(function: Any) -> str:
     return name if isinstance(name, str) else type(inside(function)).__name__
 
 
-def defaults_of(function: Callable[..., Any]) -> dict[str, Value]:
+def defaults_of(function: Callable[..., Any], batch: bool = False) -> dict[str, Value]:
     """A function's parameters. The type of each default is the parameter's."""
     name, arguments = name_of(function), list(inspect.signature(function).parameters.values())
     if not inspect.isfunction(function) and [each.kind for each in arguments] == _ANY_ARGUMENTS:
         return {}  # an object that hands its call on, as a network does
-    if len(arguments) < 2 or any(each.kind > each.POSITIONAL_OR_KEYWORD for each in arguments[:2]):
-        raise InputError(f"A strategy takes the view and the legal moves: def {name}(view, moves).")
+    given, rest = arguments[: 2 - batch], arguments[2 - batch :]
+    is_short = len(given) < 2 - batch or any(
+        each.kind > each.POSITIONAL_OR_KEYWORD for each in given
+    )
+    if batch and (is_short or any(each.name == "moves" for each in rest)):
+        raise InputError(f"A batched strategy takes one batch of decisions: def {name}(batch).")
+    if is_short:
+        more = " For a batch, use @ds.strategy(batch=True)." * (len(given) == 1)
+        raise InputError(
+            f"A strategy takes the view and the legal moves: def {name}(view, moves).{more}"
+        )
     defaults: dict[str, Value] = {}
     bound = function.keywords if isinstance(function, functools.partial) else {}
-    for argument in arguments[2:]:
+    for argument in rest:
         value = argument.default
         value = value.item() if isinstance(value, np.generic) else value
         if argument.name in bound and not isinstance(value, Value):

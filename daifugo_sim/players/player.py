@@ -48,20 +48,29 @@ class Player:
         self.program = strategy._program
         if self.program and not has_host:
             self.program.refuse()
-        self.in_python = not (strategy._jit and JIT)
+        self.in_python, self.is_batched = not (strategy._jit and JIT), strategy._batch
         functions = strategy._plays, strategy._gives
-        self._names = [list(inspect.signature(each).parameters)[2:] for each in functions]
+        given = 1 if self.is_batched else 2
+        self._names = [list(inspect.signature(each).parameters)[given:] for each in functions]
         self._entries: dict[tuple[bool, int], Unit] = {}
         self._take_values(strategy)
         roots, package = [*functions, strategy._jit], sources.package_of(strategy._plays)
         self.reached = [] if strategy._built_in else sources.reached(roots, package)
         self.seeds_generators = chance.uses_shared_generators(self.reached)
+        self._warn_of_chance()
+
+    def _warn_of_chance(self) -> None:
+        name = self.strategy.name
+        fix = (
+            "Use batch.random" if self.is_batched else "Call view.random() or view.random_below(n)"
+        )
         if chance.uses_own_generator(self.reached):
-            warnings.warn(
-                f"{strategy.name} draws from a generator of its own, so the seed will not fix its "
-                "matches. Call view.random() or view.random_below(n) instead.",
-                stacklevel=1,
-            )
+            why = "a generator of its own, so the seed will not fix its matches"
+        elif self.is_batched and self.seeds_generators:
+            why = "random or np.random, so to be repeatable it gets one decision at a time"
+        else:
+            return
+        warnings.warn(f"{name} draws from {why}. {fix} instead.", stacklevel=1)
 
     def _take_values(self, strategy: Definition) -> None:
         self.strategy, values = strategy, strategy.parameters
@@ -140,7 +149,7 @@ class Player:
         if (decider := IN_THE_ENGINE.get(self.strategy._built_in or "")) is not None:
             return decider, decider, 0, 0
         plays = gives = OUTSIDE
-        marks, has_gifts = set[str](), self.strategy._gives is not first_move
+        marks, has_gifts = set[str](), self.strategy._gives is not first_move or self.is_batched
         if not self.in_python:
             units = [self.entry(each, seats) for each in (False, True)[: 1 + has_gifts]]
             plays, gives = units[0].address, units[-1].address
@@ -172,8 +181,16 @@ class Player:
         """The same, from the plain Python function."""
         if self.seeds_generators:
             chance.seed_shared_generators(view)
+        if self.is_batched:
+            from daifugo_sim.players.encoding.batches import choose_alone  # it is slow to import
+
+            return choose_alone(self.policy, view, moves)
         move: Move = self._function(gives)[0](view, moves, **self._arguments[gives])
         return move
+
+    def policy(self, batch: Any) -> Any:
+        """A batched strategy's answer, not yet read."""
+        return self.strategy._plays(batch, **self._arguments[0])
 
     def rehearse(self, view: View, moves: Moves) -> None:
         """Run a compiled strategy as plain Python, whose exceptions have tracebacks."""
@@ -196,7 +213,7 @@ class Player:
         if found is plays:
             is_same = own._gives is first_move and own._jit
         else:
-            same = ("_plays", "_gives", "_jit")
+            same = ("_plays", "_gives", "_jit", "_batch")
             is_same = all(getattr(found, part, None) is getattr(own, part) for part in same)
         return f"{module if '.' in module else file}:{own.name}" if is_same else None
 
@@ -250,9 +267,11 @@ def _cloner_for(
 def _stand_in(strategy: Definition, seats: int) -> Any:
     """What compiled code calls in the place of another strategy."""
     if not strategy._jit:
-        raise InputError(
-            f"{strategy.name} has jit=False, so a strategy that calls it needs it too."
+        needs = "is batched, so a strategy that calls it needs jit=False"
+        needs = (
+            needs if strategy._batch else "has jit=False, so a strategy that calls it needs it too"
         )
+        raise InputError(f"{strategy.name} {needs}.")
     player = Player(strategy)
     plays, gives = player.entry(False, seats), player.entry(True, seats)
     return compiler.caller_of(plays, gives, strategy.parameters)

@@ -103,7 +103,11 @@ def reading_once(callees: Callees) -> Iterator[None]:
 def strategy(function: Function, /) -> Strategy: ...
 @overload
 def strategy(
-    *, jit: bool = True, give_back: Function | None = None, ranges: Ranges | None = None
+    *,
+    jit: bool = True,
+    give_back: Function | None = None,
+    ranges: Ranges | None = None,
+    batch: bool = False,
 ) -> Callable[[Function], Strategy]: ...
 def strategy(
     function: Function | None = None,
@@ -112,16 +116,24 @@ def strategy(
     jit: bool = True,
     give_back: Function | None = None,
     ranges: Ranges | None = None,
+    batch: bool = False,
 ) -> Strategy | Callable[[Function], Strategy]:
     """Make a strategy of `function(view, moves)`, which returns one of `moves`.
 
     Further arguments with numeric or on/off defaults are its parameters, and `ranges` may bound
     them by name. `give_back` chooses the gift in the exchange: another strategy, or a function of
     the same form whose `moves` are the possible gifts. With `jit=False` nothing is compiled, and
-    any callable will do.
+    any callable will do. The same holds with `batch=True`, where `function(batch)` gets many
+    decisions as arrays, and returns an action for each.
     """
     if function is None:
-        return functools.partial(strategy, jit=jit, give_back=give_back, ranges=ranges)
+        return functools.partial(strategy, jit=jit, give_back=give_back, ranges=ranges, batch=batch)
+    if batch and give_back is not None:
+        raise InputError(
+            "A batched strategy makes its own gifts, a card at a time, where the observation's "
+            "to_give is above 0. Leave out give_back."
+        )
+    jit = jit and not batch
     function = getattr(function, "py_func", function)  # the user's own @njit
     give_back = getattr(give_back, "py_func", give_back)
     give_back = first_move if give_back is None else _asking(give_back)
@@ -134,7 +146,7 @@ def strategy(
                 "Wrap that in ds.strategy(jit=False), which takes anything that can be called."
             )
     assert function is not None
-    defaults = defaults_of(function)
+    defaults = defaults_of(function, bool(batch))
     defaults |= {name: v for name, v in defaults_of(give_back).items() if name not in defaults}
     for name in ranges or {}:
         if name not in defaults:
@@ -142,7 +154,9 @@ def strategy(
                 f"ranges names {name!r}, which is no parameter of {name_of(function)}."
             )
         checked(name, defaults[name], defaults[name], ranges or {})
-    return Strategy(function, give_back, bool(jit), dict(ranges or {}), defaults)
+    return Strategy(
+        function, give_back, bool(jit), dict(ranges or {}), defaults, _batch=bool(batch)
+    )
 
 
 def _asking(other: Function) -> Function:

@@ -130,8 +130,8 @@ class Reading(NamedTuple):
     is_seeded: bool
 
 
-def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -> Reading:
-    """Check a record's keys and follow its hands. `rules` serve if it names none."""
+def terms_of(record: Json, rules: RulesLike, may_stop: bool) -> tuple[Setup, int | None]:
+    """Check a record's own keys. It gives the setup, and the match's number if a seed dealt it."""
     if (version := field(record, "format", int, 1)) > FORMAT:
         raise InputError(
             f"These records are in format {version}, and this version reads up to {FORMAT}. "
@@ -158,7 +158,13 @@ def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -
     players = field(record, "players", list, None)
     if players is not None and [type(name) for name in players] != [str] * setup.players:
         raise RecordError(f'"players" must be {setup.players} names, by seat')
-    if version < 2:  # where it was a key of the record's own
+    return setup, number if is_seeded else None
+
+
+def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -> Reading:
+    """Check a record's keys and follow its hands. `rules` serve if it names none."""
+    setup, number = terms_of(record, rules, may_stop)
+    if field(record, "format", int, 1) < 2:  # where it was a key of the record's own
         record = record | {"titles": None}
-    course = _follow(record, setup, number if is_seeded else 0, implied_passes, may_stop)
-    return Reading(course, players, is_seeded)
+    course = _follow(record, setup, number or 0, implied_passes, may_stop)
+    return Reading(course, record.get("players"), number is not None)

@@ -3,9 +3,11 @@
 import copy
 import random
 
+from daifugo_sim.batch.driver import play_chunk
+from daifugo_sim.batch.plan import plan_for
 from daifugo_sim.batch.replaying import replay
 from daifugo_sim.core.moves import size
-from daifugo_sim.core.rules import HOUSE_RULES, first_rules
+from daifugo_sim.core.rules import HOUSE_RULES, Rules, first_rules
 from daifugo_sim.errors import Count, whole_number
 from daifugo_sim.game.game import Game, StrategyError, history_of
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards
@@ -50,6 +52,18 @@ def _check_match(player: Strategy, game: Game, chance: random.Random) -> None:
         game.play(move)
 
 
+def _check_batches(lineup: list[StrategyLike], seed: int, rules: Rules) -> None:
+    """A batched strategy must play each match in company as it does alone."""
+    plan = plan_for(lineup, seed, rules, 2, "balanced")
+    together = play_chunk(plan, 0, 2 * rules.players).outcomes
+    for number, outcomes in enumerate(together):
+        if (outcomes != play_chunk(plan, number, 1).outcomes).any():
+            raise AssertionError(
+                f"{plan.strategies[0].name} plays match {number} of seed {seed} otherwise in a "
+                "batch than alone. Each row's action must depend on that row only."
+            )
+
+
 def check_strategy(
     strategy: StrategyLike, *, rules: RulesLike = None, matches: Count = 16, seed: int = 0
 ) -> None:
@@ -65,5 +79,7 @@ def check_strategy(
             game = replay(lineup, seed=seed, match=number, seats="fixed", rules=chosen)
             with borrowed_generators():
                 _check_match(player, game, chance)
+            if player._batch:
+                _check_batches(lineup, seed, chosen)
         except StrategyError as error:
             raise AssertionError(str(error)) from error

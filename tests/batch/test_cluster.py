@@ -9,6 +9,7 @@ from pathlib import Path
 
 import distributed
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import daifugo_sim as ds
@@ -46,6 +47,10 @@ def careful(view, moves, bulk=1.0):
 @ds.strategy(jit=False)
 def whim(view, moves):
     return moves[(randrange(9) + randint(9) + random.randrange(999)) % len(moves)]
+
+@ds.strategy(batch=True)
+def first(batch):
+    return batch.actions[:, 0]
 
 @ds.strategy(jit=False)
 def broken(view, moves):
@@ -96,6 +101,16 @@ def test_rows_and_records_come_back_and_the_client_stays_open(cluster, tmp_path)
     assert pd.read_parquet(tmp_path / "here").equals(pd.read_parquet(tmp_path / "there"))
     assert (tmp_path / "here.jsonl").read_bytes() == (tmp_path / "there.jsonl").read_bytes()
     assert cluster.client.status == "running"
+
+
+@pytest.mark.parametrize("table", ["turns", "decisions"])
+def test_a_batched_strategys_export_is_the_local_one(cluster, far, tmp_path, table):
+    for name, scheduler in [("here", None), ("there", cluster.client)]:
+        terms = {"table": table, "out": tmp_path / name, "scheduler": scheduler}
+        ds.export([f"{far}:first", *LINEUP[1:]], 101, seed=1, **terms)
+    here, there = (pq.read_table(tmp_path / name) for name in ("here", "there"))
+    assert here["match"][-1].as_py() == 100
+    assert here.equals(there)
 
 
 def test_a_users_files_travel_with_the_strategy_which_compiles_once(cluster, far):

@@ -1,9 +1,11 @@
+import dataclasses
 import json
 from pathlib import Path
 
 import pytest
 
 import daifugo_sim as ds
+from tests.env.tables import OTHERS
 
 SIMULATE = "simulate greedy random greedy random --seed 1 --rule suit-lock --record r.jsonl"
 
@@ -54,3 +56,13 @@ def test_a_full_disk(daifugo):
     ran = daifugo(SIMULATE)
     assert ran.status == 1
     assert "Cannot write records to r.jsonl: No space left on device" in ran.err
+
+
+@pytest.mark.parametrize("table", ["standard", "no-exchange", *OTHERS])
+def test_each_line_is_the_record_of_its_game(table, tmp_path):
+    odd = ds.strategy(jit=False)(lambda view, moves: moves[0])  # under uecda it passes to a draw
+    odd = dataclasses.replace(odd, _typed='{0}"é')
+    lineup = ["random", odd, "greedy", odd, odd, "random"][: ds.Game(rules=table).rules.players]
+    ds.simulate(lineup, 4, seed=9, rules=table, hands=3, record=tmp_path / "r")
+    games = [ds.replay(lineup, seed=9, match=n, rules=table, hands=3) for n in range(4)]
+    assert (tmp_path / "r").read_text() == "".join(f"{json.dumps(g.to_record())}\n" for g in games)

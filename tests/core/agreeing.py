@@ -18,6 +18,7 @@ from daifugo_sim.core.yardsticks import greedy_move
 from daifugo_sim.game.game import history_of
 from daifugo_sim.notation.positions import table_after
 from daifugo_sim.notation.rules import rules_from
+from daifugo_sim.records.writing import record_of
 from daifugo_sim.testing import reference
 
 KEYS = ("hand", "table", "revolution", "rules")
@@ -142,3 +143,7 @@ def assert_loops_agree(lineup, setup, first, count):
     plain = play_chunk(plan, first, count, plan.blank_logs(1))
     np.testing.assert_array_equal(in_lanes.seatings, plain.seatings)
     np.testing.assert_array_equal(in_lanes.outcomes, plain.outcomes)
+    play_chunk(plan, first, count, logs := plan.blank_logs(count))
+    play_chunk(plan, first + count - 1, 1, last := plan.blank_logs(1))
+    records = [record_of(list(each[-1]), setup, 0, lineup) for each in (logs, last)]
+    assert records[0] == records[1]

@@ -7,8 +7,8 @@ from gymnasium.error import ResetNeeded
 from gymnasium.wrappers import vector as wrappers
 
 import daifugo_sim as ds
+from daifugo_sim.batch.waiting import stepping
 from daifugo_sim.env import ACTIONS, OBSERVATION, action_of, observe, parse_action, vector_env
-from daifugo_sim.env import vector as vector_module
 from tests.env.tables import OTHERS, RELEASED
 
 TO_GIVE = OBSERVATION["to_give"].start
@@ -70,7 +70,7 @@ def test_masks_rewards_and_autoreset_are_the_references(referee_of, seed, table)
             assert rewards[game] == referee.earned(0, reward) - before
             assert (ended[game], truncated[game]) == (referee.match.over, False)
             assert seen[game, fields["points"]].tolist() == referee.match.points
-    assert len(getattr(vector_module.step_games, "signatures", ())) <= 1  # for every table
+    assert len(getattr(stepping.play, "signatures", ())) <= 1  # for every table
 
 
 @pytest.mark.parametrize(("table", "count"), [("jack-back", 4), ("tycoon+reverse=9", 3)])
@@ -200,7 +200,7 @@ def test_a_failing_opponent_is_named_and_a_reset_recovers(fault, words):
 def test_a_kernel_that_cannot_run_is_not_blamed_on_an_opponent(monkeypatch):
     env = vector_env(2)
     env.reset(seed=1)
-    monkeypatch.setattr(vector_module, "step_games", None)
+    monkeypatch.setattr(stepping, "play", None)
     for call in (lambda: env.step(last_legal(env)), env.reset, vector_env(1).reset):
         with pytest.raises(TypeError, match="not callable"):
             call()
@@ -210,7 +210,7 @@ def test_a_kernel_that_cannot_run_is_not_blamed_on_an_opponent(monkeypatch):
 def test_a_pickled_environment_finds_its_opponents_anew(table):
     env = vector_env(2, opponents="tips,eights=off", rules=table)
     env.reset(seed=6)
-    addresses = env._shared.seated.players
+    addresses = env._games._seated[0]
     kept, addresses[:] = addresses.copy(), 0  # no good, as in another process
     twin, addresses[:] = cloudpickle.loads(cloudpickle.dumps(env)), kept
     assert history(twin, 50) == history(env, 50)

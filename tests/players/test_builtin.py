@@ -247,5 +247,5 @@ def test_a_play_is_sure_just_when_the_unseen_cards_cannot_cover_it(rules, data):
 def test_a_built_in_is_its_own_code_and_the_engines(name):
     reached = cache._reach(f"daifugo_sim.players.builtin.{name}")
     folders = {module.split(".")[1] for module in reached}
-    assert folders == {"players", "notation", "core", "jit", "files", "errors", "lazy"}
+    assert folders == {"players", "notation", "core", "jit", "files", "errors", "lazy", "arrays"}
     assert ("daifugo_sim.players.lookahead.policy_weights" in reached) == (name == "search")

@@ -4,13 +4,10 @@ A strategy's own hand is kept up in the match record as it plays, and the table 
 decision. The rest of the view is brought up to date only for a strategy that reads it.
 """
 
-from typing import Any
-
 import numpy as np
 from numba.core import types
-from numpy.typing import NDArray
 
-from daifugo_sim.batch.lanes.room import CODE, DECLARED, RANKS, RING, ROOM_TYPE, SEAT
+from daifugo_sim.batch.lanes.room import CODE, DECLARED, RANKS, RING, ROOM_TYPE, SEAT, move_in
 from daifugo_sim.core.calling import COUNTS, HISTORY, OWN
 from daifugo_sim.core.cards import JOKER, SPADE_THREE, Cards, less
 from daifugo_sim.core.deciding import choice_of, is_offered
@@ -20,8 +17,8 @@ from daifugo_sim.core.legality import unlocked
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match import prepare, show
 from daifugo_sim.core.movegen import list_moves
-from daifugo_sim.core.moves import PASS, Move, cards
-from daifugo_sim.core.plays import EVERY_RANK, WILD, Play, move_of, play_of
+from daifugo_sim.core.moves import PASS, cards
+from daifugo_sim.core.plays import EVERY_RANK, WILD, play_of
 from daifugo_sim.core.state import Record, read_table, write_table
 from daifugo_sim.core.table import Table, with_top
 from daifugo_sim.jit.alone import alone
@@ -32,12 +29,6 @@ from daifugo_sim.jit.members import members_of
 
 _TOP, _REVOLUTION, _JACK_BACK = map(Table._fields.index, ("top", "revolution", "jack_back"))
 _CARDS = np.array([sum(15 << 4 * rank for rank in members_of(ranks)) for ranks in range(128)])
-
-
-@jitable
-def _move_in(rows: NDArray[Any], each: int, rules: Masks) -> Move:
-    declared = int(rows[DECLARED, each]) if rules.declares else 0
-    return move_of(Play(int(rows[RANKS, each]), int(rows[CODE, each]), declared))
 
 
 @jitable
@@ -53,7 +44,7 @@ def _catch_up(room: Record, each: int, rules: Masks) -> None:
     began, called = lane.began, room.called_seats[each]
     for turn in range(lane.caught_up & RING, room.clock - began):  # masked, so never negative
         rows = room.turns[began + turn & RING]
-        seat, move = rows[SEAT, each] & 7, _move_in(rows, each, rules)
+        seat, move = rows[SEAT, each] & 7, move_in(rows, each, rules)
         match.seen.turns[turn, 0], match.seen.turns[turn, 1] = seat, move
         _spend(match, seat, where(called >> seat & 1, 0, cards(move)), rules)
     lane.caught_up = room.clock - began
@@ -66,7 +57,7 @@ def _has_yardsticks(room: Record, each: int, rules: Masks) -> bool:
 
 @jitable
 def _table_in(room: Record, each: int, rules: Masks) -> Table:
-    return with_top(read_table(room.games.table[:, each]), _move_in(room.top, each, rules))
+    return with_top(read_table(room.games.table[:, each]), move_in(room.top, each, rules))
 
 
 @jitable

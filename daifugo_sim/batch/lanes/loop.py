@@ -1,7 +1,7 @@
 """The loop itself: turns in every lane, and a new hand wherever one has ended."""
 
 from daifugo_sim.batch.lanes.refill import WORK_TYPE, Array, Work
-from daifugo_sim.batch.lanes.room import CODE, DECLARED, RANKS, RING, ROOM_TYPE, SEAT
+from daifugo_sim.batch.lanes.room import CODE, DECLARED, PATIENCE, RANKS, RING, ROOM_TYPE, SEAT
 from daifugo_sim.core.folding import of_a_first_table
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.plays import Play, either, multiples, or_pass, plain_play
@@ -26,8 +26,6 @@ from daifugo_sim.jit.bits import (
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH, load, store
 
-_PATIENCE = 7  # lanes whose hands have ended wait for every eighth turn, and are refilled together
-
 
 @jitable
 def _put_play(rows: Array, play: Play, rules: Masks) -> None:
@@ -41,6 +39,14 @@ def _put_play(rows: Array, play: Play, rules: Masks) -> None:
 def _play_in(rows: Array, rules: Masks) -> Play:
     code = load(rows[CODE])
     return Play(load(rows[RANKS]), code, load(rows[DECLARED]) if rules.declares else code & 0)
+
+
+@jitable
+def _keep_turn(room: Record, table: Table, play: Play, rules: Masks) -> Array:
+    rows = room.turns[room.clock & RING]
+    store(rows[SEAT], table.seat)
+    _put_play(rows, play, rules)
+    return rows  # type: ignore[no-any-return]
 
 
 @jitable
@@ -69,9 +75,7 @@ def _called_plays(
     room: Record, table: Table, options: Options, play: Play, is_called: int, rules: Masks
 ) -> tuple[Play, bool]:
     """`play`, with the strategies' choices where it is their turn; and if all were legal."""
-    rows, top = room.turns[room.clock & RING], or_pass(table.top, _play_in(room.top, rules))
-    store(rows[SEAT], table.seat)
-    _put_play(rows, play, rules)
+    rows, top = _keep_turn(room, table, play, rules), or_pass(table.top, _play_in(room.top, rules))
     _put_play(room.top, top, rules)
     plays, rare = _note_masks(room, options, rules)
     asked = lanes_where(where(is_called, plays, 0))
@@ -100,7 +104,7 @@ def _play_until_a_hand_ends(room: Record, busy: int, rules: Masks) -> int:
     games = room.games
     while True:
         table = read_table(games.table)
-        if room.clock & _PATIENCE == 0 and lanes_where(in_play(table)) != busy:
+        if room.clock & PATIENCE == 0 and lanes_where(in_play(table)) != busy:
             return busy ^ lanes_where(in_play(table))
         random_seats, called_seats = load(room.random_seats), load(room.called_seats)
         hand = hand_at(games, table.seat, rules.players)
@@ -114,6 +118,8 @@ def _play_until_a_hand_ends(room: Record, busy: int, rules: Masks) -> int:
             play, is_legal = _called_plays(room, table, options, play, mover & called_seats, rules)
             if not is_legal:
                 return -1
+        elif room.keeps_turns:
+            _keep_turn(room, table, play, rules)
         write_table(games.table, take_turns(games, read_table(games.table), hand, play, rules))
         room.clock += 1
 

@@ -7,16 +7,24 @@ from numba.core import types
 from numpy.typing import NDArray
 
 from daifugo_sim.batch.lanes.deals import DEALS_TYPE, Deals
-from daifugo_sim.batch.lanes.room import ROOM_TYPE
+from daifugo_sim.batch.lanes.room import RING, ROOM_TYPE, SEAT, move_in
 from daifugo_sim.core.dealing import as_hand, deal
 from daifugo_sim.core.deciding import GREEDY, PLAYER, RANDOM, exchange, seat_players
 from daifugo_sim.core.folding import of_a_first_table
 from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.match import outcome_of, score_hand, start_hand, start_match
+from daifugo_sim.core.match import (
+    outcome_of,
+    score_hand,
+    start_hand,
+    start_match,
+    write_all_but_turns,
+)
+from daifugo_sim.core.moves import PASS
 from daifugo_sim.core.seats import seat_bit
-from daifugo_sim.core.state import Record, read_table
+from daifugo_sim.core.state import LOG, Record, read_table
 from daifugo_sim.core.streams import TURN_STRIDE, decision_stream
 from daifugo_sim.core.suited.turns import put_hand, put_table
+from daifugo_sim.core.table import Table, with_top
 from daifugo_sim.jit.alone import alone
 from daifugo_sim.jit.bits import where, wrapping_add, wrapping_multiply
 from daifugo_sim.jit.compiling import jitable
@@ -24,12 +32,11 @@ from daifugo_sim.jit.members import members_of
 
 Array = NDArray[Any]
 
-Work = tuple[Array, Deals, Array, Array]
-"""A chunk's line-ups and deals, and its seatings and outcomes, which have a row for each match."""
+Work = tuple[Array, Deals, Array, Array, Array]
+"""A chunk's line-ups and deals, and its seatings, outcomes and logs, with a row for each match."""
 
-WORK_TYPE = types.Tuple(
-    (numba.from_dtype(PLAYER)[:, ::1], DEALS_TYPE, types.int32[::1], types.int64[:, ::1])
-)
+_LINEUPS, _LOGS = (numba.from_dtype(each)[:, ::1] for each in (PLAYER, LOG))
+WORK_TYPE = types.Tuple((_LINEUPS, DEALS_TYPE, types.int32[::1], types.int64[:, ::1], _LOGS))
 
 
 @jitable
@@ -68,9 +75,18 @@ def _start_hand(room: Record, each: int, deals: Deals, rules: Masks) -> bool:
 
 
 @jitable
+def _write_log(room: Record, each: int, table: Table, log: Record, rules: Masks) -> None:
+    """As the plain loop's, but for the last play to cover, which nobody needs."""
+    write_all_but_turns(room.lanes[each].match, with_top(table, PASS), log)
+    for turn in range(table.turn):
+        rows = room.turns[room.lanes[each].began + turn & RING]
+        log.turns[turn, 0], log.turns[turn, 1] = rows[SEAT, each], move_in(rows, each, rules)
+
+
+@jitable
 def _refill(room: Record, work: Work, ended: int, rules: Masks) -> int:
     """Go on in these lanes. Gives those that have no more to play, or -1 after an illegal gift."""
-    lineups, deals, seatings, outcomes = work
+    lineups, deals, seatings, outcomes, logs = work
     idle = 0
     for each in members_of(ended):
         row, match = room.lanes[each].row, room.lanes[each].match
@@ -79,6 +95,8 @@ def _refill(room: Record, work: Work, ended: int, rules: Masks) -> int:
             table = score_hand(match, read_table(room.games.table[:, each]), rules)
             seatings[row] = match.seating
             outcomes[row, number - 1] = outcome_of(match, table, rules.players)
+            if room.keeps_turns:
+                _write_log(room, each, table, logs[row, number - 1], rules)
         if (number == 0) | (number == match.seen.hand_count):
             if room.started == len(outcomes):
                 idle |= 1 << each

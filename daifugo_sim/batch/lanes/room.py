@@ -4,19 +4,26 @@ from typing import Any
 
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
 from daifugo_sim.core.deciding import SEATED
-from daifugo_sim.core.moves import MAX_MOVES
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.moves import MAX_MOVES, Move
+from daifugo_sim.core.plays import Play, move_of
 from daifugo_sim.core.state import LINE, MATCH, record_type
 from daifugo_sim.core.suited.turns import GAMES
 from daifugo_sim.core.table import MAX_TURNS
+from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH
 
 SEAT, RANKS, CODE, DECLARED = range(4)
 """The rows in which a turn is kept."""
 
-RING = (1 << MAX_TURNS.bit_length()) - 1
-"""The mask of a ring of turns, with room for the longest hand."""
+PATIENCE = 7
+"""Lanes whose hands have ended wait for every eighth turn, and are refilled together."""
+
+RING = (1 << (MAX_TURNS + PATIENCE).bit_length()) - 1
+"""The mask of a ring of turns, with room for the longest hand and that wait."""
 
 _WORDS = (np.int16, (WIDTH,))
 
@@ -49,6 +56,7 @@ ROOM = record_type(
     lanes=(LANE, (WIDTH,)),
     **dict.fromkeys(("seed", "first", "balanced"), np.int64),
     started=np.int64,  # matches
+    keeps_turns=np.int64,  # even where no strategy is called, for logs
     reads=np.int64,  # the parts of the view that any of the strategies reads
     clock=np.int64,  # turns that each lane has taken
     answers=np.int64,  # the address of the code that asks strategies
@@ -57,3 +65,10 @@ ROOM = record_type(
 """All that a chunk needs. It is one allocation, so threads share no cache lines."""
 
 ROOM_TYPE = numba.from_dtype(ROOM)
+
+
+@jitable
+def move_in(rows: NDArray[Any], each: int, rules: Masks) -> Move:
+    """One lane's move, from the rows of a turn."""
+    declared = int(rows[DECLARED, each]) if rules.declares else 0
+    return move_of(Play(int(rows[RANKS, each]), int(rows[CODE, each]), declared))

@@ -91,12 +91,14 @@ class SavedRun:
         found = self.losses()
         if not self.manifest.finished:
             found.insert(0, "The run is unfinished, or still going.")
-        return found and [*found, "The simulate command that made it will complete it."]
+        command = "export" if self.manifest.table else "simulate"
+        return found and [*found, f"The {command} command that made it will complete it."]
 
     def read(self, part: Part) -> Chunk:
         """The matches of one part."""
         if (content := self._content(part)) is None:
             raise RunError(f"{part.file} has changed since the run was opened. Open it again.")
+        content = rows.from_footer(content) if self.manifest.table else content
         return rows.decode(content, self.manifest.setup)
 
     def chunks(self) -> Iterator[Chunk]:

@@ -7,18 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from daifugo_sim.batch.plan import Plan
-from daifugo_sim.batch.saved.sameness import Difference, code_of, difference
+from daifugo_sim.batch.saved.sameness import Difference, differences_in, entry_of
 from daifugo_sim.batch.signature import signature_under
 from daifugo_sim.core.rules import format_for
 from daifugo_sim.core.setup import MAX_MATCHES, MAX_SEED, Setup
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.files import patiently
 from daifugo_sim.notation.setup import setup_from
-from daifugo_sim.players.parameters import format_parameters, name_of
 from daifugo_sim.uecda.conduct import Conduct, conduct_from
 from daifugo_sim.version import __version__
 
-FORMAT = 2  # the newest
+FORMAT = 3  # the newest, which only exported tables have
 FILE_NAME = "_manifest.json"  # Parquet readers pass over names that start with _ or .
 
 _KIND = "daifugo-sim run"
@@ -38,12 +37,6 @@ def _checked(player: dict[str, Any]) -> dict[str, Any]:
     return player
 
 
-def _set_otherwise(player: dict[str, Any], other: dict[str, Any]) -> str:
-    """The parameters in which a player differs from another."""
-    values = sorted(player["parameters"].items() - other["parameters"].items())
-    return ",".join(format_parameters(dict(values)))
-
-
 @dataclasses.dataclass(frozen=True)
 class Manifest:
     """A run's terms, and its length once it is `finished`."""
@@ -53,20 +46,13 @@ class Manifest:
     engine: int
     finished: int | None = None
     programs: dict[str, Conduct] = dataclasses.field(default_factory=dict)  # in the saved matches
+    table: str | None = None  # that its parts hold, if it was exported
 
     @classmethod
-    def of(cls, plan: Plan) -> "Manifest":
+    def of(cls, plan: Plan, table: str | None = None) -> "Manifest":
         """The manifest of a run that is about to start."""
-        players = [
-            {
-                "name": player.strategy.name,
-                "function": name_of(player.strategy._plays),
-                "parameters": dict(player.strategy.parameters),
-                "code": code_of(player),
-            }
-            for player in plan.players
-        ]
-        return cls(plan.setup, players, signature_under(plan.setup.rules))
+        players = [*map(entry_of, plan.players)]
+        return cls(plan.setup, players, signature_under(plan.setup.rules), table=table)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -104,17 +90,19 @@ class Manifest:
             int(fields["engine"]),
             finished,
             conduct_from(fields.get("programs", {})),
+            str(fields["table"]) if fields["format"] > 2 else None,
         )
 
     def _terms(self) -> dict[str, Any]:
         seed, rules, hands, seats = self.setup
-        return {"seed": seed, "rules": list(rules.names), "hands": hands, "seats": seats}
+        terms = {"seed": seed, "rules": list(rules.names), "hands": hands, "seats": seats}
+        return terms | {"table": self.table} if self.table else terms
 
     def to_bytes(self) -> bytes:
         """The file's content."""
         fields = {
             "kind": _KIND,
-            "format": format_for(self.setup.rules),
+            "format": FORMAT if self.table else format_for(self.setup.rules),
             "written_by": __version__,
             **self._terms(),
             "players": self.players,
@@ -136,17 +124,14 @@ class Manifest:
         """What keeps a plan, whose manifest is `other`, from being a continuation of this run."""
         ours = self._terms() | {"rules": self.setup.rules}
         theirs = other._terms() | {"rules": other.setup.rules}
-        changed = [key for key in ours if ours[key] != theirs[key]]
+        changed = [key for key in Setup._fields if ours[key] != theirs[key]]
         found = [Difference(f"{key} {ours[key]}, not {theirs[key]}") for key in changed]
-        for number, (old, new) in enumerate(zip(self.players, other.players, strict=False)):
-            if old["function"] != new["function"]:
-                found.append(Difference(f"{old['name']} as player {number}, not {new['name']}"))
-                continue
-            if in_code := difference(old["name"], old["code"], plan.players[number]):
-                found.append(in_code)
-            if old["parameters"] != new["parameters"] and (not in_code or in_code.is_doubt):
-                was, now = _set_otherwise(old, new), _set_otherwise(new, old)
-                found.append(Difference(f"{was} for player {number}, not {now}"))
+        if self.table != other.table:
+            kinds = [
+                f"the table of {each.table}" if each.table else "no table" for each in (self, other)
+            ]
+            found.append(Difference(", where this would write ".join(kinds)))
+        found += differences_in(self.players, plan.players)
         if self.engine != other.engine and "rules" not in changed:
             found.append(Difference("an engine whose games differ from this version's"))
-        return list(dict.fromkeys(found))
+        return found

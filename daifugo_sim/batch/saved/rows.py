@@ -1,5 +1,6 @@
 """A chunk as Parquet, with one wide row for each match, and back."""
 
+import base64
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ _COUNTS = {
     "eight_stops": (outcome.STOPS, np.int8),
 }
 _JOKERS = {"dealt_joker": outcome.JOKER_DEALT, "held_joker": outcome.JOKER_HELD}
+_FOOTER_KEY = b"daifugo-sim.matches"
 _LONE_MEMBER = np.array([max(0, seats.bit_length() - 1) for seats in range(16)], np.int8)
 
 
@@ -67,6 +69,16 @@ def encode(chunk: Chunk, setup: Setup) -> bytes:
         store_schema=False,
     )
     return bytes(content.getvalue())
+
+
+def footer_of(chunk: Chunk, setup: Setup) -> dict[bytes, bytes]:
+    """The same as metadata, with which a part of an exported table is a part of a run too."""
+    return {_FOOTER_KEY: base64.b64encode(encode(chunk, setup))}
+
+
+def from_footer(content: bytes) -> bytes:
+    """The reverse, from the whole of such a part."""
+    return base64.b64decode(pq.read_metadata(pa.BufferReader(content)).metadata[_FOOTER_KEY])
 
 
 def decode(content: bytes, setup: Setup) -> Chunk:

@@ -1,16 +1,21 @@
 """Whether a player is the code that began a saved run: yes, no, or there is no telling."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from daifugo_sim.batch.saved import first_release
 from daifugo_sim.players.definition import built_in_version
 from daifugo_sim.players.fingerprint import Unseen
 from daifugo_sim.players.growth import has_grown_from
+from daifugo_sim.players.parameters import format_parameters, name_of
 from daifugo_sim.players.player import Player
 
 _PYTHON = "python{}.{}".format(*sys.version_info)  # bytecode differs from one to the next
+
+
+Entry = dict[str, Any]
+"""What a run notes of a player."""
 
 
 class Difference(NamedTuple):
@@ -18,6 +23,7 @@ class Difference(NamedTuple):
 
     words: str
     is_doubt: bool = False
+    is_blind: bool = False  # all that could be compared is the same
 
 
 def code_of(player: Player) -> str:
@@ -25,6 +31,13 @@ def code_of(player: Player) -> str:
     if built_in := player.strategy._built_in:
         return built_in_version(built_in)
     return f"{_PYTHON}:{player.fingerprint.code}:{player.fingerprint.whole}"
+
+
+def entry_of(player: Player) -> Entry:
+    """Its name, and all by which it is known again."""
+    strategy = player.strategy
+    names = {"name": strategy.name, "function": name_of(strategy._plays)}
+    return names | {"parameters": dict(strategy.parameters), "code": code_of(player)}
 
 
 def _unhashed(values: Iterable[Any], why: str) -> str | None:
@@ -62,6 +75,28 @@ def difference(name: str, code: str, player: Player) -> Difference | None:
         doubt = "the run began under another version of Python"
     elif not has_grown_from(whole, now):
         doubt = "what it reads has been edited or upgraded, or has changed in use"
-    else:
-        doubt = _unhashed(now.unknown, "cannot be compared")
+    elif doubt := _unhashed(now.unknown, "cannot be compared"):
+        return Difference(f"{name} ({doubt})", is_doubt=True, is_blind=True)
     return Difference(f"{name} ({doubt})", is_doubt=True) if doubt else None
+
+
+def _set_otherwise(entry: Entry, other: Entry) -> str:
+    """The parameters in which a player differs from another."""
+    values = sorted(entry["parameters"].items() - other["parameters"].items())
+    return ",".join(format_parameters(dict(values)))
+
+
+def differences_in(entries: Sequence[Entry], players: Sequence[Player]) -> list[Difference]:
+    """How a line-up differs from the one of which these were noted."""
+    found = []
+    for number, (old, player) in enumerate(zip(entries, players, strict=False)):
+        new = entry_of(player)
+        if old["function"] != new["function"]:
+            found.append(Difference(f"{old['name']} as player {number}, not {new['name']}"))
+            continue
+        if in_code := difference(old["name"], old["code"], player):
+            found.append(in_code)
+        if old["parameters"] != new["parameters"] and (not in_code or in_code.is_doubt):
+            was, now = _set_otherwise(old, new), _set_otherwise(new, old)
+            found.append(Difference(f"{was} for player {number}, not {now}"))
+    return list(dict.fromkeys(found))

@@ -34,11 +34,19 @@ class RunWriter:
     """The one writer of a folder. As a context, it saves what it still holds however the run ends.
 
     `plan` is the plan to play: with `adopt_seed`, it has the seed of the run that is there.
+    With a `table`, each chunk comes with the content of its part.
     """
 
-    def __init__(self, path: PathLike, plan: Plan, adopt_seed: bool, trust_code: bool) -> None:
+    def __init__(
+        self,
+        path: PathLike,
+        plan: Plan,
+        adopt_seed: bool,
+        trust_code: bool,
+        table: str | None = None,
+    ) -> None:
         self._path, self.plan, self._adopt_seed = Path(expanded(path)), plan, adopt_seed
-        self._trust_code = trust_code
+        self._trust_code, self._table = trust_code, table
         self._held: list[Chunk] = []
         self._unsaved = range(0)
         self._saved_at = time.monotonic()
@@ -72,7 +80,7 @@ class RunWriter:
             raise InputError(f"Cannot save a run in {path}: {reason}. {advice}") from None
 
     def _open(self) -> None:
-        wanted = Manifest.of(self.plan)
+        wanted = Manifest.of(self.plan, self._table)
         if not (self._path / FILE_NAME).exists():
             self._publish(FILE_NAME, wanted.to_bytes())
         self._run = run = SavedRun(self._path)
@@ -163,9 +171,11 @@ class RunWriter:
                 first = min(part.stop, cap)
                 yield part.first, first, self._run.read(part)
 
-    def add(self, chunk: Chunk) -> None:
+    def add(self, chunk: Chunk, content: bytes = b"") -> None:
         """Take the next chunk, and save it soon unless it is saved already."""
-        if chunk.first in self._unsaved:
+        if chunk.first in self._unsaved and self._table:
+            self._put([(chunk, content)])
+        elif chunk.first in self._unsaved:
             self._held.append(chunk)
             hands = (chunk.stop - self._held[0].first) * self.plan.setup.hands
             if hands >= _PART_HANDS or time.monotonic() > self._saved_at + _PART_SECONDS:
@@ -177,13 +187,17 @@ class RunWriter:
         if not held:
             return
         chunk = joined(held)
-        if chunk.stop > self._longest:
-            self._mark(None)
         edge = chunk.stop - chunk.stop % self.plan.setup.players
-        for first, stop in ((chunk.first, edge), (edge, chunk.stop)):
-            if first < stop:
-                content = rows.encode(chunk.cut(first, stop), self.plan.setup)
-                self._publish(part_name(self._run.manifest, first, stop, content), content)
+        parts = [chunk.cut(chunk.first, edge), chunk.cut(edge, chunk.stop)]
+        self._put(
+            [(each, rows.encode(each, self.plan.setup)) for each in parts if len(each.seatings)]
+        )
+
+    def _put(self, parts: list[tuple[Chunk, bytes]]) -> None:
+        for chunk, content in parts:
+            if chunk.stop > self._longest:
+                self._mark(None)
+            self._publish(part_name(self._run.manifest, chunk.first, chunk.stop, content), content)
         if self.plan.host:
             self._run.manifest = dataclasses.replace(
                 self._run.manifest, programs=self.plan.host.conduct

@@ -64,7 +64,7 @@ def test_a_manifest_that_an_editor_has_saved_again(manifest, encoding):
     [
         ('"finished": 42\n}', '"fini', "it is cut off"),
         ("daifugo-sim run", "iceberg", "not a daifugo-sim manifest"),
-        ('"format": 1', '"format": 3', "format 3, and this version reads up to 2. Upgrade"),
+        ('"format": 1', '"format": 4', "format 4, and this version reads up to 3. Upgrade"),
         ('"seed": 7', '"seed": null', "seed must be a whole number"),
         ('"seed": 7', '"seed": 8', "If _manifest.json was edited, undo that"),
         ('"hands": 3,', "", "it lacks 'hands'"),

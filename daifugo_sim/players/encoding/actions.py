@@ -132,8 +132,8 @@ def parse_action(text: str) -> int:
 
 
 @jitable
-def fill_mask(match: Record, offer: Record, chosen: Cards, mask: NDArray[np.bool_]) -> None:
-    """Mark the actions for the moves just offered, and leave them in `offer.moves` instead.
+def list_actions(match: Record, offer: Record, chosen: Cards, out: NDArray[np.int16]) -> int:
+    """Write the actions for the moves just offered, and say how many.
 
     A gift is made a card at a time, each named as a single. `chosen` is its first card, if any.
     """
@@ -142,5 +142,5 @@ def fill_mask(match: Record, offer: Record, chosen: Cards, mask: NDArray[np.bool
         offer.count = list_gifts(less(hand, chosen), 1, offer.moves)
     numbering = numbering_of(match.seen.rules)
     for index in range(offer.count):
-        offer.moves[index] = action = action_in(numbering, offer.moves[index])
-        mask[action] = True
+        out[index] = action_in(numbering, offer.moves[index])
+    return int(offer.count)

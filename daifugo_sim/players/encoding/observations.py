@@ -6,10 +6,10 @@ from daifugo_sim.core.cards import RANKS, Cards, jokers_in, less, together
 from daifugo_sim.core.moves import Move, cards, declared, is_sequence, rank, size
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS
-from daifugo_sim.env.fields import REAL_CARDS, Observation, layout_of
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit.bits import lowest_index, where
 from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.players.encoding.fields import REAL_CARDS, Observation, layout_of
 from daifugo_sim.players.view import View, seen_by, table_of, widest
 
 _FIRST_LENGTH = len(layout_of(Rules()).low)

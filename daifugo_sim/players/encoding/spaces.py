@@ -7,11 +7,11 @@ import numpy as np
 from daifugo_sim.core.masks import masks_of
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.rules import format_for
-from daifugo_sim.env.actions import ACTIONS, action_in, move_of, moves_in, numbering_of
-from daifugo_sim.env.fields import layout_of
 from daifugo_sim.errors import InputError
 from daifugo_sim.notation.cards import format_move, parse_move
 from daifugo_sim.notation.rules import RulesLike, rules_from
+from daifugo_sim.players.encoding.actions import ACTIONS, action_in, move_of, moves_in, numbering_of
+from daifugo_sim.players.encoding.fields import layout_of
 
 
 class Spaces:

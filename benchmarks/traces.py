@@ -1,0 +1,80 @@
+"""Every turn as data, and batched strategies."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import daifugo_sim as ds
+from benchmarks.baseline import baseline_rate
+from benchmarks.engine import named
+from benchmarks.measuring import COMMAND, Row, alternate, match_rate, run, seconds
+
+_TERMS: dict[str, Any] = {"seed": 1, "seats": "fixed", "threads": 1, "progress": False}
+
+
+def _table_rate(table: str, matches: int) -> float:
+    results = ds.simulate(named("gggg"), matches, **_TERMS)
+    return matches / seconds(lambda: getattr(results, table))
+
+
+def _export_rate(table: str, matches: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        export = partial(ds.export, named("gggg"), matches, table=table, out=folder, **_TERMS)
+        return matches / seconds(export)
+
+
+def speed() -> Iterator[Row]:
+    """Four `greedy` on one thread, as a share of the C baseline's matches a second."""
+    with tempfile.TemporaryDirectory() as folder:
+        file, lines = Path(folder, "matches.jsonl"), 20_000
+        rates: dict[str, tuple[Callable[[], float], str]] = {
+            "results.deals": (partial(_table_rate, "deals", 100_000), ""),
+            "results.turns": (partial(_table_rate, "turns", 30_000), "0.3×"),
+            "export of deals": (partial(_export_rate, "deals", 100_000), ""),
+            "export of turns": (partial(_export_rate, "turns", 20_000), "0.15×"),
+            "export of decisions": (partial(_export_rate, "decisions", 5000), "0.04×"),
+            "--record": (partial(match_rate, named("gggg"), lines, record=file), "0.15×"),
+            "verify": (lambda: lines / seconds(partial(ds.verify, file)), "0.06×"),
+        }
+        for what, (rate, target) in rates.items():
+            ratio = alternate(rate, partial(baseline_rate, "gggg", 30_000))
+            spread = f"{ratio.median:.3f}× ({ratio.least:.3f} to {ratio.most:.3f})"
+            yield Row(f"{what}: {ratio.ours:,.0f}/s", spread, target)
+
+
+def batches() -> Iterator[Row]:
+    """A strategy that takes its last legal move, batched and with `jit=False`."""
+
+    @ds.strategy(batch=True)
+    def batched(batch: ds.Batch) -> Any:
+        return batch.actions[np.arange(len(batch)), (batch.actions >= 0).sum(axis=1) - 1]
+
+    @ds.strategy(jit=False)
+    def alone(view: ds.View, moves: ds.Moves) -> int:
+        return int(moves[-1])
+
+    for lineup in ("uggg", "uuuu"):
+        ours = partial(match_rate, named(lineup, u=batched), 10_240)
+        ratio = alternate(ours, partial(match_rate, named(lineup, u=alone), 1500))
+        yield Row(
+            f"batched in {lineup.count('u')} of 4 seats: {ratio.ours:,.0f}/s", str(ratio), "8×"
+        )
+
+
+def memory() -> Iterator[Row]:
+    """The peak memory of exporting 1 M matches and 10 M. It takes minutes, and 40 GB of disk."""
+    with tempfile.TemporaryDirectory() as parent:
+        for table in ("deals", "turns"):
+            folder, peaks = Path(parent, table), []
+            export = [*COMMAND, "export", *named("gggg"), f"--table={table}", f"--out={folder}"]
+            for matches in ("1k", "1M", "10M"):  # the first, so that the others compile nothing
+                peaks.append(run([*export, "--seed=1", f"--matches={matches}"])[1])
+                size = sum(file.stat().st_size for file in folder.iterdir())
+                shutil.rmtree(folder)
+            what = f"export of {table}, 10 M matches ({size / 1e9:.1f} GB) against 1 M"
+            yield Row(what, f"{peaks[2] / peaks[1]:.2f}× ({peaks[2]:.0f} MB)", "1.1× at most")

@@ -1,0 +1,35 @@
+"""A row for each player in each hand."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.analysis.frames import Columns, seat_columns
+from daifugo_sim.batch import scores
+from daifugo_sim.batch.chunks import Chunk
+from daifugo_sim.batch.plan import Plan
+
+ROW_BYTES = 48
+
+
+def count_rows(chunk: Chunk) -> NDArray[np.int64]:
+    """How many each match has."""
+    return np.full(len(chunk.outcomes), chunk.outcomes.shape[1] * chunk.players)
+
+
+def columns_of(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Columns:
+    """The cards that each was dealt, gave and received, and the titles before and after."""
+    columns = seat_columns(chunk, plan.setup, np.int64)
+    seats, titles = columns["seat"], scores.titles_of(chunk)
+    last = np.insert(titles[:, :-1], 0, -1, axis=1)
+    dealt, gave = (np.take_along_axis(logs[name], seats, 2) for name in ("dealt", "gave"))
+    partners = np.take_along_axis(last.argsort(axis=2)[..., ::-1], last.clip(0), 2)  # M3
+    columns |= {
+        "hand": np.arange(1, plan.setup.hands + 1, dtype=np.int16)[:, None],
+        "dealt": dealt,
+        "gave": gave,
+        "received": np.take_along_axis(gave, partners, 2),
+        "last_title": last,
+        "title": titles,
+        "points": chunk.points_for(titles),
+    }
+    return {name: np.broadcast_to(each, titles.shape).ravel() for name, each in columns.items()}

@@ -1,0 +1,66 @@
+"""Getting back the strategies of a run, as they were when it was played."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.batch.saved.sameness import Entry, differences_in
+from daifugo_sim.core.setup import Setup
+from daifugo_sim.errors import InputError
+from daifugo_sim.players.lookup import StrategyLike, get_strategy
+from daifugo_sim.players.program import PREFIX
+from daifugo_sim.players.strategy import Strategy
+
+_GIVE_THEM = "Give the line-up as ds.load(path, players=[...]), or simulate again."
+
+
+def _found(name: str) -> Strategy:
+    try:
+        return get_strategy(name)
+    except InputError as error:
+        why = f"{error}\n" if ":" in name else "It was given as an object, not by a file's name. "
+        raise InputError(
+            f"This table plays the matches again, so it needs {name}. {why}{_GIVE_THEM}"
+        ) from None
+
+
+@dataclasses.dataclass(frozen=True)
+class Origin:
+    """How a run's matches came about. Without `strategies`, they are looked up by their names."""
+
+    entries: Sequence[Entry]
+    strategies: Sequence[StrategyLike] | None = None
+    trust_code: bool = False
+    are_the_originals: bool = False  # the very objects that played
+    threads: int | None = None
+    progress: bool = True
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Results must pickle, and open, whether or not their strategies do."""
+        return vars(self) | {"strategies": None, "are_the_originals": False}
+
+    def plan(self, setup: Setup) -> Plan:
+        """A plan that plays the same matches, as far as the strategies' code can show."""
+        names = [entry["name"] for entry in self.entries]
+        if programs := [name for name in names if name.lstrip().startswith(PREFIX)]:
+            raise InputError(
+                f"A seed does not fix the play of {programs[0]}, so its matches cannot be played "
+                "again. daifugo export writes this table as they are played."
+            )
+        given = [*map(_found, names)] if self.strategies is None else self.strategies
+        plan = Plan(strategies_from(given, len(names), len(names)), setup)
+        found = differences_in(self.entries, plan.players)
+        if sure := "; ".join(each.words for each in found if not each.is_doubt):
+            raise InputError(
+                f"These matches cannot be played again for this table. They had {sure}. "
+                "Put that back as it was, or simulate again."
+            )
+        doubts = [each.words for each in found if not (each.is_blind and self.are_the_originals)]
+        if doubts and not self.trust_code:
+            raise InputError(
+                f"Cannot tell whether these matches were played by today's {' and '.join(doubts)}. "
+                "Simulate again; or, if you know that it plays as it did, give trust_code=True to "
+                "ds.load or ds.simulate."
+            )
+        return plan

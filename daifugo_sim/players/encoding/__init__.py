@@ -1,0 +1,1 @@
+"""Decisions as numbers, for learning code: actions, observations, and batches of both."""

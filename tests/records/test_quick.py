@@ -1,0 +1,108 @@
+"""The quick check passes our own records, and nothing that the full one would refuse."""
+
+import copy
+import json
+import random
+
+import pytest
+
+import daifugo_sim as ds
+from daifugo_sim.records.checking import read, terms_of
+from daifugo_sim.records.quick import QuickCheck
+from tests.env.tables import OTHERS
+
+ODD = [
+    None,
+    True,
+    False,
+    1.0,
+    -1,
+    7,
+    2**70,
+    "",
+    "JK",
+    "JK JK",
+    "pass",
+    "3c 3c",
+    [],
+    {},
+    (0, "pass"),
+]
+
+
+def places(holder):
+    for key in holder if isinstance(holder, dict) else range(len(holder)):
+        yield holder, key
+        if isinstance(holder[key], dict | list):
+            yield from places(holder[key])
+
+
+def spoil(record, chance):
+    """Change one thing. Turns are many, so the other parts are picked apart from them."""
+    hand = chance.choice(record["hands"])
+    part = hand[chance.choice([*hand])] or hand
+    spots = [*places(part)] if chance.random() < 0.8 else [(hand, k) for k in hand]
+    holder, key = chance.choice([*spots, (record, "points"), (record["points"], 0)])
+    (other, its_key), way = chance.choice(spots), chance.randrange(6)
+    if way == 0:
+        del holder[key]
+    elif way == 1:
+        holder[key] = chance.choice(ODD)
+    elif way == 2 and isinstance(holder, list):
+        holder.insert(key, copy.deepcopy(holder[key]))
+    elif isinstance(holder[key], int):
+        holder[key] += chance.choice([-1, 1, -len(hand["deal"])])
+    elif way == 3 and isinstance(holder[key], str) and isinstance(other[its_key], str):
+        holder[key], _, card = holder[key].rpartition(" ")
+        other[its_key] += f" {card}"
+    else:
+        holder[key], other[its_key] = copy.deepcopy((other[its_key], holder[key]))
+
+
+@pytest.mark.parametrize("table", ["standard", "fallen-millionaire+suit-lock", *OTHERS])
+def test_it_never_passes_what_the_full_check_refuses(table):
+    chance, quick, refused = random.Random(table), QuickCheck(), 0
+    players = ds.Game(1, rules=table).rules.players
+    lineup = (["greedy", "random", "greedy"] * 2)[:players]
+    text = json.dumps(ds.replay(lineup, seed=1, rules=table, hands=2).to_record())
+    setup = terms_of(json.loads(text), None, False)[0]
+    assert quick.passes(json.loads(text), setup)
+    for _ in range(400):
+        spoil(record := json.loads(text), chance)
+        try:
+            read(record, None, implied_passes=False, may_stop=False)
+        except ds.RecordError:
+            assert not quick.passes(record, setup), record
+            refused += 1
+    assert refused > 200
+
+
+@pytest.mark.parametrize(
+    ("table", "seats"), [("uecda", [1, 2, 3, 4, 0]), ("players=5", [0, 2, 1, 3, 4])]
+)
+def test_a_deal_must_go_round_from_the_right_seat(table, seats):
+    """Each hand is legal in itself, so no later fault gives the deal away."""
+    verdicts, clauses, players = [], set(), ["greedy"] * 5
+    for number in range(10):
+        record = ds.replay(players, seed=1, match=number * 5, rules=table, hands=2).to_record()
+        first = record["hands"][0]
+        if table != "uecda":
+            deal = [first["deal"][seat] for seat in seats]
+            game = ds.Game.from_position(deal, seat=next(s for s in range(5) if "3d" in deal[s]))
+            turns = []
+            while not game.over:
+                turns.append([game.seat, game.ask("greedy")])
+                game.play(turns[-1][1])
+            record["hands"] = [{"deal": deal, "turns": turns}]
+        else:
+            turned = [[seats[seat], move] for seat, move in first["turns"]]
+            record["hands"][0] = {"deal": first["deal"][-1:] + first["deal"][:-1], "turns": turned}
+        del record["points"]
+        try:
+            verdicts.append(bool(read(record, None, implied_passes=False, may_stop=False)))
+        except ds.RecordError as error:
+            verdicts.append(False)
+            clauses.add(error.clause)
+        assert QuickCheck().passes(record, terms_of(record, None, False)[0]) == verdicts[-1]
+    assert clauses
+    assert clauses <= {"C4", "U3"}
