@@ -52,7 +52,7 @@ class _Job:
             return self.scored(play_chunk(self.plan, first, stop - first))
         chunks, lines, part = [], [], None
         if self.table:
-            from daifugo_sim.analysis.traces.parquet import PartWriter
+            from daifugo_sim.analysis.traces.parts import PartWriter
 
             part = PartWriter(self.table, self.plan)
         for chunk, logs in play_logged(self.plan, first, stop):

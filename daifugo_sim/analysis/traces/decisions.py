@@ -1,66 +1,81 @@
 """A row for each real choice, as learning code would have met it. The logs give the answers."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from daifugo_sim.analysis.frames import Columns
+from daifugo_sim.analysis.traces.parquet.pages import Lists
 from daifugo_sim.batch import scores
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.waiting.games import CALLER, Games
-from daifugo_sim.batch.waiting.stepping import Numbers, Records
+from daifugo_sim.batch.waiting.stepping import START, Numbers, Records, observe, play
 from daifugo_sim.core import outcome
 from daifugo_sim.core.cards import less
-from daifugo_sim.core.moves import as_group
-from daifugo_sim.core.state import read_table
+from daifugo_sim.core.moves import MAX_MOVES, Move, as_group
+from daifugo_sim.core.state import Record, read_table
 from daifugo_sim.jit.bits import lowest_bit
-from daifugo_sim.jit.compiling import kernel
+from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.players.encoding.actions import action_in, numbering_of
 
 
+Small = NDArray[np.int16]
+
+_MOST_GIFTS = 3  # cards given back in a hand
+
+
+@jitable
+def _answer_in(log: Record, game: Record) -> tuple[Move, int]:
+    """What was chosen, and at which turn. A gift has turn 0, and goes in written order."""
+    seen = game.match.seen
+    if seen.to_give:
+        return as_group(lowest_bit(less(log.gave[seen.seat], game.chosen))), 0
+    turn = read_table(seen.table).turn
+    return log.turns[turn, 1], turn + 1
+
+
 @kernel
-def _look_up(games: Records, which: Numbers, logs: Records, found: NDArray[np.int16]) -> None:
-    """Each decision's hand, turn, seat and action. A gift has turn 0, and goes in written order."""
-    for row, index in enumerate(which):
-        game, seen = games[index], games[index].match.seen
-        log, turn = logs[index, seen.hand_number - 1], read_table(seen.table).turn
-        move = log.turns[turn, 1]
-        if seen.to_give:
-            move, turn = as_group(lowest_bit(less(log.gave[seen.seat], game.chosen))), -1
-        found[row, 0], found[row, 1], found[row, 2] = seen.hand_number, turn + 1, seen.seat
-        found[row, 3] = action_in(numbering_of(seen.rules), move)
-
-
-def _steps(games: Games, logs: Records) -> Iterator[tuple[NDArray[Any], ...]]:
-    while len(which := np.flatnonzero(games.waits["asked"] == CALLER)):
-        found, legal = np.empty((len(which), 4), np.int16), games.legal(which)
-        _look_up(games.records, which, logs, found)
-        yield (
-            which,
-            found,
-            games.observe(which)[0],
-            games.waits["choices"][which],
-            legal[legal >= 0],
-        )
-        games.act(which, found[:, 3])
-
-
-def _lists(values: NDArray[np.int16], lengths: NDArray[Any]) -> Any:
-    kind = pa.list_(pa.field("element", pa.int16(), nullable=False))
-    return pa.ListArray.from_arrays(np.append(0, lengths.cumsum()), values, kind)
+def _answer_all(
+    arrays: tuple[Records, ...], logs: Records, observations: Small, found: Numbers
+) -> tuple[int, Small]:
+    """Play one game through each match in turn. It gives the number of rows, and their actions."""
+    games, waits = arrays[0], arrays[1]
+    game, seen, which, moves = (
+        games[0],
+        games[0].match.seen,
+        np.zeros(1, np.int64),
+        np.full(1, START),
+    )
+    random, legal, row, at = np.empty(1), np.empty(len(found) + MAX_MOVES, np.int16), 0, 0
+    for index in range(len(logs)):
+        play(which, moves, *arrays)
+        while waits[0].asked == CALLER:
+            observe(games, which, observations[row:], random)
+            choices = waits[0].choices
+            if at + choices > len(legal):
+                legal = np.concatenate((legal, legal))
+            for column in range(choices):
+                legal[at + column] = game.actions[column]
+            moves[0], turn = _answer_in(logs[index, seen.hand_number - 1], game)
+            action = action_in(numbering_of(seen.rules), moves[0])
+            found[row] = (index, seen.hand_number, turn, seen.seat, action, choices)
+            play(which, moves, *arrays)
+            row, at = row + 1, at + choices
+        game.number, moves[0] = game.number + 1, START
+    return row, legal[:at]
 
 
 def columns_of(plan: Plan, chunk: Chunk, logs: Records) -> Columns:
     """The observation, the legal actions, the action taken, and what the player went on to get."""
-    games = Games(Plan((), plan.setup), np.full((1, chunk.players), CALLER), len(logs))
-    games.begin(chunk.first)
-    which, found, seen, choices, legal = map(np.concatenate, zip(*_steps(games, logs), strict=True))
-    order = which.argsort(kind="stable")
-    which, (hand, turn, seat, action) = which[order], found[order].T.copy()
+    games = Games(Plan((), plan.setup), np.full((1, chunk.players), CALLER), 1)
+    games.records["seed"], games.records["number"] = plan.setup.seed, chunk.first
+    most, width = (outcome.TURNS.of(chunk.outcomes) + _MOST_GIFTS).sum(), len(games.spaces.low)
+    seen, found = np.empty((most, width), np.int16), np.empty((most, 6), np.int64)
+    count, legal = _answer_all(games.arrays, logs, seen, found)
+    which, (hand, turn, seat, action, choices) = (
+        found[:count, 0],
+        found[:count, 1:].T.astype(np.int16, order="C"),
+    )
     player = scores.pick(chunk.seatings[which], seat)
     got = scores.scores_of(chunk)[which, player]
     places = scores.pick(outcome.TITLES.of(chunk.outcomes)[which, hand - 1], seat)
@@ -71,8 +86,8 @@ def columns_of(plan: Plan, chunk: Chunk, logs: Records) -> Columns:
         "player": player,
         "strategy": player,
         "seat": seat.astype(np.int8),
-        "observation": _lists(seen[order].ravel(), np.full(len(seen), seen.shape[1])),
-        "legal_actions": _lists(legal.astype(np.int16), choices).take(order),
+        "observation": Lists(seen[:count].ravel(), np.full(count, width)),
+        "legal_actions": Lists(legal, choices),
         "action": action,
         "move": games.spaces.actions[action],
         "hand_points": chunk.points_for(places),

@@ -61,6 +61,11 @@ class Games:
         lineups = entries.astype(PLAYER)[self._tables]
         return lineups, {index: self.plan.players[index] for index in firsts.values()}
 
+    @property
+    def arrays(self) -> tuple[Any, ...]:
+        """What `stepping.play` takes after the games and their moves."""
+        return self.records, self.waits, self._shared, self._seated[0], self.outcomes, self.logs
+
     def start(self, which: Numbers) -> None:
         """Begin the match of each game's seed and number, and play on as `act` does."""
         self._play(which, np.full(len(which), START))
@@ -110,10 +115,10 @@ class Games:
                     is_busy = True
 
     def _step(self, which: Numbers, moves: Numbers) -> None:
-        shared, arrays = self._shared, (self._seated[0], self.outcomes, self.logs)
+        shared, arrays = self._shared, self.arrays
         shared["current"] = NO_GAME
         try:
-            if stepping.play(self.records, self.waits, which, moves, shared, *arrays):
+            if stepping.play(which, moves, *arrays):
                 return
         except Exception as error:
             if shared[0].current == NO_GAME:  # the kernel never ran, so no strategy did

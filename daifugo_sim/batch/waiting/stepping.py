@@ -81,10 +81,10 @@ def _play_on(match: Record, shared: Record, outcomes: Numbers, logs: Records) ->
 
 @kernel
 def play(
-    games: Records,
-    waits: Records,
     which: Numbers,
     moves: Numbers,
+    games: Records,
+    waits: Records,
     boxed: Records,
     lineups: Records,
     outcomes: Numbers,
