@@ -51,6 +51,20 @@ def like(given: tuple[Any, ...], results: Any) -> Any:
     return pandas.DataFrame(results, first.index, getattr(first, "columns", None), copy=False)
 
 
+def joined_texts(
+    texts: list[str], picks: NDArray[np.integer], lengths: NDArray[np.integer], between: str
+) -> Any:
+    """An array of strings, each made of the next so many of the texts that are picked."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    pieces = pa.array(texts, pa.large_string()).take(picks)
+    lists = pa.LargeListArray.from_arrays(np.append(0, lengths.cumsum()), pieces)
+    return pc.binary_join(lists, pa.scalar(between, pa.large_string())).to_numpy(
+        zero_copy_only=False
+    )
+
+
 def for_each_distinct(function: Callable[[Any], Any], values: NDArray[Any], kind: type) -> Any:
     """An array of a function's results. It is called once for each different value."""
     import pandas as pd

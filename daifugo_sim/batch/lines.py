@@ -6,11 +6,13 @@ These are the bytes that `json.dumps` makes of `writing.record_of`, and a test h
 import functools
 import json
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from daifugo_sim.arrays import for_each_distinct
+from daifugo_sim.arrays import joined_texts
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.scores import pick, seats_by_title
@@ -18,20 +20,22 @@ from daifugo_sim.core import outcome
 from daifugo_sim.core.course import exchange_ways
 from daifugo_sim.core.dealing import NO_TITLES
 from daifugo_sim.core.rules import format_for
-from daifugo_sim.notation.cards import format_cards, format_each, format_move
+from daifugo_sim.notation.cards import format_each, format_move
 
 
-def _turns(chunk: Chunk, logs: NDArray[np.record]) -> Iterator[str]:
+def _turns(chunk: Chunk, logs: NDArray[np.record]) -> Any:
     """Each hand's turns."""
     counts = outcome.TURNS.of(chunk.outcomes).ravel()
     longest = counts.max()
     taken = (np.arange(longest) < counts[:, None]).ravel()
     seats, moves = logs["turns"][:, :, :longest].reshape(-1, 2).compress(taken, axis=0).T
-    pieces = np.empty((len(seats), 2), object)
-    pieces[:, 0] = np.array([f', [{seat}, "' for seat in range(chunk.players)], object)[seats]
-    pieces[:, 1] = for_each_distinct(lambda move: f'{format_move(move)}"]', moves, object)
-    flat, stops = pieces.ravel().tolist(), (2 * counts.cumsum()).tolist()
-    return ("".join(flat[start:stop])[2:] for start, stop in zip([0, *stops], stops, strict=False))
+    codes, distinct = pd.factorize(moves)
+    texts = [
+        f'[{seat}, "{text}"]'
+        for text in map(format_move, distinct.tolist())
+        for seat in range(chunk.players)
+    ]
+    return joined_texts(texts, codes * chunk.players + seats, counts, ", ")
 
 
 @functools.cache
@@ -43,10 +47,12 @@ def _exchange(titles: int, players: int) -> str:
 
 def _hands(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Iterator[str]:
     players, has_exchange = chunk.players, not plan.setup.rules.no_exchange
-    deals = format_each(logs["dealt"][..., :players].reshape(-1, players)).tolist()
-    gifts = for_each_distinct(format_cards, logs["gave"][..., :players], object)
+    deals, gifts = (
+        format_each(logs[name][..., :players].reshape(-1, players)).tolist()
+        for name in ("dealt", "gave")
+    )
     finishes = seats_by_title(chunk).reshape(-1, players).tolist()
-    parts = deals, logs["last_titles"].ravel().tolist(), gifts.reshape(-1, players).tolist()
+    parts = deals, logs["last_titles"].ravel().tolist(), gifts
     for deal, titles, gave, turns, finish in zip(
         *parts, _turns(chunk, logs), finishes, strict=True
     ):

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from daifugo_sim.arrays import ONE, for_each_distinct, is_many, like, words_of
+from daifugo_sim.arrays import ONE, for_each_distinct, is_many, joined_texts, like, words_of
 from daifugo_sim.core.cards import (
     CARDS,
     RANKS,
@@ -151,20 +151,17 @@ def _is_several(value: Any) -> bool:
 
 
 @functools.cache
-def _texts_by_byte() -> Any:
-    texts = [
-        [f" {format_cards(byte << 8 * at)}".rstrip() for byte in range(256)] for at in range(8)
-    ]
-    return np.array(texts, object)
+def _texts_by_byte() -> list[str]:
+    return [format_cards(byte << 8 * at) for at in range(8) for byte in range(256)]
 
 
 def format_each(many: Any) -> Any:
     """`format_cards` for an array or a Series."""
     words = (words_of(many) & CARDS).astype("<i8", order="C")
-    pieces = _texts_by_byte()[np.arange(8), words.reshape(-1, 1).view(np.uint8)].tolist()
-    return like(
-        (many,), np.array(["".join(row)[1:] for row in pieces], object).reshape(words.shape)
-    )
+    parts = words.reshape(-1, 1).view(np.uint8)
+    rows, places = np.nonzero(parts)
+    picks, lengths = parts[rows, places] + 256 * places, np.bincount(rows, minlength=len(parts))
+    return like((many,), joined_texts(_texts_by_byte(), picks, lengths, " ").reshape(words.shape))
 
 
 def format_cards(cards: Cards) -> str:

@@ -11,7 +11,7 @@ import re
 import reprlib
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TextIO
 
 from daifugo_sim.errors import InputError, RecordError
@@ -24,6 +24,10 @@ MAX_DEPTH = 50
 Source = PathLike | Json
 """A file of records, or one record."""
 
+Found = Json | RecordError
+Skips = Callable[[str], bool] | None
+
+_LONGEST_SKIPPED = 1 << 18  # characters: a file of one line is not searched to its end each time
 _FIRST_WINDOW = 1 << 14  # characters: two usual records
 _LOST = "\udcff"  # stands for bytes that cannot be decoded, since no decoder gives it
 _NOT_UNICODE = (
@@ -56,7 +60,7 @@ def _opened(path: PathLike) -> Iterator[TextIO]:
         yield text
 
 
-def _too_deep(record: Any) -> bool:
+def is_too_deep(record: Any) -> bool:
     """Whether keys of a record's own nest too far. The format's own keys are checked by type."""
     level = [record]
     for _ in range(MAX_DEPTH):
@@ -99,7 +103,7 @@ def _decode(buffer: str, start: int, line: int) -> tuple[Json | RecordError, int
     """The record that starts here, or what is wrong with it, and where it ends."""
     try:
         record, end = _parse(buffer, start)
-        too_deep = type(record) is dict and _too_deep(record)
+        too_deep = type(record) is dict and is_too_deep(record)
     except RecursionError:
         too_deep = True
     except ValueError as error:
@@ -116,7 +120,7 @@ def _decode(buffer: str, start: int, line: int) -> tuple[Json | RecordError, int
     return record, end
 
 
-def _split(text: TextIO, name: str, keeps_text: bool) -> Iterator[tuple[int, Json | RecordError]]:
+def _split(text: TextIO, name: str, keeps_text: bool, skips: Skips) -> Iterator[tuple[int, Found]]:
     buffer, at, line, found, more, has_warned = "", 0, 1, False, True, False
     while more or at < len(buffer):
         if more and len(buffer) - at <= MAX_CHARACTERS:
@@ -132,6 +136,10 @@ def _split(text: TextIO, name: str, keeps_text: bool) -> Iterator[tuple[int, Jso
                     f"{name} does not hold match records, which are JSON objects: "
                     f"line {line} has {start!r}."
                 )
+            end = buffer.find("\n", at, at + _LONGEST_SKIPPED) if skips else -1
+            if skips and end > at and _LOST not in (whole := buffer[at:end]) and skips(whole):
+                found, line, at = True, line + 1, end + 1
+                continue
             record, end = _decode(buffer, at, line)
             if buffer.find(_LOST, at, end) >= 0:
                 if keeps_text or isinstance(record, RecordError):
@@ -146,10 +154,13 @@ def _split(text: TextIO, name: str, keeps_text: bool) -> Iterator[tuple[int, Jso
         raise InputError(f"{name} is empty: it holds no match records.")
 
 
-def scan(source: Source, keeps_text: bool) -> Iterator[tuple[int | None, Json | RecordError]]:
+def scan(
+    source: Source, keeps_text: bool, skips: Skips = None
+) -> Iterator[tuple[int | None, Found]]:
     """Each record with its line, or in its place the reason that it cannot be read.
 
     Text that cannot be decoded is such a reason if the caller `keeps_text`, and else a warning.
+    `skips` is first shown the rest of a record's line, and says whether it has dealt with that.
     """
     if isinstance(source, dict):
         yield None, source
@@ -158,7 +169,7 @@ def scan(source: Source, keeps_text: bool) -> Iterator[tuple[int | None, Json | 
     name = "Standard input" if path == "-" else path
     try:
         with _opened(path) as text:
-            yield from _split(text, name, keeps_text)
+            yield from _split(text, name, keeps_text, skips)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(
             f"Cannot read {name}: {getattr(error, 'strerror', None) or error}."

@@ -86,7 +86,7 @@ def _is_turn(turn: Any, players: int) -> bool:
     )
 
 
-def as_array(turns: list[Any], rules: Masks) -> NDArray[np.int64]:
+def _as_array(turns: list[Any], rules: Masks) -> NDArray[np.int64]:
     """A row of seats and a row of moves. A turn that cannot be read gets a move never legal."""
     moves = _moves_by_text(spelling_at(rules))
     with contextlib.suppress(TypeError, ValueError, OverflowError):  # all at once, if all are sound
@@ -174,7 +174,7 @@ def follow_turns(course: Course, turns: list[Any], implied: bool) -> None:
             "Under uecda a leader may pass and a player may cover their own play, so passes cannot "
             "be inferred. Record them, and leave out --implied-passes."
         )
-    array, start = as_array(turns[: MAX_TURNS + 1], course.rules), bytes(course.memory)
+    array, start = _as_array(turns[: MAX_TURNS + 1], course.rules), bytes(course.memory)
 
     def attempt(leads: int) -> int:
         course.memory[:] = start

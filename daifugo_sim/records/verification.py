@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from daifugo_sim.errors import RecordError
 from daifugo_sim.notation.rules import RulesLike, rules_from
-from daifugo_sim.records.checking import read, terms_of
+from daifugo_sim.records.checking import read
 from daifugo_sim.records.quick import QuickCheck
 from daifugo_sim.records.reading import Source, scan
 
@@ -39,16 +39,16 @@ def verify(
     `on_problem` is given each fault in place of the result's list, so that memory stays constant.
     """
     rules = rules_from(rules)
-    result, quick = Verification(), QuickCheck()
-    for line, record in scan(path, keeps_text=False):
+    result, quick = Verification(), QuickCheck(rules)
+    for line, record in scan(path, False, None if implied_passes else quick.passes):
         result.checked += 1
         try:
             if isinstance(record, RecordError):
                 raise record
-            if implied_passes or not quick.passes(record, terms_of(record, rules, False)[0]):
-                read(record, rules, implied_passes, may_stop=False)
+            read(record, rules, implied_passes, may_stop=False)
         except RecordError as error:
             error.line = line
             result.bad += 1
             (on_problem or result.problems.append)(error.with_traceback(None))
+    result.checked += quick.passed
     return result

@@ -7,7 +7,7 @@ import random
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.records.checking import read, terms_of
+from daifugo_sim.records.checking import read
 from daifugo_sim.records.quick import QuickCheck
 from tests.env.tables import OTHERS
 
@@ -61,20 +61,50 @@ def spoil(record, chance):
 
 @pytest.mark.parametrize("table", ["standard", "fallen-millionaire+suit-lock", *OTHERS])
 def test_it_never_passes_what_the_full_check_refuses(table):
-    chance, quick, refused = random.Random(table), QuickCheck(), 0
+    chance, quick, refused = random.Random(table), QuickCheck(ds.Rules()), 0
     players = ds.Game(1, rules=table).rules.players
     lineup = (["greedy", "random", "greedy"] * 2)[:players]
     text = json.dumps(ds.replay(lineup, seed=1, rules=table, hands=2).to_record())
-    setup = terms_of(json.loads(text), None, False)[0]
-    assert quick.passes(json.loads(text), setup)
+    assert quick.passes(text)
+    assert quick.passes(json.dumps(json.loads(text), separators=(",", ":")))
     for _ in range(400):
         spoil(record := json.loads(text), chance)
         try:
-            read(record, None, implied_passes=False, may_stop=False)
+            read(json.loads(json.dumps(record)), None, implied_passes=False, may_stop=False)
         except ds.RecordError:
-            assert not quick.passes(record, setup), record
+            assert not quick.passes(json.dumps(record)), record
             refused += 1
     assert refused > 200
+
+
+def test_a_file_gets_the_verdicts_of_the_full_check(tmp_path, monkeypatch):
+    """Here the text is spoiled, so that the turns may be cut from the wrong place."""
+    chance, text = random.Random(1), json.dumps(ds.replay(["random"] * 4, seed=1).to_record())
+    lines = [
+        text.replace('"turns"', '"turns": NaN, "own \\"turns"'),
+        text.replace('"turns"', '"own": {"turns"').replace("]]", ']]}, "turns": NaN'),
+        text.replace('"finish"', '"turns": null, "finish"'),
+        text.replace('"seed"', f'"own": {"[" * 60}{"]" * 60}, "seed"'),
+    ]
+    for _ in range(300):
+        at = chance.randrange(len(text))
+        lines.append(
+            text[:at] + chance.choice(["", " ", *'[]{}",|0']) + text[at + chance.randrange(2) :]
+        )
+
+    def verdict(line):
+        (file := tmp_path / "records").write_text(f"{text}\n{line}\n{text}\n")
+        try:
+            result = ds.verify(file)
+        except ds.InputError as error:
+            return str(error)
+        return result.checked, [*map(str, result.problems)]
+
+    quickly = [*map(verdict, lines)]
+    monkeypatch.setattr(QuickCheck, "passes", lambda self, line: False)
+    assert quickly == [*map(verdict, lines)]
+    assert (3, []) not in quickly[:4]
+    assert (3, []) in quickly
 
 
 @pytest.mark.parametrize(
@@ -103,6 +133,6 @@ def test_a_deal_must_go_round_from_the_right_seat(table, seats):
         except ds.RecordError as error:
             verdicts.append(False)
             clauses.add(error.clause)
-        assert QuickCheck().passes(record, terms_of(record, None, False)[0]) == verdicts[-1]
+        assert QuickCheck(ds.Rules()).passes(json.dumps(record)) == verdicts[-1]
     assert clauses
     assert clauses <= {"C4", "U3"}

@@ -1,5 +1,7 @@
 """A row for each real choice, as learning code would have met it. The logs give the answers."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,7 +20,6 @@ from daifugo_sim.jit.bits import lowest_bit
 from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.players.encoding.actions import action_in, numbering_of
 
-
 Small = NDArray[np.int16]
 
 _MOST_GIFTS = 3  # cards given back in a hand
@@ -36,17 +37,13 @@ def _answer_in(log: Record, game: Record) -> tuple[Move, int]:
 
 @kernel
 def _answer_all(
-    arrays: tuple[Records, ...], logs: Records, observations: Small, found: Numbers
+    arrays: Any, logs: Records, observations: Small, found: Numbers
 ) -> tuple[int, Small]:
     """Play one game through each match in turn. It gives the number of rows, and their actions."""
     games, waits = arrays[0], arrays[1]
-    game, seen, which, moves = (
-        games[0],
-        games[0].match.seen,
-        np.zeros(1, np.int64),
-        np.full(1, START),
-    )
-    random, legal, row, at = np.empty(1), np.empty(len(found) + MAX_MOVES, np.int16), 0, 0
+    game, seen = games[0], games[0].match.seen
+    which, moves, random = np.zeros(1, np.int64), np.full(1, START), np.empty(1)
+    legal, row, at = np.empty(len(found) + MAX_MOVES, np.int16), 0, 0
     for index in range(len(logs)):
         play(which, moves, *arrays)
         while waits[0].asked == CALLER:
@@ -72,10 +69,8 @@ def columns_of(plan: Plan, chunk: Chunk, logs: Records) -> Columns:
     most, width = (outcome.TURNS.of(chunk.outcomes) + _MOST_GIFTS).sum(), len(games.spaces.low)
     seen, found = np.empty((most, width), np.int16), np.empty((most, 6), np.int64)
     count, legal = _answer_all(games.arrays, logs, seen, found)
-    which, (hand, turn, seat, action, choices) = (
-        found[:count, 0],
-        found[:count, 1:].T.astype(np.int16, order="C"),
-    )
+    which = found[:count, 0]
+    hand, turn, seat, action, choices = found[:count, 1:].T.astype(np.int16, order="C")
     player = scores.pick(chunk.seatings[which], seat)
     got = scores.scores_of(chunk)[which, player]
     places = scores.pick(outcome.TITLES.of(chunk.outcomes)[which, hand - 1], seat)

@@ -15,6 +15,7 @@ from daifugo_sim.players.view import View, seen_by, table_of, widest
 _FIRST_LENGTH = len(layout_of(Rules()).low)
 _LENGTHS = np.array([len(layout_of(Rules(players=n, jokers=2)).low) for n in range(3, 7)])
 _UECDA_LENGTH = len(layout_of(Rules(uecda=True)).low)
+_BITS_OF = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(np.int16)
 
 
 @jitable
@@ -23,6 +24,18 @@ def _put_bits(out: Observation, at: int, bits: int, count: int) -> int:
     for bit in range(count):
         part[bit] = bits >> bit & 1
     return at + count
+
+
+@jitable
+def _put_cards(out: Observation, at: int, held: Cards) -> int:
+    """It goes by whole bytes, so it writes past its end. Later fields write over that."""
+    part = out[at:]
+    for start in range(0, REAL_CARDS, 8):
+        bits = _BITS_OF[held >> start & 255]
+        for bit in range(8):
+            part[start + bit] = bits[bit]
+    part[REAL_CARDS] = jokers_in(held)
+    return at + REAL_CARDS + 1
 
 
 @jitable
@@ -63,7 +76,7 @@ def write(view: View, chosen: Cards, out: Observation) -> None:
     at, top, on = 0, view.table, view.rules
     hand, gave = less(view.hand, chosen), together(view.gave, chosen)
     for held in (hand, cards(top), view.unseen, gave, view.received):
-        at = _put_numbers(out, _put_bits(out, at, held, REAL_CARDS), (jokers_in(held),))
+        at = _put_cards(out, at, held)
     at = _put_bits(out, at, view.locked_suits, 4)
     at = _put_numbers(
         out, at, (on.jack_back, on.suit_lock, on.spade_three, on.fallen_millionaire, on.no_exchange)

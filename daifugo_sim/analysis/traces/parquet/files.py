@@ -50,7 +50,7 @@ def _arrow_field(name: str, column: Column) -> Any:
 
 
 class ParquetFile:
-    """It takes groups of rows that all have the same columns, and keeps only what they encode to."""
+    """It takes groups of rows with the same columns, and keeps only what they encode to."""
 
     def __init__(self) -> None:
         self._content, self._groups = io.BytesIO(), list[Struct]()
@@ -64,10 +64,8 @@ class ParquetFile:
             self._schema = [{4: b"schema", 5: len(columns)}, *inner]
             fields = [_arrow_field(*pair) for pair in columns.items()]
             self._arrow_schema = base64.b64encode(pa.schema(fields).serialize())
-        chunks, first = (
-            [self._add_column(*pair) for pair in columns.items()],
-            [*columns.values()][0],
-        )
+        chunks = [self._add_column(*pair) for pair in columns.items()]
+        first = next(iter(columns.values()))
         chunks[0][12] = {3: Long(0), 5: first[-1].tobytes(), 6: first[0].tobytes()}
         wrapped, size = [{2: Long(0), 3: each} for each in chunks], sum(each[6] for each in chunks)
         self._groups.append({1: wrapped, 2: Long(size), 3: Long(len(first))})
