@@ -11,14 +11,16 @@ from daifugo_sim.batch import scores
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.waiting.games import CALLER, Games
-from daifugo_sim.batch.waiting.stepping import START, Numbers, Records, observe, play
+from daifugo_sim.batch.waiting.stepping import OVER, START, Numbers, Records, advance
 from daifugo_sim.core import outcome
+from daifugo_sim.core.calling import view_of
 from daifugo_sim.core.cards import less
 from daifugo_sim.core.moves import MAX_MOVES, Move, as_group
 from daifugo_sim.core.state import Record, read_table
 from daifugo_sim.jit.bits import lowest_bit
 from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.players.encoding.actions import action_in, numbering_of
+from daifugo_sim.players.encoding.observations import write
 
 Small = NDArray[np.int16]
 
@@ -40,25 +42,23 @@ def _answer_all(
     arrays: Any, logs: Records, observations: Small, found: Numbers
 ) -> tuple[int, Small]:
     """Play one game through each match in turn. It gives the number of rows, and their actions."""
-    games, waits = arrays[0], arrays[1]
-    game, seen = games[0], games[0].match.seen
-    which, moves, random = np.zeros(1, np.int64), np.full(1, START), np.empty(1)
-    legal, row, at = np.empty(len(found) + MAX_MOVES, np.int16), 0, 0
-    for index in range(len(logs)):
-        play(which, moves, *arrays)
-        while waits[0].asked == CALLER:
-            observe(games, which, observations[row:], random)
-            choices = waits[0].choices
-            if at + choices > len(legal):
-                legal = np.concatenate((legal, legal))
-            for column in range(choices):
-                legal[at + column] = game.actions[column]
-            moves[0], turn = _answer_in(logs[index, seen.hand_number - 1], game)
-            action = action_in(numbering_of(seen.rules), moves[0])
-            found[row] = (index, seen.hand_number, turn, seen.seat, action, choices)
-            play(which, moves, *arrays)
-            row, at = row + 1, at + choices
-        game.number, moves[0] = game.number + 1, START
+    games, waits, boxed, lineups, no_outcomes, no_logs = arrays
+    game, wait, seen, lineup = games[0], waits[0], games[0].match.seen, lineups[0]
+    legal, row, at, index, move = np.empty(len(found) + MAX_MOVES, np.int16), 0, 0, 0, START
+    while index < len(logs):
+        advance(game, wait, move, boxed[0], lineup, no_outcomes, no_logs)
+        if wait.asked == OVER:
+            game.number, index, move = game.number + 1, index + 1, START
+            continue
+        write(view_of(seen, game.match.scratch[seen.seat]), game.chosen, observations[row])
+        if at + wait.choices > len(legal):
+            legal = np.concatenate((legal, legal))
+        for column in range(wait.choices):
+            legal[at + column] = game.actions[column]
+        move, turn = _answer_in(logs[index, seen.hand_number - 1], game)
+        action = action_in(numbering_of(seen.rules), move)
+        found[row] = (index, seen.hand_number, turn, seen.seat, action, wait.choices)
+        row, at = row + 1, at + wait.choices
     return row, legal[:at]
 
 

@@ -79,6 +79,30 @@ def _play_on(match: Record, shared: Record, outcomes: Numbers, logs: Records) ->
         deal_next(match, seen.rules)
 
 
+@jitable
+def advance(
+    game: Record,
+    wait: Record,
+    move: Move,
+    shared: Record,
+    lineup: Records,
+    outcomes: Numbers,
+    logs: Records,
+) -> bool:
+    """What `play` does for each game."""
+    match = game.match
+    _make(game, move, shared.balanced)
+    seat_players(shared.seated, lineup, match.seating)
+    status = _play_on(match, shared, outcomes, logs)
+    if status == HAND_OVER:  # seat 0 sees the end, with a pass so that a sampler has a choice
+        look(match, 0, match.seen.rules)
+        wait.asked, wait.choices, game.actions[0] = OVER, 1, 0
+    elif status != ILLEGAL:
+        wait.asked = shared.seated.players[match.seen.seat].values
+        wait.choices = list_actions(match, shared.offer, game.chosen, game.actions)
+    return status != ILLEGAL
+
+
 @kernel
 def play(
     which: Numbers,
@@ -96,19 +120,10 @@ def play(
     """
     shared = boxed[0]
     for row, index in enumerate(which):
-        game, wait, match = games[index], waits[index], games[index].match
-        shared.current, block = index, index // match.seen.rules.players
-        _make(game, moves[row], shared.balanced)
-        seat_players(shared.seated, lineups[block % len(lineups)], match.seating)
-        status = _play_on(match, shared, outcomes, logs)
-        if status == ILLEGAL:
+        shared.current, block = index, index // games[index].match.seen.rules.players
+        lineup = lineups[block % len(lineups)]
+        if not advance(games[index], waits[index], moves[row], shared, lineup, outcomes, logs):
             return False
-        if status == HAND_OVER:  # seat 0 sees the end, with a pass so that a sampler has a choice
-            look(match, 0, match.seen.rules)
-            wait.asked, wait.choices, game.actions[0] = OVER, 1, 0
-        else:
-            wait.asked = shared.seated.players[match.seen.seat].values
-            wait.choices = list_actions(match, shared.offer, game.chosen, game.actions)
     shared.current = NO_GAME
     return True
 

@@ -55,7 +55,7 @@ def _indices(codes: NDArray[Any]) -> list[Any]:
 
 def _range_of(values: NDArray[Any]) -> tuple[Page, Callable[[NDArray[Any]], list[Any]]]:
     """The format has no integer below 32 bits. So these get a dictionary, and a way into it."""
-    span = np.arange(values.min(), int(values.max()) + 1, dtype=np.int32)
+    span = np.arange(int(values.min()), int(values.max()) + 1, dtype=np.int32)
     kind = np.uint8 if len(span) <= 256 else np.uint16
     low = span[0].astype(kind)
     return Page(len(span), None, span.tobytes()), lambda some: _indices(some.astype(kind) - low)
