@@ -67,7 +67,7 @@ def batches() -> Iterator[Row]:
 
 
 def memory() -> Iterator[Row]:
-    """The peak memory of exporting 1 M matches and 10 M. It takes minutes, and 40 GB of disk."""
+    """The peak memory of exporting 1 M matches and 10 M. It takes minutes, and 20 GB of disk."""
     with tempfile.TemporaryDirectory() as parent:
         for table in ("deals", "turns"):
             folder, peaks = Path(parent, table), []

@@ -34,7 +34,7 @@ def cells(column):
     return [None if pd.isna(cell) else cell for cell in column.tolist()]
 
 
-@pytest.mark.parametrize("sizes", [[1], [7, 8, 9], [1024, 1025, 3000], range(1, 20)])
+@pytest.mark.parametrize("sizes", [[1], [7, 8, 9], [4096, 4097, 9000], range(1, 20)])
 def test_every_kind_of_column_comes_back(tmp_path, sizes):
     random, file, path = np.random.default_rng(1), ParquetFile(), tmp_path / "table.parquet"
     for group in (groups := [group_of(rows, random) for rows in sizes]):

@@ -1,7 +1,6 @@
 """A Parquet file in memory: its groups of rows, and the footer that describes them."""
 
 import base64
-import io
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -53,9 +52,8 @@ class ParquetFile:
     """It takes groups of rows with the same columns, and keeps only what they encode to."""
 
     def __init__(self) -> None:
-        self._content, self._groups = io.BytesIO(), list[Struct]()
+        self._pieces, self._length, self._groups = [_MAGIC], len(_MAGIC), list[Struct]()
         self._schema, self._arrow_schema = list[Struct](), b""
-        self._content.write(_MAGIC)
 
     def add(self, columns: Mapping[str, Any]) -> None:
         """Write a group. Readers can skip it by the range of its first column, which must rise."""
@@ -73,7 +71,7 @@ class ParquetFile:
     def _add_column(self, name: str, column: Column) -> Struct:
         elements, starts, values, size = [*_elements(name, column)], dict[int | None, Long](), 0, 0
         for page in pages_of(column):
-            starts.setdefault(page.encoding, Long(self._content.tell()))
+            starts.setdefault(page.encoding, Long(self._length))
             values += 0 if page.encoding is None else page.values
             size += self._add_page(page)
         return {
@@ -83,20 +81,21 @@ class ParquetFile:
             4: _SNAPPY,
             5: Long(values),
             6: Long(size),
-            7: Long(self._content.tell() - min(starts.values())),
+            7: Long(self._length - min(starts.values())),
             9: starts[page.encoding],
             11: starts.get(None),
         }
 
     def _add_page(self, page: Page) -> int:
         """The result is its size before compression."""
-        squeezed = _CODEC.compress(page.content)
+        squeezed = _CODEC.compress(page.content, asbytes=True)
         if page.encoding is None:
             kind, details = _DICTIONARY_PAGE, {7: {1: page.values, 2: PLAIN}}
         else:
             kind, details = _DATA_PAGE, {5: {1: page.values, 2: page.encoding, 3: RUNS, 4: RUNS}}
         header = encode({1: kind, 2: len(page.content), 3: len(squeezed)} | details)
-        self._content.writelines([header, squeezed])
+        self._pieces += header, squeezed
+        self._length += len(header) + len(squeezed)
         return len(header) + len(page.content)
 
     def finish(self, metadata: Mapping[bytes, bytes]) -> bytes:
@@ -111,6 +110,5 @@ class ParquetFile:
             6: b"daifugo-sim",
             7: [{1: {}}] * len(self._groups[0][1]),  # each column sorts as its type does
         }
-        length = self._content.write(encode(footer))
-        self._content.write(length.to_bytes(4, "little") + _MAGIC)
-        return self._content.getvalue()
+        ending = encode(footer)
+        return b"".join([*self._pieces, ending, len(ending).to_bytes(4, "little"), _MAGIC])

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from daifugo_sim.analysis.traces.parquet.thrift import varint
 
 PLAIN, RUNS, BY_DICTIONARY = 0, 3, 8  # the format's numbers for its encodings
-_LISTS_IN_A_PAGE = 1024  # of observations, these fit in the processor's cache
+_LISTS_IN_A_PAGE = 4096  # of observations, these fit in the processor's cache
 
 
 @dataclasses.dataclass(frozen=True)
