@@ -186,11 +186,8 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """For each game, which actions are legal now."""
-        legal = self.legal_actions()
-        masks = np.zeros((self.num_envs, len(self.spaces.actions)), np.bool_)
-        games, columns = np.nonzero(legal >= 0)
-        masks[games, legal[games, columns]] = True
-        return masks
+        self._require_reset()
+        return self._games.masks()
 
     def _refusal(self, index: int, action: int) -> InputError:
         last = len(self.spaces.actions) - 1

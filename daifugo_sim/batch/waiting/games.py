@@ -92,6 +92,12 @@ class Games:
         stepping.list_legal(self.records, self.waits, which, actions)
         return actions
 
+    def masks(self) -> NDArray[np.bool_]:
+        """For every game, which actions are legal."""
+        masks = np.zeros((len(self.records), len(self.spaces.actions)), np.bool_)
+        stepping.mark_legal(self.records, self.waits, masks)
+        return masks
+
     def first_illegal(self, which: Numbers, actions: Numbers) -> int | None:
         """The row of the first action that is illegal in its game."""
         row = stepping.first_illegal(self.records, self.waits, which, actions)

@@ -152,6 +152,14 @@ def list_legal(games: Records, waits: Records, which: Numbers, actions: Numbers)
 
 
 @kernel
+def mark_legal(games: Records, waits: Records, masks: NDArray[np.bool_]) -> None:
+    """Set the legal actions in each game's row."""
+    for index in range(len(games)):
+        for column in range(waits[index].choices):
+            masks[index, games[index].actions[column]] = True
+
+
+@kernel
 def first_illegal(games: Records, waits: Records, which: Numbers, actions: Numbers) -> int:
     """The row of the first action that its game does not allow, or -1."""
     for row, index in enumerate(which):
