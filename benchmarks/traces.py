@@ -28,6 +28,11 @@ def _export_rate(table: str, matches: int) -> float:
         return matches / seconds(export)
 
 
+def _record_rate(file: Path, matches: int) -> float:
+    file.unlink(missing_ok=True)  # or the lines would only be compared with those that are there
+    return match_rate(named("gggg"), matches, record=file)
+
+
 def speed() -> Iterator[Row]:
     """Four `greedy` on one thread, as a share of the C baseline's matches a second."""
     with tempfile.TemporaryDirectory() as folder:
@@ -38,7 +43,7 @@ def speed() -> Iterator[Row]:
             "export of deals": (partial(_export_rate, "deals", 100_000), ""),
             "export of turns": (partial(_export_rate, "turns", 20_000), "0.15×"),
             "export of decisions": (partial(_export_rate, "decisions", 5000), "0.04×"),
-            "--record": (partial(match_rate, named("gggg"), lines, record=file), "0.15×"),
+            "--record": (partial(_record_rate, file, lines), "0.15×"),
             "verify": (lambda: lines / seconds(partial(ds.verify, file)), "0.06×"),
         }
         for what, (rate, target) in rates.items():
