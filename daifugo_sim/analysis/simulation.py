@@ -223,7 +223,10 @@ def _run(
             plan = collector.saved.plan
         announce(plan.setup, seed)
         job = _Job(plan, keep or out is not None, record is not None, table)
-        entries = [*map(entry_of, plan.players)]  # now, before play can change what they read
+        origin = None
+        if keep:  # the players are hashed now, before play can change what they read
+            entries = [*map(entry_of, plan.players)]
+            origin = Origin(entries, plan.strategies, trust_code, True, threads, progress)
         chunks = _chunks(runner, job, collector.saved, cap, looks=precision is not None)
         runner.add_up(chunks, collector.add, cap, collector.needed if precision else None)
         if collector.saved:
@@ -239,6 +242,5 @@ def _run(
     names = [strategy.name for strategy in plan.strategies]
     source = None if collector.kept is None else collector.kept.copy
     found = collector.played, source, collector.scores, runner.interrupted, notes
-    origin = Origin(entries, plan.strategies, trust_code, True, threads, progress) if keep else None
     results = Results(names, plan.setup, *found, programs.rows_of(runner.conduct), origin)
     return runner.deliver(results)

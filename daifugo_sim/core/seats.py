@@ -43,6 +43,11 @@ def seat_with(packed: int, entry: int) -> int:
     return lowest_index(~((packed ^ entry * EACH_NIBBLE) + 7 * EACH_NIBBLE) & 8 * EACH_NIBBLE) >> 2
 
 
+def seats_in_order(packed: int, players: int) -> list[int]:
+    """The seat with each entry, from 0 on."""
+    return [seat_with(packed, entry) for entry in range(players)]
+
+
 def packed_by_seat(entries: Iterable[int]) -> int:
     """The word with these nibbles, from seat 0 on."""
     return sum(int(entry) << 4 * seat for seat, entry in enumerate(entries))

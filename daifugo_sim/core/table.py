@@ -7,7 +7,14 @@ from daifugo_sim.core.effects import Effects, effects_of
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import PASS, Move, cards
 from daifugo_sim.core.plays import play_of
-from daifugo_sim.core.seats import EACH_NIBBLE, MAX_SEATS, going_round, of_seat, seat_bit, seat_with
+from daifugo_sim.core.seats import (
+    EACH_NIBBLE,
+    MAX_SEATS,
+    going_round,
+    of_seat,
+    seat_bit,
+    seats_in_order,
+)
 from daifugo_sim.jit.bits import any_lane, highest_index, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
 
@@ -201,5 +208,4 @@ def step(table: Table, hand: Cards, move: Move, rules: Masks) -> Step:
 
 def finish_of(table: Table, players: int) -> list[int]:
     """The seats of a hand that has ended, from Millionaire to Beggar."""
-    titles = final_titles(table, players)
-    return [seat_with(titles, place) for place in range(players)]
+    return seats_in_order(final_titles(table, players), players)

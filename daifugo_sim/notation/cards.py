@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Callable
 from itertools import repeat
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -40,8 +40,6 @@ from daifugo_sim.errors import AmbiguousError, IllegalMoveError, MalformedError
 from daifugo_sim.jit.bits import highest_index, lowest_index
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.spellings import CARD_NAMES, card_names, is_pass
-
-F = TypeVar("F", bound=Callable[..., str])
 
 TITLE_NAMES = ("Millionaire", "Rich", "Commoner", "Poor", "Beggar")
 
@@ -175,22 +173,15 @@ def format_cards(cards: Cards) -> str:
     return " ".join(names + ["JK"] * jokers_in(int(cards)))
 
 
-def _remembered(format_: F) -> F:
-    """There are few moves, so each is formatted once, whether it comes alone or among many."""
-    cached = functools.lru_cache(maxsize=8192)(format_)
-
-    @functools.wraps(format_)
-    def either(move: Any) -> Any:
-        if type(move) is int or not _is_several(move):
-            return cached(move)
-        return like((move,), for_each_distinct(cached, words_of(move), object))
-
-    return cast(F, either)
-
-
-@_remembered
 def format_move(move: Move) -> str:
     """A move as text, with the jokers of a sequence in their places."""
+    if type(move) is int or not _is_several(move):
+        return _move_text(move)
+    return cast(str, like((move,), for_each_distinct(_move_text, words_of(move), object)))
+
+
+@functools.lru_cache(maxsize=8192)
+def _move_text(move: Move) -> str:
     if move == PASS:
         return "pass"
     if not (is_sequence(move) and is_play(move)):

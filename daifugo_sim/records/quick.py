@@ -19,7 +19,7 @@ from daifugo_sim.core.masks import Masks, deck_of
 from daifugo_sim.core.match import give_back, is_gift, start_hand, start_match, take_turn
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.rules import Rules
-from daifugo_sim.core.seats import MILLIONAIRE, of_seat, seat_with
+from daifugo_sim.core.seats import MILLIONAIRE, of_seat, seat_with, seats_in_order
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import MATCH, Record, read_table, set_terms
 from daifugo_sim.core.table import in_play, is_drawn
@@ -167,9 +167,7 @@ def _cut(line: str) -> tuple[Json, list[list[str]]]:
     return record, [turns.split(between) for turns, _, _ in parts]
 
 
-@functools.cache
-def _finish_after(titles: int, players: int) -> list[int]:
-    return [seat_with(titles, place) for place in range(players)]
+_finish_after = functools.cache(seats_in_order)
 
 
 def _agrees(claim: Any, truth: list[int]) -> bool:

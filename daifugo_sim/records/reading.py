@@ -99,7 +99,7 @@ def _parse(buffer: str, start: int) -> tuple[Any, int]:
         length *= 8
 
 
-def _decode(buffer: str, start: int, line: int) -> tuple[Json | RecordError, int]:
+def _decode(buffer: str, start: int, line: int) -> tuple[Found, int]:
     """The record that starts here, or what is wrong with it, and where it ends."""
     try:
         record, end = _parse(buffer, start)

@@ -72,6 +72,7 @@ def check_strategy(
     It plays `matches` matches, going round the 16 sets of house rules unless given `rules`.
     """
     player, chance = get_strategy(strategy), random.Random(seed)
+    tried_in_batches = set[Rules]()  # those matches depend on the seed and the rules alone
     for number in range(whole_number("matches", matches, 1, 10**6)):
         chosen = first_rules(number % 2 ** len(HOUSE_RULES)) if rules is None else rules_from(rules)
         lineup: list[StrategyLike] = [player, "greedy", *["random"] * (chosen.players - 2)]
@@ -79,7 +80,8 @@ def check_strategy(
             game = replay(lineup, seed=seed, match=number, seats="fixed", rules=chosen)
             with borrowed_generators():
                 _check_match(player, game, chance)
-            if player._batch:
+            if player._batch and chosen not in tried_in_batches:
+                tried_in_batches.add(chosen)
                 _check_batches(lineup, seed, chosen)
         except StrategyError as error:
             raise AssertionError(str(error)) from error

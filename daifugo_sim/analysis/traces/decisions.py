@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.analysis.frames import Columns
+from daifugo_sim.analysis.frames import Columns, match_columns
 from daifugo_sim.analysis.traces.parquet.pages import Lists
 from daifugo_sim.batch import scores
 from daifugo_sim.batch.chunks import Chunk
@@ -72,8 +72,7 @@ def columns_of(plan: Plan, chunk: Chunk, logs: Records) -> Columns:
     which = found[:count, 0]
     hand, turn, seat, action, choices = found[:count, 1:].T.astype(np.int16, order="C")
     player = scores.pick(chunk.seatings[which], seat)
-    got = scores.scores_of(chunk)[which, player]
-    places = scores.pick(outcome.TITLES.of(chunk.outcomes)[which, hand - 1], seat)
+    places, got = scores.titles_of(chunk)[which, hand - 1, player], match_columns(chunk)
     return {
         "match": chunk.first + which,
         "hand": hand,
@@ -86,6 +85,6 @@ def columns_of(plan: Plan, chunk: Chunk, logs: Records) -> Columns:
         "action": action,
         "move": games.spaces.actions[action],
         "hand_points": chunk.points_for(places),
-        "match_points": got[:, scores.POINTS].astype(np.int16),
-        "win": got[:, scores.WIN].astype(np.float32) / np.float32(scores.WHOLE_WIN),
+        "match_points": got["points"][which, 0, player],
+        "win": got["win"][which, 0, player],
     }

@@ -1,12 +1,7 @@
 """The tables that there are."""
 
 import importlib
-from collections.abc import Callable
 from typing import Any, NamedTuple
-
-from daifugo_sim.analysis.frames import Columns
-from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.plan import Plan
 
 
 class Kind(NamedTuple):
@@ -17,13 +12,8 @@ class Kind(NamedTuple):
 
     @property
     def module(self) -> Any:
-        """That module."""
+        """That module. Its `columns_of` makes the rows of some matches from their logs."""
         return importlib.import_module(f"{__package__}.{self.name}")
-
-    @property
-    def columns_of(self) -> Callable[[Plan, Chunk, Any], Columns]:
-        """What makes the rows of some matches from their logs."""
-        return self.module.columns_of  # type: ignore[no-any-return]
 
 
 KINDS = {

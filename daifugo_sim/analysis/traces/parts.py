@@ -19,7 +19,7 @@ class PartWriter:
 
     def add(self, chunk: Chunk, logs: Any) -> None:
         """Write a group of rows."""
-        columns = coded(self._kind.columns_of(self._plan, chunk, logs), self._names)
+        columns = coded(self._kind.module.columns_of(self._plan, chunk, logs), self._names)
         self._file.add(labelled(columns, self._names))
 
     def finish(self, chunk: Chunk) -> bytes:

@@ -61,15 +61,16 @@ class _Filler:
         shift = sum(len(each.seatings) for each in earlier) - saved.first
         for chunk, logs in play_logged(self._plan, first, stop):
             _check_same(chunk, saved.cut(chunk.first, chunk.stop))
-            part = coded(self._kind.columns_of(self._plan, chunk, logs), self._names)
+            part = coded(self._kind.module.columns_of(self._plan, chunk, logs), self._names)
             rows = slice(self._starts[chunk.first + shift], self._starts[chunk.stop + shift])
             for name, whole in self._room_for(part).items():
                 whole[rows] = part[name]
 
     def _room_for(self, part: Columns) -> Columns:
         with self._lock:
-            for name in () if self._columns else part:
-                self._columns[name] = np.empty(self._starts[-1], part[name].dtype)
+            if not self._columns:
+                rows = self._starts[-1]
+                self._columns = {name: np.empty(rows, each.dtype) for name, each in part.items()}
         return self._columns
 
     def frame(self) -> pd.DataFrame:
