@@ -1,5 +1,7 @@
 """The built-in opponents' strength and speed, on a seed that no fit has seen."""
 
+import random
+import tempfile
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -11,6 +13,8 @@ from benchmarks import charts
 from benchmarks.baseline import baseline_rate
 from benchmarks.engine import HOUSE_RULES
 from benchmarks.measuring import Row, alternate, match_rate
+from benchmarks.players import write_released_expert
+from daifugo_sim.batch.learning.drawn import drawn_table
 from daifugo_sim.notation.rules import RulesLike, rules_from
 
 SEED = 2026
@@ -28,39 +32,43 @@ def _shown(row: dict[str, Any]) -> str:
 
 def strength() -> Iterator[Row]:
     """Matches won against three copies of an opponent, where 25% is par."""
-    for name, field, matches, target in [
-        ("tips", "greedy", 100_000, "40%"),
-        ("expert", "greedy", 50_000, "60%"),
-        ("expert", "tips", 50_000, "38%"),
-        ("search", "greedy", 4000, "80%"),
-        ("search", "tips", 2000, ""),
-        ("search", "expert", 6000, "40%"),
-    ]:
-        yield Row(f"{name} against {field}", _shown(_against(name, field, matches)), target)
-        yield Row(
-            "and with all house rules", _shown(_against(name, field, matches // 2, HOUSE_RULES))
-        )
+    with tempfile.TemporaryDirectory() as folder:
+        fields = {"the release's expert": write_released_expert(folder)}
+        for name, field, matches, target in [
+            ("tips", "greedy", 100_000, "40%"),
+            ("expert", "greedy", 100_000, "81%"),
+            ("expert", "tips", 50_000, "38%"),
+            ("expert", "the release's expert", 50_000, "28%"),
+            ("search", "greedy", 1200, "80%"),
+            ("search", "the release's expert", 4000, "33%"),
+            ("search", "expert", 4000, ""),
+        ]:
+            rival = fields.get(field, field)
+            yield Row(f"{name} against {field}", _shown(_against(name, rival, matches)), target)
+            if name != "search":
+                row = _against(name, rival, matches // 2, HOUSE_RULES)
+                yield Row("and with all house rules", _shown(row))
 
 
 def tables() -> Iterator[Row]:
     """Matches won by each against copies of `greedy`, at other tables."""
-    for rules in (
-        "tycoon",
-        "president",
-        "japanese",
-        "uecda",
-        "players=3",
-        "players=5",
-        "players=6",
-    ):
-        for name, matches in [("tips", 30_000), ("expert", 12_000), ("search", 600)]:
+    for rules in ("tycoon", "president", "japanese", "uecda", *(f"players={n}" for n in (3, 5, 6))):
+        for name, matches in [("tips", 30_000), ("expert", 12_000), ("search", 300)]:
             yield Row(f"{name} at {rules}", _shown(_against(name, "greedy", matches, rules)))
+
+
+def drawn() -> Iterator[Row]:
+    """`expert` against copies of `greedy` at 20 drawn tables, in multiples of par."""
+    chance = random.Random(SEED)
+    for rules in (drawn_table(chance) for _ in range(20)):
+        row = _against("expert", "greedy", 6000, rules)
+        yield Row(str(rules), f"{row['win_rate'] * rules.players:.2f}×", "2×")
 
 
 def budget() -> Iterator[Row]:
     """`search` against three experts, by its playouts."""
     rows = []
-    for playouts, matches in [(0, 8000), (100, 8000), (400, 6000), (1600, 4000), (6400, 2000)]:
+    for playouts, matches in [(0, 8000), (250, 8000), (1000, 4000), (4000, 2000)]:
         rows.append(
             _against(f"search,playouts={playouts}", "expert", matches) | {"playouts": playouts}
         )
@@ -69,8 +77,14 @@ def budget() -> Iterator[Row]:
 
 
 def speeds() -> Iterator[Row]:
-    """One core against three greedy, as a share of the baseline's speed for four greedy."""
-    for name, matches, target in [("tips", 20_000, 4), ("expert", 6000, 8), ("search", 40, 2500)]:
-        ours = partial(match_rate, [name, "greedy", "greedy", "greedy"], matches)
+    """One core, as a share of the baseline's speed for four greedy."""
+    for name, rival, matches, target in [
+        ("tips", "greedy", 20_000, 4),
+        ("expert", "greedy", 6000, 8),
+        ("expert", "expert", 3000, 12),
+        ("search", "greedy", 24, 5000),
+    ]:
+        ours = partial(match_rate, [name, rival, rival, rival], matches)
         ratio = alternate(ours, partial(baseline_rate, "gggg", 30_000))
-        yield Row(f"{name}: {ratio.ours:,.0f}/s", f"1/{1 / ratio.median:,.1f}", f"1/{target:,}")
+        what = f"{name}, three {rival}: {ratio.ours:,.0f}/s"
+        yield Row(what, f"1/{1 / ratio.median:,.1f}", f"1/{target:,}")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from daifugo_sim.analysis.simulation import export, simulate
     from daifugo_sim.analysis.sweeps import sweep
     from daifugo_sim.analysis.tournaments import tournament
+    from daifugo_sim.analysis.training import train
     from daifugo_sim.analysis.tuning import tune
     from daifugo_sim.batch.replaying import replay
     from daifugo_sim.core.cards import JOKER
@@ -137,6 +138,7 @@ __all__ = [
     "sweep",
     "tips",
     "tournament",
+    "train",
     "tune",
     "verify",
 ]

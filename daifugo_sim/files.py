@@ -42,6 +42,20 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file's content at a stroke, so that a crash leaves the old or the new."""
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        patiently(draft.replace, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def claim(descriptor: int) -> bool:
     """Lock an open file until it is closed. It is false if another writer has the lock.
 

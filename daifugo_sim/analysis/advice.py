@@ -1,5 +1,6 @@
 """`advise`: which move is best here?"""
 
+import concurrent.futures
 import os
 import re
 from collections.abc import Sequence
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from daifugo_sim.analysis import figures
 from daifugo_sim.analysis.answers import Answer, Section
@@ -21,6 +23,7 @@ from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.knowledge import view_from
 from daifugo_sim.game.narration import headline, table_line
 from daifugo_sim.game.positions import Trick
+from daifugo_sim.jit.ahead import usable_cores
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
@@ -33,10 +36,10 @@ if TYPE_CHECKING:
 
 MAX_PLAYOUTS = 10**9
 
-_BATCH = 100_000  # playouts at a time, so that Ctrl-C is heard
+_BATCH = 4096  # playouts at a time, so that Ctrl-C is heard
 _DRAWN = 20  # moves in a plot
 _MODEL = (
-    "The playouts have a quick imitation of expert in every seat, yours too. The intervals cover "
+    "The playouts have expert in every seat, yours too. The intervals cover "
     "their sampling error, and not how real players differ from that."
 )
 
@@ -63,8 +66,12 @@ def _rows(view: View, moves: Moves, playouts: int, setup: Setup) -> tuple[Advice
     scratch = scratch_of(view)
     scratch["stream"], scratch["draws"] = stream_for(setup.seed, CHOICES, 0), 0
     sizes = [min(batch, worlds - first) for first in range(0, worlds, batch)]
-    played = (play_out(view, sample_worlds(view, size), moves) for size in sizes)
-    parts = [points[..., view.seat].astype(np.int8) for points in played]
+    parts, cores = list[NDArray[np.int8]](), usable_cores()
+    with concurrent.futures.ThreadPoolExecutor(cores, "daifugo") as pool:
+        for first in range(0, len(sizes), cores):
+            drawn = [sample_worlds(view, size) for size in sizes[first : first + cores]]
+            played = pool.map(lambda each: play_out(view, each, moves), drawn)
+            parts += [points[..., view.seat].astype(np.int8) for points in played]
     best = np.argmax(sum(part.sum(axis=0) for part in parts))
     total = Total[Moments]()
     for part in parts:

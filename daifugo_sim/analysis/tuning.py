@@ -11,50 +11,36 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section
 from daifugo_sim.analysis.comparison import METRICS, PairedJob, first_players_scores
-from daifugo_sim.analysis.formatting import count, texts, with_interval
-from daifugo_sim.analysis.moments import Floats, Moments, Total
+from daifugo_sim.analysis.formatting import count
+from daifugo_sim.analysis.gains import UNMEASURED, Gains, fresh_seed, gain_of
+from daifugo_sim.analysis.moments import Floats
 from daifugo_sim.batch.plan import Plan, against, strategies_from
 from daifugo_sim.batch.runner import Runner, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN
-from daifugo_sim.core.setup import MAX_SEED, Setup
+from daifugo_sim.core.setup import Setup
 from daifugo_sim.errors import Count, InputError, one_of, whole_number
 from daifugo_sim.notation.commands import quoted
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
-from daifugo_sim.players.parameters import Value
+from daifugo_sim.players.parameters import Handle, Value
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Strategy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MEASURED = ("matches", "before", "after", "gain", "gain_low", "gain_high")
 
-
-class Tuning(Answer):
+class Tuning(Gains):
     """A row for each field, with the gain on fresh deals.
 
     `best` is the tuned strategy, and `history` has each generation's scores.
     """
 
-    _metadata = [*Answer._metadata, "best", "history"]  # noqa: RUF012
+    _metadata = [*Gains._metadata, "history"]  # noqa: RUF012
 
-    best: Strategy
     history: pd.DataFrame
-
-    def _sections(self) -> list[Section]:
-        if not self["matches"].any():
-            return []
-        unit, heading = ("%", "wins") if self["metric"].iloc[0] == "win" else ("f", "points")
-        gains, spans = with_interval(self, "gain", unit, "+")
-        digits = len(gains[0].partition(".")[2].rstrip("%"))
-        columns = {"against": texts(self["field"])}
-        for when in ("before", "after"):
-            columns[f"{heading} {when}"] = texts(self[when], f".{digits}{unit}")
-        return [Section(columns | {"gain": gains, "95% interval": spans})]
 
     def _draw(self, figure: "Figure") -> None:
         axes, is_win = figure.subplots(), self["metric"].iloc[0] == "win"
@@ -74,7 +60,7 @@ class _Space:
     """The parameters as a vector that starts at 0, and in which 1 is a bold step for each."""
 
     def __init__(self, start: Strategy, chosen: Sequence[str]) -> None:
-        numeric = {name: v for name, v in start.parameters.items() if not isinstance(v, bool)}
+        numeric = {k: v for k, v in start.parameters.items() if not isinstance(v, bool | Handle)}
         if not numeric:
             advice = "Give a strategy of your own an argument such as risk=0.5."
             if start.parameters:
@@ -154,17 +140,6 @@ class _Fit:
         return np.asarray(by_rival.mean(axis=1) / self._each)
 
 
-def _gain(runner: Runner, job: PairedJob, matches: int, metric: str) -> dict[str, Any]:
-    total = Total[Moments]()
-    runner.add_up(runner.chunks(job, 0, matches), total.add, matches)
-    assert total.value is not None
-    sums = total.value[:, METRICS[metric]]
-    unit, most = (WHOLE_WIN, WHOLE_WIN) if metric == "win" else (1, job.a.setup.most_points)
-    after, before = sums[:2].mean / unit
-    gain = sums[2].estimate(-most, most, swing=most).scaled(1 / unit)
-    return dict(zip(_MEASURED, (matches, before, after, *map(float, gain)), strict=True))
-
-
 def tune(
     strategy: StrategyLike,
     *,
@@ -192,9 +167,7 @@ def tune(
     space = _Space(start, [parameters] if isinstance(parameters, str) else parameters)
     generations = whole_number("generations", generations, 1, 100_000)
     fit = _Fit(space, rivals, setup, one_of("metric", metric, METRICS), budget)
-    fresh = setup._replace(seed=(setup.seed + 1) % (MAX_SEED + 1))
-    unmeasured: dict[str, Any] = dict.fromkeys(_MEASURED, math.nan) | {"matches": 0}
-    gains = [unmeasured] * len(rivals)
+    fresh, gains = fresh_seed(setup), [UNMEASURED] * len(rivals)
 
     plans = [against(start, rival, setup) for rival in rivals]
     with Runner(plans, threads, scheduler, progress) as runner:
@@ -202,7 +175,7 @@ def tune(
         fit.run(runner, generations)
         for index, rival in enumerate(rivals):
             pair = PairedJob(against(fit.best, rival, fresh), against(start, rival, fresh))
-            gains[index] = _gain(runner, pair, budget, metric)
+            gains[index] = gain_of(runner, pair, budget, metric)
     if not fit.history:
         return runner.deliver(None)
 
@@ -210,12 +183,7 @@ def tune(
     labels = {"strategy": name, "field": [rival.name for rival in rivals], "metric": metric}
     answer = Tuning(pd.DataFrame(labels).join(pd.DataFrame(gains)))
     answer.best, answer.history = fit.best, pd.DataFrame(fit.history)
-    notes = []
-    if not runner.interrupted:
-        measured = f"{count(budget, 'match')} of seed {fresh.seed}"
-        notes.append(f"The gain is from {measured}, which the fit never saw.")
-        if not (answer["gain_low"] > 0).any():
-            notes.append("No gain is clear. Keep the old values, or tune with more --matches.")
+    notes = answer._remarks(fresh, "Keep the old values, or tune with more --matches.")
     played = count(len(fit.history), "generation")
     answer._about(setup, played, runner.interrupted, *notes, "Tuned:", quoted(name))
     return runner.deliver(answer)

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import reprlib
 import threading
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,7 @@ from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.definition import IN_THE_ENGINE
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
+from daifugo_sim.players.parameters import Handle
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Callees, Strategy
 from daifugo_sim.uecda.host import Host
@@ -110,6 +112,15 @@ def plan_for(
     """The plan for a user's line-up, whose length is the size of the table."""
     strategies = strategies_from(players, 3, MAX_SEATS)
     return Plan(strategies, setup_from(seed, rules, hands, seats, len(strategies)))
+
+
+def warn_of_doubts(plans: Sequence[Plan]) -> None:
+    """Say if a parameter does not suit the tables at which a line-up is to play."""
+    tables = list(dict.fromkeys(plan.setup.rules for plan in plans))
+    values = (v for plan in plans for each in plan.strategies for v in each.parameters.values())
+    for handle in dict.fromkeys(each for each in values if isinstance(each, Handle)):
+        if doubt := handle.doubt(tables):
+            warnings.warn(doubt, stacklevel=1)
 
 
 def with_host(plans: Sequence[Plan], timeout: float) -> list[Plan]:

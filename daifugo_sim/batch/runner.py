@@ -14,7 +14,7 @@ from types import TracebackType
 from typing import Any, Self, TypeVar
 
 from daifugo_sim.batch.driver import prepare_lanes
-from daifugo_sim.batch.plan import Plan
+from daifugo_sim.batch.plan import Plan, warn_of_doubts
 from daifugo_sim.batch.pools import Job, Pending, Pool, Threads
 from daifugo_sim.batch.progress import progress_bar
 from daifugo_sim.core.setup import MAX_MATCHES
@@ -84,8 +84,8 @@ class Runner:
         self, plans: Sequence[Plan], threads: int | None, scheduler: Any, progress: bool
     ) -> None:
         self.interrupted = False
-        self._threads = usable_cores() if threads is None else threads
-        self._threads = whole_number("threads", self._threads, 1, MAX_THREADS)
+        self.threads = usable_cores() if threads is None else threads
+        self.threads = whole_number("threads", self.threads, 1, MAX_THREADS)
         self._plans, self._scheduler, self._progress = plans, scheduler, progress
         self._size = self.block = plans[0].setup.players
         self._host = next((plan.host for plan in plans if plan.host), None)
@@ -94,6 +94,7 @@ class Runner:
             self._check_programs()
         if scheduler is None:
             prepare_lanes(plans)
+        warn_of_doubts(plans)
         for plan in plans:
             plan.entries  # noqa: B018  (compiling now reports an error before any work is done)
 
@@ -113,7 +114,7 @@ class Runner:
         self._pool = self._open_pool()
         self._stack.callback(self._pool.close)
         if self._host:
-            tables = self._threads if isinstance(self._pool, Threads) else 0
+            tables = self.threads if isinstance(self._pool, Threads) else 0
             self._stack.enter_context(self._host.opened(tables))
         self._stack.enter_context(watching(each for plan in self._plans for each in plan.players))
         self.show = self._stack.enter_context(progress_bar(self._progress))
@@ -131,7 +132,7 @@ class Runner:
             from daifugo_sim.batch.cluster import Cluster
 
             return Cluster(self._scheduler, self._plans)
-        return Pool() if any(plan.in_python for plan in self._plans) else Threads(self._threads)
+        return Pool() if any(plan.in_python for plan in self._plans) else Threads(self.threads)
 
     def _next_size(self, first: int, stop: int, most_hands: int) -> int:
         if batch := max(plan.batch_size for plan in self._plans):

@@ -25,6 +25,7 @@ from daifugo_sim.cli import (
     strategies,
     sweep,
     tournament,
+    train,
     tune,
     verify,
 )
@@ -51,6 +52,7 @@ for _module in (
     report,
     export,
     tune,
+    train,
     moves,
     advise,
     replay,

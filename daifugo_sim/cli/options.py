@@ -94,11 +94,12 @@ format_ = click.option(
 output = together(
     format_, click.option("--plot", metavar="FILE", help="Also draw it, as PNG, SVG or PDF.")
 )
+threads = click.option("--threads", type=int, metavar="T", help="[default: every usable core]")
 run = together(
     seed,
     rules,
     hands,
-    click.option("--threads", type=int, metavar="T", help="[default: every usable core]"),
+    threads,
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
     output,
 )

@@ -69,7 +69,8 @@ def view_of(seen: Record, scratch: Record) -> Any:
 
 
 @twin_of(view_of, lambda seen, scratch: VIEW(seen, scratch))
-def _view_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def emit_view(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """The code that makes a view of its two records."""
     return cgutils.make_anonymous_struct(builder, args, context.get_value_type(VIEW))
 
 

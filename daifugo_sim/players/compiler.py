@@ -134,6 +134,10 @@ def _as_move(typing_context: Any, returned: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, args: args[0]
 
 
+def _kind_of(value: Value) -> str:
+    return next(kind for kind in (bool, int, float) if isinstance(value, kind)).__name__
+
+
 def compile_entry(
     function: Callable[..., Any],
     arguments: tuple[str, ...],
@@ -145,7 +149,7 @@ def compile_entry(
 ) -> Unit:
     """An entry that calls `function` with these of its parameters, and a view of so many seats."""
     passed = "".join(
-        f", {name}={type(default).__name__}(value_at(values, {index}))"
+        f", {name}={_kind_of(default)}(value_at(values, {index}))"
         for index, (name, default) in enumerate(defaults.items())
         if name in arguments
     )

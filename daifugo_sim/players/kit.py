@@ -18,7 +18,7 @@ from daifugo_sim.core.moves import (
     strength,
 )
 from daifugo_sim.notation.cards import format_cards, parse_cards, parse_move
-from daifugo_sim.players.consequences import fouls, leaves_foul, stop_cards
+from daifugo_sim.players.consequences import fouls, leaves_foul, next_seat, stop_cards
 from daifugo_sim.players.helpers import suits
 from daifugo_sim.players.strategy import strategy
 from daifugo_sim.players.view import View
@@ -35,6 +35,7 @@ __all__ = [
     "is_revolution",
     "is_sequence",
     "leaves_foul",
+    "next_seat",
     "parse_cards",
     "parse_move",
     "rank",

@@ -4,11 +4,12 @@ import functools
 import inspect
 import math
 import numbers
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import InputError
 
 Value = bool | int | float
@@ -18,6 +19,20 @@ _SWITCH_WORDS = {"on": True, "true": True, "yes": True, "1": True}
 _SWITCH_WORDS |= {"off": False, "false": False, "no": False, "0": False}
 _ANY_ARGUMENTS = [inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD]
 _LARGEST = 2**53  # values travel as floats
+
+
+class Handle(int):
+    """A parameter that stands for something loaded. Code gets its number, and users its name."""
+
+    __repr__ = int.__repr__
+
+    def read(self, given: Any) -> "Handle":
+        """Another of its kind, from what a user has given."""
+        raise NotImplementedError
+
+    def doubt(self, tables: Sequence[Rules]) -> str | None:
+        """Why it may not suit the tables of a run."""
+        raise NotImplementedError
 
 
 def inside(function: Any) -> Any:
@@ -66,6 +81,8 @@ def defaults_of(function: Callable[..., Any], batch: bool = False) -> dict[str, 
 
 def checked(name: str, value: Any, default: Value, ranges: Ranges) -> Value:
     """A value for a parameter, from a number or from text."""
+    if isinstance(default, Handle):
+        return default.read(value)
     if isinstance(default, bool):
         if (switch := _SWITCH_WORDS.get(str(value).lower())) is None:
             raise InputError(f"Parameter {name} is on or off, not {value!r}.")

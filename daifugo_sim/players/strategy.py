@@ -14,6 +14,7 @@ from typing import Any, SupportsIndex, overload
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import InputError, unknown
+from daifugo_sim.files import PathLike
 from daifugo_sim.players import compiler, pickling
 from daifugo_sim.players.definition import BUILT_IN_PACKAGE, Definition, Function, first_move
 from daifugo_sim.players.parameters import Ranges, Value, checked, defaults_of, name_of
@@ -31,7 +32,7 @@ class Strategy(Definition):
     Calling it with a view and some moves, in compiled code or outside it, gives its choice.
     """
 
-    def with_parameters(self, /, **values: Value | str) -> "Strategy":
+    def with_parameters(self, /, **values: Value | PathLike) -> "Strategy":
         """The same strategy with other values. It needs no new compiling."""
         changed = dict(self._changed)
         for name, value in values.items():

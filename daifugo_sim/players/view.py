@@ -9,7 +9,17 @@ from numba.extending import NativeValue, overload_attribute, overload_method, ty
 from numpy.typing import NDArray
 
 from daifugo_sim.core import table as tables
-from daifugo_sim.core.calling import COUNTS, HISTORY, MARKS, OWN, TABLE, VIEW, VIEW_PARTS, ViewType
+from daifugo_sim.core.calling import (
+    COUNTS,
+    HISTORY,
+    MARKS,
+    OWN,
+    TABLE,
+    VIEW,
+    VIEW_PARTS,
+    ViewType,
+    emit_view,
+)
 from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.rules import Rules
@@ -227,6 +237,11 @@ def widest(view: View) -> View:
     return wide
 
 
+def view_in(seen: Record, scratch: Record) -> View:
+    """The view of a match's records, for code that plays one out by itself."""
+    return View(seen.tobytes(), scratch)
+
+
 def _rules_compiled(view: View) -> Rules:
     return in_force(at_hand(view).options)
 
@@ -245,6 +260,9 @@ def _read_only(rows: NDArray[np.int64]) -> NDArray[np.int64]:
 @twin_of(_read_only, lambda rows: rows.copy(readonly=True)(rows))
 def _retyped(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return args[0]
+
+
+twin_of(view_in, lambda seen, scratch: VIEW(seen, scratch))(emit_view)
 
 
 def _reaches(getter: Callable[[View], Record], record: str, *parts: int) -> None:

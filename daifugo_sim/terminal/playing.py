@@ -13,6 +13,7 @@ from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.players.player import Player
 from daifugo_sim.terminal.screen import HELP, Screen, coloured
 
+_HINT_PLAYOUTS = 40_000
 _YOU = 0
 _USUAL = ("tips", "tips", "tips")
 
@@ -57,7 +58,7 @@ def _hint(game: Game, screen: Screen) -> None:
         screen.say("expert would give ", coloured(game.ask("expert")))
         return
     screen.say("Expected points for this hand:")
-    for row in advise(game, seed=game.seed).head(3).itertuples():
+    for row in advise(game, playouts=_HINT_PLAYOUTS, seed=game.seed).head(3).itertuples():
         screen.say(f"  {row.points:.2f}  ", coloured(str(row.move)))
 
 

@@ -1,14 +1,13 @@
 """The ladder above the yardsticks."""
 
 import ast
-import collections
 import functools
 import itertools
 import random
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
@@ -16,10 +15,8 @@ from daifugo_sim.game.game import history_of
 from daifugo_sim.jit import cache
 from daifugo_sim.players import builtin, kit
 from daifugo_sim.players.builtin import expert, tips
-from daifugo_sim.players.builtin.effects import cleanest
 from daifugo_sim.players.builtin.shapes import layouts_of, split
-from daifugo_sim.players.builtin.threats import count_places, facing, threats_in
-from daifugo_sim.testing import check_strategy, hands, positions, reference
+from daifugo_sim.testing import check_strategy, hands, reference
 
 HOUSE_RULES = "jack-back+suit-lock+spade-three+fallen-millionaire"
 OTHERS = ["4d 6d 9d Qd Kd", "4h 6h Th Qh Kh", "4s 6s 9s Qs As"]
@@ -41,14 +38,19 @@ def test_each_keeps_the_contract_under_every_rule_set(name):
     check_strategy(name)
 
 
-def test_they_use_only_public_names_and_the_search_behind_fewest_plays():
+def test_they_know_the_game_only_through_public_names():
     assert set(kit.__all__) <= set(ds.__all__)
-    for file in Path(builtin.__file__).parent.glob("*.py"):
-        nodes = list(ast.walk(ast.parse(file.read_bytes()))) * (file.stem != "random")
-        for node in nodes:
+    players = Path(builtin.__file__).parents[1]
+    files = [*players.glob("builtin/*.py"), *players.glob("evaluator/*.py"), players / "effects.py"]
+    ours = ("builtin", "effects", "evaluator", "lookahead")
+    tools = ("daifugo_sim.jit.", *(f"daifugo_sim.players.{name}" for name in ours))
+    plain = {"kit", "layouts", "VIEW", "Record", "record_type", "EVERY_RANK", "Suits"}
+    plain |= {"any_suit", "apart_from", "by_suit", "multiples"}  # arithmetic on words
+    for file in (each for each in files if each.stem not in ("random", "storage", "weights")):
+        for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("daifugo_sim"):
-                names = {each.name for each in node.names} - {"kit", "layouts", *ds.__all__}
-                assert node.module.startswith(builtin.__name__) or not names, file
+                names = {each.name for each in node.names} - plain - {*ds.__all__}
+                assert node.module.startswith(tools) or not names, file
             if isinstance(node, ast.Attribute):
                 assert not node.attr.startswith("_"), file
 
@@ -56,7 +58,7 @@ def test_they_use_only_public_names_and_the_search_behind_fewest_plays():
 @pytest.mark.parametrize("rules", [None, HOUSE_RULES])
 @pytest.mark.parametrize(
     ("name", "field", "least"),
-    [("tips", "greedy", 0.35), ("expert", "greedy", 0.6), ("expert", "tips", 0.38)],
+    [("tips", "greedy", 0.35), ("expert", "greedy", 0.75), ("expert", "tips", 0.52)],
 )
 def test_each_rung_beats_those_below(name, field, least, rules):
     rows = ds.simulate([name, field, field, field], 2000, seed=1, rules=rules).summary()
@@ -113,9 +115,9 @@ def test_they_choose_alike_with_an_entry_for_each_player_and_with_six(rules):
         assert (tips.give_back if view.to_give else ds.tips._plays)(view, moves) == ds.tips(
             view, moves
         )
-        if not view.to_give and len(moves) < 10:
-            kept, worths = expert.weigh(view, view.hand, cleanest(view, moves))
-            assert worths[list(kept).index(ds.expert(view, moves))] > worths.max() - 1e-3
+        assert (expert.give_back if view.to_give else ds.expert._plays)(view, moves) == ds.expert(
+            view, moves
+        )
 
 
 @pytest.mark.parametrize("rules", [TABLES[2], TABLES[3], TABLES[5]])
@@ -212,40 +214,10 @@ def test_a_hand_is_split_into_its_fewest_plays(hand):
     assert split(bits, layouts_of(bits, True))[0] == max(1, len(ranks))
 
 
-@given(hands())
-def test_facing_mirrors_the_ranks(hand):
-    counts = ds.rank_counts(ds.parse_cards(hand))[:13].tolist()
-    assert ds.rank_counts(facing(ds.parse_cards(hand), True))[:13].tolist() == counts[::-1]
-
-
-COUNTED = "jokers=2+big-groups+equal-covers+quiet-sequences+stop=5K+jack-back+suit-lock+spade-three"
-
-
-@pytest.mark.parametrize("rules", [None, COUNTED])
-@settings(max_examples=settings().max_examples * 2 // 3)
-@given(st.data())
-def test_a_play_is_sure_just_when_the_unseen_cards_cannot_cover_it(rules, data):
-    position = data.draw(positions(rules))
-    drawn = data.draw(hands(min_size=10, jokers=2 if rules else 1)).split()
-    deck = reference.options_of(rules or ()).deck
-    left = reference.without(deck, " ".join([position["hand"], *position["table"]]).split())
-    other = " ".join((collections.Counter(drawn) & collections.Counter(left)).elements())
-    if not other:
-        return
-    terms = {key: position[key] for key in ("table", "revolution", "rules")}
-    game = ds.Game.from_position([position["hand"], other, "", ""], **terms)
-    for move in set(game.legal_moves()) - {"pass", position["hand"]}:
-        (after := game.copy()).play(move)
-        if after.over:
-            continue
-        threats = threats_in(game.view(), after.view().revolution)
-        is_sure = after.seat == 0 or after.legal_moves() == ["pass"]
-        assert (count_places(game.view(), threats, ds.parse_move(move)) == 0) == is_sure, move
-
-
 @pytest.mark.parametrize("name", ["tips", "expert", "search"])
 def test_a_built_in_is_its_own_code_and_the_engines(name):
     reached = cache._reach(f"daifugo_sim.players.builtin.{name}")
     folders = {module.split(".")[1] for module in reached}
     assert folders == {"players", "notation", "core", "jit", "files", "errors", "lazy", "arrays"}
-    assert ("daifugo_sim.players.lookahead.policy_weights" in reached) == (name == "search")
+    assert ("daifugo_sim.players.lookahead.playout" in reached) == (name == "search")
+    assert ("daifugo_sim.players.evaluator.shipped" in reached) == (name != "tips")

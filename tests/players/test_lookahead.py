@@ -9,17 +9,20 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim.core.cards import CARDS, less, together
-from daifugo_sim.core.masks import has_fouls, masks_of
-from daifugo_sim.core.plays import by_suit, move_of, play_of
 from daifugo_sim.core.rules import first_rules
-from daifugo_sim.core.suited.options import options_for
+from daifugo_sim.game.game import history_of
 from daifugo_sim.players import fingerprint
-from daifugo_sim.players.lookahead import policy
-from daifugo_sim.players.lookahead.clue_weights import WEIGHTS
-from daifugo_sim.players.lookahead.clues import PASSED_ONCE, SAME_RANK, played_by_seat, read_clues
-from daifugo_sim.players.lookahead.fouls import unless_foul
-from daifugo_sim.players.lookahead.sketch import FAR, sketch_of
-from daifugo_sim.players.view import seen_by, table_of
+from daifugo_sim.players.evaluator.weights import table_for
+from daifugo_sim.players.lookahead.clues import (
+    PASSED_ONCE,
+    SAME_RANK,
+    TILTS,
+    played_by_seat,
+    read_clues,
+)
+from daifugo_sim.players.lookahead.interface import brief_playouts, likelihoods
+from daifugo_sim.players.lookahead.playout import STILL_IN
+from daifugo_sim.players.view import seen_by
 
 TRICKY = ["3s", "3d", "4s", "5s", "8c", "8d", "Jc", "Jd", "Qc", "2c", "2d", "JK"]
 RELEASED = [first_rules(number * 11 % 32) for number in range(16)]
@@ -150,7 +153,7 @@ def odds_of(view, seat, card):
     else:  # a tribute is the giver's strongest
         weakest = min((bit // 4 for bit in range(53) if view.received >> bit & 1), default=13)
         is_possible = not (is_partner and view.titles[seat] >= 2 and rank > weakest)
-    clues = zip(WEIGHTS[0], clues_from(view, seat), strict=True)
+    clues = zip(TILTS, clues_from(view, seat), strict=True)
     return is_possible * math.prod(weight for weight, ranks in clues if rank in ranks)
 
 
@@ -198,57 +201,60 @@ def test_clues_point_at_the_cards_that_a_rival_held_back():
     clues = read_clues(seen := seen_by(game.view()), played_by_seat(seen))
     assert ds.format_cards(clues[1, PASSED_ONCE]) == "Ac Ad Ah As 2c 2d 2h 2s"
     assert ds.format_cards(clues[0, SAME_RANK]) == "Kc Kd Kh Ks"
-    assert WEIGHTS[0, PASSED_ONCE] < 1
+    assert TILTS[PASSED_ONCE] < 1
 
 
-def policy_move(game):
-    """The playout policy's move, worked out for one game in plain Python."""
-    view, words = game.view(), np.zeros((policy.ROWS, 1), np.int16)
-    table = table_of(view)._replace(top=play_of(view.table).code)
-    hand, rules = by_suit(view.hand), masks_of(game.rules)
-    rivals = [count for seat, count in enumerate(view.counts) if count and seat != view.seat]
-    sizes = ds.size(view.hand), view.counts[table.owner], min(FAR, *rivals)
-    options = options_for(hand, table.top, table, rules)
-    sketch = sketch_of(hand, by_suit(view.unseen), sizes, table, options, rules)
-    play = policy.policy_play(sketch, options, rules, words)
-    if has_fouls(rules):
-        play = unless_foul(play, hand, options, table.revolution, rules)
-    return move_of(play)
+def true_world(game):
+    held = zip(game.held, game.view().counts, strict=True)
+    return np.array([[ds.parse_cards(hand) if count else 0 for hand, count in held]])
 
 
 @pytest.mark.parametrize("tables", [RELEASED, OTHER_TABLES], ids=["released", "others"])
-def test_a_playout_is_a_legal_game_by_the_policy(tables):
-    chance, checked = random.Random(0), 0
-    for game in games_under_way(tables, every=60):
+def test_a_playout_is_the_game_that_experts_would_play(tables):
+    chance, checked = random.Random(0), collections.Counter()
+    for number, game in enumerate(games_under_way(tables, every=1)):
         view = game.view()
-        if view.to_give:
+        has_fallen = sum(view.counts) < ds.size(view.hand) + ds.size(view.unseen)
+        if number % (4 if view.to_give else 50) or has_fallen:  # no world has the cards of one
             continue
-        held = zip(game.held, view.counts, strict=True)
-        world = np.array([[ds.parse_cards(hand) if count else 0 for hand, count in held]] * 40)
-        moves, twin = legal(game), game.copy()
-        points = ds.play_out(view, world, moves)
+        moves, twin = history_of(game).course.legal()[:8], game.copy()
+        points = ds.play_out(view, true_world(game).repeat(2, axis=0), moves)
         twin.play(int(moves[choice := chance.randrange(len(moves))]))
         while not twin.over and twin.view().hand_number == view.hand_number:
-            twin.play(policy_move(twin))
-        assert (points[:, choice] == np.subtract(twin.points, game.points)).all()
+            twin.play(twin.ask("expert"))
         assert (np.sort(points) - game.rules.uecda == range(game.rules.players)).all()
-        checked += 1
-    assert checked > 2 * len(tables)
+        if not game.rules.fallen_millionaire:
+            assert (points[:, choice] == np.subtract(twin.points, game.points)).all()
+            checked[view.to_give > 0] += 1
+        brief = brief_playouts(view, true_world(game), moves, table_for(view, 0))[0]
+        assert (brief[:, view.seat] == points[0, :, view.seat]).all()
+        assert ((brief == points[0]) | (brief == STILL_IN)).all()
+    assert checked[False] > len(tables) / 2
+    assert checked[True] > 1
 
 
-@pytest.mark.parametrize("rules", ["japanese", "foul-two+foul-eight", "foul-joker+jokers=2"])
-def test_the_policy_makes_no_needless_foul(rules):
-    chance, spared = random.Random(2), 0
-    deck = [*TRICKY, "6s", "8s"] + ["JK"] * (rules != "foul-two+foul-eight")
-    for _ in range(150):
-        hands = [" ".join(chance.sample(deck, chance.randint(1, 3))), "4c 4d", "Kc", "Ac"]
-        terms = {"table": chance.choice([(), "7h", "7d 7h"]), "revolution": chance.random() < 0.3}
-        game = ds.Game.from_position(hands, rules=rules, **terms)
+@pytest.mark.parametrize("rules", [None, "japanese", "uecda"])
+def test_the_true_cards_explain_the_turns_better_than_most_guesses(rules):
+    game, shares = ds.Game(3, rules=rules, hands=6), []
+    for turn in itertools.count():
+        if game.over:
+            break
         view = game.view()
-        risks = {move: (ds.fouls(view, move), ds.leaves_foul(view, move)) for move in legal(game)}
-        assert any(risks[policy_move(game)]) == any(min(risks.values())), hands
-        spared += len(set(risks.values())) > 1
-    assert spared > 10
+        if turn % 5 == 0 and len(view.turns) > 20 and np.count_nonzero(view.counts) > 2:
+            worlds = np.concatenate([true_world(game), ds.sample_worlds(view, 30)])
+            chances = likelihoods(view, worlds, table_for(view, 0))
+            assert 0 < chances.min() < 1 >= chances.max()
+            shares.append((chances[0] >= chances[1:]).mean())
+        game.play(game.ask("expert"))
+    assert np.mean(shares) > 0.75
+
+
+def test_turns_that_do_not_start_with_the_hand_weigh_no_guess():
+    game = ds.Game.from_position(["Kc 4c 5c", "3d 6d 2s", "2d 7d", "9h As"], table="9s Ts Js")
+    while len(game.view().turns) < 5:
+        game.play(game.legal_moves()[0])
+    view = game.view()
+    assert (likelihoods(view, ds.sample_worlds(view, 20), table_for(view, 0)) == 1).all()
 
 
 def perfect_points(game, seat):

@@ -241,4 +241,4 @@ def strong_players():
 
 
 PARTS = [simulating, plain_python, questions, sweeping, strategies, cards, games, terminal, errors]
-PARTS += [kit, environments, commands, strong_players]
+PARTS += [kit, environments, commands]

@@ -45,6 +45,15 @@ def test_a_program_gets_the_same_results(part):
     assert_holds(part(), RESULTS[part.__name__])
 
 
+def test_the_strong_players_answer_in_the_same_form_and_guess_the_same_cards():
+    now, then = program.strong_players(), RESULTS["strong_players"]
+    for name in ("worlds", "played", "solved"):
+        assert now[name] == then[name]
+    assert (len(now["points"]), sum(now["points"])) == (len(then["points"]), sum(then["points"]))
+    assert now["advice"].keys() >= then["advice"].keys()
+    assert sorted(now["advice"]["move"]) == sorted(then["advice"]["move"])
+
+
 def test_every_name_argument_and_flag_is_still_there():
     now = surface.surface()
     assert [name for name, parts in SURFACE.items() if not {*parts} <= {*now[name]}] == []

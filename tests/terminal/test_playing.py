@@ -56,7 +56,7 @@ def test_a_move_by_text_and_its_undoing(typing):
 def test_the_hint_is_advises(typing, capsys):
     typing("hint")
     game = ds.play(["greedy"] * 3, seed=1)
-    best = ds.advise(game, seed=1).iloc[0]
+    best = ds.advise(game, playouts=40_000, seed=1).iloc[0]
     assert f"{best['points']:.2f}" in capsys.readouterr().out
 
 

@@ -96,6 +96,8 @@ def differences_in(entries: Sequence[Entry], players: Sequence[Player]) -> list[
             continue
         if in_code := difference(old["name"], old["code"], player):
             found.append(in_code)
+        if player.strategy._built_in:  # a later version may have more, which play as by default
+            old = old | {"parameters": {**player.strategy._defaults, **old["parameters"]}}
         if old["parameters"] != new["parameters"] and (not in_code or in_code.is_doubt):
             was, now = _set_otherwise(old, new), _set_otherwise(new, old)
             found.append(Difference(f"{was} for player {number}, not {now}"))

@@ -1,88 +1,83 @@
-"""The strongest player. `expert` proposes moves, and playouts judge between the close ones."""
-
-import itertools
+"""The strongest player. The evaluator proposes moves, and playouts judge between the close ones."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daifugo_sim.players import kit as ds
-from daifugo_sim.players.builtin.effects import cleanest
-from daifugo_sim.players.builtin.expert import give_back, weigh
-from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
+from daifugo_sim.players.evaluator.thinking import THOUGHT, best_gift, spare_cards, think
+from daifugo_sim.players.evaluator.weights import SHIPPED, table_for
+from daifugo_sim.players.lookahead.interface import solve
+from daifugo_sim.players.lookahead.race import Floats, race
 
-Floats = NDArray[np.float64]
-
-MOST_MOVES, WIDEST_GAP = 5, 7.0  # of those that get playouts; the gap is in `expert`'s log odds
-FIRST_ROUND, LONGEST_ROUND = 24, 5000  # worlds
-NERVE = 1.5  # standard errors behind the leader at which a move drops out
-DOUBT = 30  # worlds after which `expert`'s word counts only twice its due
+MOST_MOVES, WIDEST_GAP = 5, 24.0  # of those that get playouts; the gap is in the log of the odds
 NODES = 10  # of the endgame solver, for each playout in the budget
-# A hand's points, by seat. With n players, they are the first n columns of the first n! rows.
-RESULTS = np.array([[5 - each for each in row[::-1]] for row in itertools.permutations(range(6))])
+FULL_SHARE = 5  # cards in play. With more, playouts are longer, and a decision gets fewer
 
 
-def win_chance(view: ds.View, gained: ds.Moves) -> float:
-    """Roughly, the chance to win the match after a hand with these points."""
-    hands_left = view.hand_count - view.hand_number
-    carry = 1.4 if hands_left and not view.rules.no_exchange else 1.0  # a title brings good cards
-    spread, total = max(0.1, 1.2 * np.sqrt(hands_left)), 0.0
-    for seat in range(view.rules.players):
-        lead = (
-            view.points[seat] - view.points[view.seat] + carry * (gained[seat] - gained[view.seat])
-        )
-        total += np.exp(min(50.0, lead / spread))
-    return 1 / total
+def gaps_of(view: ds.View, moves: ds.Moves, given: int, weights: int) -> tuple[ds.Moves, Floats]:
+    """The moves worth a look, and how far each is behind the best in the log of its odds."""
+    for thought in np.empty(1, THOUGHT):
+        count, top = think(view, moves, given, table_for(view, weights), thought), -np.inf
+        kept, gaps = np.empty(count, np.int64), np.empty(count)
+        for index in range(count):
+            top = max(top, thought.worths[index])
+        for index in range(count):
+            kept[index], gaps[index] = thought.moves[index], top - thought.worths[index]
+    return kept, gaps
 
 
-def number_of(results: ds.Moves, row: int, players: int, least: int) -> int:
-    """A number for each result of a hand. A digit is a seat's points above the `least`."""
-    number = 0
-    for seat in range(players - 1):
-        number = number * players + results[row, seat] - least
-    return number
+def best_first(moves: ds.Moves, gaps: Floats) -> None:
+    """Put both in the order of the gaps."""
+    for end in range(1, len(moves)):
+        for at in range(end, 0, -1):
+            if gaps[at] < gaps[at - 1]:
+                moves[at - 1], moves[at] = moves[at], moves[at - 1]
+                gaps[at - 1], gaps[at] = gaps[at], gaps[at - 1]
 
 
-def stakes(view: ds.View, ambition: float) -> Floats:
-    """What each result is worth, by its number. The range is that of points."""
-    players, results, numbers = view.rules.players, 1, 1
-    for count in range(2, players + 1):
-        results, numbers = results * count, numbers * players
-    chances, worths, least, most = np.empty(results), np.empty(numbers), 1.0, 0.0
-    for index in range(results):
-        chances[index] = win_chance(view, RESULTS[index])
-        least, most = min(least, chances[index]), max(most, chances[index])
-    scale = (players - 1) / max(0.02, most - least)
-    for index in range(results):
-        worth = ambition * scale * chances[index] + (1 - ambition) * RESULTS[index, view.seat]
-        worths[number_of(RESULTS, index, players, 0)] = worth
-    return worths
+def judged(
+    view: ds.View,
+    moves: ds.Moves,
+    gaps: Floats,
+    playouts: int,
+    trust: float,
+    ambition: float,
+    weights: int,
+) -> int:
+    """The winner of a race between the first few."""
+    close = cards = 0
+    while close < min(MOST_MOVES, len(moves)) and gaps[close] <= WIDEST_GAP:
+        gaps[close], close = -trust * gaps[close], close + 1
+    for count in view.counts:
+        cards += count
+    playouts = playouts * FULL_SHARE // max(FULL_SHARE, cards)
+    return race(view, moves[:close], gaps[:close], playouts, ambition, table_for(view, weights))
 
 
-def race(view: ds.View, moves: ds.Moves, priors: Floats, worths: Floats, playouts: int) -> int:
-    """The best of the moves. All meet the same worlds, and those clearly behind drop out."""
-    running, best, seen = list(range(len(moves))), 0, 0
-    totals, squares = np.zeros(len(moves)), np.zeros((len(moves), len(moves)))
-    got, players = np.zeros(len(moves)), view.rules.players
-    while len(running) > 1 and playouts >= len(running):
-        count = min(max(FIRST_ROUND, seen // 2), LONGEST_ROUND, playouts // len(running))
-        tried = np.array([moves[index] for index in running])
-        for points in play_out(view, sample_worlds(view, count), tried):
-            for column, index in enumerate(running):
-                got[index] = worths[number_of(points, column, players, int(view.rules.uecda))]
-                totals[index] += got[index]
-            for index in running:
-                for other in running:
-                    squares[index, other] += (got[index] - got[other]) ** 2
-        seen, playouts, best = seen + count, playouts - count * len(running), running[0]
-        for index in running:
-            got[index] = totals[index] + priors[index] * (seen + DOUBT)
-            best = index if got[index] > got[best] else best
-        running = [
-            index
-            for index in running
-            if got[best] - got[index] <= NERVE * np.sqrt(squares[best, index] + 1)
-        ]
-    return int(moves[best])
+def give_back(
+    view: ds.View,
+    gifts: ds.Moves,
+    playouts: int = 1000,
+    trust: float = 0.001,
+    ambition: float = 0.8,
+    weights: int = SHIPPED,
+) -> int:
+    """A gift is as far behind as its cards are together, in the better order."""
+    for thought in np.empty(1, THOUGHT):
+        usual = best_gift(view, gifts, table_for(view, weights), thought)
+    ranked, gaps, room = np.empty_like(gifts), np.empty(len(gifts)), np.empty(64, np.int64)
+    for index, gift in enumerate(gifts):
+        ranked[index], gaps[index] = gift, -1e-9 if gift == usual else np.inf
+    firsts, behind = gaps_of(view, spare_cards(view.hand, room), 0, weights)
+    for one, first in enumerate(firsts):
+        given, seconds, more = ds.cards(first), firsts[one : one + 1], np.zeros(1)
+        if view.to_give == 2:
+            seconds, more = gaps_of(view, spare_cards(view.hand ^ given, room), given, weights)
+        for other, second in enumerate(seconds):
+            for index, gift in enumerate(gifts):
+                if ds.cards(gift) == given | ds.cards(second):
+                    gaps[index] = min(gaps[index], behind[one] + more[other])
+    best_first(ranked, gaps)
+    return judged(view, ranked, gaps, playouts, trust, ambition, weights)
 
 
 @ds.strategy(
@@ -92,31 +87,24 @@ def search(
     view: ds.View,
     moves: ds.Moves,
     playouts: int = 1000,
-    trust: float = 0.012,
+    trust: float = 0.001,
     ambition: float = 0.8,
+    weights: int = SHIPPED,
 ) -> int:
     """Plays the hand out from each likely move, over guesses at the hidden cards.
 
     `playouts` is the most that one decision may spend. `trust` is the worth in points of one unit
     of `expert`'s log odds. An `ambition` of 0 plays for this hand's points, and 1 for the match.
+    `weights` is as for `expert`.
     """
-    moves, odds = weigh(view, view.hand, cleanest(view, moves))
-    ranked, priors = np.empty(len(moves), np.int64), np.empty(len(moves))
-    close, top = 0, odds.max()
-    for place in range(len(moves)):
-        index = np.argmax(odds)
-        ranked[place], priors[place] = moves[index], trust * (odds[index] - top)
-        close += place < MOST_MOVES and top - odds[index] <= WIDEST_GAP
-        odds[index] = -np.inf
-
+    moves, gaps = gaps_of(view, moves, 0, weights)
+    best_first(moves, gaps)
     taken = 0
     for title in view.finished:
         taken |= 1 << title + 1  # bit 0 is for those still in
     at_stake = view.rules.players - ds.size(taken & ~(taken + 1))  # for the best place still free
     at_stake += view.rules.uecda
-    for move in ranked:
+    for move in moves:
         if len(moves) == 1 or solve(view, int(move), NODES * playouts // len(moves)) == at_stake:
             return int(move)
-    if close == 1:  # the stakes would be wasted work
-        return int(ranked[0])
-    return race(view, ranked[:close], priors, stakes(view, ambition), playouts)
+    return judged(view, moves, gaps, playouts, trust, ambition, weights)

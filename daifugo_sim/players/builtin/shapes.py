@@ -1,23 +1,10 @@
-"""Seeing a hand as groups and sequences.
-
-A bitboard has four bits for each rank, so a shift by 4 moves a card one rank within its suit. A
-set of ranks is a bitboard of their clubs.
-"""
+"""Seeing a hand as groups and sequences."""
 
 from daifugo_sim.players import kit as ds
 from daifugo_sim.players import layouts as engine
-
-REAL = ds.JOKER - 1
-CLUBS = REAL // 15
+from daifugo_sim.players.effects import REAL
 
 _MOST_LAYOUTS = 100  # only a freak hand has more
-
-
-def holding(cards: int, least: int) -> int:
-    """The ranks of which there are at least `least` real cards."""
-    pairs = (cards & REAL) - (cards >> 1 & CLUBS * 5)
-    counts = (pairs & CLUBS * 3) + (pairs >> 2 & CLUBS * 3)
-    return (counts + CLUBS * (8 - least)) >> 3 & CLUBS
 
 
 def layouts_of(hand: int, no_sequences: bool) -> ds.Moves:

@@ -4,8 +4,8 @@ Each adds to the worth of a play, on a scale where one rank is 1 and the pass is
 """
 
 from daifugo_sim.players import kit as ds
-from daifugo_sim.players.builtin.effects import acting, cleanest, revolts
-from daifugo_sim.players.builtin.shapes import holding, layouts_of, split
+from daifugo_sim.players.builtin.shapes import layouts_of, split
+from daifugo_sim.players.effects import acting, cleanest, holding, revolts
 
 ACE = 11  # the strength from which a card is worth keeping
 LOW = ds.parse_cards("8c") - 1  # 3s to 7s

@@ -28,6 +28,9 @@ from daifugo_sim.jit.compiling import jitable
     CLUES,
 ) = range(11)
 
+TILTS = np.array([0.85, 0.80, 1.09, 0.81, 0.92, 0.89, 0.16, 0.36, 1.23, 0.82])
+"""What each multiplies a card's odds by, as measured in the self-play of release aca86c0."""
+
 _WEAK, _HIGH = (1 << 4 * 5) - 1, REAL & -1 << 4 * 11
 
 

@@ -8,6 +8,7 @@ from daifugo_sim.core.calling import VIEW
 from daifugo_sim.core.cards import less
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.masks import points_for
+from daifugo_sim.core.match import is_gift
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import seat_bit
@@ -16,19 +17,27 @@ from daifugo_sim.errors import Count
 from daifugo_sim.jit.alone import alone
 from daifugo_sim.jit.bits import lowest_index, popcount
 from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.rows import Shorts
+from daifugo_sim.jit.shelf import TABLE
 from daifugo_sim.players.checked import public
 from daifugo_sim.players.compiler import as_moves
-from daifugo_sim.players.lookahead import endgame, playout, sampling
+from daifugo_sim.players.evaluator.weights import table_for
+from daifugo_sim.players.lookahead import endgame, likelihood, playout, sampling
 from daifugo_sim.players.lookahead.sampling import Worlds
 from daifugo_sim.players.view import View, next_fraction, seen_by, table_of, widest
+
+Points = NDArray[np.int64]
+
+_WORLDS = types.int64[:, ::1]
 
 
 @jitable
 def _check_move(view: View, move: Move) -> None:
     seen, table = seen_by(view), table_of(view)
-    if seen.to_give or seen.seat != table.seat or not in_play(table):
+    if seen.seat != table.seat or not in_play(table):
         raise ValueError("looking ahead needs the view of a seat whose turn it is to play")
-    if fault(view.hand, table, seen.rules, move) != Fault.NONE:
+    is_play = not seen.to_give and fault(view.hand, table, seen.rules, move) == Fault.NONE
+    if not (is_play or (seen.to_give and is_gift(move, seen.to_give, view.hand))):
         raise ValueError("looking ahead needs legal moves")
 
 
@@ -43,21 +52,30 @@ def _check_world(view: View, world: NDArray[np.int64]) -> None:
         spare = spare if seat == view.seat else less(spare, hand)
 
 
-@alone(VIEW, types.int64[:, ::1])
+@alone(VIEW, _WORLDS)
 def _sample(view: View, worlds: Worlds) -> int:
     for deal in np.zeros(1, sampling.DEAL):  # a bare record would not keep its array alive
         sampling.sample(deal, seen_by(view), next_fraction(view), worlds)
     return 0
 
 
-@alone(VIEW, types.int64[:, ::1], types.int64[::1], types.int64[:, :, ::1])
-def _play_out(view: View, worlds: Worlds, moves: Moves, points: NDArray[np.int64]) -> int:
+@alone(VIEW, _WORLDS, types.int64[::1], TABLE, types.boolean, types.int64[:, :, ::1])
+def _play_out(
+    view: View, worlds: Worlds, moves: Moves, weights: Shorts, is_brief: bool, points: Points
+) -> int:
     for move in moves:
         _check_move(view, int(move))
     for world in worlds:
         _check_world(view, world)
-    for room in np.zeros(1, playout.ROOM):
-        playout.play_out(room, seen_by(view), worlds, moves, points)
+    for room in np.empty(1, playout.ROOM):
+        playout.play_out(room, seen_by(view), worlds, moves, weights, is_brief, points)
+    return 0
+
+
+@alone(VIEW, _WORLDS, TABLE, types.float64[::1])
+def _weigh(view: View, worlds: Worlds, weights: Shorts, chances: NDArray[np.float64]) -> int:
+    for room in np.empty(1, playout.ROOM):
+        likelihood.weigh(room, seen_by(view), worlds, weights, chances)
     return 0
 
 
@@ -91,15 +109,32 @@ def sample_worlds(view: View, count: Count) -> Worlds:
 def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
     """The points that each move leads to, in an array by world, move and seat.
 
-    After the move, a quick imitation of `expert` plays every seat.
+    After the move, or the gift, `expert` plays every seat.
     """
     rows = np.asarray(worlds).astype(np.int64)
     if rows.ndim != 2 or rows.shape[-1] != seen_by(view).rules.players:
         raise ValueError("each row of worlds must have a bitboard for each seat")
     tried = as_moves(moves)
     points = np.empty((len(rows), len(tried), rows.shape[-1]), np.int64)
-    _play_out(widest(view), np.ascontiguousarray(rows), tried, points)
+    weights = table_for(view, 0)
+    _play_out(widest(view), np.ascontiguousarray(rows), tried, weights, False, points)
     return points
+
+
+@jitable
+def brief_playouts(view: View, worlds: Worlds, moves: Moves, weights: Shorts) -> Points:
+    """The same with any weights, and only until this seat is out. Others may be `STILL_IN`."""
+    points = np.empty((len(worlds), len(moves), worlds.shape[1]), np.int64)
+    _play_out(widest(view), worlds, moves, weights, True, points)
+    return points
+
+
+@jitable
+def likelihoods(view: View, worlds: Worlds, weights: Shorts) -> NDArray[np.float64]:
+    """For each world, the chance that the rivals would have played as they have."""
+    chances = np.empty(len(worlds))
+    _weigh(widest(view), worlds, weights, chances)
+    return chances
 
 
 @public

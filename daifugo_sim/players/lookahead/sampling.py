@@ -21,8 +21,7 @@ from daifugo_sim.core.state import Record, read_table, record_type
 from daifugo_sim.core.streams import FRACTION_BITS, below, draw, substream
 from daifugo_sim.jit.bits import highest_index, lowest_index, nth_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
-from daifugo_sim.players.lookahead.clue_weights import WEIGHTS
-from daifugo_sim.players.lookahead.clues import CLUES, played_by_seat, read_clues, tribute_to
+from daifugo_sim.players.lookahead.clues import CLUES, TILTS, played_by_seat, read_clues, tribute_to
 
 Words = NDArray[np.int64]
 Worlds = NDArray[np.int64]
@@ -86,7 +85,7 @@ def _weigh_cards(deal: Record, seen: Record, clues: Words) -> None:
         for index in range(popcount(seen.unseen) if deal.sizes[seat] else 0):
             card, odds = deal.order[index], 1.0
             for clue in range(CLUES):
-                odds *= WEIGHTS[0, clue] if clues[seat, clue] >> card & 1 else 1
+                odds *= TILTS[clue] if clues[seat, clue] >> card & 1 else 1
             deal.odds[index, pile] += odds * (~lacks >> card & 1)
 
 

@@ -2,10 +2,29 @@
 
 import numpy as np
 
+from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.players import kit as ds
-from daifugo_sim.players.builtin.shapes import CLUBS
+
+REAL = ds.JOKER - 1
+CLUBS = REAL // 15
 
 
+@jitable
+def holding(cards: int, least: int) -> int:
+    """The clubs of the ranks of which there are at least `least` real cards."""
+    pairs = (cards & REAL) - (cards >> 1 & CLUBS * 5)
+    counts = (pairs & CLUBS * 3) + (pairs >> 2 & CLUBS * 3)
+    return (counts + CLUBS * (8 - least)) >> 3 & CLUBS
+
+
+@jitable
+def has_fouls(view: ds.View) -> bool:
+    """Whether any last play is a foul."""
+    rules = view.rules
+    return rules.foul_joker | rules.foul_eight | rules.foul_spade_three | rules.foul_two
+
+
+@jitable
 def acting(view: ds.View, move: int) -> int:
     """The cards of a move that have the effects of their ranks."""
     if view.rules.uecda and ds.is_sequence(move):  # its joker acts too
@@ -13,6 +32,7 @@ def acting(view: ds.View, move: int) -> int:
     return 0 if view.rules.quiet_sequences and ds.is_sequence(move) else move
 
 
+@jitable
 def revolts(view: ds.View, move: int) -> bool:
     """Whether a move is a revolution."""
     if view.rules.sequence_revolution and ds.is_sequence(move):
@@ -20,15 +40,15 @@ def revolts(view: ds.View, move: int) -> bool:
     return ds.is_revolution(move) and not view.rules.no_revolution
 
 
+@jitable
 def cleanest(view: ds.View, moves: ds.Moves) -> ds.Moves:
     """The moves that are furthest from a foul, and no pass on a lead.
 
     With only fouling cards it is best to wait, as a rival may foul first or turn the order.
     """
-    rules = view.rules
-    if rules.uecda:
+    if view.rules.uecda:
         return moves[int(len(moves) > 1 and view.table == moves[0] == ds.PASS) :]
-    if not (rules.foul_joker | rules.foul_eight | rules.foul_spade_three | rules.foul_two):
+    if not has_fouls(view):
         return moves
     kept, count, least = np.empty_like(moves), 0, 3
     for move in moves:

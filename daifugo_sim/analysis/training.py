@@ -1,0 +1,136 @@
+"""`train`: weights for `expert` at a table, from self-play."""
+
+import concurrent.futures
+import logging
+import math
+import os
+import random
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from daifugo_sim.analysis import figures
+from daifugo_sim.analysis.comparison import PairedJob
+from daifugo_sim.analysis.formatting import count
+from daifugo_sim.analysis.gains import UNMEASURED, Gains, fresh_seed, gain_of
+from daifugo_sim.batch.learning.drawn import drawn_table
+from daifugo_sim.batch.learning.learner import Learner
+from daifugo_sim.batch.plan import against
+from daifugo_sim.batch.runner import DEFAULT_MATCHES, Runner, match_count
+from daifugo_sim.core.setup import Setup
+from daifugo_sim.errors import Count, InputError, positive_number
+from daifugo_sim.files import PathLike, expanded, write_whole
+from daifugo_sim.notation.commands import quoted
+from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.setup import announce, setup_from
+from daifugo_sim.players.builtin.expert import expert
+from daifugo_sim.players.evaluator.storage import DRAWN, Fitted, to_bytes
+from daifugo_sim.players.evaluator.weights import NAMES, SHIPPED, fitted_for, load_weights
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MINUTES, _MOST_MINUTES = 10, 10**6
+_SECONDS_BETWEEN_SAVES = 5
+_DRAWN_TABLES = 997
+
+
+class Training(Gains):
+    """One row, with the gain on fresh deals. `best` is the trained strategy."""
+
+    def _draw(self, figure: "Figure") -> None:
+        axes = figure.subplots()
+        figure.set_figheight(2)
+        figures.dots(axes, self.summary(), "gain", list(self["strategy"]), 0)
+        figures.percent(axes.xaxis)
+        axes.set_title("Gain in win rate, against expert")
+
+
+def _start_for(out: PathLike, setup: Setup, afresh: bool) -> Fitted | None:
+    """The weights to begin with. A file that is there is carried on from, and never replaced."""
+    path = Path(expanded(out))
+    if "," in os.fspath(out) or os.fspath(out).strip() in ("", *NAMES):
+        raise InputError(f"{os.fspath(out)!r} cannot follow weights= in a name. Try weights.npz.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}. Make it first.")
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return None if afresh else fitted_for(SHIPPED, setup.rules)
+    if afresh:
+        raise InputError(f"{out} is there already. Choose another --out, or leave out --afresh.")
+    try:
+        weights = load_weights(out)
+    except InputError as error:
+        reason = str(error).rpartition(". ")[0]
+        raise InputError(f"{reason}. It has been left as it is: choose another --out.") from None
+    logging.getLogger("daifugo_sim").warning("Carrying on from the weights in %s.", out)
+    return fitted_for(weights, setup.rules)
+
+
+def _learn(learner: Learner, runner: Runner, out: Path, matches: float, seconds: float) -> None:
+    """Step until either is spent. The file has the latest weights, whatever ends it."""
+    saved = started = math.inf
+    with concurrent.futures.ThreadPoolExecutor(runner.threads, "daifugo") as pool:
+        try:
+            while learner.matches < matches and time.monotonic() - started < seconds:
+                learner.step(pool)
+                now = time.monotonic()
+                started = min(started, now)  # the first step may have compiled
+                if not 0 <= now - saved < _SECONDS_BETWEEN_SAVES:
+                    write_whole(out, to_bytes(learner.fitted))
+                    saved = now
+                in_time = learner.matches * seconds / max(now - started, 0.1)
+                runner.show(learner.matches, int(min(matches, in_time)))
+        finally:
+            pool.shutdown()
+            if learner.matches:
+                write_whole(out, to_bytes(learner.fitted))
+
+
+def train(
+    out: PathLike,
+    *,
+    rules: RulesLike = None,
+    hands: int = 5,
+    minutes: float | None = None,
+    matches: Count | None = None,
+    afresh: bool = False,
+    drawn_tables: bool = False,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Training:
+    """Fit `expert` to a table by self-play, and keep its weights in the file `out`.
+
+    It stops after `matches` or `minutes`, or with neither after ten minutes. It starts from the
+    weights in `out` if there are any, else from the shipped ones, or `afresh` from none. With
+    `drawn_tables` it plays at many tables, and `rules` are only where the gain is measured.
+    """
+    setup, most = (
+        setup_from(seed, rules, hands),
+        match_count(matches) if matches is not None else math.inf,
+    )
+    if minutes is not None:
+        minutes = positive_number("minutes", minutes, _MOST_MINUTES)
+    seconds = 60 * (minutes or (_MINUTES if matches is None else math.inf))
+    start, setups, chance = _start_for(out, setup, afresh), [setup], random.Random(setup.seed)
+    if drawn_tables:
+        setups = [setup._replace(rules=drawn_table(chance)) for _ in range(_DRAWN_TABLES)]
+    fresh, gain, learner = fresh_seed(setup), UNMEASURED, None
+    before = against(expert, expert, fresh)
+    with Runner([before], threads, None, progress) as runner:
+        announce(setup, seed)
+        learner = Learner(
+            setups, DRAWN if drawn_tables else str(setup.rules), start, runner.threads
+        )
+        _learn(learner, runner, Path(expanded(out)), most, seconds)
+        pair = PairedJob(against(expert.with_parameters(weights=out), expert, fresh), before)
+        gain = gain_of(runner, pair, min(learner.matches, 5 * DEFAULT_MATCHES // hands), "win")
+    if not (learner and learner.matches):
+        return runner.deliver(None)
+
+    best = expert.with_parameters(weights=out)
+    answer = Training([{"strategy": best.name, "field": "expert", "metric": "win"} | gain])
+    answer.best, notes = best, answer._remarks(fresh, "Keep expert, or run this again to train on.")
+    played = f"{count(learner.matches, 'match')} of self-play"
+    answer._about(setup, played, runner.interrupted, *notes, "Trained:", quoted(best.name))
+    return runner.deliver(answer)

@@ -1,0 +1,1 @@
+"""Fitting the evaluator's weights by self-play."""

@@ -1,0 +1,8 @@
+"""The weights that come with the package. docs/opponents.md has the commands that made them."""
+
+from pathlib import Path
+
+
+def content_of(name: str) -> bytes:
+    """One of the files."""
+    return Path(__file__).with_name(f"{name}.npz").read_bytes()

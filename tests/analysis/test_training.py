@@ -1,0 +1,127 @@
+import json
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import daifugo_sim as ds
+from daifugo_sim.batch.learning import learner, practice
+from daifugo_sim.batch.learning.drawn import drawn_table
+from daifugo_sim.core.rules import OPTIONS
+from daifugo_sim.game.game import history_of
+from daifugo_sim.jit.rows import UNITS
+from daifugo_sim.players.evaluator import features, shipped, storage, thinking
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def fitted(path="w.npz"):
+    return storage.from_bytes(Path(path).read_bytes())
+
+
+def test_it_learns_from_nothing_and_ends_with_a_gain_and_a_name(daifugo):
+    ran = daifugo("train --rule president --out w.npz --afresh -n 6000 --seed 1 --plot gain.png")
+    assert ran.out.split()[-2:] == ["Trained:", "expert,weights=w.npz"]
+    assert "of seed 2, which the fit never saw" in ran.out
+    assert max(map(len, ran.out.splitlines())) <= 80 < Path("gain.png").stat().st_size
+    assert fitted()[1:] == ("president", 30_000)
+    ran = daifugo("compare expert,weights=w.npz greedy --rule president --seed 3 --format json")
+    assert json.loads(ran.out)[0]["verdict"] == "better"
+
+
+def test_the_seed_fixes_the_weights_on_any_number_of_threads():
+    for name, seed, threads in [("a", 1, 1), ("b", 1, 3), ("c", 2, 1)]:
+        ds.train(name, matches=700, afresh=True, drawn_tables=True, seed=seed, threads=threads)
+    assert (fitted("a").table == fitted("b").table).all()
+    assert (fitted("a").table != fitted("c").table).any()
+    assert fitted("a").rules == storage.DRAWN
+
+
+def test_it_starts_from_the_shipped_weights_and_carries_on_from_its_own(monkeypatch, caplog):
+    answer = ds.train("w.npz", rules="uecda", hands=100, matches=1, seed=1)
+    start = storage.from_bytes(shipped.content_of("uecda"))
+    assert (fitted().table == start.table).all()  # only the critic has learnt yet
+    assert answer["gain"][0] == 0
+    assert "No gain is clear" in answer.notes[2]
+    monkeypatch.setattr(learner, "_WARM_UP", 0)
+    monkeypatch.setattr(learner, "_RATE", 0.3)
+    answer = ds.train("w.npz", rules="uecda", minutes=0.001, seed=1)
+    assert "Carrying on from the weights in w.npz" in caplog.text
+    assert fitted().hands > start.hands + 1200
+    assert 0 < np.abs(fitted().table - start.table).mean() < 5
+    assert answer.best.name == answer["strategy"][0] == "expert,weights=w.npz"
+
+
+def test_ctrl_c_keeps_the_latest_weights(monkeypatch):
+    step = learner.Learner.step
+
+    def interrupted(self, pool):
+        if self.matches > 500:
+            raise KeyboardInterrupt
+        step(self, pool)
+
+    monkeypatch.setattr(learner.Learner, "step", interrupted)
+    with pytest.raises(ds.Interrupted) as stopped:
+        ds.train("w.npz", afresh=True, seed=1)
+    assert fitted().hands == 3600
+    assert stopped.value.results.notes[0].startswith("PARTIAL: 720 matches")
+    assert stopped.value.results.notes[-1] == "expert,weights=w.npz"
+
+
+def test_a_killed_run_leaves_good_weights():
+    command = [sys.executable, "-m", "daifugo_sim", "train", "--out", "w.npz", "--threads", "1"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as run:
+        while run.poll() is None and not Path("w.npz").exists():
+            time.sleep(0.02)
+        run.kill()
+    game = ds.Game(1)
+    assert game.ask("expert,weights=w.npz") == game.ask("expert")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--out notes.txt", "no file of weights. It has been left as it is"),
+        ("--out notes.txt --afresh", "is there already"),
+        ("--out .", "choose another --out"),
+        ("--out no/w.npz", "no folder no"),
+        ("--out a,b.npz", "cannot follow weights="),
+        ("--out w.npz --minutes 0", "minutes must be above 0"),
+        ("--out w.npz -n 0", "matches must be from 1"),
+    ],
+)
+def test_bad_input_is_refused_and_loses_nothing(daifugo, arguments, words):
+    Path("notes.txt").write_text("mine")
+    assert words in daifugo(f"train {arguments}").err
+    assert [(each.name, each.read_text()) for each in Path().iterdir()] == [("notes.txt", "mine")]
+
+
+def test_the_sums_are_the_slopes_of_the_worths():
+    table = np.random.default_rng(0).integers(-20, 20, (features.ROWS, UNITS), np.int16)
+    game, room = ds.Game(1), np.zeros(1, practice.ROOM)[0]
+    thought, sums = room.decisions[0].thought, np.zeros(table.shape, np.int32)
+
+    def second_less_first():
+        thinking.think(game.view(), history_of(game).course.legal()[:6], 0, table, thought)
+        return (thought.worths[1] - thought.worths[0]) * thinking.UNIT_SCALE * thinking.GATE_SCALE
+
+    before, room.slopes[:2] = second_less_first(), (-1, 1)
+    practice._trace_back(room, thought, 2, table, sums)
+    rows = [thought.position[0], thought.position[9], *thought.rows[0, :2]]
+    for row, unit in ((row, np.abs(sums[row]).argmax()) for row in rows):
+        table[row, unit] += 1
+        assert (second_less_first() - before) * practice.FINENESS == sums[row, unit] != 0
+        table[row, unit] -= 1
+
+
+def test_drawn_tables_have_every_option_that_the_evaluator_can_see():
+    chance = random.Random(1)
+    names = {name.partition("=")[0] for _ in range(300) for name in drawn_table(chance).names}
+    assert OPTIONS.keys() - names == {"uecda"}
