@@ -15,6 +15,7 @@ from benchmarks.measuring import Row
 from daifugo_sim.analysis.moments import Moments
 
 HANDS, SEATS = 20, 5
+DEEP = "search,playouts=20000"
 
 
 def _played(lineup: list[str], matches: int) -> ds.Results:
@@ -47,7 +48,11 @@ def policy() -> Iterator[Row]:
     if not (command := os.environ.get("POLICY")):
         yield Row("skipped: set POLICY", "")
         return
-    for name, matches, target in [("expert", 600, "3.0"), ("search", 250, "3.5")]:
+    for name, matches, target in [
+        ("expert", 600, "3.0"),
+        ("search", 250, "3.5"),
+        (DEEP, 150, "3.5"),
+    ]:
         yield Row(name, _points(_played([name, *[f"program={command}"] * 4], matches), 0), target)
 
 
@@ -56,7 +61,7 @@ def duel() -> Iterator[Row]:
     if not {"CHAMPION", "POLICY"} <= os.environ.keys():
         yield Row("skipped: set CHAMPION and POLICY", "")
         return
-    ours, matches = os.environ.get("SEARCH", "search"), int(os.environ.get("DUEL", "100"))
+    ours, matches = DEEP, int(os.environ.get("DUEL", "100"))
     theirs, other = (f"program={os.environ[name]}" for name in ("CHAMPION", "POLICY"))
     _played([ours, *["greedy"] * 4], 1)  # so that no compiling is timed
     start = time.process_time()

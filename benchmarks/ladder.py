@@ -41,7 +41,6 @@ def strength() -> Iterator[Row]:
             ("expert", "the release's expert", 50_000, "28%"),
             ("search", "greedy", 1200, "80%"),
             ("search", "the release's expert", 4000, "33%"),
-            ("search", "expert", 4000, ""),
         ]:
             rival = fields.get(field, field)
             yield Row(f"{name} against {field}", _shown(_against(name, rival, matches)), target)
@@ -68,7 +67,7 @@ def drawn() -> Iterator[Row]:
 def budget() -> Iterator[Row]:
     """`search` against three experts, by its playouts."""
     rows = []
-    for playouts, matches in [(0, 8000), (250, 8000), (1000, 4000), (4000, 2000)]:
+    for playouts, matches in [(0, 8000), (250, 4000), (1000, 3000), (4000, 1200)]:
         rows.append(
             _against(f"search,playouts={playouts}", "expert", matches) | {"playouts": playouts}
         )
