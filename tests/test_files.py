@@ -110,7 +110,11 @@ def test_a_closed_pipe_on_windows_is_no_error(monkeypatch, capsys):
 def test_line_endings_leave_the_sources_as_they_are(monkeypatch):
     read = Path.read_bytes
     before = cache._read_sources()
-    monkeypatch.setattr(Path, "read_bytes", lambda file: read(file).replace(b"\n", b"\r\n"))
+
+    def as_on_windows(file):
+        return read(file).replace(b"\n", b"\r\n") if file.suffix == ".py" else read(file)
+
+    monkeypatch.setattr(Path, "read_bytes", as_on_windows)
     assert cache._read_sources() == before
 
 

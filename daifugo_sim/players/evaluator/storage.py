@@ -1,4 +1,4 @@
-"""Files of weights. docs/opponents.md describes the format. Nothing in one is ever run."""
+"""Files of weights. docs/training.md describes the format. Nothing in one is ever run."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""The weights that come with the package. docs/opponents.md has the commands that made them."""
+"""The weights that come with the package. docs/training.md has the commands that made them."""
 
 from pathlib import Path
 
