@@ -61,7 +61,8 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(home))
     ds.simulate(LINEUP, 4, seed=1, out="~/run", record=Path("~/r.jsonl")).plot("~/a.svg")
-    assert (os.listdir(), sorted(os.listdir(home))) == (["home"], ["a.svg", "r.jsonl", "run"])
+    written = sorted(path.name for path in home.glob("[!.]*"))  # matplotlib may add hidden folders
+    assert (os.listdir(), written) == (["home"], ["a.svg", "r.jsonl", "run"])
     assert len(ds.load("~/run")) == ds.verify("~/r.jsonl").checked == 4
 
 
