@@ -15,7 +15,7 @@ from benchmarks.measuring import Row
 from daifugo_sim.analysis.moments import Moments
 
 HANDS, SEATS = 20, 5
-DEEP = "search,playouts=20000"
+DEEP = "search,playouts=80000,ambition=0"
 
 
 def _played(lineup: list[str], matches: int) -> ds.Results:

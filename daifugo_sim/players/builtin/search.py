@@ -8,7 +8,7 @@ from daifugo_sim.players.evaluator.weights import SHIPPED, table_for
 from daifugo_sim.players.lookahead.interface import solve
 from daifugo_sim.players.lookahead.race import Floats, race
 
-MOST_MOVES, WIDEST_GAP = 5, 24.0  # of those that get playouts; the gap is in the log of the odds
+REACH = 3.5  # how much further behind, in log odds, a move may be for each doubling of the playouts
 NODES = 10  # of the endgame solver, for each playout in the budget
 FULL_SHARE = 5  # cards in play. With more, playouts are longer, and a decision gets fewer
 
@@ -43,13 +43,16 @@ def judged(
     ambition: float,
     weights: int,
 ) -> int:
-    """The winner of a race between the first few."""
-    close = cards = 0
-    while close < min(MOST_MOVES, len(moves)) and gaps[close] <= WIDEST_GAP:
-        gaps[close], close = -trust * gaps[close], close + 1
+    """The winner of a race between the first few: five for 128 playouts, and ten for 4,096."""
+    close, cards = 1, 0
     for count in view.counts:
         cards += count
     playouts = playouts * FULL_SHARE // max(FULL_SHARE, cards)
+    doublings = np.log2(playouts + 1)
+    while close < min(int(doublings) - 2, len(moves)) and gaps[close] <= REACH * doublings:
+        close += 1
+    for index in range(close):
+        gaps[index] *= -trust
     return race(view, moves[:close], gaps[:close], playouts, ambition, table_for(view, weights))
 
 

@@ -18,7 +18,7 @@ from daifugo_sim.players.lookahead.playout import enter
 from daifugo_sim.players.lookahead.sampling import Worlds
 from daifugo_sim.players.view import view_in
 
-_NOISE, _WHIM = 6.0, 0.25  # rivals are not the evaluator, so no turn counts for very much
+_NOISE, _WHIM = 7.0, 0.35  # rivals are not the evaluator: it is blurred, and some moves are random
 _ALL_BUT_SUITS = (1 << DECLARED_SHIFT) - 1 & ~REAL
 
 
@@ -37,7 +37,7 @@ def _chance_of(room: Record, seat: int, move: int, weights: Shorts) -> float:
         chance += thought.worths[index] * (
             (size(other) == size(move)) & ((other ^ move) & _ALL_BUT_SUITS == 0)
         )
-    return _WHIM + (1 - _WHIM) * chance
+    return _WHIM / len(moves) + (1 - _WHIM) * chance
 
 
 @jitable

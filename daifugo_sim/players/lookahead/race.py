@@ -18,7 +18,7 @@ from daifugo_sim.players.lookahead.sampling import Worlds
 Floats = NDArray[np.float64]
 
 _SHORTEST_ROUND, _LONGEST_ROUND = 10, 2000  # worlds
-_GUESSES = 2  # for each world that is played out
+_GUESSES = 3  # for each world that is played out
 _NERVE = 1.5  # standard errors behind the leader at which a move drops out
 _DOUBT = 100  # worlds after which a prior counts only twice its due
 
@@ -74,7 +74,7 @@ def race(
     running, best, seen, gained = len(moves), 0, 0, np.empty(view.rules.players)
     totals, got, squares = np.zeros(running), np.zeros(running), np.zeros((running, running))
     places, unit = np.arange(running), _point_worth(view, ambition, gained)
-    shortest = max(_SHORTEST_ROUND, playouts // (16 * running))
+    shortest = max(_SHORTEST_ROUND, playouts // (10 * running))
     while 1 < running <= playouts:
         count = min(max(shortest, seen // 2), _LONGEST_ROUND, playouts // running)
         worlds, times = _likely_worlds(view, count, weights)
