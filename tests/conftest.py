@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from daifugo_sim import cli
 from daifugo_sim.jit import tiers
@@ -14,6 +15,9 @@ _COMMON = {"deadline": None, "suppress_health_check": list(HealthCheck), "databa
 settings.register_profile("quick", derandomize=True, max_examples=60, **_COMMON)
 settings.register_profile("thorough", max_examples=3000, **_COMMON)
 settings.load_profile("quick")
+# Hypothesis also draws the constants of whichever of our modules are imported, seeded or not. Then
+# an edit anywhere, or the order of the tests, would change every test's examples.
+providers.is_local_module_file = lambda path: False
 
 
 class Ran(NamedTuple):
