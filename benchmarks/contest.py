@@ -61,7 +61,7 @@ def duel() -> Iterator[Row]:
     if not {"CHAMPION", "POLICY"} <= os.environ.keys():
         yield Row("skipped: set CHAMPION and POLICY", "")
         return
-    ours, matches = DEEP, int(os.environ.get("DUEL", "100"))
+    ours, matches = DEEP, int(os.environ.get("DUEL", "140"))
     theirs, other = (f"program={os.environ[name]}" for name in ("CHAMPION", "POLICY"))
     _played([ours, *["greedy"] * 4], 1)  # so that no compiling is timed
     start = time.process_time()
