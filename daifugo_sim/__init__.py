@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from daifugo_sim.analysis.answers import Answer
     from daifugo_sim.analysis.catalogue import strategies
     from daifugo_sim.analysis.comparison import compare
+    from daifugo_sim.analysis.explaining import explain
     from daifugo_sim.analysis.reports import report
     from daifugo_sim.analysis.results import Results, load
+    from daifugo_sim.analysis.reviews import review
     from daifugo_sim.analysis.rulebook import rules
     from daifugo_sim.analysis.simulation import export, simulate
     from daifugo_sim.analysis.sweeps import sweep
@@ -92,6 +94,7 @@ __all__ = [
     "count_covers",
     "count_rank",
     "expert",
+    "explain",
     "export",
     "fewest_plays",
     "flips",
@@ -122,6 +125,7 @@ __all__ = [
     "read_records",
     "replay",
     "report",
+    "review",
     "rules",
     "sample_worlds",
     "search",

@@ -10,6 +10,7 @@ from daifugo_sim.analysis.formatting import count
 from daifugo_sim.analysis.programs import remarks_on
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.files import PathLike
+from daifugo_sim.notation.starts import in_words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,6 +54,7 @@ class Answer(pd.DataFrame):
         self.seed, self.partial, self.programs = setup.seed, partial, programs
         self.notes = [
             f"{'PARTIAL: ' if partial else ''}{', '.join(terms)}.",
+            *([in_words(setup.start, setup.players)] if any(setup.start) else []),
             *remarks_on(programs),
             *notes,
         ]

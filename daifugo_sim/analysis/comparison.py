@@ -1,6 +1,7 @@
 """`compare`: is A better than B?"""
 
 import dataclasses
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,14 +13,14 @@ from daifugo_sim.analysis.formatting import count, texts, with_interval
 from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.sequential import ConfidenceSequence
 from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, against, with_host
+from daifugo_sim.batch.plan import Plan, duel_for, with_host
 from daifugo_sim.batch.runner import Runner, cap_for, match_count
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, Counts, scores_of
 from daifugo_sim.core.setup import MAX_MATCHES, Setup
 from daifugo_sim.errors import Count, one_of, positive_number
 from daifugo_sim.notation.rules import RulesLike
-from daifugo_sim.notation.setup import announce, setup_from
-from daifugo_sim.players.lookup import StrategyLike, get_strategy
+from daifugo_sim.notation.setup import announce
+from daifugo_sim.players.lookup import StrategyLike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -160,7 +161,7 @@ def compare(
     a: StrategyLike,
     b: StrategyLike,
     *,
-    field: StrategyLike = "greedy",
+    field: StrategyLike | Sequence[StrategyLike] = "greedy",
     metric: str = "win",
     margin: float | None = None,
     precision: float | None = None,
@@ -173,14 +174,15 @@ def compare(
     progress: bool = True,
     timeout: float = 60,
 ) -> Comparison:
-    """Put A and B in turn in the same seats, on the same deals, against copies of `field`.
+    """Put A and B in turn in the same seats, on the same deals, against the `field`.
 
+    That is one opponent for every other seat, or a list with one for each.
     It stops when one is better, or when they are within `margin` (by default 0.005 of win rate, or
     0.05 points). With `precision` it goes on until the difference is known to within that much.
     `matches` caps the matches that each plays. `timeout` is as for `simulate`.
     """
-    setup, rival = setup_from(seed, rules, hands), get_strategy(field)
-    plans = with_host([against(get_strategy(each), rival, setup) for each in (a, b)], timeout)
+    plans = with_host(duel_for(a, b, field, seed, rules, hands), timeout)
+    setup = plans[0].setup
     judge = _Judge(metric, setup, margin, precision)
     cap = match_count(matches, MAX_MATCHES)
     if judge.precision:
@@ -198,7 +200,7 @@ def compare(
     row: dict[str, Any] = {
         "a": plans[0].strategies[0].name,
         "b": plans[1].strategies[0].name,
-        "field": rival.name,
+        "field": plans[0].field,
         "metric": metric,
         "margin": judge.margin,
         "a_value": a_value,

@@ -104,6 +104,16 @@ def dots(axes: "Axes", rows: pd.DataFrame, name: str, labels: Sequence[str], par
     axes.grid(True)
 
 
+def bars(axes: "Axes", rows: pd.DataFrame, name: str, labels: Sequence[str]) -> None:
+    """A bar and an interval for each row, from the top down: blue above 0 and red below."""
+    colours = [COLOURS[int(value < 0)] for value in rows[name]]
+    axes.axvline(0, color="#777", linewidth=1)
+    axes.barh(range(len(rows)), rows[name], xerr=arms(rows, name), color=colours, capsize=2)
+    axes.set_yticks(range(len(rows)), [label(each, 32) for each in labels])
+    axes.set_ylim(max(len(rows), 1) - 0.5, -0.5)
+    axes.grid(True, axis="x")
+
+
 def grid(axes: "Axes", rates: pd.DataFrame, par: float) -> None:
     """A table of rates as coloured squares: blue above par and red below."""
     values, is_crowded = rates.to_numpy(float), len(rates) > 8

@@ -13,7 +13,7 @@ from daifugo_sim.game.narration import printable
 
 def count(number: int, noun: str) -> str:
     """A number of things: `1 match`, `1,000 matches`."""
-    plural = f"{noun}es" if noun.endswith("ch") else f"{noun}s"
+    plural = f"{noun}es" if noun.endswith(("ch", "ss")) else f"{noun}s"
     return f"{number:,} {noun if number == 1 else plural}"
 
 
@@ -50,11 +50,11 @@ def _digits(errors: "pd.Series[float]", unit: str) -> int:
 
 
 def with_interval(
-    rows: pd.DataFrame, name: str, unit: str = "f", sign: str = ""
+    rows: pd.DataFrame, name: str, unit: str = "f", sign: str = "", most_digits: int = 4
 ) -> tuple[list[str], list[str]]:
     """A column and its interval as text. `unit` is `%` or `f`, and `sign` is `+` for a change."""
     lows, highs = bounds(rows, name)
-    form = f"{sign}z.{_digits((highs - lows) / 2, unit)}{unit}"
+    form = f"{sign}z.{min(most_digits, _digits((highs - lows) / 2, unit))}{unit}"
     ends = zip(texts(lows, form), texts(highs, form), strict=True)
     return texts(rows[name], form), [low and f"{low.rstrip('%')} to {high}" for low, high in ends]
 

@@ -145,6 +145,8 @@ def simulate(
     progress: bool = True,
     trust_code: bool = False,
     timeout: float = 60,
+    dealt: str | None = None,
+    title: str | int | None = None,
 ) -> Results:
     """Play matches, 100,000 by default, between three to six strategies.
 
@@ -153,8 +155,11 @@ def simulate(
     is a file for every turn of every match. With `keep=False`, the results hold only sums.
     `trust_code` resumes where there is no telling whether a strategy is still the same.
     `timeout` is the seconds that a `program` may take to connect, or over one decision.
+
+    Player 0 is `dealt` these cards in the first hand: all of them, or some and then `...`. With a
+    `title`, that hand follows one in which player 0 took it, and so it has an exchange.
     """
-    [plan] = with_host([plan_for(players, seed, rules, hands, seats)], timeout)
+    [plan] = with_host([plan_for(players, seed, rules, hands, seats, dealt, title)], timeout)
     how = threads, scheduler, progress, trust_code
     return _run(plan, seed, matches, precision, out, record, None, keep, *how)
 
@@ -176,13 +181,15 @@ def export(
     progress: bool = True,
     trust_code: bool = False,
     timeout: float = 60,
+    dealt: str | None = None,
+    title: str | int | None = None,
 ) -> Results:
     """Simulate, and write a table of `deals`, `turns` or `decisions` to the folder `out`.
 
     The folder is a saved run whose Parquet files hold that table. The results hold only sums.
     """
     kind = KINDS[one_of("table", table, KINDS)]
-    [plan] = with_host([plan_for(players, seed, rules, hands, seats)], timeout)
+    [plan] = with_host([plan_for(players, seed, rules, hands, seats, dealt, title)], timeout)
     how = threads, scheduler, progress, trust_code
     return _run(plan, seed, matches, precision, expanded(out), record, kind, False, *how)
 
@@ -237,6 +244,8 @@ def _run(
     notes = []
     if precision and collector.needed() and not runner.interrupted:
         notes.append(f"The matches ran out before a precision of {precision:g} was reached.")
+    if plan.setup.start.cards and plan.setup.hands > 1:
+        notes.append("These figures are for whole matches. For that hand alone, add --hands 1.")
     if table:
         notes.append(f"The {table.name} are in {os.path.join(str(out), '*.parquet')}")
     names = [strategy.name for strategy in plan.strategies]

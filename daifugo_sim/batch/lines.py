@@ -20,7 +20,9 @@ from daifugo_sim.core import outcome
 from daifugo_sim.core.course import exchange_ways
 from daifugo_sim.core.dealing import NO_TITLES
 from daifugo_sim.core.rules import format_for
+from daifugo_sim.core.seats import unpacked
 from daifugo_sim.notation.cards import format_each, format_move
+from daifugo_sim.records.writing import FORMAT
 
 
 def _turns(chunk: Chunk, logs: NDArray[np.record]) -> Any:
@@ -68,13 +70,17 @@ def lines_of(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> bytes:
     setup, hands, lines = plan.setup, list(_hands(plan, chunk, logs)), []
     places = pick(outcome.TITLES.of(chunk.outcomes)[..., None], np.arange(chunk.players))
     points = chunk.points_for(places).sum(axis=1).tolist()
-    start = f'{{"format": {format_for(setup.rules)}, "seed": {setup.seed}'
+    version = FORMAT if setup.start.places else format_for(setup.rules)
+    start = f'{{"format": {version}, "seed": {setup.seed}'
     rules = json.dumps(list(setup.rules.names))
     names = functools.cache(lambda seating: json.dumps(plan.names_by_seat(seating)))
     for row, seating in enumerate(chunk.seatings.tolist()):
         own = ", ".join(hands[row * setup.hands : (row + 1) * setup.hands])
+        titles = ""
+        if setup.start.places:
+            titles = f'"titles": {unpacked(int(logs["last_titles"][row, 0]), chunk.players)}, '
         lines.append(
             f'{start}, "match": {chunk.first + row}, "rules": {rules}, '
-            f'"players": {names(seating)}, "hands": [{own}], "points": {points[row]}}}\n'
+            f'"players": {names(seating)}, {titles}"hands": [{own}], "points": {points[row]}}}\n'
         )
     return "".join(lines).encode()

@@ -1,5 +1,7 @@
 """The match loop for any line-up, one match after another."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,14 +17,15 @@ from daifugo_sim.core.match import (
 from daifugo_sim.core.state import MATCH, OFFER, read_table, record_type
 from daifugo_sim.jit.compiling import kernel
 
-RUN = record_type(
-    *("seed", "first", "balanced"),
-    "row",  # matches finished
-    "waiting",  # whether an outside player has been asked
-    seated=SEATED,
-    match=MATCH,
-    offer=OFFER,
-)
+RUN_FIELDS: dict[str, Any] = {
+    **dict.fromkeys(("seed", "first", "balanced"), np.int64),
+    "row": np.int64,  # matches finished
+    "waiting": np.int64,  # whether an outside player has been asked
+    "seated": SEATED,
+    "match": MATCH,
+    "offer": OFFER,
+}
+RUN = record_type(**RUN_FIELDS)
 """A chunk of matches under way. It is one allocation, so threads share no cache lines."""
 
 
@@ -31,9 +34,9 @@ def play_matches(
     runs: NDArray[np.record],
     answer: int,
     lineups: NDArray[np.record],
+    logs: NDArray[np.record],
     seatings: NDArray[np.int32],
     outcomes: NDArray[np.int64],
-    logs: NDArray[np.record],
 ) -> int:
     """Fill a row of `seatings` and `outcomes` for each match, and say why it stopped.
 

@@ -17,8 +17,10 @@ from daifugo_sim.core.seats import MAX_SEATS, unpacked
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import LOG
 from daifugo_sim.errors import InputError, positive_number
+from daifugo_sim.notation.commands import command_line
 from daifugo_sim.notation.rules import RulesLike, rules_from
-from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.notation.setup import flags_of, setup_from, with_start
+from daifugo_sim.notation.starts import terms_of
 from daifugo_sim.players.definition import IN_THE_ENGINE
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.parameters import Handle
@@ -83,6 +85,14 @@ class Plan:
         return any(player.in_python and not player.program for player in self.players)
 
     @property
+    def is_self_contained(self) -> bool:
+        """Whether each decision follows from its match alone, so that matches can take turns.
+
+        A strategy that uses `random`, or any in plain Python, might notice that.
+        """
+        return not any(each.in_python or each.seeds_generators for each in self.players)
+
+    @property
     def batch_size(self) -> int:
         """How many matches wait together for its batched strategies, or 0 if each goes alone.
 
@@ -97,6 +107,12 @@ class Plan:
         has_batches = any(each.is_batched for each in self.players)
         return _BATCHED_BLOCKS * self.setup.players if has_batches and not is_alone else 0
 
+    @property
+    def field(self) -> str:
+        """Player 0's rivals by name, or the one name that they share."""
+        names = [each.name for each in self.strategies[1:]]
+        return " + ".join(names) if len({*names}) > 1 else names[0]
+
     def blank_logs(self, count: int) -> NDArray[np.record]:
         """Room for the logs of `count` matches."""
         return np.empty((count, self.setup.hands), LOG)
@@ -105,13 +121,32 @@ class Plan:
         """The players' names under a seating."""
         return [self.strategies[table[each]].name for each in unpacked(seating, self.setup.players)]
 
+    def command(self, name: str, table: Sequence[int], **terms: int | str) -> str:
+        """What to type to ask about these players' match. It is Python if they have no names."""
+        players, setup = [self.players[each] for each in table], self.setup
+        names, terms = [player.typed_name for player in players], {"seed": setup.seed} | terms
+        if None not in names:
+            flags = [word for key, value in terms.items() for word in (f"--{key}", str(value))]
+            return command_line([name, *map(str, names), *flags, *flags_of(setup)])
+        terms |= {"seats": setup.seats, "hands": setup.hands, "rules": str(setup.rules)}
+        terms |= terms_of(setup.start, setup.players)
+        keywords = ", ".join(f"{key}={value!r}" for key, value in terms.items())
+        return f"ds.{name}([{', '.join(player.expression for player in players)}], {keywords})"
+
 
 def plan_for(
-    players: Sequence[StrategyLike], seed: int | None, rules: RulesLike, hands: int, seats: str
+    players: Sequence[StrategyLike],
+    seed: int | None,
+    rules: RulesLike,
+    hands: int,
+    seats: str,
+    dealt: str | None = None,
+    title: str | int | None = None,
 ) -> Plan:
     """The plan for a user's line-up, whose length is the size of the table."""
     strategies = strategies_from(players, 3, MAX_SEATS)
-    return Plan(strategies, setup_from(seed, rules, hands, seats, len(strategies)))
+    setup = setup_from(seed, rules, hands, seats, len(strategies))
+    return Plan(strategies, with_start(setup, dealt, title))
 
 
 def warn_of_doubts(plans: Sequence[Plan]) -> None:
@@ -138,6 +173,20 @@ def with_host(plans: Sequence[Plan], timeout: float) -> list[Plan]:
 def against(strategy: Strategy, rival: Strategy, setup: Setup) -> Plan:
     """One strategy, with copies of another in the other seats."""
     return Plan((strategy, *[rival] * (setup.players - 1)), setup)
+
+
+def duel_for(
+    a: StrategyLike,
+    b: StrategyLike,
+    field: StrategyLike | Sequence[StrategyLike],
+    seed: int | None,
+    rules: RulesLike,
+    hands: int,
+) -> list[Plan]:
+    """A's plan and B's, as player 0 against the same field on the same deals."""
+    rivals, table = rivals_for(field, rules)
+    setup = setup_from(seed, table, hands)
+    return [Plan((get_strategy(each), *rivals), setup) for each in (a, b)]
 
 
 def rivals_for(

@@ -9,7 +9,7 @@ Show = Callable[[int, int], None]
 
 
 @contextlib.contextmanager
-def progress_bar(wanted: bool) -> Iterator[Show]:
+def progress_bar(wanted: bool, things: str = "matches") -> Iterator[Show]:
     """A bar that appears with the first update, and goes away at the end."""
     if not (wanted and sys.stderr and sys.stderr.isatty()):
         yield lambda done, total: None
@@ -18,7 +18,7 @@ def progress_bar(wanted: bool) -> Iterator[Show]:
 
     bar = progress.Progress(
         progress.BarColumn(bar_width=20),
-        progress.TextColumn("{task.completed:,.0f} of {task.total:,.0f} matches"),
+        progress.TextColumn("{task.completed:,.0f} of {task.total:,.0f} " + things),
         progress.TextColumn("{task.fields[rate]:,.0f}/s"),
         progress.TimeRemainingColumn(),
         progress.TextColumn("left"),

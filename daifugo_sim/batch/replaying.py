@@ -45,6 +45,8 @@ def replay(
     rules: RulesLike = None,
     hands: int = 5,
     implied_passes: bool = False,
+    dealt: str | None = None,
+    title: str | int | None = None,
 ) -> Game:
     """Match number `match` (by default the first), played to its end. `Game.story` tells it.
 
@@ -52,16 +54,30 @@ def replay(
     """
     number = None if match is None else match_number(match)
     if isinstance(source, str | os.PathLike | dict):
-        if seed is not None:
-            raise InputError(
-                "A seed goes with strategies. A file has its own deals, as has a record."
-            )
+        if (seed, dealt, title) != (None, None, None):
+            given = "A seed goes" if seed is not None else "Chosen cards and titles go"
+            raise InputError(f"{given} with strategies. A file has its own deals, as has a record.")
         line, record = find_record(source, number)
         with at_line(line):
             return Game.from_record(record, rules=rules, implied_passes=implied_passes)
-    plan = plan_for(source, seed, rules, hands, seats)
+    plan = plan_for(source, seed, rules, hands, seats, dealt, title)
     announce(plan.setup, seed)
     logs = plan.blank_logs(1)
     seating = int(_play(plan, number or 0, logs).seatings[0])
     names = plan.names_by_seat(seating)
     return game_of(History.from_logs(list(logs[0]), plan.setup, number or 0, names))
+
+
+def game_from(
+    source: Game | Source, match: Count | None, rules: RulesLike, implied_passes: bool
+) -> Game:
+    """A game, a record, or a match of a file."""
+    if isinstance(source, str | os.PathLike | dict):
+        return replay(source, match=match, rules=rules, implied_passes=implied_passes)
+    if not isinstance(source, Game):
+        raise TypeError(f"This needs a Game, a record or a file of them, not {source!r}.")
+    if match is not None or rules is not None or implied_passes:
+        raise InputError(
+            "A Game has its own rules and turns. Leave out match, rules and implied_passes."
+        )
+    return source

@@ -37,6 +37,11 @@ def match_count(matches: Count | None, default: int = DEFAULT_MATCHES) -> int:
     return default if matches is None else whole_number("matches", matches, 1, MAX_MATCHES)
 
 
+def thread_count(threads: int | None) -> int:
+    """A user's number of threads."""
+    return whole_number("threads", usable_cores() if threads is None else threads, 1, MAX_THREADS)
+
+
 def cap_for(matches: Count | None, precision: float) -> int:
     """The cap on a run that plays to a precision, given as a share of the values' range."""
     if matches is None and precision < _FINEST_PRECISION:
@@ -84,8 +89,7 @@ class Runner:
         self, plans: Sequence[Plan], threads: int | None, scheduler: Any, progress: bool
     ) -> None:
         self.interrupted = False
-        self.threads = usable_cores() if threads is None else threads
-        self.threads = whole_number("threads", self.threads, 1, MAX_THREADS)
+        self.threads = thread_count(threads)
         self._plans, self._scheduler, self._progress = plans, scheduler, progress
         self._size = self.block = plans[0].setup.players
         self._host = next((plan.host for plan in plans if plan.host), None)

@@ -14,12 +14,14 @@ import daifugo_sim as ds
 from daifugo_sim.cli import (
     advise,
     compare,
+    explain,
     export,
     join,
     moves,
     play,
     replay,
     report,
+    review,
     rules,
     simulate,
     strategies,
@@ -33,8 +35,29 @@ from daifugo_sim.cli.watchdog import exit_on_second_interrupt
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
+_GROUPS = {
+    "Measure strategies and rules": (simulate, compare, tournament, sweep),
+    "Find mistakes, and get stronger": (explain, review, advise, tune, train),
+    "Work with results": (report, export, replay, verify),
+    "Play": (play, join),
+    "Look up": (rules, strategies, moves),
+}
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+
+class _Commands(click.Group):
+    """Its help lists them by what they are for."""
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for heading, modules in _GROUPS.items():
+            commands = [module.command for module in modules]
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(each.name.ljust(width), each.get_short_help_str(64)) for each in commands]
+                )
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(ds.__version__, prog_name="daifugo-sim")
 def daifugo() -> None:
     """Play millions of matches of Daifugo, and get answers with error bars.
@@ -44,25 +67,9 @@ def daifugo() -> None:
     """
 
 
-for _module in (
-    simulate,
-    compare,
-    tournament,
-    sweep,
-    report,
-    export,
-    tune,
-    train,
-    moves,
-    advise,
-    replay,
-    verify,
-    play,
-    join,
-    strategies,
-    rules,
-):
-    daifugo.add_command(_module.command)
+for _modules in _GROUPS.values():
+    for _module in _modules:
+        daifugo.add_command(_module.command)
 
 
 class _Notices(logging.Handler):

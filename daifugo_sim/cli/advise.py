@@ -14,7 +14,7 @@ def _numbers(context: click.Context, option: click.Parameter, text: str | None) 
 
 
 @click.command("advise")
-@click.argument("source", required=False, metavar="[FILE]")
+@click.argument("source", nargs=-1, metavar="[FILE | A B C [D E F]]")
 @click.option("--hand", metavar="CARDS", help="The cards that you hold, in seat 0.")
 @options.position
 @click.option("--table-seat", type=int, metavar="SEAT", help="Who made the last play.")
@@ -28,19 +28,29 @@ def _numbers(context: click.Context, option: click.Parameter, text: str | None) 
     metavar="SEATS",
     help="They passed on an earlier play.",
 )
+@click.option("--received", default="", metavar="CARDS", help="The tribute in --hand, for a gift.")
 @options.match
-@click.option("--at", metavar="HAND:TURN", help="The turn of that match, as replay numbers it.")
+@click.option(
+    "--at",
+    metavar="HAND:TURN",
+    help="The turn of that match, as replay numbers it. 0 is the exchange.",
+)
+@click.option("--seat", type=int, metavar="SEAT", help="In the exchange, whose gift is meant.")
+@options.seats
+@options.hands
 @options.implied_passes
 @click.option(
     "--playouts", type=options.COUNT, default=200_000, show_default=True, help="For all the moves."
 )
 @options.seed
 @options.output
-def command(format_: str, plot: str | None, **arguments: Any) -> None:
-    """Which move is best here?
+def command(source: tuple[str, ...], format_: str, plot: str | None, **arguments: Any) -> None:
+    """Which move, or gift, is best here?
 
     \b
     daifugo advise --hand "4c 8d Ks 2h" --table 7s --counts 3,5,2
     daifugo advise records.jsonl --match 17 --at 2:31
+    daifugo advise tips greedy greedy greedy --seed 1 --match 17 --at 2:31
     """
-    output.show(lambda: ds.advise(**arguments), format_, plot)
+    given = source[0] if len(source) == 1 else source or None
+    output.show(lambda: ds.advise(given, **arguments), format_, plot)

@@ -9,13 +9,7 @@ from daifugo_sim.cli import options, output
 @click.command("compare")
 @click.argument("a")
 @click.argument("b")
-@click.option(
-    "--field",
-    default="greedy",
-    show_default=True,
-    metavar="C",
-    help="The opponent in each other seat.",
-)
+@options.field
 @options.metric
 @click.option(
     "--margin",

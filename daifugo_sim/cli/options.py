@@ -103,9 +103,27 @@ run = together(
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
     output,
 )
+start = together(
+    click.option(
+        "--dealt",
+        metavar="CARDS",
+        help='Deal player 0 these in the first hand: all its cards, or some and then "...".',
+    ),
+    click.option(
+        "--title", metavar="TITLE", help="Player 0 starts with this title, and so with an exchange."
+    ),
+)
+field = click.option(
+    "--field",
+    multiple=True,
+    default=["greedy"],
+    metavar="C",
+    help="The opponent in every other seat; or repeat it, once for each.  [default: greedy]",
+)
 simulation = together(
     matches("100000"),
     seats,
+    start,
     click.option(
         "--precision",
         type=float,

@@ -11,6 +11,12 @@ from daifugo_sim.cli import options
 @options.seed
 @options.rules
 @options.hands
+@click.option(
+    "--record",
+    metavar="FILE",
+    help="Save the match here as it goes, or resume the one that is there.",
+)
+@click.option("--review/--no-review", default=True, help="Go through your mistakes at the end.")
 def command(opponents: tuple[str, ...], **arguments: Any) -> None:
     """Take a seat yourself.
 
@@ -18,5 +24,6 @@ def command(opponents: tuple[str, ...], **arguments: Any) -> None:
 
     \b
     daifugo play expert --rule jack-back
+    daifugo play --record match.jsonl
     """
-    ds.play(opponents or "tips", **arguments)
+    ds.play(*[opponents] * bool(opponents), **arguments)

@@ -14,6 +14,7 @@ from daifugo_sim.cli import options, output
 @options.seats
 @options.rules
 @options.hands
+@options.start
 @options.implied_passes
 @click.option(
     "--format",

@@ -16,6 +16,7 @@ def command(players: tuple[str, ...], format_: str, plot: str | None, **argument
 
     \b
     daifugo simulate greedy greedy random random -n 1M
+    daifugo simulate tips tips tips tips --dealt "2s JK ..." --hands 1
     """
     ask = functools.partial(ds.simulate, players, keep=False, **arguments)
     output.show(ask, format_, plot, lambda results: results._summary())

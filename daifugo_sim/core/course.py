@@ -116,7 +116,7 @@ class Course:
         self.tributes: dict[int, dict[int, Cards]] = {}  # likewise, and then by count
         self.finishes: dict[int, Sequence[int]] = {}  # likewise, for a hand that is drawn (U17)
         self._own(bytearray(MATCH.itemsize))
-        set_terms(self.plain["seen"], setup)
+        set_terms(self.boxed, setup)
         _start_match(self.boxed, setup.seed, number, setup.balanced)
         self.plain["titles"] = titles
 
@@ -147,6 +147,11 @@ class Course:
     def to_give(self) -> int:
         """How many cards the seat in turn must give back."""
         return int(self.plain["seen"]["to_give"])
+
+    @property
+    def turn(self) -> int:
+        """The number of the turn that is due, from 1, or 0 in the exchange."""
+        return 0 if self.to_give else self.table.turn + 1
 
     @property
     def held(self) -> list[Cards]:

@@ -1,12 +1,12 @@
 """Getting each seat's decisions, until a hand ends or the engine cannot go on alone."""
 
 from daifugo_sim.core.calling import call_at, view_of
-from daifugo_sim.core.cards import earliest
+from daifugo_sim.core.cards import earliest, less
 from daifugo_sim.core.groups import ROOM
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match import give_back, is_gift, look, stream_now, take_turn
 from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
-from daifugo_sim.core.moves import Move
+from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.seats import MAX_SEATS, of_seat
 from daifugo_sim.core.state import Record, read_table, record_type, write_table
 from daifugo_sim.core.table import Table, in_play
@@ -98,6 +98,16 @@ def decide_move(match: Record, table: Table, seated: Record, offer: Record, rule
         return ASK_OUTSIDE
     move = choice_of(match, seated, seat, offer, offer.spare)
     return move if is_offered(move, offer) else ILLEGAL
+
+
+@jitable
+def decide(match: Record, seated: Record, offer: Record, answer: Move) -> Move:
+    """Either, as a log has it. An outside player's legal `answer` serves, unless that is -1."""
+    table, rules = read_table(match.seen.table), match.seen.rules
+    if not match.seen.to_give:
+        return decide_move(match, table, seated, offer, rules) if answer < 0 else answer
+    gift = _decide_gift(match, table, seated, offer, rules) if answer < 0 else answer
+    return gift if gift < 0 else less(cards(gift), 0)
 
 
 @jitable

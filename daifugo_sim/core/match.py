@@ -21,7 +21,8 @@ from daifugo_sim.core.masks import Masks, points_for
 from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
 from daifugo_sim.core.moves import Move, as_group, cards, size
 from daifugo_sim.core.outcome import outcome
-from daifugo_sim.core.seats import MAX_SEATS, of_seat, seat_bit
+from daifugo_sim.core.seats import MAX_SEATS, of_seat, seat_bit, seat_with
+from daifugo_sim.core.starting import deal_chosen
 from daifugo_sim.core.state import Record, read_table, write_table
 from daifugo_sim.core.streams import CHOICES, decision_stream, stream_for, substream
 from daifugo_sim.core.table import (
@@ -86,10 +87,19 @@ def start_hand(match: Record, rules: Masks) -> None:
 
 
 @jitable
+def start_dealt_hand(match: Record, rules: Masks) -> None:
+    """The same with the seed's cards in `match.dealt`, which give way to a chosen start."""
+    if match.start.cards | match.start.places and not match.seen.hand_number:
+        seat, stream = seat_with(match.seating, 0), substream(match.deals, 0)
+        match.titles = deal_chosen(match.start, seat, stream, rules, match.dealt)
+    start_hand(match, rules)
+
+
+@jitable
 def deal_next(match: Record, rules: Masks) -> None:
     """Begin the next hand with the seed's cards."""
     deal(match.deals, match.seen.hand_number + 1, match.titles, rules, match.dealt)
-    start_hand(match, rules)
+    start_dealt_hand(match, rules)
 
 
 @jitable

@@ -2,13 +2,22 @@
 
 from typing import NamedTuple
 
+from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.masks import Masks, masks_of, points_for
-from daifugo_sim.core.rules import Rules
+from daifugo_sim.core.rules import Rules, format_for
 
 MAX_SEED = 2**63 - 1
 MAX_MATCHES = 10**15
 MAX_HANDS = 1000
 SEATINGS = ("balanced", "fixed")
+
+
+class Start(NamedTuple):
+    """What is chosen of player 0's first hand. In a match it is a record with these fields."""
+
+    cards: Cards = 0  # that it is dealt
+    is_whole: int = 0  # whether it is dealt no others
+    places: int = 0  # a set, of which it took one in the hand before. If none, there was no hand
 
 
 class Setup(NamedTuple):
@@ -18,6 +27,12 @@ class Setup(NamedTuple):
     rules: Rules
     hands: int
     seats: str
+    start: Start = Start()
+
+    @property
+    def format(self) -> int:
+        """The version of a saved run of it."""
+        return 2 if any(self.start) else format_for(self.rules)
 
     @property
     def balanced(self) -> int:

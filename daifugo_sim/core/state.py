@@ -13,7 +13,7 @@ from daifugo_sim.core.masks import Masks, masks_of
 from daifugo_sim.core.moves import MAX_MOVES
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS
-from daifugo_sim.core.setup import Setup
+from daifugo_sim.core.setup import Setup, Start
 from daifugo_sim.core.table import MAX_TURNS, Table
 from daifugo_sim.jit.compiling import twin_of
 from daifugo_sim.jit.lanes import LANES
@@ -79,6 +79,7 @@ MATCH = record_type(
     dealt=_BY_SEAT,
     gave=_BY_SEAT,
     received=_BY_SEAT,
+    start=record_type(*Start._fields),
     seen=SEEN,
     scratch=(SCRATCH, MAX_SEATS),
 )
@@ -113,8 +114,9 @@ def rules_record(rules: Rules) -> Record:
     return _as_bytes(rules)["rules"].reshape(1).view(SEEN["rules"])[0]
 
 
-def set_terms(seen: Record, setup: Setup) -> None:
-    """Give a `SEEN` record, or an array of them, the rules and the length of its matches."""
+def set_terms(match: Record, setup: Setup) -> None:
+    """Give a `MATCH` record, or an array of them, its rules, its length and its start."""
+    seen, match["start"] = match["seen"], setup.start
     seen["hand_count"] = setup.hands
     for name, content in _as_bytes(setup.rules).items():
         np.asarray(seen)[name].view(content.dtype)[...] = content

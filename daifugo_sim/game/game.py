@@ -20,10 +20,11 @@ from daifugo_sim.notation.positions import parse_deal, seats_in
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import match_number, setup_from
 from daifugo_sim.notation.spellings import is_pass
+from daifugo_sim.notation.starts import titles_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.view import View, scratch_of
-from daifugo_sim.records.checking import read
+from daifugo_sim.records.checking import check_dealer, read
 from daifugo_sim.records.writing import Json, record_of
 
 _OURS = ("_history", "_ready")  # any other attribute is the user's
@@ -33,8 +34,9 @@ class Game:
     """One match, a decision at a time, on the engine that plays the batches.
 
     With a `seed`, it has the deals of match number `match` of a run with those `seats`. `deal`
-    chooses the first hand's cards instead: each seat's, as text. Each hand follows the last by
-    itself, and the tributes are taken for you, so a decision is a turn or a gift.
+    chooses the first hand's cards instead: each seat's, as text. With `titles`, each seat's place
+    in a hand before, from 0 for the Millionaire, it starts with an exchange. Each hand follows the
+    last by itself, and the tributes are taken for you, so a decision is a turn or a gift.
     """
 
     def __init__(
@@ -46,11 +48,13 @@ class Game:
         rules: RulesLike = None,
         hands: int = 5,
         deal: Sequence[str] | None = None,
+        titles: Sequence[int] | None = None,
     ) -> None:
-        players = None if deal is None else seats_in(deal)
-        course = Course(setup_from(seed, rules, hands, seats, players), match_number(match))
+        setup = setup_from(seed, rules, hands, seats, None if deal is None else seats_in(deal))
+        course = Course(setup, match_number(match), titles_from(titles, setup.players))
         if deal is not None:
             course.deals[1] = parse_deal(deal, course.rules)
+            check_dealer(course.deals[1], int(course.plain["titles"]), course.rules)
         course.start_hand()
         self._history = History(course, None, is_seeded=deal is None)
         self._ready: dict[Any, Player] = {}
@@ -190,16 +194,12 @@ class Game:
         self._history.go_through(self._history.moves[:-1])
 
     def at(self, hand: int, turn: int) -> Self:
-        """A copy from just before a turn that has been played. Both numbers count from 1."""
-        course = self._history.start.copy()
-        for made in range(len(self._history.moves) + 1):
-            is_turn = in_play(course.table) and not course.to_give
-            if is_turn and (course.hand_number, course.table.turn + 1) == (hand, turn):
+        """A copy from just before a turn. Both numbers count from 1, and turn 0 is the exchange."""
+        for made, course in enumerate(self._history.positions()):
+            if in_play(course.table) and (course.hand_number, course.turn) == (hand, turn):
                 game = self.copy()
                 game._history.go_through(self._history.moves[:made])
                 return game
-            if made < len(self._history.moves):
-                course.advance(self._history.moves[made])
         lengths = [len(each["turns"]) for each in self._record()["hands"]]
         raise InputError(f"There is no turn {turn} in hand {hand}. The hands have {lengths} turns.")
 

@@ -1,6 +1,6 @@
 """A match as its start and the moves since. It trusts its caller; `Game` is the one that checks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from daifugo_sim.core.course import Course, dealt_in, moves_of, tributes_and_gifts
 from daifugo_sim.core.moves import Move, size
@@ -61,6 +61,13 @@ class History:
         self.course, self.moves, self.asked = self.start.copy(), [], {}
         for move in moves:
             self.make(move)
+
+    def positions(self) -> Iterator[Course]:
+        """One course, as it stands before each move and after the last."""
+        yield (course := self.start.copy())
+        for move in self.moves:
+            course.advance(move)
+            yield course
 
     def copy(self) -> "History":
         """A history that goes its own way from here."""

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
-from daifugo_sim.core.cards import Cards, less
+from daifugo_sim.core.cards import REAL, Cards, less
 from daifugo_sim.core.course import Course, copy_of
+from daifugo_sim.core.dealing import smallest_trade, traders
 from daifugo_sim.core.masks import Masks, deck_of, has_fouls
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import Record
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.game.positions import Trick, set_position
-from daifugo_sim.notation.cards import format_cards, parse_cards
+from daifugo_sim.jit.bits import lowest_index
+from daifugo_sim.notation.cards import format_cards, parse_cards, titles_for
 from daifugo_sim.notation.positions import joined_cards, most_cards, parse_hand, table_after
+from daifugo_sim.notation.starts import start_from
 from daifugo_sim.players.view import View, scratch_of, seen_by
 
 
@@ -79,3 +82,33 @@ def view_from(
     known: Record = copy_of(seen_by(view))
     known["unseen"] = unseen
     return course, View(known.tobytes(), scratch_of(view)), assumed
+
+
+def gift_view_from(setup: Setup, hand: str, received: str) -> tuple[Course, View, list[str]]:
+    """The same in the exchange, when seat 0 has just received some of its cards as tribute."""
+    rules, seats = setup.masks, range(setup.players)
+    held, tribute = joined_cards([parse_cards(hand)], rules, ""), parse_cards(received)
+    owed = range(3 if rules.no_exchange else smallest_trade(rules.players), 3)
+    if size(tribute) not in owed:
+        sizes = " or ".join(map(str, owed)) or "no"
+        raise InputError(f"A tribute at this table has {sizes} cards, not {size(tribute)}.")
+    if tribute & ~held:
+        raise InputError(f"The hand lacks {format_cards(tribute & ~held)}. Include the tribute.")
+    title = 2 - size(tribute)
+    start = start_from(format_cards(less(held, tribute)), title, rules)
+    course = Course(setup._replace(start=start), 0)
+    course.start_hand()
+    if title:  # the Millionaire's gift shows nothing
+        course.apply(int(course.legal()[0]))
+    giver = traders(int(course.plain["seen"]["last_titles"]), size(tribute), rules.players)[1]
+    unseen = less(deck_of(rules), held)
+    if size(unseen & REAL & (16 << (lowest_index(tribute) & 60)) - 1) < size(course.held[giver]):
+        raise InputError(
+            f"{format_cards(tribute)} cannot be the strongest of a hand. Give the cards received."
+        )
+    counts = [size(each) for each in course.held]
+    hands = [held, *map(parse_cards, _any_hands(unseen, counts[1:]))]
+    course.plain["hands"][: len(seats)], course.plain["received"][0] = hands, tribute
+    view = View(*course.look(0))
+    others = ", ".join(titles_for(len(seats))[place] for place in view.titles[1:])
+    return course, view, [f"the seats after yours are {others}"]

@@ -11,6 +11,9 @@ from daifugo_sim.core.table import Table, final_titles, finish_of, in_play, is_d
 from daifugo_sim.notation.cards import TITLE_NAMES, format_cards, format_move, titles_for
 from daifugo_sim.notation.faults import locked_suits
 
+PERSON = "you"
+"""Among a match's players, whoever took a seat with `play`."""
+
 _SYMBOLS = str.maketrans("cdhs", "♣♦♥♠")
 
 

@@ -99,7 +99,7 @@ def _set_position(match: Record, position: Data, players: int) -> None:
 
 def data_of(history: Any) -> Data:
     """The data of a `History`, or of anything with the same attributes."""
-    start, (seed, rules, hands, seats) = history.start, history.start.setup
+    start, (seed, rules, hands, seats, _) = history.start, history.start.setup
     return {
         "format": FORMAT,
         "setup": {"seed": seed, "rules": rules.names, "hands": hands, "seats": seats},

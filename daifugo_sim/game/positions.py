@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from daifugo_sim.core.cards import CARDS, Cards
 from daifugo_sim.core.course import Course
-from daifugo_sim.core.dealing import NO_TITLES, defender_after
+from daifugo_sim.core.dealing import defender_after
 from daifugo_sim.core.effects import NO_EFFECTS
 from daifugo_sim.core.masks import Masks, has_fouls
 from daifugo_sim.core.moves import PASS
-from daifugo_sim.core.seats import members, packed_by_seat, seat_bit, set_of
+from daifugo_sim.core.seats import members, seat_bit, set_of
 from daifugo_sim.core.state import write_table
 from daifugo_sim.core.table import Table, advance, opening, step
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.notation.cards import format_move
 from daifugo_sim.notation.positions import parse_hand, parse_hands, table_after
+from daifugo_sim.notation.starts import titles_from
 
 
 class Trick(NamedTuple):
@@ -111,12 +112,10 @@ def set_position(
         raise InputError(
             f"finished must list the seats with no cards, {out}, in the order they left."
         )
-    if titles is not None and sorted(titles) != list(seats):
-        raise InputError(f"titles must give each seat a different number from 0 to {seats[-1]}.")
     if len(fouled) and not has_fouls(rules):
         raise InputError("This table has no fouls. Leave out fouled, or add a rule like foul-two.")
 
-    last_titles = NO_TITLES if titles is None else packed_by_seat(titles)
+    last_titles = titles_from(titles, len(seats))
     table = _table_for(trick, rules, held, set_of(seats) ^ set_of(out))
     table = table._replace(seat=seat, defender=defender_after(last_titles, rules))
     foulers = _seats_among("fouled", fouled, set_of(out), "seats that are out")

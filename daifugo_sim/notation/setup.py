@@ -6,6 +6,7 @@ import secrets
 from daifugo_sim.core.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, SEATINGS, Setup
 from daifugo_sim.errors import Count, one_of, whole_number
 from daifugo_sim.notation.rules import RulesLike, rules_from
+from daifugo_sim.notation.starts import start_from, terms_of
 
 
 def setup_from(
@@ -24,10 +25,17 @@ def setup_from(
     )
 
 
+def with_start(setup: Setup, dealt: str | None, title: str | int | None) -> Setup:
+    """The same setup, with player 0's first cards or title."""
+    return setup._replace(start=start_from(dealt, title, setup.masks))
+
+
 def flags_of(setup: Setup) -> list[str]:
-    """The words that give a command the same seats, hands and rules."""
+    """The words that give a command the same seats, hands, start and rules."""
     words = ["--seats", setup.seats] * (not setup.balanced)
     words += ["--hands", str(setup.hands)] * (setup.hands != 5)
+    for name, value in terms_of(setup.start, setup.players).items():
+        words += [f"--{name}", value]
     rules = str(setup.rules).split("+") if setup.rules.names else []
     return words + [word for name in rules for word in ("--rule", name)]
 

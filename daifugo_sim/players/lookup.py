@@ -99,6 +99,12 @@ def program(command: PathLike) -> Strategy:
     return dataclasses.replace(strategy(jit=False)(plays), _typed=plays.name)
 
 
+def is_built_in(name: str) -> bool:
+    """Whether a name is one of ours, with any parameters. Looking it up then runs no other code."""
+    parts = _NAME.fullmatch(name.strip())
+    return parts is not None and parts["name"].strip() in BUILT_INS
+
+
 def get_strategy(name: StrategyLike) -> Strategy:
     """The strategy for a name such as `tips,eights=off` or `mine.py:f`, or for a bare function."""
     if isinstance(name, Strategy):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from daifugo_sim.core.course import Course, Deal, exchange_ways
 from daifugo_sim.core.dealing import NO_TITLES
+from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.seats import MILLIONAIRE, packed_by_seat, seat_with
 from daifugo_sim.core.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, Setup
@@ -65,9 +66,9 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
             course.apply(gift)
 
 
-def _check_dealer(course: Course, deal: Deal) -> None:
-    titles = int(course.plain["titles"])
-    if not course.rules.winner_deals or titles == NO_TITLES:
+def check_dealer(deal: Deal, titles: int, rules: Masks) -> None:
+    """Refuse a deal that cannot follow a hand with these titles."""
+    if not rules.winner_deals or titles == NO_TITLES:
         return
     winner = seat_with(titles, MILLIONAIRE)
     if size(deal[winner]) <= size(deal[winner - 1]):
@@ -79,7 +80,7 @@ def _follow_hand(course: Course, hand: Any, implied: bool, may_stop: bool, is_sc
         raise RecordError('A hand is an object with "deal" and "turns"')
     with blaming("C4"):
         course.deals[course.hand_number + 1] = parse_deal(field(hand, "deal", list), course.rules)
-    _check_dealer(course, course.deals[course.hand_number + 1])
+    check_dealer(course.deals[course.hand_number + 1], int(course.plain["titles"]), course.rules)
     finish, seats = field(hand, "finish", list, None), list(range(course.rules.players))
     if finish is not None and {*map(type, finish)} == {int} and sorted(finish) == seats:
         course.finishes[course.hand_number + 1] = finish

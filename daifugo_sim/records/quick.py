@@ -184,7 +184,7 @@ class QuickCheck:
 
     def _use(self, setup: Setup) -> None:
         self._rules, self._turns = setup.rules, _turns_by_text(setup.rules)
-        set_terms(self._match["seen"], setup)
+        set_terms(self._match, setup)
 
     def passes(self, line: str) -> bool:
         """Whether it is sure to be one record, with the right hands, finishes and points."""

@@ -1,19 +1,27 @@
 """`play`: take a seat yourself."""
 
+import contextlib
+import os
 from collections.abc import Sequence
 
 from daifugo_sim.batch.plan import rivals_for
 from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import InputError
+from daifugo_sim.files import PathLike
 from daifugo_sim.game import narration
 from daifugo_sim.game.game import Game, history_of
+from daifugo_sim.game.narration import PERSON
 from daifugo_sim.notation.cards import format_move, parse_move
+from daifugo_sim.notation.commands import command_line
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.players.player import Player
+from daifugo_sim.players.strategy import Strategy
+from daifugo_sim.terminal import saving
 from daifugo_sim.terminal.screen import HELP, Screen, coloured
 
 _HINT_PLAYOUTS = 40_000
+_REVIEWED = 5  # losses, the greatest
 _YOU = 0
 _USUAL = ("tips", "tips", "tips")
 
@@ -54,34 +62,98 @@ def _move_from(typed: str, numbered: dict[str, str]) -> str:
 def _hint(game: Game, screen: Screen) -> None:
     from daifugo_sim.analysis.advice import advise  # pandas would delay the deal
 
-    if game.view().to_give:
-        screen.say("expert would give ", coloured(game.ask("expert")))
-        return
     screen.say("Expected points for this hand:")
     for row in advise(game, playouts=_HINT_PLAYOUTS, seed=game.seed).head(3).itertuples():
         screen.say(f"  {row.points:.2f}  ", coloured(str(row.move)))
 
 
-def _your_turn(game: Game, earlier: list[Game], screen: Screen) -> Game | None:
-    """The game after the person has moved or undone, or None if they quit."""
-    screen.choices(game, numbered := _numbered(game))
-    while (word := (typed := screen.ask()).lower()) not in ("quit", "q", "exit"):
-        if word in ("hint", "h"):
-            _hint(game, screen)
-        elif word in ("undo", "u") and earlier:
-            screen.say("Back to your last choice.", style="yellow")
-            return earlier.pop()
-        elif word in ("undo", "u", "help", "?"):
-            screen.say(HELP if word in ("help", "?") else "There is nothing to undo.")
-        else:
+def _review(game: Game, screen: Screen) -> None:
+    from daifugo_sim.analysis.reviews import review
+
+    screen.say("\nA review of your play (Ctrl-C skips it):", style="bold")
+    with contextlib.suppress(KeyboardInterrupt):
+        rows = review(game, seed=game.seed)
+        for row in rows[rows["clear"]].nlargest(_REVIEWED, "loss").sort_index().itertuples():
+            screen.loss(row)
+        screen.say(rows.notes[1])
+
+
+class _Sitting:
+    """A person's match: the game, the games that `undo` goes back to, and the file it is kept in."""
+
+    def __init__(self, game: Game, rivals: Sequence[Strategy], path: PathLike | None) -> None:
+        self.game, self._rivals, self._earlier, self.path = game, rivals, list[Game](), path
+        self.screen = Screen(history_of(game).players or (), _YOU)
+        self._rewind()
+
+    def _rewind(self) -> None:
+        """Make a saved match's moves again, so that rivals have their memory, and undo works."""
+        history = history_of(game := self.game)
+        moves = list(history.moves)
+        history.go_through([])
+        for move in moves:
+            if game.seat != _YOU:
+                game.ask(self._rivals[game.seat - 1])
+            elif game.legal_moves() != ["pass"]:
+                self._earlier.append(game.copy())
+            game.play(move)
+
+    def keep(self) -> None:
+        """Bring the file up to date, if there is one."""
+        if self.path is not None:
+            saving.save(self.game, self.path)
+
+    def _save_as(self, path: str) -> None:
+        if not (path := path or os.fspath(self.path or "")):
+            raise InputError("Name a file, as in: save match.jsonl")
+        if path != os.fspath(self.path or "") and not saving.is_free(path):
+            raise InputError(f"{path} is there already. Choose another name.")
+        saving.save(self.game, path)
+        self.path = path
+        self.screen.say(f"The match is kept in {path} from now on.")
+
+    def _obey(self, typed: str, numbered: dict[str, str]) -> bool:
+        """Do as the person says. It is true if the game has changed."""
+        word, _, rest = typed.partition(" ")
+        match word.lower():
+            case "hint" | "h" if not rest:
+                _hint(self.game, self.screen)
+            case "seen":
+                self.screen.seen(self.game)
+            case "save":
+                self._save_as(rest.strip().strip("\"'"))
+            case "help" | "?":
+                self.screen.say(HELP)
+            case "undo" | "u" if not self._earlier:
+                self.screen.say("There is nothing to undo.")
+            case "undo" | "u":
+                self.screen.say("Back to your last choice.", style="yellow")
+                self.game = self._earlier.pop()
+                return True
+            case _:
+                _make(after := self.game.copy(), _move_from(typed, numbered), self.screen)
+                self._earlier.append(self.game)
+                self.game = after
+                return True
+        return False
+
+    def step(self) -> bool:
+        """Have the next move made, or one undone. It is false if the person quits."""
+        game, screen = self.game, self.screen
+        if game.seat != _YOU or game.legal_moves() == ["pass"]:
+            _make(
+                game, "pass" if game.seat == _YOU else game.ask(self._rivals[game.seat - 1]), screen
+            )
+            return True
+        screen.choices(game, numbered := _numbered(game))
+        self.keep()
+        while (typed := screen.ask()).lower() not in ("quit", "q", "exit"):
             try:
-                _make(after := game.copy(), _move_from(typed, numbered), screen)
+                if self._obey(typed, numbered):
+                    return True
             except InputError as error:
                 screen.say(f"{str(error).removesuffix('.')}.\n", HELP, style="red")
-            else:
-                earlier.append(game)
-                return after
-    return None
+        return False
 
 
 def play(
@@ -90,27 +162,44 @@ def play(
     seed: int | None = None,
     rules: RulesLike = None,
     hands: int = 5,
+    record: PathLike | None = None,
+    review: bool = True,
 ) -> Game:
-    """Play a match in the terminal from seat 0, and return it.
+    """Play a match in the terminal from seat 0, and return it. At its end comes a `review`.
 
-    There are two to five `opponents`, or one for all the other seats.
+    There are two to five `opponents`, or one for all the other seats. The match is kept in the
+    file `record` as it goes. If that holds one which is not over, it is carried on.
     """
-    rivals, rules = rivals_for("tips" if opponents is _USUAL else opponents, rules)
-    game, earlier = Game(seed, seats="fixed", rules=rules, hands=hands), list[Game]()
-    history_of(game).players = names = ["you", *(rival.name for rival in rivals)]
+    given = () if opponents is _USUAL else opponents
+    if record is None or saving.is_free(record):
+        rivals, rules = rivals_for("tips" if opponents is _USUAL else opponents, rules)
+        game = Game(seed, seats="fixed", rules=rules, hands=hands)
+        history_of(game).players = [PERSON, *(rival.name for rival in rivals)]
+    else:
+        game, listed = (
+            saving.saved_in(record),
+            given if isinstance(given, list | tuple) else [given],
+        )
+        rivals = saving.rivals_in(game, listed, seed, rules, None if hands == 5 else hands)
     for rival in rivals:
-        Player(rival).check(rules.players)  # a compile error should come before the deal
-    screen = Screen(names, _YOU)
+        Player(rival).check(game.rules.players)  # a compile error should come before the deal
+    sitting = _Sitting(game, rivals, record)
+    sitting.keep()
+    screen = sitting.screen
     screen.say(f"Seed {game.seed}, {game.rules} rules. You are seat {_YOU}.\n{HELP}")
     screen.hand_starts(game)
-    while not game.over:
-        if game.seat != _YOU:
-            _make(game, game.ask(rivals[game.seat - 1]), screen)
-        elif game.legal_moves() == ["pass"]:
-            _make(game, "pass", screen)
-        elif (after := _your_turn(game, earlier, screen)) is None:
-            return game
-        else:
-            game = after
-    screen.say(narration.winners_line(game.points, names), style="bold")
+    if history_of(game).moves:
+        screen.points(game)
+        screen.seen(game)
+    try:
+        while not sitting.game.over and sitting.step():
+            pass
+    finally:
+        sitting.keep()
+    if (game := sitting.game).over:
+        screen.say(narration.winners_line(game.points, history_of(game).players), style="bold")
+        if review:
+            _review(game, screen)
+    elif sitting.path is not None:
+        screen.say(f"To carry on: {command_line(['play', '--record', os.fspath(sitting.path)])}")
     return game

@@ -1,18 +1,20 @@
 """What a person at the table is shown. It never has another seat's cards."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from rich.columns import Columns
 from rich.console import Console
 from rich.text import Text
 
-from daifugo_sim.core.masks import masks_of
+from daifugo_sim.core.cards import less
+from daifugo_sim.core.masks import deck_of, masks_of
 from daifugo_sim.game.game import Game
-from daifugo_sim.game.narration import printable, table_line, with_symbols
+from daifugo_sim.game.narration import seat_names, table_line, with_symbols
 from daifugo_sim.notation.cards import format_cards, format_move, titles_for
 from daifugo_sim.players.view import table_of
 
-HELP = "Type a number or the cards (5h 5s), or: pass, hint, undo, quit."
+HELP = "Type a number or cards (5h 5s), or: pass, hint, seen, undo, save FILE, quit."
 
 
 def coloured(cards: str) -> Text:
@@ -26,7 +28,7 @@ class Screen:
 
     def __init__(self, names: Sequence[str], seat: int) -> None:
         self._console, self._seat = Console(highlight=False, markup=False, emoji=False), seat
-        self._names = [f"seat {n} ({printable(name)})" for n, name in enumerate(names)]
+        self._names = seat_names(names, 0)
 
     def say(self, *parts: str | Text, style: str = "") -> None:
         """Print a line."""
@@ -60,6 +62,21 @@ class Screen:
             "Points: "
             + ", ".join(f"{n} {p}" for n, p in zip(self._names, game.points, strict=True))
         )
+
+    def seen(self, game: Game) -> None:
+        """List the cards that have been played in this hand, and those of others that have not."""
+        view = game.view(self._seat)
+        played = less(less(deck_of(masks_of(game.rules)), view.hand), view.unseen)
+        for name, cards in (("Played", played), ("Not yet played by others", view.unseen)):
+            self.say(f"{name}: ", coloured(format_cards(cards)) if cards else "nothing")
+
+    def loss(self, row: Any) -> None:
+        """Tell of a row of a review."""
+        place = f"turn {row.turn}" if row.turn else "the exchange"
+        table = [" on ", coloured(row.table)] if row.table else []
+        self.say(f"Hand {row.hand}, {place}, with ", coloured(row.held), *table)
+        cost = f": {row.loss:.2f} points better ({row.loss_low:.2f} to {row.loss_high:.2f})"
+        self.say("  ", coloured(row.best), ", and not ", coloured(row.played), cost)
 
     def choices(self, game: Game, numbered: dict[str, str]) -> None:
         """Show the position and the numbered choices."""

@@ -7,6 +7,7 @@ from daifugo_sim.analysis.frames import Columns, seat_columns
 from daifugo_sim.batch import scores
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.plan import Plan
+from daifugo_sim.core.dealing import NO_TITLES
 
 ROW_BYTES = 48
 
@@ -20,7 +21,8 @@ def columns_of(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Columns:
     """The cards that each was dealt, gave and received, and the titles before and after."""
     columns = seat_columns(chunk, plan.setup, np.int64)
     seats, titles = columns["seat"], scores.titles_of(chunk)
-    last = np.insert(titles[:, :-1], 0, -1, axis=1)
+    before = logs["last_titles"][..., None]
+    last = np.where(before == NO_TITLES, np.int8(-1), scores.pick(before, seats))
     dealt, gave = (np.take_along_axis(logs[name], seats, 2) for name in ("dealt", "gave"))
     partners = np.take_along_axis(last.argsort(axis=2)[..., ::-1], last.clip(0), 2)  # M3
     columns |= {

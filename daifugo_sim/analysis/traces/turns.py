@@ -99,7 +99,7 @@ def columns_of(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Columns:
     by_match, by_hand = count_rows(chunk), outcome.TURNS.of(chunk.outcomes).ravel()
     words, small = np.empty((3, by_match.sum()), np.int64), np.empty((3, by_match.sum()), np.int16)
     match = np.zeros(1, MATCH)
-    set_terms(match["seen"], plan.setup)
+    set_terms(match, plan.setup)
     _follow(match, logs.reshape(-1), words, small)
     (held, table, move), (turn, seat, facts) = words, small
     hands = np.tile(np.arange(1, plan.setup.hands + 1, dtype=np.int16), len(by_match))

@@ -15,7 +15,7 @@ from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match import (
     outcome_of,
     score_hand,
-    start_hand,
+    start_dealt_hand,
     start_match,
     write_all_but_turns,
 )
@@ -63,7 +63,7 @@ def _start_hand(room: Record, each: int, deals: Deals, rules: Masks) -> bool:
     else:
         for seat in range(rules.players):
             match.dealt[seat] = as_hand(deals[seat, lane.deal + match.seen.hand_number], rules)
-    start_hand(match, rules)
+    start_dealt_hand(match, rules)
     lane.began, lane.caught_up = room.clock, 0
     stream = decision_stream(match.choices, match.seen.hand_number, 0)
     room.streams[each] = wrapping_add(stream, wrapping_multiply(-room.clock, TURN_STRIDE))

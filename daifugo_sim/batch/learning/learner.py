@@ -71,7 +71,7 @@ class Learner:
         self._age = max(self._earlier // _HANDS, _HEAD_START) if start else 0
         self._starts = np.zeros(len(setups), MATCH)
         for index, setup in enumerate(setups):
-            set_terms(self._starts[index : index + 1]["seen"], setup._replace(hands=self._hands))
+            set_terms(self._starts[index : index + 1], setup._replace(hands=self._hands))
 
         rows = SECRETS.stop
         is_gate = np.arange(rows)[:, None] < GATES_END

@@ -9,11 +9,11 @@ from typing import Any
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.saved.sameness import Difference, differences_in, entry_of
 from daifugo_sim.batch.signature import signature_under
-from daifugo_sim.core.rules import format_for
 from daifugo_sim.core.setup import MAX_MATCHES, MAX_SEED, Setup
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.files import patiently
-from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.notation.setup import setup_from, with_start
+from daifugo_sim.notation.starts import terms_of
 from daifugo_sim.uecda.conduct import Conduct, conduct_from
 from daifugo_sim.version import __version__
 
@@ -21,6 +21,7 @@ FORMAT = 3  # the newest, which only exported tables have
 FILE_NAME = "_manifest.json"  # Parquet readers pass over names that start with _ or .
 
 _KIND = "daifugo-sim run"
+_UNCHOSEN = {"dealt": "any cards", "title": "none"}
 _PLAYER = {"name": str, "function": str, "parameters": dict, "code": str}
 
 
@@ -80,6 +81,7 @@ class Manifest:
     def _from_fields(cls, fields: dict[str, Any]) -> "Manifest":
         seed = whole_number("seed", fields["seed"], 0, MAX_SEED)
         setup = setup_from(seed, fields["rules"], fields["hands"], fields["seats"])
+        setup = with_start(setup, fields.get("dealt"), fields.get("title"))
         players = [_checked(player) for player in fields["players"]]
         whole_number("the number of players", len(players), setup.players, setup.players)
         if (finished := fields["finished"]) is not None:
@@ -94,15 +96,16 @@ class Manifest:
         )
 
     def _terms(self) -> dict[str, Any]:
-        seed, rules, hands, seats = self.setup
+        seed, rules, hands, seats, start = self.setup
         terms = {"seed": seed, "rules": list(rules.names), "hands": hands, "seats": seats}
+        terms |= terms_of(start, self.setup.players)
         return terms | {"table": self.table} if self.table else terms
 
     def to_bytes(self) -> bytes:
         """The file's content."""
         fields = {
             "kind": _KIND,
-            "format": FORMAT if self.table else format_for(self.setup.rules),
+            "format": FORMAT if self.table else self.setup.format,
             "written_by": __version__,
             **self._terms(),
             "players": self.players,
@@ -122,9 +125,10 @@ class Manifest:
 
     def differences(self, other: "Manifest", plan: Plan) -> list[Difference]:
         """What keeps a plan, whose manifest is `other`, from being a continuation of this run."""
-        ours = self._terms() | {"rules": self.setup.rules}
-        theirs = other._terms() | {"rules": other.setup.rules}
-        changed = [key for key in Setup._fields if ours[key] != theirs[key]]
+        ours, theirs = (
+            _UNCHOSEN | each._terms() | {"rules": each.setup.rules} for each in (self, other)
+        )
+        changed = [key for key in ours if key != "table" and ours[key] != theirs[key]]
         found = [Difference(f"{key} {ours[key]}, not {theirs[key]}") for key in changed]
         if self.table != other.table:
             kinds = [

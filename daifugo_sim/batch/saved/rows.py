@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, pick, scores_of, seats_of
 from daifugo_sim.core import outcome
-from daifugo_sim.core.rules import format_for
 from daifugo_sim.core.setup import Setup
 
 _COUNTS = {
@@ -51,7 +50,7 @@ def _columns(chunk: Chunk, version: int) -> dict[str, NDArray[Any]]:
 
 def encode(chunk: Chunk, setup: Setup) -> bytes:
     """The content of a part."""
-    columns = _columns(chunk, format_for(setup.rules))
+    columns = _columns(chunk, setup.format)
     types = {name: pa.from_numpy_dtype(values.dtype) for name, values in columns.items()}
     schema = pa.schema(pa.field(name, type_, nullable=False) for name, type_ in types.items())
     wins = [name for name in columns if name.endswith("_win")]
@@ -89,7 +88,7 @@ def decode(content: bytes, setup: Setup) -> Chunk:
         return table[name].to_numpy()
 
     def has_joker(hand: int, player: int, name: str) -> Any:
-        if format_for(setup.rules) == 1:
+        if setup.format == 1:
             return column(f"h{hand}_{name}") == player
         return column(f"h{hand}_p{player}_{name}")
 

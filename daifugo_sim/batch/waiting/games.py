@@ -38,7 +38,7 @@ class Games:
         self.outcomes, self.logs = np.empty((0, plan.setup.hands), np.int64), plan.blank_logs(0)
         self.failed, self._shared = NO_GAME, np.zeros(1, SHARED)
         self._shared["balanced"] = plan.setup.balanced
-        set_terms(self.records["match"]["seen"], plan.setup)
+        set_terms(self.records["match"], plan.setup)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy needs its own addresses for the players, above all in another process."""

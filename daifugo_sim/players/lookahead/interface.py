@@ -14,6 +14,7 @@ from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.table import height, in_play
 from daifugo_sim.errors import Count
+from daifugo_sim.jit.ahead import compile_ahead
 from daifugo_sim.jit.alone import alone
 from daifugo_sim.jit.bits import lowest_index, popcount
 from daifugo_sim.jit.compiling import jitable
@@ -89,6 +90,13 @@ def _solve(view: View, move: Move, nodes: int) -> int:
     result = endgame.ends_ahead(view.hand, view.unseen, table, seen.rules, move, nodes)
     points = points_for(height(table.risen) + 1 - result, seen.rules)
     return -1 if result == endgame.UNKNOWN else points
+
+
+def get_ready() -> None:
+    """Compile guessing and playing out, side by side. No thread should: Ctrl-C cannot reach it."""
+    compile_ahead([_sample])
+    _play_out.ready()
+    _sample.ready()
 
 
 @public

@@ -1,0 +1,39 @@
+"""A position that stands for a kind of loss."""
+
+import numpy as np
+
+from daifugo_sim.analysis.explaining.splits import CARDS, traits_of
+from daifugo_sim.analysis.explaining.tally import Job, Tally
+from daifugo_sim.core.state import Record
+from daifugo_sim.notation.cards import format_cards, format_move
+
+
+def _nearest(tally: Tally, row: int) -> Record:
+    """The losing fork that is most like the row's cost as a whole, in which the luck cancels."""
+    traits = traits_of(tally.losers[row])[:, CARDS:]
+    centre = tally.traits[row, CARDS:] / tally.points[row].amounts
+    distances = np.abs(traits - centre) / np.maximum(traits.std(axis=0), 0.5)
+    return tally.losers[row][distances.sum(axis=1).argmin()]
+
+
+def _deed(fork: Record, move: str) -> str:
+    if not fork["turn"]:
+        return f"gives {format_cards(fork[move])}"
+    return f"plays {format_move(fork[move])}" if fork[move] else "passes"
+
+
+def typical(job: Job, tally: Tally, row: int) -> list[str]:
+    """Notes that tell of one, and open it."""
+    fork, (a, b) = _nearest(tally, row), (each.strategies[0].name for each in (job.a, job.b))
+    table = f" on {format_move(fork['top'])}" if fork["top"] else ""
+    table += " in the inverted order" * int(fork["inverted"])
+    words = (
+        f'Typical of "{job.split.names[row]}": with {format_cards(fork["held"])}{table}, '
+        f"{a} {_deed(fork, 'played')} and {b} {_deed(fork, 'other')}."
+    )
+    if job.a.host:  # a seed does not fix a program's matches
+        return [words]
+    at = f"{fork['hand']}:{fork['turn']}"
+    terms: dict[str, int | str] = {"match": int(fork["row"]), "at": at}
+    terms |= {} if fork["turn"] else {"seat": int(fork["seat"])}
+    return [words, f"  {job.a.command('advise', range(job.a.setup.players), **terms)}"]

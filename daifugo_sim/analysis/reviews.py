@@ -1,0 +1,189 @@
+"""`review`: which of one seat's decisions in a match were mistakes?"""
+
+import concurrent.futures
+import threading
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from daifugo_sim.analysis import figures
+from daifugo_sim.analysis.answers import Answer, Section
+from daifugo_sim.analysis.formatting import count, texts, with_interval
+from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials
+from daifugo_sim.batch.progress import progress_bar
+from daifugo_sim.batch.replaying import game_from
+from daifugo_sim.batch.runner import thread_count
+from daifugo_sim.core.movegen import Moves
+from daifugo_sim.core.moves import Move
+from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
+from daifugo_sim.game.game import Game, history_of
+from daifugo_sim.game.history import History
+from daifugo_sim.game.narration import PERSON, seat_names
+from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.setup import announce, setup_from
+from daifugo_sim.players.lookahead.interface import get_ready
+from daifugo_sim.players.view import View
+from daifugo_sim.records.reading import Source
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+CLEAR = 0.02
+"""The points above which a loss's interval must lie. At 0, one equal move in forty would pass."""
+
+_COLUMNS = ["hand", "turn", "held", "table", "played", "best", "loss", "loss_low", "loss_high"]
+
+
+class Review(Answer):
+    """A row for each real choice. People are shown those whose loss is `clear`."""
+
+    def _sections(self) -> list[Section]:
+        rows = self[self["clear"]]
+        losses, spans = with_interval(rows, "loss", most_digits=2)
+        columns = {"at": [f"{row.hand}:{row.turn}" for row in rows.itertuples()]}
+        columns["on"] = list(rows["table"].mask(rows["turn"] == 0, "(gift)").replace("", "(lead)"))
+        columns |= {name: texts(rows[name]) for name in ("played", "best")}
+        return [Section(columns | {"loss": losses, "95% interval": spans}, 4)] if len(rows) else []
+
+    def _draw(self, figure: "Figure") -> None:
+        from matplotlib import ticker
+
+        rows, axes = self.summary(), figure.subplots()
+        for is_clear, part in rows.groupby("clear"):
+            style: dict[str, Any] = {"color": figures.COLOURS[1] if is_clear else "#999"}
+            arms, label = figures.arms(part, "loss"), "clear" if is_clear else "not clear"
+            axes.errorbar(part.index, part["loss"], arms, fmt="o", ms=4, label=label, **style)
+        firsts = rows.drop_duplicates("hand")
+        axes.xaxis.set_major_locator(ticker.FixedLocator(list(firsts.index), nbins=20))
+        axes.xaxis.set_major_formatter(lambda at, _: str(rows["hand"].get(at, "")))
+        axes.set(xlabel="decisions, by hand", title="Points lost at each, with 95% interval")
+        axes.grid(True)
+        if len(rows):
+            figure.legend(loc="outside right upper")
+
+
+class _Decision(NamedTuple):
+    number: int  # among all the moves of the match
+    turn: int
+    view: View
+    moves: Moves
+    played: Move
+
+
+def _decisions(history: History, seat: int) -> Iterator[_Decision]:
+    made = zip(history.moves, history.positions(), strict=False)
+    for number, (move, course) in enumerate(made):
+        if course.table.seat == seat and len(moves := course.legal()) > 1:
+            yield _Decision(number, course.turn, View(*course.look(seat)), moves, move)
+
+
+class _Judge:
+    """Spends half of a decision's playouts on choosing a move, and half on measuring it."""
+
+    def __init__(self, playouts: int, seed: int) -> None:
+        self._playouts, self._seed, self.stop = playouts, seed, threading.Event()
+
+    def _points(self, trials: Trials, moves: Moves, playouts: int) -> Iterator[Any]:
+        for part in trials.points(moves, max(2, playouts // len(moves))):
+            if self.stop.is_set():
+                raise concurrent.futures.CancelledError
+            yield part
+
+    def _best(self, trials: Trials, choice: _Decision) -> Move:
+        """Each round has an equal share, and drops the worse half. The move played wins ties."""
+        moves = choice.moves[np.argsort(choice.moves != choice.played, kind="stable")]
+        rounds, totals = (len(moves) - 1).bit_length(), np.zeros(len(moves), np.int64)
+        for _ in range(rounds):
+            parts = self._points(trials, moves, self._playouts // (2 * rounds))
+            totals += sum(part.sum(axis=0) for part in parts)
+            kept = np.sort(np.argsort(-totals, kind="stable")[: (len(moves) + 1) // 2])
+            moves, totals = moves[kept], totals[kept]
+        return int(moves[0])
+
+    def row(self, choice: _Decision) -> list[Any]:
+        view, trials = choice.view, Trials(choice.view, self._seed, choice.number)
+        best, loss = self._best(trials, choice), [0.0, 0.0, 0.0]
+        if best != choice.played:
+            parts = self._points(trials, np.array([best, choice.played]), self._playouts // 2)
+            first, *rest = (Moments.in_blocks(each[:, :1] - each[:, 1:], 1) for each in parts)
+            most = view.rules.players - 1
+            loss = [each.item() for each in sum(rest, first).estimate(-most, most, swing=1)]
+        position = format_cards(view.hand), format_move(view.table) if view.table else ""
+        moves = format_move(choice.played), format_move(best)
+        return [view.hand_number, choice.turn, *position, *moves, *loss]
+
+
+def _seat_in(history: History, seat: int | None) -> int:
+    players = history.course.setup.players
+    if seat is not None:
+        return whole_number("seat", seat, 0, players - 1)
+    if history.players and PERSON in history.players:
+        return history.players.index(PERSON)
+    seats = ", ".join(seat_names(history.players, players))
+    raise InputError(f"Say whose play to review, with --seat. The match has {seats}.")
+
+
+def _findings(rows: pd.DataFrame) -> list[str]:
+    if rows.empty:
+        return ["It had no choice to make."]
+    hands, total = rows["hand"].nunique(), rows["loss"].sum()
+    arm = np.linalg.norm(rows["loss_high"] - rows["loss_low"]) / 2  # the rows are independent
+    mean, low, high = ((total + side * arm) / hands for side in (0, -1, 1))
+    clear = count(int(rows["clear"].sum()), "clear loss")
+    return [
+        f"{clear} in {count(len(rows), 'decision')}. All of them together cost {mean:z.2f} points "
+        f"a hand ({low:z.2f} to {high:z.2f})."
+    ]
+
+
+def review(
+    source: Game | Source,
+    *,
+    seat: int | None = None,
+    match: Count | None = None,
+    rules: RulesLike = None,
+    implied_passes: bool = False,
+    playouts: Count = 10_000,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Review:
+    """Each of a seat's choices in a match, beside the best from what that seat knew.
+
+    `source` is a `Game`, a record, or a file with its `match`. In a match from `play`, the `seat`
+    is by default yours. Each decision has so many `playouts`. The best move is chosen on some and
+    measured on others, so a `loss` is not inflated by luck, and may be below 0.
+    """
+    history = history_of(game_from(source, match, rules, implied_passes))
+    seat, setup = _seat_in(history, seat), history.course.setup
+    own, playouts = setup_from(seed, None, 1), whole_number("playouts", playouts, 1, MAX_PLAYOUTS)
+    judge = _Judge(playouts, own.seed)
+    pool = concurrent.futures.ThreadPoolExecutor(thread_count(threads), "daifugo")
+    announce(own, seed)
+    choices, found, is_partial = list(_decisions(history, seat)), [], False
+    try:
+        with progress_bar(progress, "decisions") as show:
+            get_ready()
+            for row in pool.map(judge.row, choices):
+                found.append(row)
+                show(len(found), len(choices))
+    except KeyboardInterrupt:
+        is_partial = True
+    finally:
+        judge.stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+    answer = Review(found, columns=_COLUMNS)
+    answer["clear"] = answer["loss_low"] > CLEAR
+    answer.seed, answer.partial = own.seed, is_partial
+    name = seat_names(history.players, setup.players)[seat]
+    terms = f"{count(playouts, 'playout')} a decision, seed {own.seed}, {setup.rules} rules"
+    heading = f"{'PARTIAL: ' * is_partial}The play of {name}, with {terms}."
+    answer.notes = [heading, *_findings(answer), MODEL]
+    if is_partial:
+        raise Interrupted(answer if found else None)
+    return answer

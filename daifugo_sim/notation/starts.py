@@ -1,0 +1,80 @@
+"""The cards and titles from which a match starts, as users give them."""
+
+import re
+from collections.abc import Sequence
+
+from daifugo_sim.core.dealing import NO_TITLES
+from daifugo_sim.core.masks import Masks, deck_of, largest_hand
+from daifugo_sim.core.moves import size
+from daifugo_sim.core.seats import MILLIONAIRE, members, packed_by_seat, set_of
+from daifugo_sim.core.setup import Start
+from daifugo_sim.errors import InputError, one_of, whole_number
+from daifugo_sim.notation.cards import format_cards, parse_cards, titles_for
+from daifugo_sim.notation.positions import joined_cards
+
+_AND_OTHERS = re.compile(r"(\.\.\.|…)\s*$")
+
+
+def _places_by_name(players: int) -> dict[str, int]:
+    names = [name.lower() for name in titles_for(players)]
+    return {name: set_of(n for n, each in enumerate(names) if each == name) for name in names}
+
+
+def _places(title: str | int, players: int) -> int:
+    if isinstance(title, str) and not re.fullmatch(r"\s*-?\d{1,9}\s*", title):
+        known = _places_by_name(players)
+        return known[one_of(f"title for {players} players", title.strip().lower(), known)]
+    place = int(title) if isinstance(title, str) else title
+    return 1 << whole_number("A title's number", place, 0, players - 1)
+
+
+def start_from(dealt: str | None, title: str | int | None, rules: Masks) -> Start:
+    """Player 0's start. Its cards are a whole hand, unless they end in `...`."""
+    places = 0 if title is None else _places(title, rules.players)
+    if dealt is None:
+        return Start(places=places)
+    if not isinstance(dealt, str):
+        raise TypeError(f"dealt must be text such as '2s JK ...', not {dealt!r}.")
+    text, has_others = _AND_OTHERS.subn("", dealt)
+    cards = joined_cards([parse_cards(text)], rules, "")
+    least, most, whom = size(deck_of(rules)) // rules.players, largest_hand(rules), "a player"
+    if rules.winner_deals and places == 1 << MILLIONAIRE:  # U3
+        least, whom = most, "the Millionaire"
+    if size(cards) > most or (size(cards) < least and not has_others):
+        sizes = f"{least} or {most}" if least < most else most
+        fix = 'End them with "..." to have the rest drawn at random'
+        fix = "Give them as they were before any exchange" if size(cards) > most else fix
+        raise InputError(f"This table deals {whom} {sizes} cards, not {size(cards)}. {fix}.")
+    return Start(cards, int(not has_others), places)
+
+
+def terms_of(start: Start, players: int) -> dict[str, str]:
+    """The reverse: `dealt` and `title`, where they are chosen."""
+    terms, names = {}, {places: name for name, places in _places_by_name(players).items()}
+    if start.cards:
+        terms["dealt"] = format_cards(start.cards) + " ..." * (not start.is_whole)
+    if start.places:
+        terms["title"] = names.get(start.places, str(members(start.places)[0]))
+    return terms
+
+
+def in_words(start: Start, players: int) -> str:
+    """The same as a sentence."""
+    terms, facts = terms_of(start, players), []
+    if title := terms.get("title"):
+        facts.append(f"has title {title}" if title.isdigit() else f"is {title.capitalize()}")
+    if dealt := terms.get("dealt"):
+        facts.append(f"is dealt {dealt.replace('...', 'and others at random')}")
+    return f"In the first hand, player 0 {' and '.join(facts)}."
+
+
+def titles_from(titles: Sequence[int] | None, players: int) -> int:
+    """Each seat's title from the hand before, if there was one, packed."""
+    if titles is None:
+        return NO_TITLES
+    if isinstance(titles, str) or {*titles} != {*range(players)} or len(titles) != players:
+        raise InputError(
+            f"titles must give each seat a different number from 0 to {players - 1}, "
+            "with 0 for the Millionaire."
+        )
+    return packed_by_seat(titles)

@@ -1,0 +1,72 @@
+"""Keeping a person's match in a file, as a record, and carrying it on from there."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from daifugo_sim.errors import InputError
+from daifugo_sim.files import PathLike, expanded, write_whole
+from daifugo_sim.game.game import Game, history_of
+from daifugo_sim.game.narration import PERSON
+from daifugo_sim.notation.rules import RulesLike, rules_from
+from daifugo_sim.players.lookup import StrategyLike, get_strategy, is_built_in
+from daifugo_sim.players.strategy import Strategy
+from daifugo_sim.records.reading import read_records
+
+
+def is_free(path: PathLike) -> bool:
+    """Whether a match can be saved here with nothing lost."""
+    file = Path(expanded(path))
+    return not os.path.lexists(file) or (file.is_file() and not file.stat().st_size)
+
+
+def save(game: Game, path: PathLike) -> None:
+    """Replace the file by the match as it stands."""
+    if (file := expanded(path)).endswith(".gz"):
+        raise InputError(f"Records are written as plain text. Name the file {file[:-3]}.")
+    try:
+        write_whole(Path(file), json.dumps(game.to_record()).encode() + b"\n")
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {file}: {error.strerror}. Choose another path."
+        ) from None
+
+
+def saved_in(path: PathLike) -> Game:
+    """The match that a file holds, if it is a person's and is not over."""
+    file, taken = expanded(path), "Delete it, or choose another path."
+    if not os.path.isfile(file):
+        raise InputError(f"{file} is not a file. Choose another path.")
+    records = read_records(file)
+    record, other = next(records), next(records, None)
+    game = Game.from_record(record)
+    if other or (history_of(game).players or [None])[0] != PERSON:
+        raise InputError(f"{file} holds other results. {taken}")
+    if game.over:
+        raise InputError(f"The match in {file} is over, and daifugo review reads it. {taken}")
+    return game
+
+
+def rivals_in(
+    game: Game, given: Sequence[StrategyLike], seed: int | None, rules: RulesLike, hands: int | None
+) -> tuple[Strategy, ...]:
+    """The opponents of a saved match. Whatever is given again must agree with it."""
+    setup, names = history_of(game).course.setup, list(history_of(game).players or ())[1:]
+    if not given and not all(map(is_built_in, names)):  # a record must never make code run
+        raise InputError(f"The saved match is against {' '.join(names)}. Name them again.")
+    rivals = tuple(map(get_strategy, given or names))
+    rivals *= len(names) if len(rivals) == 1 else 1
+    terms = (
+        ("the opponents", " ".join(names), " ".join(each.name for each in rivals)),
+        ("seed", setup.seed, seed),
+        ("the rules", setup.rules, rules_from(rules, setup.players) if rules else None),
+        ("hands", setup.hands, hands),
+    )
+    for name, saved, asked in terms:
+        if asked is not None and asked != saved:
+            raise InputError(
+                f"The saved match has {name} {saved}, not {asked}. Leave that out to carry it on, "
+                "or choose another path."
+            )
+    return rivals
