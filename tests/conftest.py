@@ -15,9 +15,15 @@ _COMMON = {"deadline": None, "suppress_health_check": list(HealthCheck), "databa
 settings.register_profile("quick", derandomize=True, max_examples=60, **_COMMON)
 settings.register_profile("thorough", max_examples=3000, **_COMMON)
 settings.load_profile("quick")
-# Hypothesis also draws the constants of whichever of our modules are imported, seeded or not. Then
-# an edit anywhere, or the order of the tests, would change every test's examples.
-providers.is_local_module_file = lambda path: False
+
+
+def pytest_sessionstart():
+    """Hypothesis also draws the constants of whichever of our modules are imported, seeded or not.
+
+    Then an edit anywhere, or the order of the tests, would change every seeded test's examples.
+    """
+    if settings().derandomize:
+        providers.is_local_module_file = lambda path: False
 
 
 class Ran(NamedTuple):

@@ -14,6 +14,7 @@ from daifugo_sim.analysis.moments import Moments, Total
 from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials
 from daifugo_sim.batch.replaying import game_from, replay
 from daifugo_sim.core.movegen import Moves
+from daifugo_sim.core.moves import MAX_MOVES
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.errors import Count, InputError, whole_number
 from daifugo_sim.game.game import Game, history_of
@@ -32,20 +33,30 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DRAWN = 20  # moves in a plot
+_GIFTS = 10  # of two cards, in a table for people
 
 
 class Advice(Answer):
     """One row for each legal move, best first. If a match went on, one of them was `played`."""
 
+    _metadata = [*Answer._metadata, "_shown"]  # noqa: RUF012
+
+    _shown = MAX_MOVES  # how many rows people get, besides the one played
+
+    def _marks(self) -> list[bool]:
+        return list(self["played"]) if "played" in self else [False] * len(self)
+
     def _labels(self) -> list[str]:
-        marks = self["played"] if "played" in self else [False] * len(self)
-        return [move + " (played)" * mark for move, mark in zip(self["move"], marks, strict=True)]
+        rows = zip(self["move"], self._marks(), strict=True)
+        return [f"{move} (played)" if mark else move for move, mark in rows]
 
     def _sections(self) -> list[Section]:
         points, spans = with_interval(self, "points")
         columns = {"move": self._labels(), "points": points, "95% interval": spans}
         behind = ["", *plus_minus(self.iloc[1:], "difference", sign="+")]
-        return [Section(columns | {"less the best": behind} if len(self) > 1 else columns)]
+        columns |= {"less the best": behind} if len(self) > 1 else {}
+        rows = [n for n, mark in enumerate(self._marks()) if mark or n < self._shown]
+        return [Section({name: [cells[n] for n in rows] for name, cells in columns.items()})]
 
     def _draw(self, figure: "Figure") -> None:
         rows, axes = self.summary().head(_DRAWN), figure.subplots()
@@ -57,11 +68,11 @@ class Advice(Answer):
 def _rows(view: View, moves: Moves, playouts: int, setup: Setup) -> tuple[Advice, int]:
     """The moves' worth, and the number of worlds in which each was tried."""
     worlds, trials = max(2, playouts // len(moves)), Trials(view, setup.seed, 0)
-    parts = list(trials.points(moves, worlds, usable_cores()))
-    best = np.argmax(sum(part.sum(axis=0) for part in parts))
+    parts = list(trials.of(moves, worlds, usable_cores()))
+    best = np.argmax(sum(part.totals for part in parts))
     total = Total[Moments]()
     for part in parts:
-        total.add(Moments.in_blocks(np.stack([part, part - part[:, [best]]], axis=1), 1))
+        total.add(part.sums(np.stack([part.points, part.points - part.points[:, [best]]], axis=1)))
     sums = total.value
     assert sums is not None  # there are at least two worlds
 
@@ -71,7 +82,7 @@ def _rows(view: View, moves: Moves, playouts: int, setup: Setup) -> tuple[Advice
     rows = pd.DataFrame({"move": [format_move(move) for move in moves.tolist()]} | columns)
     rows.loc[int(best), ["difference_low", "difference_high"]] = 0
     best_first = rows.sort_values("points", ascending=False, kind="stable", ignore_index=True)
-    return Advice(best_first), worlds
+    return Advice(best_first), sum(len(part.times) for part in parts)
 
 
 def _turn_from(at: str | tuple[int, int]) -> tuple[int, int]:
@@ -162,6 +173,9 @@ def advise(
     answer, worlds = _rows(view, course.legal(), playouts, setup)
     if played:
         answer["played"] = answer["move"] == played
+    if course.to_give == 2:
+        answer._shown = _GIFTS
+        notes.append(f"Of the {len(answer)} gifts, the table has the best. CSV and JSON have all.")
     if len(answer) == 1:
         notes.append("There is no other legal move.")
     answer.seed, answer.partial = setup.seed, False

@@ -29,9 +29,6 @@ if TYPE_CHECKING:
 class Results:
     """The matches that `simulate` played or `load` found. `len` counts them."""
 
-    _programs: pd.DataFrame | None = None  # which pickles of the first release lack
-    _origin: Origin | None = None  # likewise
-
     def __init__(
         self,
         names: Sequence[str],
@@ -115,8 +112,7 @@ class Results:
         from daifugo_sim.analysis.traces.replaying import table_of
 
         self._chunks()  # results that hold only sums say so
-        if self._origin is None:
-            raise InputError("These results are from a version with no such table. Simulate again.")
+        assert self._origin is not None
         return table_of(KINDS[table], self._origin, self._setup, self._chunks, self._played)
 
     @functools.cached_property

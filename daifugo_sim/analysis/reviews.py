@@ -11,13 +11,12 @@ import pandas as pd
 from daifugo_sim.analysis import figures
 from daifugo_sim.analysis.answers import Answer, Section
 from daifugo_sim.analysis.formatting import count, texts, with_interval
-from daifugo_sim.analysis.moments import Moments
-from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials
+from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials, Tried
 from daifugo_sim.batch.progress import progress_bar
 from daifugo_sim.batch.replaying import game_from
 from daifugo_sim.batch.runner import thread_count
 from daifugo_sim.core.movegen import Moves
-from daifugo_sim.core.moves import Move
+from daifugo_sim.core.moves import Move, as_group, cards
 from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.history import History
@@ -78,7 +77,8 @@ def _decisions(history: History, seat: int) -> Iterator[_Decision]:
     made = zip(history.moves, history.positions(), strict=False)
     for number, (move, course) in enumerate(made):
         if course.table.seat == seat and len(moves := course.legal()) > 1:
-            yield _Decision(number, course.turn, View(*course.look(seat)), moves, move)
+            played = as_group(cards(move)) if course.to_give else move  # as `moves` has it
+            yield _Decision(number, course.turn, View(*course.look(seat)), moves, played)
 
 
 class _Judge:
@@ -87,8 +87,8 @@ class _Judge:
     def __init__(self, playouts: int, seed: int) -> None:
         self._playouts, self._seed, self.stop = playouts, seed, threading.Event()
 
-    def _points(self, trials: Trials, moves: Moves, playouts: int) -> Iterator[Any]:
-        for part in trials.points(moves, max(2, playouts // len(moves))):
+    def _tried(self, trials: Trials, moves: Moves, playouts: int) -> Iterator[Tried]:
+        for part in trials.of(moves, max(2, playouts // len(moves))):
             if self.stop.is_set():
                 raise concurrent.futures.CancelledError
             yield part
@@ -98,8 +98,8 @@ class _Judge:
         moves = choice.moves[np.argsort(choice.moves != choice.played, kind="stable")]
         rounds, totals = (len(moves) - 1).bit_length(), np.zeros(len(moves), np.int64)
         for _ in range(rounds):
-            parts = self._points(trials, moves, self._playouts // (2 * rounds))
-            totals += sum(part.sum(axis=0) for part in parts)
+            parts = self._tried(trials, moves, self._playouts // (2 * rounds))
+            totals += sum(part.totals for part in parts)
             kept = np.sort(np.argsort(-totals, kind="stable")[: (len(moves) + 1) // 2])
             moves, totals = moves[kept], totals[kept]
         return int(moves[0])
@@ -108,8 +108,8 @@ class _Judge:
         view, trials = choice.view, Trials(choice.view, self._seed, choice.number)
         best, loss = self._best(trials, choice), [0.0, 0.0, 0.0]
         if best != choice.played:
-            parts = self._points(trials, np.array([best, choice.played]), self._playouts // 2)
-            first, *rest = (Moments.in_blocks(each[:, :1] - each[:, 1:], 1) for each in parts)
+            parts = self._tried(trials, np.array([best, choice.played]), self._playouts // 2)
+            first, *rest = (each.sums(-np.diff(each.points)) for each in parts)
             most = view.rules.players - 1
             loss = [each.item() for each in sum(rest, first).estimate(-most, most, swing=1)]
         position = format_cards(view.hand), format_move(view.table) if view.table else ""

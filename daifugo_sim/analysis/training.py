@@ -25,7 +25,7 @@ from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.builtin.expert import expert
 from daifugo_sim.players.evaluator.storage import DRAWN, Fitted, to_bytes
-from daifugo_sim.players.evaluator.weights import NAMES, SHIPPED, fitted_for, load_weights
+from daifugo_sim.players.evaluator.weights import NAMES, SHIPPED, fitted_for, load_weights, named
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,16 +46,16 @@ class Training(Gains):
         axes.set_title("Gain in win rate, against expert")
 
 
-def _start_for(out: PathLike, setup: Setup, afresh: bool) -> Fitted | None:
-    """The weights to begin with. A file that is there is carried on from, and never replaced."""
+def _start_for(out: PathLike, setup: Setup, shipped: int | None) -> Fitted | None:
+    """The weights to begin with. A file of weights is carried on from, and any other refused."""
     path = Path(expanded(out))
     if "," in os.fspath(out) or os.fspath(out).strip() in ("", *NAMES):
         raise InputError(f"{os.fspath(out)!r} cannot follow weights= in a name. Try weights.npz.")
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent}. Make it first.")
     if not path.exists() or (path.is_file() and not path.stat().st_size):
-        return None if afresh else fitted_for(SHIPPED, setup.rules)
-    if afresh:
+        return None if shipped is None else fitted_for(shipped, setup.rules)
+    if shipped is None:
         raise InputError(f"{out} is there already. Choose another --out, or leave out --afresh.")
     try:
         weights = load_weights(out)
@@ -112,7 +112,8 @@ def train(
     if minutes is not None:
         minutes = positive_number("minutes", minutes, _MOST_MINUTES)
     seconds = 60 * (minutes or (_MINUTES if matches is None else math.inf))
-    start, setups, chance = _start_for(out, setup, afresh), [setup], random.Random(setup.seed)
+    shipped = None if afresh else named("general") if drawn_tables else SHIPPED
+    start, setups, chance = _start_for(out, setup, shipped), [setup], random.Random(setup.seed)
     if drawn_tables:
         setups = [setup._replace(rules=drawn_table(chance)) for _ in range(_DRAWN_TABLES)]
     fresh, gain, learner = fresh_seed(setup), UNMEASURED, None

@@ -2,14 +2,16 @@
 
 import concurrent.futures
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.streams import CHOICES, stream_for
 from daifugo_sim.players.evaluator.weights import SHIPPED, table_for
-from daifugo_sim.players.lookahead.interface import brief_playouts, get_ready, sample_worlds
+from daifugo_sim.players.lookahead import interface
 from daifugo_sim.players.lookahead.sampling import Worlds
 from daifugo_sim.players.view import View, scratch_of
 
@@ -20,26 +22,50 @@ MODEL = (
 )
 
 _BATCH = 4096  # playouts at a time, so that Ctrl-C is heard
+_GUESSES = 3  # for each world that is asked for
+
+
+class Tried(NamedTuple):
+    """Some worlds: the seat's points by world and move, and how many `times` each world counts."""
+
+    points: NDArray[np.int8]
+    times: NDArray[np.int16]
+
+    @property
+    def totals(self) -> NDArray[np.int64]:
+        """By move."""
+        return self.times.astype(np.int64) @ self.points
+
+    def sums(self, values: NDArray[Any]) -> Moments:
+        """Of values with a row for each world. One that counts twice is still one observation."""
+        times = self.times.astype(np.int32).reshape(-1, *[1] * (values.ndim - 1))
+        return Moments.in_blocks(values * times, 1, times)
 
 
 class Trials:
-    """Playouts from a view. A seed and a number fix its guesses, and none is used twice."""
+    """Playouts from a view. A seed and a number fix its guesses, and none is used twice.
+
+    As in `search`, a guess counts by how well it explains the rivals' turns.
+    """
 
     def __init__(self, view: View, seed: int, number: int) -> None:
-        get_ready()
+        interface.get_ready()
         self._view, scratch = view, scratch_of(view)
         scratch["stream"], scratch["draws"] = stream_for(seed, CHOICES, number), 0
 
-    def points(self, moves: Moves, worlds: int, threads: int = 1) -> Iterator[NDArray[np.int8]]:
-        """The seat's points by world and move, in new worlds, some at a time."""
-        view, batch = self._view, _BATCH // len(moves)
+    def of(self, moves: Moves, worlds: int, threads: int = 1) -> Iterator[Tried]:
+        """New worlds that count so many times in all, some at a time."""
+        view, batch, weights = self._view, _BATCH // len(moves), table_for(self._view, SHIPPED)
         sizes = [min(batch, worlds - first) for first in range(0, worlds, batch)]
 
-        def play(drawn: Worlds) -> NDArray[np.int8]:
-            points = brief_playouts(view, drawn, moves, table_for(view, SHIPPED))
-            return points[..., view.seat].astype(np.int8)
+        def play(guesses: Worlds, offset: float) -> Tried:
+            due = interface.likelihoods(view, guesses, weights).cumsum()
+            times = np.diff(np.floor(offset + due / due[-1] * len(due) / _GUESSES), prepend=0)
+            points = interface.brief_playouts(view, guesses[times > 0], moves, weights)
+            return Tried(points[..., view.seat].astype(np.int8), times[times > 0].astype(np.int16))
 
         with concurrent.futures.ThreadPoolExecutor(threads, "daifugo") as pool:
             for first in range(0, len(sizes), threads):
-                drawn = [sample_worlds(view, size) for size in sizes[first : first + threads]]
-                yield from (pool.map if len(drawn) > 1 else map)(play, drawn)
+                some = sizes[first : first + threads]
+                drawn = [(interface.sample_worlds(view, _GUESSES * n), view.random()) for n in some]
+                yield from (pool.map if len(drawn) > 1 else map)(lambda each: play(*each), drawn)

@@ -68,9 +68,7 @@ def replay(
     return game_of(History.from_logs(list(logs[0]), plan.setup, number or 0, names))
 
 
-def game_from(
-    source: Game | Source, match: Count | None, rules: RulesLike, implied_passes: bool
-) -> Game:
+def game_from(source: object, match: Count | None, rules: RulesLike, implied_passes: bool) -> Game:
     """A game, a record, or a match of a file."""
     if isinstance(source, str | os.PathLike | dict):
         return replay(source, match=match, rules=rules, implied_passes=implied_passes)

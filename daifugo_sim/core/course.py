@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from daifugo_sim.core import match as engine
 from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.dealing import NO_TITLES, smallest_trade, traders
+from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.movegen import Moves
-from daifugo_sim.core.moves import MAX_MOVES, Move
-from daifugo_sim.core.seats import packed_by_seat
+from daifugo_sim.core.moves import MAX_MOVES, Move, size
+from daifugo_sim.core.seats import MILLIONAIRE, packed_by_seat, seat_with
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import LOG, MATCH, Record, read_table, set_terms
 from daifugo_sim.core.table import Step, Table, in_play, step
@@ -101,6 +102,18 @@ def moves_of(log: Record) -> list[Move]:
     return tributes_and_gifts(log)[1] + list(turns_of(log)[:, 1].tolist())
 
 
+def suits_titles(deal: Deal, titles: int, rules: Masks) -> bool:
+    """Whether a deal can follow a hand with these titles (U3)."""
+    if not rules.winner_deals or titles == NO_TITLES:
+        return True
+    winner = seat_with(titles, MILLIONAIRE)
+    return size(deal[winner]) > size(deal[winner - 1])
+
+
+def _ranks(held: Cards) -> list[int]:
+    return [bit // 4 for bit in range(held.bit_length()) if held >> bit & 1]
+
+
 class Course:
     """A match under way, with the logs of the hands before the present one.
 
@@ -179,15 +192,20 @@ class Course:
         self.plain["lots"] = packed_by_seat(self.finishes.get(number, ()))
         _start_hand(self.boxed, number in self.deals)
         for count, tribute in self.tributes.get(number, {}).items():
-            self.replace_tribute(count, tribute)
+            self.replace_tribute(count, tribute)  # unless the match has gone another way
 
-    def replace_tribute(self, count: int, tribute: Cards) -> None:
-        """Have other cards of equal strength be the tribute just taken (M3)."""
+    def replace_tribute(self, count: int, tribute: Cards) -> bool:
+        """Have other cards be the tribute just taken, if they are as strong and can be (M3)."""
         match = self.plain
         upper, lower = traders(int(match["seen"]["last_titles"]), count, self.rules.players)
-        match["hands"][[upper, lower]] ^= match["gave"][lower] ^ tribute  # never a joker
+        taken, dealt = int(match["gave"][lower]), int(match["dealt"][lower])
+        is_equal = _ranks(tribute) == _ranks(taken) and not self.setup.rules.uecda  # U21
+        if tribute != taken and (tribute & ~dealt or not is_equal):
+            return False
+        match["hands"][[upper, lower]] ^= taken ^ tribute  # never a joker
         match["gave"][lower] = match["received"][upper] = tribute
         self.tributes.setdefault(self.hand_number, {})[count] = tribute
+        return True
 
     def step(self, move: Move) -> Step:
         """What would come of a legal move."""
@@ -205,8 +223,12 @@ class Course:
 
     def move_on(self) -> None:
         """Start the next hand, if one is due."""
-        if not in_play(self.table) and self.hand_number < self.setup.hands:
-            self.start_hand()
+        if in_play(self.table) or (number := self.hand_number + 1) > self.setup.hands:
+            return
+        titles = int(self.plain["titles"])
+        while (deal := self.deals.get(number)) and not suits_titles(deal, titles, self.rules):
+            self.deals = self.deals | {number: [*deal[1:], deal[0]]}  # the match went another way
+        self.start_hand()
 
     def legal(self) -> Moves:
         """What the seat in turn may do."""

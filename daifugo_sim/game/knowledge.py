@@ -7,14 +7,14 @@ from daifugo_sim.core.course import Course, copy_of
 from daifugo_sim.core.dealing import smallest_trade, traders
 from daifugo_sim.core.masks import Masks, deck_of, has_fouls
 from daifugo_sim.core.moves import size
-from daifugo_sim.core.setup import Setup
+from daifugo_sim.core.setup import Setup, Start
 from daifugo_sim.core.state import Record
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.game.positions import Trick, set_position
 from daifugo_sim.jit.bits import lowest_index
 from daifugo_sim.notation.cards import format_cards, parse_cards, titles_for
 from daifugo_sim.notation.positions import joined_cards, most_cards, parse_hand, table_after
-from daifugo_sim.notation.starts import start_from
+from daifugo_sim.notation.starts import shares_at
 from daifugo_sim.players.view import View, scratch_of, seen_by
 
 
@@ -90,12 +90,15 @@ def gift_view_from(setup: Setup, hand: str, received: str) -> tuple[Course, View
     held, tribute = joined_cards([parse_cards(hand)], rules, ""), parse_cards(received)
     owed = range(3 if rules.no_exchange else smallest_trade(rules.players), 3)
     if size(tribute) not in owed:
-        sizes = " or ".join(map(str, owed)) or "no"
-        raise InputError(f"A tribute at this table has {sizes} cards, not {size(tribute)}.")
+        due = " or ".join(map(str, owed)) or "no"
+        raise InputError(f"A tribute at this table has {due} cards, not {size(tribute)}.")
     if tribute & ~held:
         raise InputError(f"The hand lacks {format_cards(tribute & ~held)}. Include the tribute.")
-    title = 2 - size(tribute)
-    start = start_from(format_cards(less(held, tribute)), title, rules)
+    title, dealt = 2 - size(tribute), less(held, tribute)
+    if size(dealt) not in (sizes := shares_at(rules, 1 << title)):
+        due = " or ".join(str(each + size(tribute)) for each in sizes)
+        raise InputError(f"With its tribute, the hand would hold {due} cards, not {size(held)}.")
+    start = Start(dealt, is_whole=1, places=1 << title)
     course = Course(setup._replace(start=start), 0)
     course.start_hand()
     if title:  # the Millionaire's gift shows nothing

@@ -177,5 +177,5 @@ def story(course: Course, moves: Sequence[Move]) -> Iterator[str]:
             yield result_line(course)
             yield "Points by seat: " + " ".join(map(str, course.points))
             if course.hand_number < course.setup.hands:
-                course.start_hand()
+                course.move_on()
                 yield from _opening_lines(course)

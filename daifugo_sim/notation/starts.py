@@ -28,6 +28,12 @@ def _places(title: str | int, players: int) -> int:
     return 1 << whole_number("A title's number", place, 0, players - 1)
 
 
+def shares_at(rules: Masks, places: int) -> range:
+    """How many cards a deal can give to a player who has taken one of these places."""
+    most, is_first = largest_hand(rules), rules.winner_deals and places == 1 << MILLIONAIRE  # U3
+    return range(most if is_first else size(deck_of(rules)) // rules.players, most + 1)
+
+
 def start_from(dealt: str | None, title: str | int | None, rules: Masks) -> Start:
     """Player 0's start. Its cards are a whole hand, unless they end in `...`."""
     places = 0 if title is None else _places(title, rules.players)
@@ -37,14 +43,12 @@ def start_from(dealt: str | None, title: str | int | None, rules: Masks) -> Star
         raise TypeError(f"dealt must be text such as '2s JK ...', not {dealt!r}.")
     text, has_others = _AND_OTHERS.subn("", dealt)
     cards = joined_cards([parse_cards(text)], rules, "")
-    least, most, whom = size(deck_of(rules)) // rules.players, largest_hand(rules), "a player"
-    if rules.winner_deals and places == 1 << MILLIONAIRE:  # U3
-        least, whom = most, "the Millionaire"
-    if size(cards) > most or (size(cards) < least and not has_others):
-        sizes = f"{least} or {most}" if least < most else most
+    shares = shares_at(rules, places)
+    if size(cards) > (most := shares[-1]) or not (has_others or size(cards) in shares):
+        sizes = " or ".join(map(str, shares))
         fix = 'End them with "..." to have the rest drawn at random'
         fix = "Give them as they were before any exchange" if size(cards) > most else fix
-        raise InputError(f"This table deals {whom} {sizes} cards, not {size(cards)}. {fix}.")
+        raise InputError(f"This table deals that player {sizes} cards, not {size(cards)}. {fix}.")
     return Start(cards, int(not has_others), places)
 
 

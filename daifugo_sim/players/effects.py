@@ -2,26 +2,17 @@
 
 import numpy as np
 
+from daifugo_sim.core import masks
+from daifugo_sim.core.cards import CLUBS
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.players import kit as ds
-
-REAL = ds.JOKER - 1
-CLUBS = REAL // 15
-
-
-@jitable
-def holding(cards: int, least: int) -> int:
-    """The clubs of the ranks of which there are at least `least` real cards."""
-    pairs = (cards & REAL) - (cards >> 1 & CLUBS * 5)
-    counts = (pairs & CLUBS * 3) + (pairs >> 2 & CLUBS * 3)
-    return (counts + CLUBS * (8 - least)) >> 3 & CLUBS
+from daifugo_sim.players.view import at_hand
 
 
 @jitable
 def has_fouls(view: ds.View) -> bool:
     """Whether any last play is a foul."""
-    rules = view.rules
-    return rules.foul_joker | rules.foul_eight | rules.foul_spade_three | rules.foul_two
+    return masks.has_fouls(at_hand(view).rules)
 
 
 @jitable

@@ -39,6 +39,7 @@ from daifugo_sim.players.sources import (
 
 _ATOMS = {type(None), type(...), bool, int, float, complex, str, bytes}
 _SHARED_BY_CHANCE = (tuple, frozenset, CodeType, np.dtype)  # equal ones may be one object, or two
+_SHOWN_IN_ENV = "daifugo_sim.players.encoding"
 _HEAP_TYPE = 1 << 9  # the flag of a class that Python code has made
 _CALL_FLAGS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _ANY_NAME = {"globals", "eval", "exec", "__import__", "import_module"}
@@ -98,6 +99,7 @@ def _name_in_library(value: Any, package: str) -> str | None:
     library = module.partition(".")[0]
     if library == "daifugo_sim" and not is_own_module(module, package):
         is_public = getattr(sys.modules[library], name, None) is value  # and its module may move
+        module = f"{library}.env" if module.startswith(_SHOWN_IN_ENV) else module
         return f"{library if is_public else module}.{name}"
     if isinstance(value, type) and not value.__flags__ & _HEAP_TYPE:
         return f"{library}.{name}"

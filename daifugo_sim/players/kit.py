@@ -1,4 +1,4 @@
-"""The public names with which the built-ins are written, as a user's strategy would be.
+"""The public names that the built-ins use.
 
 They import this as `ds`. The package's root leads to every module, so through it an edit to any
 would compile them again, and stop their saved runs from resuming. `rank` and its kin are the
@@ -18,7 +18,7 @@ from daifugo_sim.core.moves import (
     strength,
 )
 from daifugo_sim.notation.cards import format_cards, parse_cards, parse_move
-from daifugo_sim.players.consequences import fouls, leaves_foul, next_seat, stop_cards
+from daifugo_sim.players.consequences import fouls, leaves_foul, stop_cards
 from daifugo_sim.players.helpers import suits
 from daifugo_sim.players.strategy import strategy
 from daifugo_sim.players.view import View
@@ -35,7 +35,6 @@ __all__ = [
     "is_revolution",
     "is_sequence",
     "leaves_foul",
-    "next_seat",
     "parse_cards",
     "parse_move",
     "rank",

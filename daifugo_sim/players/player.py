@@ -275,9 +275,3 @@ def _stand_in(strategy: Definition, seats: int) -> Any:
     player = Player(strategy)
     plays, gives = player.entry(False, seats), player.entry(True, seats)
     return compiler.caller_of(plays, gives, strategy.parameters)
-
-
-def compiled_copy(function: Function) -> Any:
-    """A copy of a strategy's helper that other compiled code can call."""
-    stand_in = functools.partial(_stand_in, seats=MAX_SEATS)
-    return compiler.Cloner(sources.package_of(function), stand_in).value(function)

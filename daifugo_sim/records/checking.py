@@ -3,7 +3,7 @@
 import reprlib
 from typing import Any, NamedTuple
 
-from daifugo_sim.core.course import Course, Deal, exchange_ways
+from daifugo_sim.core.course import Course, Deal, exchange_ways, suits_titles
 from daifugo_sim.core.dealing import NO_TITLES
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import size
@@ -19,10 +19,6 @@ from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.records.fields import blaming, field
 from daifugo_sim.records.turns import follow_turns
 from daifugo_sim.records.writing import FORMAT, Json
-
-
-def _ranks(held: int) -> list[int]:
-    return [bit // 4 for bit in range(held.bit_length()) if held >> bit & 1]
 
 
 def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None:
@@ -47,19 +43,15 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
         moved = [parse_cards(field(given[way], "cards", str)) for way in due]
     for (lower, _), tribute in zip(ways[:trades], moved, strict=False):
         taken = int(match["gave"][lower])
-        if tribute != taken:
+        if tribute != taken and not course.replace_tribute(size(taken), tribute):
+            paid, best = format_cards(tribute) or "nothing", format_cards(taken)
             if course.setup.rules.uecda:
-                paid = format_cards(tribute) or "nothing"
-                raise RecordError(
-                    f"Seat {lower} must give {format_cards(taken)}, not {paid}", "U21"
-                )
-            if tribute & ~int(match["dealt"][lower]) or _ranks(tribute) != _ranks(taken):
-                raise RecordError(
-                    f"Seat {lower} must give its strongest, {format_cards(taken)} or cards of the "
-                    f"same rank that it holds, not {format_cards(tribute) or 'nothing'}",
-                    "M3",
-                )
-            course.replace_tribute(size(tribute), tribute)
+                raise RecordError(f"Seat {lower} must give {best}, not {paid}", "U21")
+            raise RecordError(
+                f"Seat {lower} must give its strongest, {best} or cards of the "
+                f"same rank that it holds, not {paid}",
+                "M3",
+            )
     with blaming(None):
         for (upper, _), gift in zip(due[trades:], moved[trades:], strict=True):
             check_gift(course.held[upper], course.to_give, course.rules, gift)
@@ -68,10 +60,8 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
 
 def check_dealer(deal: Deal, titles: int, rules: Masks) -> None:
     """Refuse a deal that cannot follow a hand with these titles."""
-    if not rules.winner_deals or titles == NO_TITLES:
-        return
-    winner = seat_with(titles, MILLIONAIRE)
-    if size(deal[winner]) <= size(deal[winner - 1]):
+    if not suits_titles(deal, titles, rules):
+        winner = seat_with(titles, MILLIONAIRE)
         raise RecordError(f"The deal must start with the last winner, seat {winner}", "U3")
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Sequence
+from typing import Any
 
 from daifugo_sim.batch.plan import rivals_for
 from daifugo_sim.core.table import in_play
@@ -79,7 +80,7 @@ def _review(game: Game, screen: Screen) -> None:
 
 
 class _Sitting:
-    """A person's match: the game, the games that `undo` goes back to, and the file it is kept in."""
+    """A person's match: the game, those that `undo` goes back to, and the file it is kept in."""
 
     def __init__(self, game: Game, rivals: Sequence[Strategy], path: PathLike | None) -> None:
         self.game, self._rivals, self._earlier, self.path = game, rivals, list[Game](), path
@@ -141,9 +142,8 @@ class _Sitting:
         """Have the next move made, or one undone. It is false if the person quits."""
         game, screen = self.game, self.screen
         if game.seat != _YOU or game.legal_moves() == ["pass"]:
-            _make(
-                game, "pass" if game.seat == _YOU else game.ask(self._rivals[game.seat - 1]), screen
-            )
+            move = "pass" if game.seat == _YOU else game.ask(self._rivals[game.seat - 1])
+            _make(game, move, screen)
             return True
         screen.choices(game, numbered := _numbered(game))
         self.keep()
@@ -170,17 +170,14 @@ def play(
     There are two to five `opponents`, or one for all the other seats. The match is kept in the
     file `record` as it goes. If that holds one which is not over, it is carried on.
     """
-    given = () if opponents is _USUAL else opponents
+    given: Any = opponents if isinstance(opponents, list | tuple) else [opponents]
     if record is None or saving.is_free(record):
         rivals, rules = rivals_for("tips" if opponents is _USUAL else opponents, rules)
         game = Game(seed, seats="fixed", rules=rules, hands=hands)
         history_of(game).players = [PERSON, *(rival.name for rival in rivals)]
     else:
-        game, listed = (
-            saving.saved_in(record),
-            given if isinstance(given, list | tuple) else [given],
-        )
-        rivals = saving.rivals_in(game, listed, seed, rules, None if hands == 5 else hands)
+        game = saving.saved_in(record)
+        rivals = saving.rivals_in(game, () if opponents is _USUAL else given, seed, rules, hands)
     for rival in rivals:
         Player(rival).check(game.rules.players)  # a compile error should come before the deal
     sitting = _Sitting(game, rivals, record)

@@ -1,5 +1,6 @@
 """Keeping a person's match in a file, as a record, and carrying it on from there."""
 
+import contextlib
 import json
 import os
 from collections.abc import Sequence
@@ -41,15 +42,26 @@ def saved_in(path: PathLike) -> Game:
     records = read_records(file)
     record, other = next(records), next(records, None)
     game = Game.from_record(record)
-    if other or (history_of(game).players or [None])[0] != PERSON:
+    if other or (history_of(game).players or [""])[0] != PERSON:
         raise InputError(f"{file} holds other results. {taken}")
     if game.over:
         raise InputError(f"The match in {file} is over, and daifugo review reads it. {taken}")
-    return game
+    return _as_dealt_by_its_seed(game)
+
+
+def _as_dealt_by_its_seed(saved: Game) -> Game:
+    """The same match with no chosen deals, which under U3 would differ after an undo."""
+    history = history_of(saved)
+    game = Game(saved.seed, seats="fixed", rules=saved.rules, hands=history.course.setup.hands)
+    history_of(game).players = history.players
+    with contextlib.suppress(InputError):
+        for move in history.moves:
+            game.play(move)
+    return game if game.to_record() == saved.to_record() else saved
 
 
 def rivals_in(
-    game: Game, given: Sequence[StrategyLike], seed: int | None, rules: RulesLike, hands: int | None
+    game: Game, given: Sequence[StrategyLike], seed: int | None, rules: RulesLike, hands: int
 ) -> tuple[Strategy, ...]:
     """The opponents of a saved match. Whatever is given again must agree with it."""
     setup, names = history_of(game).course.setup, list(history_of(game).players or ())[1:]
@@ -61,7 +73,7 @@ def rivals_in(
         ("the opponents", " ".join(names), " ".join(each.name for each in rivals)),
         ("seed", setup.seed, seed),
         ("the rules", setup.rules, rules_from(rules, setup.players) if rules else None),
-        ("hands", setup.hands, hands),
+        ("hands", setup.hands, None if hands == 5 else hands),
     )
     for name, saved, asked in terms:
         if asked is not None and asked != saved:

@@ -73,7 +73,7 @@ class Screen:
     def loss(self, row: Any) -> None:
         """Tell of a row of a review."""
         place = f"turn {row.turn}" if row.turn else "the exchange"
-        table = [" on ", coloured(row.table)] if row.table else []
+        table: list[str | Text] = [" on ", coloured(row.table)] if row.table else []
         self.say(f"Hand {row.hand}, {place}, with ", coloured(row.held), *table)
         cost = f": {row.loss:.2f} points better ({row.loss_low:.2f} to {row.loss_high:.2f})"
         self.say("  ", coloured(row.best), ", and not ", coloured(row.played), cost)

@@ -29,8 +29,10 @@ class Conduct:
 
 def conduct_from(rows: Any) -> dict[str, Conduct]:
     """Each program's conduct, from its fields by name in a file."""
-    kinds = {name: type(value) for name, value in vars(Conduct()).items()}
+    usual = vars(Conduct())
     return {
-        name: Conduct(**{key: kind(row[key]) for key, kind in kinds.items()})
+        name: Conduct(
+            **{key: type(value)(dict(row).get(key, value)) for key, value in usual.items()}
+        )
         for name, row in dict(rows).items()
     }

@@ -2,12 +2,14 @@
 
 import concurrent.futures
 import contextlib
+import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
 from daifugo_sim.errors import RunError
 from daifugo_sim.game.history import History
 from daifugo_sim.players.player import Player
 from daifugo_sim.uecda.conduct import Conduct
+from daifugo_sim.uecda.dialects import PLAYERS
 from daifugo_sim.uecda.guest import Guest, GuestError
 from daifugo_sim.uecda.processes import Keeper
 from daifugo_sim.uecda.referee import Referee
@@ -17,12 +19,21 @@ class Host:
     """Each match has new processes, so no program carries a deal, or a lesson, into another.
 
     `conduct` goes by a program's name, and covers the matches that have been counted.
+    `in_blocks` leaves out those of a short block at the end, which a longer run plays again.
     """
 
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
         self._uncounted: list[tuple[int, str, Conduct]] = []
         self.conduct: dict[str, Conduct] = {}
+        self.in_blocks: dict[str, Conduct] = {}
+
+    def resume(self, conduct: dict[str, Conduct], in_blocks: dict[str, Conduct]) -> None:
+        """Count on from these."""
+        for own, given in ((self.conduct, conduct), (self.in_blocks, in_blocks)):
+            copies = {name: dataclasses.replace(each) for name, each in given.items()}
+            own.clear()
+            own.update(copies)
 
     @contextlib.contextmanager
     def opened(self, tables: int) -> Iterator[None]:
@@ -64,6 +75,8 @@ class Host:
         """Add the conduct in the matches before number `played`. Later ones may yet be dropped."""
         waiting = [self._uncounted.pop(0) for _ in range(len(self._uncounted))]
         for number, name, conduct in sorted(waiting, key=lambda each: each[:2]):
+            if number < played - played % PLAYERS:
+                self.in_blocks.setdefault(name, Conduct()).add(conduct)
             if number < played:
                 self.conduct.setdefault(name, Conduct()).add(conduct)
             else:

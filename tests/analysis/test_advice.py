@@ -11,6 +11,7 @@ from daifugo_sim.testing import positions, reference, tables
 from daifugo_sim.testing.contract import with_hidden_cards_moved
 
 POSITION = {"hand": "4c 8d Ks 2h", "table": ["7s"], "playouts": 4000}
+WITH_TRIBUTE = "3c 3d 4h 5s 6s 7s 8d 9c Tc Jd Qh Ks 2h 2s JK"
 
 
 def test_every_legal_move_is_listed_best_first_with_an_interval():
@@ -82,7 +83,7 @@ def test_a_game_at_another_table_gets_advice_that_is_blind_to_hidden_cards(rules
 
 
 def test_the_intervals_cover():
-    truth = ds.advise(**POSITION | {"playouts": 400_000}, seed=0).set_index("move")["points"]
+    truth = ds.advise(**POSITION | {"playouts": 200_000}, seed=0).set_index("move")["points"]
     runs = [ds.advise(**POSITION | {"playouts": 800}, seed=seed) for seed in range(1, 101)]
     runs = [rows.set_index("move").loc[truth.index] for rows in runs]
     hits = sum(truth.between(rows["points_low"], rows["points_high"]).sum() for rows in runs)
@@ -140,6 +141,35 @@ def test_the_command_reads_a_turn_of_a_record(daifugo, tmp_path):
     assert (tmp_path / "a.png").stat().st_size > 1000
 
 
+def test_it_marks_the_move_that_the_match_made(daifugo):
+    match = "greedy random random random --seed 1 --match 2 --hands 3 --seats fixed"
+    game = ds.replay(match.split()[:4], seed=1, match=2, hands=3, seats="fixed")
+    made = game.to_record()["hands"][1]["turns"][0][1]
+    rows = ds.advise(game, at="2:1", playouts=300, seed=1)
+    assert rows["move"][rows["played"]].tolist() == [made]
+    assert f"\n{made} (played) " in daifugo(f"advise {match} --at 2:1 --playouts 300").out
+    assert "played" not in ds.advise(game.at(2, 1), playouts=300, seed=1)
+
+
+def test_each_gift_of_a_record_is_weighed():
+    game = ds.replay(["tips"] * 4, seed=1)
+    for gift in game.to_record()["hands"][1]["exchange"][2:]:
+        rows = ds.advise(game, at="2:0", seat=gift["from"], playouts=1000, seed=1)
+        assert rows["move"][rows["played"]].tolist() == [gift["cards"]]
+        assert {len(each.split()) for each in rows["move"]} == {len(gift["cards"].split())}
+        assert f"seat {gift['from']} gives back" in rows.notes[1]
+
+
+@pytest.mark.parametrize(("received", "gifts"), [("2s JK", 105), ("JK", 15)])
+def test_a_gift_from_cards_alone(daifugo, received, gifts):
+    rows = ds.advise(hand=WITH_TRIBUTE, received=received, playouts=10_000, seed=1)
+    assert len(rows) == gifts
+    gives_joker = rows["move"].str.contains("JK")
+    assert rows["points"][gives_joker].max() < rows["points"][~gives_joker].max() - 0.2
+    ran = daifugo(f"advise --hand '{WITH_TRIBUTE}' --received '{received}' --playouts 1")
+    assert len(ran.out.splitlines()) < 25
+
+
 def test_a_hand_with_511_moves_fits_the_screen(daifugo):
     suit = " ".join(f"{rank}h" for rank in "3456789TJQKA2")
     ran = daifugo(f"advise --hand '{suit} JK' --playouts 1 --seed 1")
@@ -168,6 +198,16 @@ def test_a_hand_with_511_moves_fits_the_screen(daifugo):
         ("--hand 3c --counts 0,0,0", "at least one other"),
         ("--hand '3c 4c 5c 6c 7c 8c 9c Tc Jc Qc Kc Ac' --counts 14,14,14", "only 41"),
         ("--hand 3c --table 4c --table-seat 0", "own play"),
+        ("r.jsonl --at 1:0", "no turn 0 in hand 1"),
+        ("r.jsonl --at 2:0 --seat 7", "Seat 7 has no decision"),
+        ("greedy greedy greedy --at 1:1", "need the --seed"),
+        ("r.jsonl --at 2:0 --received JK", "either --hand"),
+        (f"--hand '{WITH_TRIBUTE}' --received '2s JK' --table 3s", "takes only --hand"),
+        (f"--hand '{WITH_TRIBUTE}' --received '2h 2s JK'", "has 1 or 2 cards, not 3"),
+        (f"--hand '{WITH_TRIBUTE}' --received '2c JK'", "lacks 2c"),
+        (f"--hand '{WITH_TRIBUTE}' --received '3c 3d'", "cannot be the strongest"),
+        (f"--hand '{WITH_TRIBUTE}' --received JK --rule no-exchange", "has no cards"),
+        ("--hand '3c 2s JK' --received '2s JK'", "would hold 15 or 16 cards, not 3"),
         ("--hand 3c --playouts 0", "playouts must be"),
     ],
 )

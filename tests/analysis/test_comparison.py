@@ -66,3 +66,12 @@ def test_points_are_suggested_when_both_almost_never_win():
 def test_the_plot_keeps_to_differences_that_are_possible():
     low, high = ds.compare("greedy", "random", seed=1).plot().axes[0].get_ylim()
     assert -1.1 < low < 0 < high < 1.1
+
+
+def test_a_field_may_name_each_opponent(daifugo):
+    field = ["random", "greedy", "random", "random"]
+    row = ds.compare("greedy", "random", field=field, matches=100, seed=1).iloc[0]
+    alone = ds.simulate(["greedy", *field], 100, seed=1).summary()
+    assert (row["a_value"], row["field"]) == (alone["win_rate"][0], " + ".join(field))
+    ran = daifugo("compare greedy random --field greedy --field random --rule players=4")
+    assert (ran.status, "table of 3" in ran.err) == (2, True)

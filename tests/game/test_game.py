@@ -238,3 +238,38 @@ def test_the_story_tells_what_each_move_brought_about():
         "spade three",
         "seat 1 is out as Rich",
     ]
+
+
+@pytest.mark.parametrize("lineup", [["greedy"] * 4, ["greedy"] * 5])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_replay_that_goes_another_way_still_keeps_the_rules(lineup, seed):
+    rules = "uecda" if len(lineup) == 5 else None
+    game = ds.replay(lineup, seed=seed, rules=rules, hands=3).at(1, 2)
+    while not game.over:
+        game.play(game.ask("random"))
+    assert ds.Game.from_record(game.to_record()).story() == game.story()
+
+
+def test_a_deal_with_titles_starts_before_the_exchange():
+    deal = ds.Game(1).held
+    game = ds.Game(deal=deal, titles=[3, 0, 2, 1], hands=1, seed=2)
+    assert (game.seat, game.view().to_give, game.view().titles) == (1, 2, (3, 0, 2, 1))
+    assert game.held[0].split() == deal[0].split()[:-2]
+    assert game.held[2].split() == deal[2].split()[:-1]
+    while not game.over:
+        game.play(game.ask("greedy"))
+    record = game.to_record()
+    assert (record["format"], record["titles"]) == (2, [3, 0, 2, 1])
+    assert (record["hands"][0]["deal"], record["hands"][0]["turns"][0][0]) == (deal, 0)
+    assert ds.Game.from_record(record).points == game.points
+    assert pickle.loads(pickle.dumps(game)).at(1, 0).legal_moves() == game.at(1, 0).legal_moves()
+
+
+def test_titles_must_suit_the_table_and_the_deal():
+    for titles in ([0, 1, 2], [0, 1, 2, 2], "0123", [0, 1, 2, 3, 3]):
+        with pytest.raises(ds.InputError, match="a different number from 0 to 3"):
+            ds.Game(titles=titles)
+    deal = ds.Game(1, rules="uecda").held
+    short = [len(each.split()) for each in deal].index(10)
+    with pytest.raises(ds.InputError, match="must start with the last winner"):
+        ds.Game(deal=deal, rules="uecda", titles=[(n - short) % 5 for n in range(5)])

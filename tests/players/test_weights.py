@@ -184,3 +184,8 @@ def test_what_is_no_file_is_refused(given, words):
 def test_tune_leaves_the_weights_alone():
     with pytest.raises(ds.InputError, match="Use patience, noise"):
         ds.tune("expert", parameters=["weights"])
+
+
+def test_the_number_that_saved_runs_know_a_file_by_stays():
+    sample = Path(__file__).parents[1] / "data" / "weights-1.npz"
+    assert int(ds.expert.with_parameters(weights=sample).parameters["weights"]) == 496762214939375

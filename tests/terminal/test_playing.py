@@ -1,4 +1,5 @@
 import io
+import json
 import re
 
 import pytest
@@ -13,7 +14,7 @@ def typing(monkeypatch):
 
 def test_a_whole_match_by_numbers_is_legal_and_shows_no_hidden_card(typing, capsys, tmp_path):
     typing(*["1", "1 2"] * 400)
-    game = ds.play(["greedy"] * 3, seed=1, hands=2)
+    game = ds.play(["greedy"] * 3, seed=1, hands=2, review=False)
     assert game.over
     assert ds.Game.from_record(game.to_record()).points == game.points
     shown = capsys.readouterr().out
@@ -73,6 +74,85 @@ def test_the_table_is_written_like_the_hand(typing, daifugo):
 @pytest.mark.parametrize("line", ["greedy --rule players=6", "greedy random"])
 def test_a_whole_match_at_another_table(typing, daifugo, line):
     typing(*["1", "1 2"] * 400)
-    ran = daifugo(f"play {line} --rule japanese --rule skip=5 --hands 2 --seed 1")
+    ran = daifugo(f"play {line} --rule japanese --rule skip=5 --hands 2 --seed 1 --no-review")
     assert (ran.status, max(map(len, ran.out.splitlines())) <= 80) == (0, True)
     assert all(word in ran.out for word in ("Commoner seat", "barred", "skipped", "inner"))
+
+
+def test_seen_lists_the_cards_played_and_the_rest(typing, capsys):
+    typing("1", "1", "seen")
+    game = ds.play("greedy", seed=3)
+    shown = capsys.readouterr().out.translate(str.maketrans("♣♦♥♠", "cdhs"))
+    played, rest = re.search(r"Played: (.*)Not yet played by others: (.*?)>", shown, re.S).groups()
+    turns = game.to_record()["hands"][0]["turns"]
+    assert {*played.split()} == {*" ".join(move for _, move in turns).split()} - {"pass"}
+    assert sorted(rest.split()) == sorted(" ".join(game.held[1:]).split())
+
+
+@ds.strategy(jit=False)
+def counting(view, moves):
+    view.memory[0] += 1
+    return moves[view.memory[0] % len(moves)]
+
+
+@pytest.mark.parametrize(
+    ("opponents", "rules"), [("random", None), (counting, "japanese"), ("greedy", "uecda")]
+)
+def test_a_match_carried_on_is_the_match_played_at_once(typing, tmp_path, opponents, rules):
+    terms, path = {"seed": 5, "rules": rules, "hands": 4, "review": False}, tmp_path / "m.jsonl"
+    lines = ["1", "1 2"] * 22 + ["undo"] * 19 + ["2", "1", "1 2"] * 200
+    typing(*lines)
+    whole = ds.play(opponents, **terms)
+    typing(*lines[:44])
+    assert ds.play(opponents, record=path, **terms).to_record() == json.loads(path.read_text())
+    typing(*lines[44:])
+    again = [] if isinstance(opponents, str) else [opponents]
+    assert ds.play(*again, record=path, review=False).to_record() == whole.to_record()
+    assert json.loads(path.read_text()) == whole.to_record()
+    assert ds.verify(path)
+
+
+def test_save_starts_a_record_and_replaces_nothing(typing, daifugo, tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    typing("save", "save notes", "save nowhere/m", "save my match", "1")
+    ran = daifugo("play greedy --seed 1")
+    for words in ("Name a file", "notes is there already", "Cannot write", '--record "my match"'):
+        assert words in ran.out
+    assert (tmp_path / "notes").read_text() == "mine"
+    assert 0 in [seat for seat, _ in ds.replay("my match").to_record()["hands"][0]["turns"]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--record m --seed 2", "has seed 1, not 2"),
+        ("--record m tips", "the opponents greedy greedy greedy, not tips"),
+        ("--record m --rule tycoon", "the rules standard, not tycoon"),
+        ("--record m --hands 2", "hands 5, not 2"),
+        ("--record run", "holds other results"),
+        ("--record over", "is over"),
+        ("--record code", "against evil.py:f greedy greedy. Name them again"),
+        ("--record .", "is not a file"),
+        ("--record nowhere/m", "Cannot write"),
+    ],
+)
+def test_a_file_that_cannot_be_carried_on_is_left_alone(
+    typing, daifugo, tmp_path, arguments, words
+):
+    typing("quit", *["1"] * 50)
+    daifugo("play greedy --seed 1 --record m")
+    daifugo("play greedy --seed 1 --record over --hands 1 --no-review")
+    daifugo("simulate greedy greedy greedy greedy -n 1 --record run")
+    (tmp_path / "code").write_text((tmp_path / "m").read_text().replace("greedy", "evil.py:f", 1))
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    ran = daifugo(f"play {arguments}")
+    assert (ran.status, ran.out, words in ran.err) == (2, "", True)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_review_comes_at_the_end(typing, daifugo):
+    typing(*["1"] * 50)
+    shown = daifugo("play greedy --seed 1 --hands 1 --record m").out.partition("A review")[2]
+    worst = ds.review("m", seed=1).nlargest(1, "loss").iloc[0]
+    assert f"turn {worst['turn']}, " in shown
+    assert f"{worst['loss']:.2f} points better" in shown

@@ -21,7 +21,7 @@ from daifugo_sim.notation.positions import parse_deal
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.player import Player
 from daifugo_sim.uecda.host import Host
-from tests.uecda.common import IDS, MATCH, TRANSCRIPT, mock
+from tests.uecda.common import DATA, IDS, MATCH, TRANSCRIPT, mock
 
 GREEDY = ["greedy"] * 4
 UECDA = {"rules": "uecda", "seed": 1}
@@ -106,10 +106,18 @@ def test_illegal_plays_and_gifts_are_replaced_counted_and_shown(daifugo):
         assert words in said
 
 
-def test_a_saved_run_keeps_what_its_programs_did():
+def test_the_sample_of_a_run_with_a_program_opens_whole():
+    """Never write tests/data/run-2-program again."""
+    run = ds.load(DATA.parent / "run-2-program")
+    assert (len(run), run.partial) == (7, False)
+    assert run.programs[["decisions", "illegal_plays"]].to_numpy().tolist() == [[152, 134]]
+
+
+@pytest.mark.parametrize("saved", [5, 7])  # a short block is played again, and counted once
+def test_a_saved_run_keeps_what_its_programs_did(saved):
     lineup, terms = [mock("cheat", "forgetful"), *GREEDY], {"hands": 2, **UECDA}
     whole = ds.simulate(lineup, 10, **terms)
-    ds.simulate(lineup, 5, out="run", **terms)
+    ds.simulate(lineup, saved, out="run", **terms)
     resumed = ds.simulate(lineup, 10, out="run", trust_code=True, **terms)
     times = ["seconds", "longest_seconds"]
     for each in (resumed, ds.load("run"), ds.report("run")):

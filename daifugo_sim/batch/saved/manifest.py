@@ -47,6 +47,7 @@ class Manifest:
     engine: int
     finished: int | None = None
     programs: dict[str, Conduct] = dataclasses.field(default_factory=dict)  # in the saved matches
+    programs_in_blocks: dict[str, Conduct] = dataclasses.field(default_factory=dict)
     table: str | None = None  # that its parts hold, if it was exported
 
     @classmethod
@@ -92,6 +93,7 @@ class Manifest:
             int(fields["engine"]),
             finished,
             conduct_from(fields.get("programs", {})),
+            conduct_from(fields.get("programs_in_blocks", {})),
             str(fields["table"]) if fields["format"] > 2 else None,
         )
 
@@ -113,7 +115,8 @@ class Manifest:
             "finished": self.finished,
         }
         if self.programs:
-            fields["programs"] = {name: vars(each) for name, each in self.programs.items()}
+            for key in ("programs", "programs_in_blocks"):
+                fields[key] = {name: vars(each) for name, each in getattr(self, key).items()}
         return json.dumps(fields, indent=2).encode() + b"\n"
 
     @property

@@ -98,7 +98,7 @@ class RunWriter:
             self._refuse(run.manifest.differences(wanted, self.plan))
             resuming = f"Resuming {self._path}, which holds {run.played:,} matches."
             if self.plan.host:
-                self.plan.host.conduct.update(run.manifest.programs)
+                self.plan.host.resume(run.manifest.programs, run.manifest.programs_in_blocks)
             log.warning(" ".join([resuming, *run.losses()]))
         # DuckDB and polars read every .parquet file, and so those that release aca86c0 set aside.
         for file in [*run.damaged, *self._path.glob("_damaged-*.parquet")]:
@@ -161,10 +161,12 @@ class RunWriter:
                 self._save()
             if part.first >= cap:
                 return
-            if (
-                part.stop % self.plan.setup.players and part.stop < cap
-            ):  # the short block that ended an earlier run
+            is_short = part.stop % self.plan.setup.players  # the block that ended an earlier run
+            if is_short and part.stop < cap:
                 self._mark(None)
+                if host := self.plan.host:
+                    host.resume(host.in_blocks, host.in_blocks)
+                    self._note_conduct()
                 patiently(part.file.unlink)
                 first = part.first
             else:
@@ -198,9 +200,12 @@ class RunWriter:
             if chunk.stop > self._longest:
                 self._mark(None)
             self._publish(part_name(self._run.manifest, chunk.first, chunk.stop, content), content)
-        if self.plan.host:
+        self._note_conduct()
+
+    def _note_conduct(self) -> None:
+        if host := self.plan.host:
             self._run.manifest = dataclasses.replace(
-                self._run.manifest, programs=self.plan.host.conduct
+                self._run.manifest, programs=host.conduct, programs_in_blocks=host.in_blocks
             )
             self._publish(FILE_NAME, self._run.manifest.to_bytes())
 

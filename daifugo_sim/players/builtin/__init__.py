@@ -1,1 +1,1 @@
-"""The strategies that come with the package. Above the yardsticks, they use only public names."""
+"""The strategies that come with the package."""

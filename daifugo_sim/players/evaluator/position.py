@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from daifugo_sim.core.cards import CLUBS
 from daifugo_sim.core.plays import any_suit, multiples
 from daifugo_sim.jit.bits import lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
 from daifugo_sim.jit.rows import Shorts, note, row_in
 from daifugo_sim.players import kit as ds
-from daifugo_sim.players.effects import CLUBS, has_fouls, revolts
+from daifugo_sim.players.effects import has_fouls, revolts
 from daifugo_sim.players.evaluator import features as f
 from daifugo_sim.players.evaluator.counting import (
     Threats,

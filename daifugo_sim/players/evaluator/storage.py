@@ -1,5 +1,6 @@
 """Files of weights. docs/training.md describes the format. Nothing in one is ever run."""
 
+import hashlib
 import io
 import json
 import math
@@ -36,6 +37,15 @@ def to_bytes(fitted: Fitted) -> bytes:
     file, text = io.BytesIO(), json.dumps(about | {"features": FEATURES}).encode()
     np.savez_compressed(file, about=np.array(text), rows=fitted.table[NOTHING + 1 :])
     return file.getvalue()
+
+
+def digest_of(fitted: Fitted) -> bytes:
+    """A hash that saved runs keep. Features that are added or moved later leave it as it is."""
+    digest = hashlib.sha256(fitted.rules.encode())
+    for name in sorted(FEATURES):
+        rows = fitted.table[FEATURES.blocks[name][0] :][: math.prod(FEATURES[name].values())]
+        digest.update(name.encode() + rows.astype("<i2").tobytes() if rows.any() else b"")
+    return digest.digest()
 
 
 def _arrays(content: bytes) -> tuple[Any, Any]:

@@ -9,6 +9,7 @@ import numpy as np
 from numba.core import types
 
 from daifugo_sim.core.calling import VIEW
+from daifugo_sim.core.cards import REAL, SPADE_THREE, jokers_in
 from daifugo_sim.core.plays import apart_from
 from daifugo_sim.core.state import Record, record_type
 from daifugo_sim.jit.alone import apart
@@ -18,11 +19,11 @@ from daifugo_sim.jit.lanes import store, width_of
 from daifugo_sim.jit.rows import UNITS, Shorts, add_rows, gated
 from daifugo_sim.jit.shelf import TABLE
 from daifugo_sim.players import kit as ds
-from daifugo_sim.players.effects import REAL, cleanest, has_fouls, revolts
-from daifugo_sim.players.evaluator.counting import Threats, facing, jokers_in, shape_of, threats_in
+from daifugo_sim.players.effects import cleanest, has_fouls, revolts
+from daifugo_sim.players.evaluator.counting import Threats, facing, shape_of, threats_in
 from daifugo_sim.players.evaluator.features import GATES, NOTHING
 from daifugo_sim.players.evaluator.hands import hand_rows
-from daifugo_sim.players.evaluator.plays import SPADE_THREE, WORDS, play_rows, plays_at, put_play
+from daifugo_sim.players.evaluator.plays import WORDS, play_rows, plays_at, put_play
 from daifugo_sim.players.evaluator.position import note_position, note_ranks
 
 MOST_MOVES = 128  # two jokers in a freak hand can make more, and then the longest runs go unseen

@@ -1,7 +1,6 @@
 """The `weights` parameter, and the weights that come with the package."""
 
 import functools
-import hashlib
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -14,7 +13,7 @@ from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.rows import Shorts
 from daifugo_sim.jit.shelf import shelve, shelved
 from daifugo_sim.players.evaluator.shipped import content_of
-from daifugo_sim.players.evaluator.storage import DRAWN, MOST_BYTES, Fitted, from_bytes
+from daifugo_sim.players.evaluator.storage import DRAWN, MOST_BYTES, Fitted, digest_of, from_bytes
 from daifugo_sim.players.parameters import Handle
 from daifugo_sim.players.view import View, at_hand
 
@@ -82,8 +81,7 @@ def weights_in(content: bytes, name: str) -> Weights:
         fitted = from_bytes(content)
     except InputError as reason:
         raise InputError(f"Cannot use {name}: {reason}. daifugo train makes new ones.") from None
-    digest = hashlib.sha256(fitted.table.astype("<i2").tobytes() + fitted.rules.encode()).digest()
-    weights = Weights(1 << 48 | int.from_bytes(digest[:6]))  # it must be exact as a float
+    weights = Weights(1 << 48 | int.from_bytes(digest_of(fitted)[:6]))  # exact as a float
     weights.name, weights.content = name, content
     _keep(weights, fitted)
     return weights

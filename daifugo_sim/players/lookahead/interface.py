@@ -93,10 +93,10 @@ def _solve(view: View, move: Move, nodes: int) -> int:
 
 
 def get_ready() -> None:
-    """Compile guessing and playing out, side by side. No thread should: Ctrl-C cannot reach it."""
-    compile_ahead([_sample])
-    _play_out.ready()
-    _sample.ready()
+    """Compile what guesses and plays out, on two cores, and where Ctrl-C can stop it."""
+    compile_ahead([_weigh, _sample])
+    for unit in (_play_out, _sample, _weigh):
+        unit.ready()
 
 
 @public
