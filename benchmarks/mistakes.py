@@ -41,16 +41,16 @@ def reviewing() -> Iterator[Row]:
 
 
 def covering() -> Iterator[Row]:
-    """How often `advise`'s interval for a move holds its worth from 100 times the playouts."""
+    """How often `advise`'s interval for a move holds its worth from 50 times the playouts."""
     hits = list[bool]()
-    for match in range(5):
+    for match in range(4):
         game = ds.replay(["expert"] * 4, seed=SEED, match=match, hands=2)
         turns = range(1, len(game.to_record()["hands"][1]["turns"]), 5)
         for at in (game.at(2, turn) for turn in turns):
             if (moves := len(at.legal_moves())) > 1:
-                truth = ds.advise(at, playouts=100_000 * moves, seed=0).iloc[0]
+                truth = ds.advise(at, playouts=25_000 * moves, seed=0).iloc[0]
                 for seed in range(1, 31):
-                    rows = ds.advise(at, playouts=1000 * moves, seed=seed)
+                    rows = ds.advise(at, playouts=500 * moves, seed=seed)
                     row = rows[rows["move"] == truth["move"]].iloc[0]
                     hits.append(bool(row["points_low"] <= truth["points"] <= row["points_high"]))
     yield Row(f"of {len(hits):,} intervals", f"{statistics.mean(hits):.1%}", "95%")

@@ -1,12 +1,13 @@
 import logging
 import shlex
+import sys
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
-from daifugo_sim import cli
+from daifugo_sim import InputError, cli
 from daifugo_sim.jit import tiers
 
 tiers.seconds_left = 0  # so that the clock does not decide which code is tested
@@ -24,6 +25,19 @@ def pytest_sessionstart():
     """
     if settings().derandomize:
         providers.is_local_module_file = lambda path: False
+
+
+collect_ignore = [] if sys.version_info < (3, 15) else ["env/test_agents.py"]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except InputError as error:
+        if collect_ignore and "needs PettingZoo" in str(error):
+            pytest.skip(str(error))
+        raise
 
 
 class Ran(NamedTuple):

@@ -135,7 +135,7 @@ def _findings(rows: pd.DataFrame) -> list[str]:
     mean, low, high = ((total + side * arm) / hands for side in (0, -1, 1))
     clear = count(int(rows["clear"].sum()), "clear loss")
     return [
-        f"{clear} in {count(len(rows), 'decision')}. All of them together cost {mean:z.2f} points "
+        f"{clear} in {count(len(rows), 'decision')}. All the losses add up to {mean:z.2f} points "
         f"a hand ({low:z.2f} to {high:z.2f})."
     ]
 

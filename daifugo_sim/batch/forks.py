@@ -4,6 +4,7 @@ The other, the *stand-in*, is asked at every decision, as are the rivals, so tha
 memory of the true match. A playout works on the match itself, which is then put back.
 """
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,13 +13,14 @@ from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.loop import RUN_FIELDS
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.core import outcome
-from daifugo_sim.core.deciding import HAND_OVER, ILLEGAL, decide, seat_players
+from daifugo_sim.core.deciding import HAND_OVER, ILLEGAL, PLAYER, decide, seat_players
 from daifugo_sim.core.match import allows, apply, deal_next, start_match
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import of_seat, seat_bit
-from daifugo_sim.core.state import MATCH, Record, read_table, record_type
+from daifugo_sim.core.state import LOG, MATCH, Record, read_table, record_type
 from daifugo_sim.core.table import final_titles, in_play, inverted
-from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.jit.alone import alone
+from daifugo_sim.jit.compiling import jitable
 
 Records = NDArray[np.record]
 
@@ -84,8 +86,12 @@ def _end_playout(run: Record, fork: Record, repeats: bool) -> None:
         run.place = place if repeats else -1  # that playout is the true match up to the next fork
 
 
-@kernel
-def _play_forks(
+_RUNS, _FORKS = (numba.from_dtype(each)[::1] for each in (_RUN, FORK))
+_LINEUPS, _LOGS = (numba.from_dtype(each)[:, ::1] for each in (PLAYER, LOG))
+
+
+@alone(_RUNS, numba.int64, _LINEUPS, _LOGS, _FORKS, numba.boolean)
+def play_forks(
     runs: Records, answer: int, lineups: Records, logs: Records, forks: Records, repeats: bool
 ) -> int:
     """As `loop.play_matches`. If a position always `repeats` its play, a playout serves twice."""
@@ -133,5 +139,5 @@ def forks_of(stand_in: Plan, chunk: Chunk, logs: Records, name: str) -> Records:
 
     answering = Answering(_RUN, stand_in, chunk.first, np.arange(setup.players)[None], logs)
     forks = np.empty(most, FORK)
-    answering.play(_play_forks, forks, stand_in.is_self_contained, advice=advice)
+    answering.play(play_forks.ready(), forks, stand_in.is_self_contained, advice=advice)
     return forks[: answering.run.forks].copy()

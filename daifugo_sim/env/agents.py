@@ -1,5 +1,7 @@
 """A PettingZoo environment, with an agent in every seat."""
 
+import importlib.util
+import sys
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,6 +24,11 @@ from daifugo_sim.players.encoding.actions import list_actions, move_of
 from daifugo_sim.players.encoding.spaces import Spaces, note_numbering
 
 if not TYPE_CHECKING:
+    if sys.version_info >= (3, 15) and not importlib.util.find_spec("pettingzoo"):
+        raise InputError(
+            "aec_env needs PettingZoo, which the env extra brings only up to Python 3.14. "
+            "Use that version, or self_play_env."
+        )
     import_extra("pettingzoo", "env")
 
 from gymnasium.spaces import Box, Dict, Discrete

@@ -83,6 +83,8 @@ def far(tmp_path_factory):
         "simulate greedy random greedy random --precision 0.02",
         "compare greedy random --precision 0.03",
         "tournament greedy random greedy -n 1001",
+        "explain random greedy --precision 0.03",
+        "simulate greedy random greedy random --dealt 'JK ...' --title poor -n 1001",
         "sweep greedy random greedy random -n 201",
         "simulate greedy random greedy random random --rule japanese --precision 0.03",
         "tournament greedy random --rule players=3 -n 1001",

@@ -13,9 +13,11 @@ from daifugo_sim.analysis.explaining.tally import Job, Tally
 from daifugo_sim.analysis.explaining.typical import typical
 from daifugo_sim.analysis.formatting import count, texts, with_interval
 from daifugo_sim.analysis.moments import Estimate
+from daifugo_sim.batch.forks import play_forks
 from daifugo_sim.batch.plan import duel_for, with_host
 from daifugo_sim.batch.runner import Runner, cap_for, match_count
 from daifugo_sim.errors import Count, InputError, one_of, positive_number
+from daifugo_sim.jit.ahead import compile_ahead
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
@@ -128,6 +130,7 @@ def explain(
         precision = positive_number("precision", wanted, most)
         cap = cap_for(matches, precision / most)
     collector = _Collector(job, precision)
+    compile_ahead([play_forks] * (scheduler is None))
     with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
         chunks = runner.chunks(job, 0, cap, looks=bool(precision))
