@@ -109,12 +109,17 @@ def _asks(plan: Plan) -> bool:
     return any(each.strategy._built_in not in IN_THE_ENGINE for each in plan.players)
 
 
-def prepare_lanes(plans: Sequence[Plan]) -> None:
-    """Have the other core compile what lies round the loop, while this one does the rest."""
-    units = list[Alone]()
+def share_compiling(plans: Sequence[Plan]) -> None:
+    """Have the other core start on what this one would come to later.
+
+    This one begins with the first strategy that needs compiling, or else with the loop.
+    """
+    players = (each for plan in plans for each in plan.players)
+    first, *later = [p.units for p in players if p.strategy._built_in not in IN_THE_ENGINE] or [[]]
+    units = [unit for each in later for unit in each if unit not in first]
     for plan in (each for each in plans if each.is_self_contained):
         parts = (refill, answers) if _asks(plan) else (refill,)
-        units += [*(_unit(part, plan.setup) for part in parts), deal_ahead]
+        units += [*(_unit(part, plan.setup) for part in parts), deal_ahead, _unit(loop, plan.setup)]
     compile_ahead(units)
 
 

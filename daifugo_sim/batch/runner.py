@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from types import TracebackType
 from typing import Any, Self, TypeVar
 
-from daifugo_sim.batch.driver import prepare_lanes
+from daifugo_sim.batch.driver import share_compiling
 from daifugo_sim.batch.plan import Plan, warn_of_doubts
 from daifugo_sim.batch.pools import Job, Pending, Pool, Threads
 from daifugo_sim.batch.progress import progress_bar
@@ -97,7 +97,7 @@ class Runner:
         if self._host:
             self._check_programs()
         if scheduler is None:
-            prepare_lanes(plans)
+            share_compiling(plans)
         warn_of_doubts(plans)
         for plan in plans:
             plan.entries  # noqa: B018  (compiling now reports an error before any work is done)

@@ -88,8 +88,10 @@ def apart(*arguments: Any) -> Callable[[F], F]:
 
 
 def units_behind(function: Callable[..., Any]) -> list[Alone]:
-    """Those that one of our functions calls in its own module."""
-    keys = [(function.__module__, name) for name in function.__code__.co_names]
+    """The one that a function of ours stands for, and those that it calls in its own module."""
+    keys = [
+        (function.__module__, name) for name in (function.__name__, *function.__code__.co_names)
+    ]
     return [ALONE[key] for key in keys if key in ALONE]
 
 

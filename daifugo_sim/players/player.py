@@ -144,6 +144,11 @@ class Player:
             _ENTRIES[key] = unit, self.fingerprint.unknown
         return _ENTRIES[key][0]
 
+    @property
+    def units(self) -> list[Alone]:
+        """Those of ours that its compiled code will call, as far as can be seen."""
+        return [] if self.in_python else [*_units_for(self.strategy._plays)]
+
     def for_engine(self, seats: int) -> tuple[int, int, int, int]:
         """The fields of a `PLAYER` record. They are good for as long as this object lives."""
         if (decider := IN_THE_ENGINE.get(self.strategy._built_in or "")) is not None:
