@@ -72,3 +72,9 @@ def leaves_foul(view: View, move: Move) -> bool:
     while rest & REAL and is_foul(play_of(as_group(lowest_bit(rest))), revolution, rules):
         rest &= rest - 1
     return bool(view.hand != cards(move) and not (rest & REAL or with_joker))
+
+
+@jitable
+def can_foul(view: View) -> bool:
+    """For the built-ins: whether any last play is a foul at this table."""
+    return has_fouls(at_hand(view).rules)

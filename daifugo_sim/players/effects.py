@@ -2,17 +2,20 @@
 
 import numpy as np
 
-from daifugo_sim.core import masks
-from daifugo_sim.core.cards import CLUBS
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.players import kit as ds
-from daifugo_sim.players.view import at_hand
+from daifugo_sim.players.consequences import can_foul
+
+REAL = ds.JOKER - 1
+CLUBS = REAL // 15
 
 
 @jitable
-def has_fouls(view: ds.View) -> bool:
-    """Whether any last play is a foul."""
-    return masks.has_fouls(at_hand(view).rules)
+def holding(cards: int, least: int) -> int:
+    """The clubs of the ranks of which there are at least `least` real cards."""
+    pairs = (cards & REAL) - (cards >> 1 & CLUBS * 5)
+    counts = (pairs & CLUBS * 3) + (pairs >> 2 & CLUBS * 3)
+    return (counts + CLUBS * (8 - least)) >> 3 & CLUBS
 
 
 @jitable
@@ -39,7 +42,7 @@ def cleanest(view: ds.View, moves: ds.Moves) -> ds.Moves:
     """
     if view.rules.uecda:
         return moves[int(len(moves) > 1 and view.table == moves[0] == ds.PASS) :]
-    if not has_fouls(view):
+    if not can_foul(view):
         return moves
     kept, count, least = np.empty_like(moves), 0, 3
     for move in moves:

@@ -44,7 +44,7 @@ def test_they_know_the_game_only_through_public_names():
     files = [*players.glob("builtin/*.py"), *players.glob("evaluator/*.py"), players / "effects.py"]
     ours = ("builtin", "effects", "evaluator", "lookahead")
     tools = ("daifugo_sim.jit.", *(f"daifugo_sim.players.{name}" for name in ours))
-    plain = {"kit", "layouts", "VIEW", "Record", "record_type", "EVERY_RANK", "Suits"}
+    plain = {"kit", "layouts", "can_foul", "VIEW", "Record", "record_type", "EVERY_RANK", "Suits"}
     plain |= {"any_suit", "apart_from", "by_suit", "multiples"}  # arithmetic on words
     for file in (each for each in files if each.stem not in ("random", "storage", "weights")):
         for node in ast.walk(ast.parse(file.read_bytes())):

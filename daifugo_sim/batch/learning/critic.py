@@ -3,7 +3,6 @@
 It only tells the lucky moves from the good ones while the first is learning, and never plays.
 """
 
-from daifugo_sim.core.cards import jokers_in
 from daifugo_sim.core.plays import multiples
 from daifugo_sim.core.state import Record
 from daifugo_sim.jit.bits import highest_bit, lowest_bit, popcount
@@ -14,6 +13,7 @@ from daifugo_sim.players.evaluator.counting import (
     count_in,
     facing,
     held,
+    jokers_in,
     level_at,
     shape_of,
     threats_in,

@@ -7,7 +7,6 @@ from daifugo_sim.players.evaluator.thinking import THOUGHT, best_gift, spare_car
 from daifugo_sim.players.evaluator.weights import SHIPPED, table_for
 from daifugo_sim.players.lookahead.interface import solve
 from daifugo_sim.players.lookahead.race import Floats, race
-from daifugo_sim.players.view import at_hand
 
 REACH = 3.5  # how much further behind, in log odds, a move may be for each doubling of the playouts
 NODES = 10  # of the endgame solver, for each playout in the budget
@@ -107,7 +106,7 @@ def search(
     for title in view.finished:
         taken |= 1 << title + 1  # bit 0 is for those still in
     at_stake = view.rules.players - ds.size(taken & ~(taken + 1))  # for the best place still free
-    at_stake += at_hand(view).rules.last_points
+    at_stake += view.rules.uecda
     for move in moves:
         if len(moves) == 1 or solve(view, int(move), NODES * playouts // len(moves)) == at_stake:
             return int(move)

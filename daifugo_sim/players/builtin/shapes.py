@@ -1,8 +1,8 @@
 """Seeing a hand as groups and sequences."""
 
-from daifugo_sim.core.cards import REAL
 from daifugo_sim.players import kit as ds
 from daifugo_sim.players import layouts as engine
+from daifugo_sim.players.effects import REAL
 
 _MOST_LAYOUTS = 100  # only a freak hand has more
 

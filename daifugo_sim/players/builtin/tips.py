@@ -3,10 +3,9 @@
 Each adds to the worth of a play, on a scale where one rank is 1 and the pass is 0.
 """
 
-from daifugo_sim.core.cards import REAL, ranks_holding
 from daifugo_sim.players import kit as ds
 from daifugo_sim.players.builtin.shapes import layouts_of, split
-from daifugo_sim.players.effects import acting, cleanest, revolts
+from daifugo_sim.players.effects import acting, cleanest, holding, revolts
 
 ACE = 11  # the strength from which a card is worth keeping
 LOW = ds.parse_cards("8c") - 1  # 3s to 7s
@@ -57,10 +56,10 @@ def tips(
     """Follows five pieces of advice, each of which can be switched off."""
     layouts, leads = layouts_of(view.hand, view.rules.no_sequences), view.table == ds.PASS
     stops, shortest = ds.stop_cards(view), shortest_rival(view)
-    free = max(0, ds.size(ranks_holding(view.hand & stops, 1)) - 1)  # further stops cost no turn
+    free = max(0, ds.size(holding(view.hand & stops, 1)) - 1)  # further stops cost no turn
     plays_now = split(view.hand, layouts)[0] - free
     is_urgent = urgency and (shortest <= 2 or ds.size(stops) > 24)  # any lead may then be the last
-    may_turn = (ranks_holding(view.unseen & REAL, 4) != 0) & (not view.rules.no_revolution)
+    may_turn = (holding(view.unseen, 4) != 0) & (not view.rules.no_revolution)
 
     moves = cleanest(view, moves)
     may_pass = moves[0] == ds.PASS  # a caller may have ruled the pass out

@@ -6,11 +6,11 @@ together in lanes. They are *faced*: mirrored in a revolution, so that a higher 
 
 from typing import NamedTuple
 
-from daifugo_sim.core.cards import REAL, jokers_in
 from daifugo_sim.core.plays import EVERY_RANK, Suits, any_suit, by_suit, multiples
 from daifugo_sim.jit.bits import highest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.players import kit as ds
+from daifugo_sim.players.effects import REAL
 
 JACK, EIGHT = (ds.parse_move(card) for card in ("Jc", "8c"))
 
@@ -56,6 +56,12 @@ def facing(cards: int, inverted: bool) -> Suits:
         ends = _LOWER_ENDS
         real = (real & ends) << 8 | real & ~(ends | ends << 8) | real >> 8 & ends
     return by_suit(real)
+
+
+@jitable
+def jokers_in(cards: int) -> int:
+    """How many jokers a bitboard or a move holds."""
+    return ds.size(cards & ~REAL)
 
 
 @jitable

@@ -5,7 +5,7 @@ from daifugo_sim.jit.bits import highest_bit, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.rows import row_in
 from daifugo_sim.players import kit as ds
-from daifugo_sim.players.effects import has_fouls
+from daifugo_sim.players.consequences import can_foul
 from daifugo_sim.players.evaluator import features as f
 from daifugo_sim.players.evaluator.counting import (
     EIGHT,
@@ -77,7 +77,7 @@ def hand_rows(
         ),
     )
     fouls = f.NOTHING
-    if has_fouls(view):
+    if can_foul(view):
         eight = rules.foul_eight << ds.strength(EIGHT, threats.inverted)
         count = popcount(ranks & (_TOP * rules.foul_two | eight))
         fouls = row_in(f.FOULS, plays - count, count + jokers * rules.foul_joker)

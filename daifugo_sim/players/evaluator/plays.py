@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from daifugo_sim.core.cards import SPADE_THREE, jokers_in
 from daifugo_sim.core.plays import EVERY_RANK, Suits, any_suit, apart_from, multiples
 from daifugo_sim.jit.bits import any_lane, highest_bit, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
@@ -16,12 +15,14 @@ from daifugo_sim.players.evaluator.counting import (
     count_in,
     facing,
     held,
+    jokers_in,
     level_of,
     near_runs_in,
     runs_in,
 )
 from daifugo_sim.players.evaluator.position import GIFT, Rivals, shape_in
 
+SPADE_THREE = ds.parse_cards("3s")
 WORDS = 13
 
 

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daifugo_sim.core.cards import CLUBS
 from daifugo_sim.core.plays import any_suit, multiples
 from daifugo_sim.jit.bits import lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
 from daifugo_sim.jit.rows import Shorts, note, row_in
 from daifugo_sim.players import kit as ds
-from daifugo_sim.players.effects import has_fouls, revolts
+from daifugo_sim.players.consequences import can_foul
+from daifugo_sim.players.effects import CLUBS, revolts
 from daifugo_sim.players.evaluator import features as f
 from daifugo_sim.players.evaluator.counting import (
     Threats,
@@ -157,7 +157,7 @@ def note_position(
     noted = note(
         notes,
         noted,
-        row_in(f.HOUSE, rules.jack_back, rules.suit_lock, rules.spade_three, has_fouls(view)),
+        row_in(f.HOUSE, rules.jack_back, rules.suit_lock, rules.spade_three, can_foul(view)),
         row_in(f.DECK, rules.jokers, rules.no_sequences, rules.no_revolution, rules.equal_covers),
         row_in(f.TURNS, rules.pass_lock, rules.uecda, popcount(ds.stop_cards(view)) // 4),
         row_in(f.SEAT, rules.players - 3, _standing(view, title), rivals.number - 1),

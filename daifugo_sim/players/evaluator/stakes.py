@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.players import kit as ds
-from daifugo_sim.players.view import at_hand
 
 AMBITION = 0.5
 """The share of the stake that `expert` is taught to put on the match."""
@@ -34,5 +33,5 @@ def stake(view: ds.View, seat: int, gained: NDArray[Any], ambition: float) -> fl
     """About points above par. In a typical hand, the chance to win can move by a half."""
     most = view.rules.players - 1
     rise = win_chance(view, seat, gained) - win_chance(view, seat, _LEVEL) if ambition else 0.0
-    points = gained[seat] - at_hand(view).rules.last_points - most / 2
+    points = gained[seat] - view.rules.uecda - most / 2
     return float((1 - ambition) * points + ambition * 2 * most * rise)

@@ -9,7 +9,6 @@ import numpy as np
 from numba.core import types
 
 from daifugo_sim.core.calling import VIEW
-from daifugo_sim.core.cards import REAL, SPADE_THREE, jokers_in
 from daifugo_sim.core.plays import apart_from
 from daifugo_sim.core.state import Record, record_type
 from daifugo_sim.jit.alone import apart
@@ -19,11 +18,12 @@ from daifugo_sim.jit.lanes import store, width_of
 from daifugo_sim.jit.rows import UNITS, Shorts, add_rows, gated
 from daifugo_sim.jit.shelf import TABLE
 from daifugo_sim.players import kit as ds
-from daifugo_sim.players.effects import cleanest, has_fouls, revolts
-from daifugo_sim.players.evaluator.counting import Threats, facing, shape_of, threats_in
+from daifugo_sim.players.consequences import can_foul
+from daifugo_sim.players.effects import REAL, cleanest, revolts
+from daifugo_sim.players.evaluator.counting import Threats, facing, jokers_in, shape_of, threats_in
 from daifugo_sim.players.evaluator.features import GATES, NOTHING
 from daifugo_sim.players.evaluator.hands import hand_rows
-from daifugo_sim.players.evaluator.plays import WORDS, play_rows, plays_at, put_play
+from daifugo_sim.players.evaluator.plays import SPADE_THREE, WORDS, play_rows, plays_at, put_play
 from daifugo_sim.players.evaluator.position import note_position, note_ranks
 
 MOST_MOVES = 128  # two jokers in a freak hand can make more, and then the longest runs go unseen
@@ -72,7 +72,7 @@ def _note_moves(
     left, fouls, risky = hand_rows(view, shape, size, jokers, threats, keeps_lead)
     for index, row in enumerate(own + left + (suited, fouls)):
         store(thought.rows[index, first:], row)
-    return 0 if has_fouls(view) else lanes_where(keeps_lead & (risky <= 1))
+    return 0 if can_foul(view) else lanes_where(keeps_lead & (risky <= 1))
 
 
 @jitable
@@ -130,7 +130,7 @@ def think(view: ds.View, moves: ds.Moves, given: int, table: Shorts, thought: Re
         if not has_more:
             break
 
-    thought.each = _MOVE_ROWS if view.rules.suit_lock | has_fouls(view) else _MOVE_ROWS - 2
+    thought.each = _MOVE_ROWS if view.rules.suit_lock | can_foul(view) else _MOVE_ROWS - 2
     sum_position(thought, table)
     for index in range(count):
         thought.worths[index] = worth_of(thought, index, table)

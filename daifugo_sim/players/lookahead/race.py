@@ -14,7 +14,6 @@ from daifugo_sim.players.evaluator.stakes import stake
 from daifugo_sim.players.lookahead.interface import brief_playouts, likelihoods, sample_worlds
 from daifugo_sim.players.lookahead.playout import STILL_IN
 from daifugo_sim.players.lookahead.sampling import Worlds
-from daifugo_sim.players.view import at_hand
 
 Floats = NDArray[np.float64]
 
@@ -45,7 +44,7 @@ def _likely_worlds(view: ds.View, count: int, weights: Shorts) -> tuple[Worlds, 
 def _worth_of(view: ds.View, points: NDArray[np.int64], ambition: float, gained: Floats) -> float:
     """The stake of a playout's result. Those still in share the points that are left."""
     players, still_in = view.rules.players, 0
-    left = players * (players - 1) / 2 + players * at_hand(view).rules.last_points
+    left = players * (players - 1) / 2 + players * view.rules.uecda
     for each in points:
         left, still_in = left - max(0, each), still_in + (each == STILL_IN)
     for seat in range(players):
@@ -59,7 +58,7 @@ def _point_worth(view: ds.View, ambition: float, gained: Floats) -> float:
     points, most, span = np.empty(len(gained), np.int64), len(gained) - 1, 0.0
     for sign in (-1, 1):
         points[:] = STILL_IN
-        points[view.seat] = at_hand(view).rules.last_points + most * (sign > 0)
+        points[view.seat] = view.rules.uecda + most * (sign > 0)
         span += sign * _worth_of(view, points, ambition, gained)
     return max(1e-3, span) / most
 
