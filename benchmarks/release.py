@@ -44,7 +44,7 @@ while not game.over:
 _PLAY = """
 import io, sys, daifugo_sim as ds
 sys.stdin = io.StringIO("1\\n1 2\\n" * 1000)
-assert ds.play(seed=1).over
+assert ds.play(seed=1, **({"review": False} if hasattr(ds, "review") else {})).over
 """
 _TIMER = """
 import sys, time, daifugo_sim as ds

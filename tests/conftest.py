@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
-from hypothesis.internal.conjecture import providers
 
 from daifugo_sim import InputError, cli
 from daifugo_sim.jit import tiers
@@ -23,7 +22,8 @@ def pytest_sessionstart():
 
     Then an edit anywhere, or the order of the tests, would change every seeded test's examples.
     """
-    if settings().derandomize:
+    providers = sys.modules.get("hypothesis.internal.conjecture.providers")  # old ones lack it
+    if providers and settings().derandomize:
         providers.is_local_module_file = lambda path: False
 
 
