@@ -10,7 +10,7 @@ from benchmarks.ladder import SEED
 from benchmarks.measuring import COMMAND, ROUNDS, Row, run
 
 EXPLAIN = [*COMMAND, "explain", "tips", "expert", "--seed", str(SEED)]
-REVIEWED = 30  # matches
+REVIEWED = 24  # matches
 
 
 def explaining() -> Iterator[Row]:
@@ -26,7 +26,7 @@ def explaining() -> Iterator[Row]:
 def reviewing() -> Iterator[Row]:
     """The points a hand that `review` charges each built-in, at a table of three `expert`."""
     waits = []
-    for name in ("random", "greedy", "tips", "expert", "search"):
+    for name in ("greedy", "tips", "expert", "search"):
         losses, clear, decisions = list[float](), 0, 0
         for match in range(REVIEWED):
             game = ds.replay([name, *["expert"] * 3], seed=SEED, match=match, seats="fixed")

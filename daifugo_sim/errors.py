@@ -127,7 +127,8 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
+        name = module.partition(".")[0]
         raise InputError(
-            f"This needs {module.partition('.')[0]}, which is not installed. "
-            f'In a clone of daifugo-sim, run: pip install ".[{extra}]"'
+            f"This needs {name}, which is not installed. "
+            f"It comes with the extra daifugo-sim[{extra}]. Run: pip install {name}"
         ) from error

@@ -93,10 +93,17 @@ def arms(rows: pd.DataFrame, name: str) -> list[Any]:
     return [rows[name] - lows, highs - rows[name]]
 
 
-def dots(axes: "Axes", rows: pd.DataFrame, name: str, labels: Sequence[str], par: float) -> None:
+def dots(
+    axes: "Axes",
+    rows: pd.DataFrame,
+    name: str,
+    labels: Sequence[str],
+    par: float,
+    colour: str = COLOURS[0],
+) -> None:
     """A dot and an interval for each row, from the top down, and a line at par."""
     places = np.arange(len(rows))
-    style: dict[str, Any] = {"capsize": 4, "markersize": 4, "color": COLOURS[0]}
+    style: dict[str, Any] = {"capsize": 4, "markersize": 4, "color": colour}
     axes.axvline(par, color="#999", linewidth=1, linestyle=":")
     axes.errorbar(rows[name], places, xerr=arms(rows, name), fmt="o", **style)
     axes.set_yticks(places, [label(each) for each in labels])

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 CLEAR = 0.02
 """The points above which a loss's interval must lie. At 0, one equal move in forty would pass."""
 
+_NAMED = 8  # losses in a plot
 _COLUMNS = ["hand", "turn", "held", "table", "played", "best", "loss", "loss_low", "loss_high"]
 
 
@@ -56,10 +57,14 @@ class Review(Answer):
             style: dict[str, Any] = {"color": figures.COLOURS[1] if is_clear else "#999"}
             arms, label = figures.arms(part, "loss"), "clear" if is_clear else "not clear"
             axes.errorbar(part.index, part["loss"], arms, fmt="o", ms=4, label=label, **style)
+        for at, row in rows[rows["clear"]].sort_values("loss").tail(_NAMED).iterrows():
+            axes.annotate(f"  {row['hand']}:{row['turn']}", (at, row["loss"]), va="center", size=8)
         firsts = rows.drop_duplicates("hand")
         axes.xaxis.set_major_locator(ticker.FixedLocator(list(firsts.index), nbins=20))
         axes.xaxis.set_major_formatter(lambda at, _: str(rows["hand"].get(at, "")))
-        axes.set(xlabel="decisions, by hand", title="Points lost at each, with 95% interval")
+        axes.set(
+            xlabel="decisions, by hand", title="Points lost at each decision, with 95% interval"
+        )
         axes.grid(True)
         if len(rows):
             figure.legend(loc="outside right upper")
@@ -135,8 +140,8 @@ def _findings(rows: pd.DataFrame) -> list[str]:
     mean, low, high = ((total + side * arm) / hands for side in (0, -1, 1))
     clear = count(int(rows["clear"].sum()), "clear loss")
     return [
-        f"{clear} in {count(len(rows), 'decision')}. All the losses add up to {mean:z.2f} points "
-        f"a hand ({low:z.2f} to {high:z.2f})."
+        f"{clear} in {count(len(rows), 'decision')}. All the losses, clear or not, add up to "
+        f"{mean:z.2f} points a hand ({low:z.2f} to {high:z.2f})."
     ]
 
 

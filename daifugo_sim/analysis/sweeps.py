@@ -82,7 +82,7 @@ class Sweep(Answer):
         sets, by_player = self[self["player"] == 0], self._by_player()
         names = [added.replace("fallen-millionaire", "fallen") for added in self._added]
         for axes, (name, title) in zip(others, FAIRNESS.items(), strict=True):
-            figures.dots(axes, sets, f"{name}_change", names, 0)
+            figures.dots(axes, sets, f"{name}_change", names, 0, "#444")  # no player's
             start = texts(sets[name], ".1%")[0]
             axes.set_title(f"{title}\n(change from {start})" if start else title)
         for player, (label, rows) in enumerate(by_player.items()):

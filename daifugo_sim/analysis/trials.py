@@ -23,6 +23,8 @@ MODEL = (
 
 _BATCH = 4096  # playouts at a time, so that Ctrl-C is heard
 _GUESSES = 3  # for each world that is asked for
+_PILOT = 256  # guesses, from which to tell how unequally they count
+_SPREAD = 1.5  # the most for the logs of their weights: about a tenth of the guesses then count
 
 
 class Tried(NamedTuple):
@@ -45,13 +47,20 @@ class Tried(NamedTuple):
 class Trials:
     """Playouts from a view. A seed and a number fix its guesses, and none is used twice.
 
-    As in `search`, a guess counts by how well it explains the rivals' turns.
+    As in `search`, a guess counts by how well it explains the rivals' turns. Where that would
+    leave only a few, it counts less sharply, by a `_power` that is the same for every seed.
     """
 
     def __init__(self, view: View, seed: int, number: int) -> None:
         interface.get_ready()
         self._view, scratch = view, scratch_of(view)
+        scratch["stream"] = scratch["draws"] = 0
+        logs = np.log(self._chances(interface.sample_worlds(view, _PILOT)))
+        self._power = _SPREAD / max(_SPREAD, round(float(logs.std()), 1))
         scratch["stream"], scratch["draws"] = stream_for(seed, CHOICES, number), 0
+
+    def _chances(self, guesses: Worlds) -> NDArray[np.float64]:
+        return interface.likelihoods(self._view, guesses, table_for(self._view, SHIPPED))
 
     def of(self, moves: Moves, worlds: int, threads: int = 1) -> Iterator[Tried]:
         """New worlds that count so many times in all, some at a time."""
@@ -59,7 +68,7 @@ class Trials:
         sizes = [min(batch, worlds - first) for first in range(0, worlds, batch)]
 
         def play(guesses: Worlds, offset: float) -> Tried:
-            due = interface.likelihoods(view, guesses, weights).cumsum()
+            due = (self._chances(guesses) ** self._power).cumsum()
             times = np.diff(np.floor(offset + due / due[-1] * len(due) / _GUESSES), prepend=0)
             points = interface.brief_playouts(view, guesses[times > 0], moves, weights)
             return Tried(points[..., view.seat].astype(np.int8), times[times > 0].astype(np.int16))

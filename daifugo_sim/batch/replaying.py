@@ -1,6 +1,7 @@
 """One match of a run, or of a file, as a `Game`."""
 
 import concurrent.futures
+import logging
 import os
 from collections.abc import Sequence
 
@@ -14,7 +15,7 @@ from daifugo_sim.errors import Count, InputError
 from daifugo_sim.game.game import Game, game_of
 from daifugo_sim.game.history import History
 from daifugo_sim.jit import tiers
-from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import announce, match_number
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.records.reading import Source, at_line, find_record
@@ -59,7 +60,11 @@ def replay(
             raise InputError(f"{given} with strategies. A file has its own deals, as has a record.")
         line, record = find_record(source, number)
         with at_line(line):
-            return Game.from_record(record, rules=rules, implied_passes=implied_passes)
+            game = Game.from_record(record, rules=rules, implied_passes=implied_passes)
+        if rules and rules_from(rules) != game.rules:
+            message = "The record names its own rules, %s, so those that were given are not used."
+            logging.getLogger("daifugo_sim").warning(message, game.rules)
+        return game
     plan = plan_for(source, seed, rules, hands, seats, dealt, title)
     announce(plan.setup, seed)
     logs = plan.blank_logs(1)

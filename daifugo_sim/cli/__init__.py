@@ -64,6 +64,8 @@ def daifugo() -> None:
 
     A strategy is a built-in's name, path/to/file.py:function or package.module:function, with any
     parameters after it: tips,eights=off. Under --rule uecda, program=COMMAND is a contest client.
+
+    The manual is in the folder docs of the source.
     """
 
 

@@ -118,7 +118,8 @@ field = click.option(
     multiple=True,
     default=["greedy"],
     metavar="C",
-    help="The opponent in every other seat; or repeat it, once for each.  [default: greedy]",
+    help="The opponent in every other seat. Or repeat it for each of two to five, which sets "
+    "the size of the table.  [default: greedy]",
 )
 simulation = together(
     matches("100000"),

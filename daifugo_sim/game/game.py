@@ -201,7 +201,8 @@ class Game:
                 game._history.go_through(self._history.moves[:made])
                 return game
         lengths = [len(each["turns"]) for each in self._record()["hands"]]
-        raise InputError(f"There is no turn {turn} in hand {hand}. The hands have {lengths} turns.")
+        what = f"turn {turn}" if turn else "exchange"
+        raise InputError(f"There is no {what} in hand {hand}. The hands have {lengths} turns.")
 
     def copy(self) -> Self:
         """A game that goes its own way from here."""

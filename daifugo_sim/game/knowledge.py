@@ -88,9 +88,10 @@ def gift_view_from(setup: Setup, hand: str, received: str) -> tuple[Course, View
     """The same in the exchange, when seat 0 has just received some of its cards as tribute."""
     rules, seats = setup.masks, range(setup.players)
     held, tribute = joined_cards([parse_cards(hand)], rules, ""), parse_cards(received)
-    owed = range(3 if rules.no_exchange else smallest_trade(rules.players), 3)
-    if size(tribute) not in owed:
-        due = " or ".join(map(str, owed)) or "no"
+    if rules.no_exchange:
+        raise InputError("This table has no exchange. Leave out --received, or no-exchange.")
+    if size(tribute) not in (owed := range(smallest_trade(rules.players), 3)):
+        due = " or ".join(map(str, owed))
         raise InputError(f"A tribute at this table has {due} cards, not {size(tribute)}.")
     if tribute & ~held:
         raise InputError(f"The hand lacks {format_cards(tribute & ~held)}. Include the tribute.")

@@ -22,8 +22,9 @@ def _places_by_name(players: int) -> dict[str, int]:
 
 def _places(title: str | int, players: int) -> int:
     if isinstance(title, str) and not re.fullmatch(r"\s*-?\d{1,9}\s*", title):
-        known = _places_by_name(players)
-        return known[one_of(f"title for {players} players", title.strip().lower(), known)]
+        known, word = _places_by_name(players), title.strip().lower()
+        word = next((name for name in known if name[0] == word), word)  # as the tables write it
+        return known[one_of(f"title for {players} players", word, known)]
     place = int(title) if isinstance(title, str) else title
     return 1 << whole_number("A title's number", place, 0, players - 1)
 

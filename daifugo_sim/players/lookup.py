@@ -132,7 +132,7 @@ def get_strategy(name: StrategyLike) -> Strategy:
         if not equals or key in values:
             raise InputError(
                 f"Cannot read {setting!r} in {name!r}. Set each parameter once, as name=value, "
-                "and put spaces between strategies."
+                "and put spaces between strategies, or --field before each opponent."
             )
         values[key] = value
     return found.with_parameters(**values) if values else found

@@ -24,7 +24,7 @@ def code_in(file: str) -> CodeType | None:
 
 def _kept_code(module: ModuleType) -> object:
     with contextlib.suppress(OSError, EOFError, ValueError):
-        kept = Path(getattr(module, "__cached__", None) or "").read_bytes()
+        kept = Path(getattr(module.__spec__, "cached", None) or "").read_bytes()
         return marshal.loads(kept[_HEADER_BYTES:]) if kept.startswith(MAGIC_NUMBER) else None
     return None
 

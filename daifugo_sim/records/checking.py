@@ -83,7 +83,9 @@ def _follow_hand(course: Course, hand: Any, implied: bool, may_stop: bool, is_sc
         raise RecordError('After a draw, "finish" must give the places', "U17")
     if in_play(table) and (finish is not None or not may_stop):
         raise RecordError(
-            f"The turns end before the hand does, with seat {table.seat} to move", "M1"
+            f"The turns end before the hand does, with seat {table.seat} to move. "
+            "They are legal so far",
+            "M1",
         )
     if finish is not None and finish != (due := finish_of(table, course.rules.players)):
         has_fallen = sum(map(bool, course.held)) > 1

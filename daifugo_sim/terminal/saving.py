@@ -36,16 +36,18 @@ def save(game: Game, path: PathLike) -> None:
 
 def saved_in(path: PathLike) -> Game:
     """The match that a file holds, if it is a person's and is not over."""
-    file, taken = expanded(path), "Delete it, or choose another path."
+    file = expanded(path)
     if not os.path.isfile(file):
         raise InputError(f"{file} is not a file. Choose another path.")
     records = read_records(file)
     record, other = next(records), next(records, None)
     game = Game.from_record(record)
     if other or (history_of(game).players or [""])[0] != PERSON:
-        raise InputError(f"{file} holds other results. {taken}")
+        raise InputError(f"{file} holds other results than a match from play. Choose another path.")
     if game.over:
-        raise InputError(f"The match in {file} is over, and daifugo review reads it. {taken}")
+        raise InputError(
+            f"The match in {file} is over, and daifugo review reads it. Choose another path."
+        )
     return _as_dealt_by_its_seed(game)
 
 
@@ -70,7 +72,7 @@ def rivals_in(
     rivals = tuple(map(get_strategy, given or names))
     rivals *= len(names) if len(rivals) == 1 else 1
     terms = (
-        ("the opponents", " ".join(names), " ".join(each.name for each in rivals)),
+        ("the opponents", " ".join(names), " ".join(r.name for r in rivals) if given else None),
         ("seed", setup.seed, seed),
         ("the rules", setup.rules, rules_from(rules, setup.players) if rules else None),
         ("hands", setup.hands, None if hands == 5 else hands),

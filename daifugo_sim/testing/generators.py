@@ -2,7 +2,12 @@
 
 import random
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from daifugo_sim.errors import import_extra
+
+if not TYPE_CHECKING:
+    import_extra("hypothesis", "testing")
 
 from hypothesis import strategies as st
 

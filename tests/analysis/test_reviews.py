@@ -127,3 +127,9 @@ def test_bad_input(daifugo, arguments, words):
     daifugo("simulate greedy greedy greedy greedy -n 1 --record r")
     ran = daifugo(f"review {arguments}")
     assert (ran.status, ran.out, words in ran.err) == (2, "", True)
+
+
+def test_rules_that_the_record_overrules_are_told_of(daifugo):
+    daifugo("simulate greedy greedy greedy greedy -n 1 --hands 1 --record r")
+    ran = daifugo("review r --seat 0 --playouts 1 --rule jack-back")
+    assert "its own rules, standard, so those that were given are not used" in ran.err

@@ -131,3 +131,9 @@ def test_a_failure_is_seen_again_with_the_start(daifugo, tmp_path):
 def test_bad_input(daifugo, arguments, words):
     ran = daifugo(f"simulate greedy greedy greedy greedy {arguments}")
     assert (ran.status, ran.out, words in ran.err) == (2, "", True)
+
+
+def test_the_jokers_worth_is_not_reported_where_the_start_would_skew_it():
+    results = ds.simulate(["greedy"] * 4, 40, seed=1, dealt="JK ...", title="B")
+    assert "player 0 is Beggar" in repr(results)
+    assert not ds.report(results, "game")["measure"].str.contains("joker").any()

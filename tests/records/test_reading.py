@@ -18,7 +18,9 @@ def test_verify_replay_and_advise_take_a_record(record):
     assert game.to_record() == ds.replay(record, match=3).to_record() == record
     advice = ds.advise(game, at="2:5", playouts=100, seed=1)
     assert ds.advise(record, at="2:5", playouts=100, seed=1).equals(advice)
-    assert ds.advise(game.at(2, 5).to_record(), playouts=100, seed=1).equals(advice)
+    assert ds.advise(game.at(2, 5).to_record(), playouts=100, seed=1).equals(
+        advice.drop(columns="played")
+    )
     with pytest.raises(ds.InputError, match="That record has no match 4"):
         ds.replay(record, match=4)
     record["hands"][0]["turns"][0][1] = "pass"

@@ -156,3 +156,11 @@ def test_a_review_comes_at_the_end(typing, daifugo):
     worst = ds.review("m", seed=1).nlargest(1, "loss").iloc[0]
     assert f"turn {worst['turn']}, " in shown
     assert f"{worst['loss']:.2f} points better" in shown
+
+
+def test_the_command_to_carry_on_works_with_a_strategy_of_ones_own(typing, daifugo, tmp_path):
+    own = "import daifugo_sim as ds\nf = ds.strategy(jit=False)(lambda view, moves: moves[-1])"
+    (tmp_path / "m.py").write_text(own)
+    typing("quit", "quit")
+    ran = daifugo("play m.py:f --record r --seed 1")
+    assert daifugo(ran.out.rpartition("To carry on: daifugo ")[2]).status == 0

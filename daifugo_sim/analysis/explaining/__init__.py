@@ -33,6 +33,10 @@ _WIDEST = 4  # a row's bounds, in whole ranges of points: its gains can be lost 
 class Explanation(Answer):
     """A row for each kind of decision. People are shown those that occurred."""
 
+    _metadata = [*Answer._metadata, "_title"]  # noqa: RUF012
+
+    _title: str
+
     def _sections(self) -> list[Section]:
         rows = self[self["decisions"] > 0]
         points, spans = with_interval(rows, "points", sign="+", most_digits=3)
@@ -44,7 +48,8 @@ class Explanation(Answer):
         rows, axes = self[self["decisions"] > 0], figure.subplots()
         figure.set_figheight(1.5 + len(rows) / 4)
         figures.bars(axes, rows, "points", list(rows["kind"]))
-        axes.set_title("Points a hand gained or lost, with 95% interval")
+        axes.set_title(figures.label(self._title, 70))
+        axes.set_xlabel("points a hand, with 95% interval")
 
 
 class _Collector:
@@ -147,6 +152,7 @@ def explain(
     if by == "kind":
         rows = rows.sort_values("points", kind="stable", ignore_index=True)
     answer, conduct = Explanation(rows), programs.rows_of(runner.conduct)
+    answer._title = "What {} does and {} would not".format(*(p.strategies[0].name for p in plans))
     played = f"{count(collector.played, 'match')} against {job.a.field}"
     answer._about(setup, played, runner.interrupted, *notes, programs=conduct)
     return runner.deliver(answer)

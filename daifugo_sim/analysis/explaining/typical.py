@@ -4,6 +4,7 @@ import numpy as np
 
 from daifugo_sim.analysis.explaining.splits import CARDS, traits_of
 from daifugo_sim.analysis.explaining.tally import Job, Tally
+from daifugo_sim.analysis.formatting import count
 from daifugo_sim.core.state import Record
 from daifugo_sim.notation.cards import format_cards, format_move
 
@@ -29,7 +30,8 @@ def typical(job: Job, tally: Tally, row: int) -> list[str]:
     table += " in the inverted order" * int(fork["inverted"])
     words = (
         f'Typical of "{job.split.names[row]}": with {format_cards(fork["held"])}{table}, '
-        f"{a} {_deed(fork, 'played')} and {b} {_deed(fork, 'other')}."
+        f"{a} {_deed(fork, 'played')} and {b} {_deed(fork, 'other')}, which on the true "
+        f"cards gains {count(int(fork['place'] - fork['other_place']), 'point')}."
     )
     if job.a.host:  # a seed does not fix a program's matches
         return [words]

@@ -111,6 +111,8 @@ def game_table(sums: Moments, setup: Setup) -> Answer:
         "held_joker": extra_points(4),
         **fairness_rates(sums[5:], hands),
     }
+    if any(setup.start):  # then the joker's holder has other luck that is not left to chance
+        del estimates["dealt_joker"], estimates["held_joker"]
     rows = [(name, *map(float, estimate)) for name, estimate in estimates.items()]
     table = pd.DataFrame(rows, columns=["measure", "value", "low", "high"])
     answer = _Game(table.dropna(ignore_index=True))

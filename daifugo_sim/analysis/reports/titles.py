@@ -42,7 +42,9 @@ def by_title(results: Results) -> Answer:
     """For each pair of titles, how often a player went from the first to the second."""
     changes = results._setup.hands - 1
     if not changes:
-        raise InputError("These matches have one hand each, so no title ever changes.")
+        raise InputError(
+            "These matches have one hand each, and this needs two. Simulate with more --hands."
+        )
     of_place, names = pd.factorize(np.array(titles_for(results._setup.players)))
 
     def measure(chunk: Chunk) -> Moments:
