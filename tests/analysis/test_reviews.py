@@ -60,9 +60,11 @@ def loss_a_hand(name, playouts):
 
 
 def test_noise_is_charged_to_nobody_and_bad_play_is():
-    """With so few playouts, the best of their estimates is too high by over a point a hand."""
-    assert loss_a_hand("search,playouts=300", 200) < 0.15
-    assert loss_a_hand("greedy", 200) > 0.35
+    """With so few playouts, the best of their estimates is far too high.
+
+    Over ten seeds these come to -0.01 and 0.30, with standard deviations of 0.04 and 0.06.
+    """
+    assert abs(loss_a_hand("search,playouts=300", 600)) < 0.15 < loss_a_hand("greedy", 600)
 
 
 def test_the_intervals_cover():
