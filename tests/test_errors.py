@@ -31,7 +31,7 @@ def test_an_unknown_name_gets_the_nearest_or_else_all():
 
 
 def test_a_missing_extra_says_how_to_get_it():
-    with pytest.raises(errors.InputError, match=r'needs not_installed, .* install "\.\[plot\]"'):
+    with pytest.raises(errors.InputError, match=r"daifugo-sim\[plot\].* install not_installed$"):
         errors.import_extra("not_installed.part", "plot")
 
 

@@ -145,9 +145,11 @@ def test_at_stands_before_any_turn_played():
         view = game.at(hand, turn).view()
         assert (view.hand_number, len(view.turns), view.to_give) == (hand, turn - 1, 0)
         assert view.seat == RECORD["hands"][hand - 1]["turns"][turn - 1][0]
-    for hand, turn in [(6, 1), (1, 0), (5, len(RECORD["hands"][4]["turns"]) + 1)]:
+    for hand, turn in [(6, 1), (5, len(RECORD["hands"][4]["turns"]) + 1)]:
         with pytest.raises(ds.InputError, match=f"no turn {turn} in hand {hand}"):
             game.at(hand, turn)
+    with pytest.raises(ds.InputError, match="no exchange in hand 1"):
+        game.at(1, 0)
 
 
 def test_an_unfinished_record_resumes_from_any_decision():
