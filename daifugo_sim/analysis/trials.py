@@ -53,24 +53,24 @@ class Trials:
 
     def __init__(self, view: View, seed: int, number: int) -> None:
         interface.get_ready()
-        self._view, scratch = view, scratch_of(view)
+        self._view, self._weights, scratch = view, table_for(view, SHIPPED), scratch_of(view)
         scratch["stream"] = scratch["draws"] = 0
         logs = np.log(self._chances(interface.sample_worlds(view, _PILOT)))
         self._power = _SPREAD / max(_SPREAD, round(float(logs.std()), 1))
         scratch["stream"], scratch["draws"] = stream_for(seed, CHOICES, number), 0
 
     def _chances(self, guesses: Worlds) -> NDArray[np.float64]:
-        return interface.likelihoods(self._view, guesses, table_for(self._view, SHIPPED))
+        return interface.likelihoods(self._view, guesses, self._weights)
 
     def of(self, moves: Moves, worlds: int, threads: int = 1) -> Iterator[Tried]:
         """New worlds that count so many times in all, some at a time."""
-        view, batch, weights = self._view, _BATCH // len(moves), table_for(self._view, SHIPPED)
+        view, batch = self._view, _BATCH // len(moves)
         sizes = [min(batch, worlds - first) for first in range(0, worlds, batch)]
 
         def play(guesses: Worlds, offset: float) -> Tried:
             due = (self._chances(guesses) ** self._power).cumsum()
             times = np.diff(np.floor(offset + due / due[-1] * len(due) / _GUESSES), prepend=0)
-            points = interface.brief_playouts(view, guesses[times > 0], moves, weights)
+            points = interface.brief_playouts(view, guesses[times > 0], moves, self._weights)
             return Tried(points[..., view.seat].astype(np.int8), times[times > 0].astype(np.int16))
 
         with concurrent.futures.ThreadPoolExecutor(threads, "daifugo") as pool:

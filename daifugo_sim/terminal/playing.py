@@ -15,7 +15,7 @@ from daifugo_sim.game.narration import PERSON
 from daifugo_sim.notation.cards import format_move, parse_move
 from daifugo_sim.notation.commands import command_line
 from daifugo_sim.notation.rules import RulesLike
-from daifugo_sim.players.lookup import StrategyLike, is_built_in
+from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Strategy
 from daifugo_sim.terminal import saving
@@ -198,7 +198,6 @@ def play(
         if review:
             _review(game, screen)
     elif sitting.path is not None:
-        named = [each.name for each in rivals]
-        words = ["play", *([] if all(map(is_built_in, named)) else named)]
-        screen.say(f"To carry on: {command_line([*words, '--record', os.fspath(sitting.path)])}")
+        words = ["play", *saving.to_name_again(game), "--record", os.fspath(sitting.path)]
+        screen.say(f"To carry on: {command_line(words)}")
     return game

@@ -62,12 +62,18 @@ def _as_dealt_by_its_seed(saved: Game) -> Game:
     return game if game.to_record() == saved.to_record() else saved
 
 
+def to_name_again(game: Game) -> list[str]:
+    """The opponents that carrying on must be given: all or none. A record never makes code run."""
+    names = list(history_of(game).players or ())[1:]
+    return [] if all(map(is_built_in, names)) else names
+
+
 def rivals_in(
     game: Game, given: Sequence[StrategyLike], seed: int | None, rules: RulesLike, hands: int
 ) -> tuple[Strategy, ...]:
     """The opponents of a saved match. Whatever is given again must agree with it."""
     setup, names = history_of(game).course.setup, list(history_of(game).players or ())[1:]
-    if not given and not all(map(is_built_in, names)):  # a record must never make code run
+    if not given and to_name_again(game):
         raise InputError(f"The saved match is against {' '.join(names)}. Name them again.")
     rivals = tuple(map(get_strategy, given or names))
     rivals *= len(names) if len(rivals) == 1 else 1
