@@ -18,7 +18,7 @@ from daifugo_sim.game.history import History
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import reading_once
-from daifugo_sim.players.view import View
+from daifugo_sim.players.view import View, words_of_scratch
 
 Array = NDArray[Any]
 
@@ -73,16 +73,17 @@ class Answering:
         row, seating, count = whole["row"].data, match["seating"].data, whole["offer"]["count"].data
         seat, to_give = seen["seat"].data, seen["to_give"].data
         moves, scratches = run.offer.moves, list(run.match.scratch)
+        words = [words_of_scratch(each) for each in scratches]
         seen_bytes, answer, seeded_row = seen.view(np.uint8), 0, -1
         while (status := loop(whole, int(answer), *arrays)) == ASK_OUTSIDE:
             if row[0] != seeded_row:
                 seeded_row = row[0]
                 seed_generators(match["choices"].item())
                 lineup = lineups[seeded_row // players % len(lineups)]
-                seated = [(lineup[of_seat(seating[0], n)], scratches[n]) for n in range(players)]
-            player, scratch = seated[seat[0]]
-            view = View(seen_bytes.tobytes(), scratch)
-            answer = player.choose_in_python(view, moves[: count[0]].copy(), to_give[0] > 0)
+                seated = [lineup[of_seat(seating[0], n)] for n in range(players)]
+            asked = seat[0]
+            view = View(seen_bytes.tobytes(), scratches[asked], words[asked])
+            answer = seated[asked].choose_in_python(view, moves[: count[0]].copy(), to_give[0] > 0)
             if not failures.is_move_like(answer):
                 break
         return status, answer

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from daifugo_sim.arrays import ONE
 from daifugo_sim.core.course import Course
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import IllegalMoveError, WrongAnswer, some_of
@@ -22,7 +23,7 @@ def is_move_like(value: Any) -> bool:
     """Whether the engine can so much as judge a value."""
     if type(value) is np.int64:  # straight from `moves`
         return True
-    is_integer = isinstance(value, int | np.integer) and not isinstance(value, bool)
+    is_integer = isinstance(value, ONE) and not isinstance(value, bool)
     return is_integer and abs(int(value)) < 2**63
 
 

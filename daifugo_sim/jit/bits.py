@@ -1,6 +1,7 @@
 """Operations on words. Each works on an integer and on lanes, and in plain Python."""
 
 from collections.abc import Callable
+from operator import index
 from typing import Any
 
 from llvmlite import ir
@@ -51,10 +52,6 @@ def _least(builder: Any, word: Any) -> Any:
     return builder.sext(least, ir.IntType(64))
 
 
-def _wrapped(number: int) -> int:
-    return (number + 2**63) % 2**64 - 2**63
-
-
 @_primitive(_select)
 def where(condition: int, yes: int, no: int) -> int:
     """`yes if condition else no`, with no branch to mispredict."""
@@ -99,13 +96,13 @@ def _leading_zeros(word: int) -> int:
 @_primitive(ir.IRBuilder.add)
 def wrapping_add(a: int, b: int) -> int:
     """The sum, modulo 2**64."""
-    return _wrapped(int(a) + int(b))
+    return (index(a) + index(b) + 2**63 & 2**64 - 1) - 2**63
 
 
 @_primitive(ir.IRBuilder.mul)
 def wrapping_multiply(a: int, b: int) -> int:
     """The product, modulo 2**64."""
-    return _wrapped(int(a) * int(b))
+    return (index(a) * index(b) + 2**63 & 2**64 - 1) - 2**63
 
 
 SEARCHED = 16

@@ -1,6 +1,5 @@
 """What a strategy sees. Each getter is written once, for Python and for compiled code alike."""
 
-import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -24,9 +23,10 @@ from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS
-from daifugo_sim.core.state import SEEN, Record, read_table
+from daifugo_sim.core.state import SCRATCH, SEEN, Record, read_table
 from daifugo_sim.core.streams import FRACTION_BITS, draw
 from daifugo_sim.core.table import Table
+from daifugo_sim.core.words import Words, words_type
 from daifugo_sim.jit.bits import where
 from daifugo_sim.jit.compiling import INLINED, compiled_as, implemented_by, jitable, twin_of
 from daifugo_sim.jit.units import leave_marks
@@ -36,6 +36,25 @@ from daifugo_sim.players.in_force import in_force, in_force_from
 
 BySeat = tuple[int, ...]
 
+_SeenWords, _ScratchWords = words_type(SEEN), words_type(SCRATCH)
+_OPTIONS_AT: int = SEEN.fields["options"][1]  # type: ignore[index]
+
+
+class _Cached:
+    """As `functools.cached_property`, without the lock that slows it before Python 3.12.
+
+    The value goes into the view's own dictionary, where later reads find it with no call at all.
+    """
+
+    def __init__(self, getter: Callable[[Any], Any]) -> None:
+        self._getter, self._name, self.__doc__ = getter, getter.__name__, getter.__doc__
+
+    def __get__(self, view: "View | None", owner: type | None = None) -> Any:
+        if view is None:
+            return self
+        value = view.__dict__[self._name] = self._getter(view)
+        return value
+
 
 class View:
     """All that the player in one seat may know, and nothing else. It is read-only.
@@ -44,19 +63,44 @@ class View:
     Millionaire, and so on to the Beggar.
     """
 
-    __slots__ = ("__dict__", "_bytes", "_scratch")
+    _bytes: bytes
+    _scratch: Record
 
-    def __init__(self, seen: bytes, scratch: Record) -> None:
-        self._bytes, self._scratch = seen, scratch
+    def __init__(self, seen: bytes, scratch: Record, scratch_words: Words | None = None) -> None:
+        own = self.__dict__  # which spares the calls of `__setattr__`
+        own["_bytes"], own["_scratch"] = seen, scratch
+        if scratch_words is not None:  # from a caller that makes many views of one scratch
+            own["_scratch_words"] = scratch_words
 
-    @functools.cached_property
+    @property
     def _seen(self) -> Record:
         return np.frombuffer(self._bytes, SEEN)[0]
 
-    @functools.cached_property
+    @property
+    def _seen_words(self) -> Record:
+        return _SeenWords(memoryview(self._bytes).cast("q"))
+
+    @property
+    def _scratch_words(self) -> Words:
+        return words_of_scratch(self._scratch)
+
+    @property
+    def _table(self) -> Table:
+        return Table._make(self._seen_words.table.tolist())
+
+    @property
     def _seats(self) -> int:
         """The length of its tuples by seat."""
         return self.rules.players
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in VIEW_NAMES:
+            raise AttributeError(f"A view is read-only, so view.{name} cannot be set.")
+        super().__setattr__(name, value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copy starts with nothing cached. A record that is pickled bare cannot be written to.
+        return _restored, (self._bytes, np.asarray(self._scratch).reshape(1))
 
     def __bytes__(self) -> bytes:
         return self._bytes + bytes(self._scratch.tobytes())
@@ -134,7 +178,7 @@ class View:
     @property
     def turns(self) -> NDArray[np.int64]:
         """This hand's turns so far, passes included: a row of seat and move for each."""
-        return _read_only(seen_by(self).turns[: table_of(self).turn])
+        return _read_only(seen_by(self)["turns"][: table_of(self).turn])
 
     @property
     def to_give(self) -> int:
@@ -186,13 +230,13 @@ class View:
     @property
     def memory(self) -> NDArray[np.int64]:
         """128 integers that are yours to write. They are zero when a match starts."""
-        memory: NDArray[np.int64] = scratch_of(self).memory
+        memory: NDArray[np.int64] = scratch_of(self)["memory"]
         return memory
 
     @property
     def float_memory(self) -> NDArray[np.float64]:
         """128 floats, likewise."""
-        memory: NDArray[np.float64] = scratch_of(self).float_memory
+        memory: NDArray[np.float64] = scratch_of(self)["float_memory"]
         return memory
 
     def random(self) -> float:
@@ -206,28 +250,45 @@ class View:
         return int(self.random() * bound)
 
 
+def _restored(seen: bytes, scratches: NDArray[np.record]) -> View:
+    return View(seen, scratches[0])
+
+
 def seen_by(view: View) -> Record:
     """The `SEEN` record behind a view."""
     return view._seen
 
 
 def at_hand(view: View) -> Record:
-    """The same, for the fields that are always filled: none of the parts in `calling.MARKS`."""
-    return view._seen
+    """The same, for the fields that are always filled: none of the parts in `calling.MARKS`.
+
+    Python gets the record's `Words`, which are quicker to read.
+    """
+    return view._seen_words
 
 
 def with_counts(view: View) -> Record:
-    """The same, for any field but the turns."""
-    return view._seen
+    """As `at_hand`, for any field but the turns."""
+    return view._seen_words
 
 
 def _with_table(view: View) -> Record:
-    return view._seen
+    return view._seen_words
 
 
 def scratch_of(view: View) -> Record:
     """The `SCRATCH` record behind a view."""
     return view._scratch
+
+
+def _stream_of(view: View) -> Record:
+    """The same, for its random stream. Python gets the record's `Words`."""
+    return view._scratch_words
+
+
+def words_of_scratch(scratch: Record) -> Words:
+    """The `Words` of a `SCRATCH` record, which share its memory."""
+    return _ScratchWords(np.frombuffer(np.asarray(scratch), np.int64).data)
 
 
 def widest(view: View) -> View:
@@ -249,7 +310,7 @@ def _rules_compiled(view: View) -> Rules:
 @compiled_as(_rules_compiled)
 def rules_of(view: View) -> Rules:
     """The rules that a view shows. Python is slow to reach a record within a record."""
-    return in_force_from(view._bytes[SEEN.fields["options"][1] :])  # type: ignore[index]
+    return in_force_from(view._bytes[_OPTIONS_AT:])
 
 
 def _read_only(rows: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -279,26 +340,36 @@ _reaches(_with_table, "seen", TABLE)
 _reaches(with_counts, "seen", TABLE, COUNTS)
 _reaches(seen_by, "seen", TABLE, COUNTS, HISTORY)
 _reaches(scratch_of, "scratch", OWN)
+_reaches(_stream_of, "scratch", OWN)
 
 
-@jitable
-def table_of(view: View) -> Table:
-    """The table that a view shows."""
+def _table_compiled(view: View) -> Table:
     return read_table(_with_table(view).table)
 
 
-@jitable
+def _top_and_order_compiled(view: View) -> Table:
+    return read_table(at_hand(view).table)
+
+
+@compiled_as(_table_compiled)
+def table_of(view: View) -> Table:
+    """The table that a view shows."""
+    return view._table
+
+
+@compiled_as(_top_and_order_compiled)
 def top_and_order(view: View) -> Table:
     """The same, for code that reads only its `top`, `revolution` and `jack_back`."""
-    return read_table(at_hand(view).table)
+    return view._table
 
 
 @jitable
 def next_fraction(view: View) -> int:
     """The next number of the decision's random stream."""
-    scratch = scratch_of(view)
-    scratch.draws += 1
-    return draw(scratch.stream, scratch.draws - 1)
+    scratch = _stream_of(view)
+    drawn = scratch.draws
+    scratch.draws = drawn + 1
+    return draw(scratch.stream, drawn)
 
 
 def _expose(overloader: Callable[..., Any], name: str, function: Any) -> None:
@@ -311,6 +382,11 @@ for _name in VIEW_NAMES:
         _expose(overload_attribute, _name, _member.fget)
     else:
         _expose(overload_method, _name, _member)
+
+# What a view shows never changes, so Python works out each property only once.
+for _name, _member in list(vars(View).items()):
+    if isinstance(_member, property) and _member.fget:
+        setattr(View, _name, _Cached(_member.fget))
 
 typeof_impl.register(View)(lambda view, context: ViewType(view._seats))
 
