@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from daifugo_sim.batch.replaying import replay
     from daifugo_sim.core.cards import JOKER
     from daifugo_sim.core.movegen import Moves
-    from daifugo_sim.core.moves import PASS, cards, has_eight, has_joker
+    from daifugo_sim.core.moves import PASS
     from daifugo_sim.core.rules import Rules
     from daifugo_sim.errors import (
         AmbiguousError,
@@ -54,7 +54,15 @@ if TYPE_CHECKING:
         stops,
     )
     from daifugo_sim.players.encoding.batches import Batch
-    from daifugo_sim.players.helpers import count_rank, rank_counts, size, suits
+    from daifugo_sim.players.helpers import (
+        cards,
+        count_rank,
+        has_eight,
+        has_joker,
+        rank_counts,
+        size,
+        suits,
+    )
     from daifugo_sim.players.kinds import is_group, is_revolution, is_sequence, rank, strength
     from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
     from daifugo_sim.players.lookup import get_strategy, program

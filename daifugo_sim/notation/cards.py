@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Callable
 from itertools import repeat
+from operator import index
 from typing import Any, cast
 
 import numpy as np
@@ -36,6 +37,7 @@ from daifugo_sim.core.moves import (
     rank,
     size,
 )
+from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import AmbiguousError, IllegalMoveError, MalformedError
 from daifugo_sim.jit.bits import highest_index, lowest_index
 from daifugo_sim.notation.rules import RulesLike, rules_from
@@ -44,6 +46,7 @@ from daifugo_sim.notation.spellings import CARD_NAMES, card_names, is_pass
 TITLE_NAMES = ("Millionaire", "Rich", "Commoner", "Poor", "Beggar")
 
 _BITS = {name: 1 << index for index, name in enumerate(CARD_NAMES)}
+_KEPT = 8192  # texts, in each cache. A strategy in Python asks for the same ones over and over
 _DECLARED = re.compile(r"[=＝]\s*([^\s,]*)")
 
 
@@ -74,9 +77,13 @@ def parse_cards(text: str) -> Cards:
     if isinstance(text, str):  # most text is as we write it, and each word adds one card
         words = text.split()
         cards = sum(map(_BITS.get, words, repeat(0)))
-        if cards.bit_count() == len(words):
-            return cards
+        return cards if cards.bit_count() == len(words) else _cards_in(text)
     return _parse_each(parse_cards, text) if is_many(text) else _bitboard(card_names(text))
+
+
+@functools.lru_cache(maxsize=_KEPT)
+def _cards_in(text: str) -> Cards:
+    return _bitboard(card_names(text))
 
 
 def plays_of(cards: Cards, at_the_contest: bool = False) -> list[Move]:
@@ -115,8 +122,14 @@ def parse_move(text: str, rules: RulesLike = None) -> Move:
 
     Only `uecda` among the `rules` bears on that: there, `JK 3h 4h` starts below the 3.
     """
+    if isinstance(text, str) and (rules is None or isinstance(rules, (str, Rules))):
+        return _cached_move_in(text, rules)
     if is_many(text):
         return cast(Move, _parse_each(functools.partial(parse_move, rules=rules), text))
+    return _move_in(text, rules)
+
+
+def _move_in(text: str, rules: RulesLike) -> Move:
     if is_pass(text):
         return PASS
     bare, card = _declaration(text)
@@ -144,6 +157,9 @@ def parse_move(text: str, rules: RulesLike = None) -> Move:
     )
 
 
+_cached_move_in = functools.lru_cache(maxsize=_KEPT)(_move_in)
+
+
 def _is_several(value: Any) -> bool:
     return not isinstance(value, ONE) and (is_many(value) or isinstance(value, list | tuple))
 
@@ -166,21 +182,28 @@ def format_cards(cards: Cards) -> str:
     """The cards of a bitboard or of a move, in written order."""
     if _is_several(cards):
         return cast(str, format_each(cards))
-    names, rest = [], int(cards) & REAL
+    return _cards_text(int(cards))
+
+
+@functools.lru_cache(maxsize=_KEPT)
+def _cards_text(cards: Cards) -> str:
+    names, rest = [], cards & REAL
     while rest:
         names.append(CARD_NAMES[(rest & -rest).bit_length() - 1])
         rest &= rest - 1
-    return " ".join(names + ["JK"] * jokers_in(int(cards)))
+    return " ".join(names + ["JK"] * jokers_in(cards))
 
 
 def format_move(move: Move) -> str:
     """A move as text, with the jokers of a sequence in their places."""
-    if type(move) is int or not _is_several(move):
+    if isinstance(move, ONE):
+        return _move_text(index(move))
+    if not _is_several(move):
         return _move_text(move)
     return cast(str, like((move,), for_each_distinct(_move_text, words_of(move), object)))
 
 
-@functools.lru_cache(maxsize=8192)
+@functools.lru_cache(maxsize=_KEPT)
 def _move_text(move: Move) -> str:
     if move == PASS:
         return "pass"

@@ -1,8 +1,11 @@
-"""Helpers for strategies beyond those of `core.moves`. All work in compiled code and outside it,
-and there on whole arrays too.
+"""Helpers for strategies. All work in compiled code and outside it, and there on whole arrays too.
+
+One value is first made a Python `int`, by `operator.index`, the quickest way. NumPy's scalars are
+slower, and give NumPy's bools, whose sum is an OR.
 """
 
 from collections.abc import Callable
+from operator import index
 from typing import Any, cast
 
 import numba
@@ -13,7 +16,7 @@ from numpy.typing import NDArray
 
 from daifugo_sim.arrays import ONE, like, words_of
 from daifugo_sim.core import moves
-from daifugo_sim.core.cards import CARDS, RANKS, REAL, Cards, suits_of
+from daifugo_sim.core.cards import CARDS, EIGHTS, JOKERS, RANKS, REAL, Cards, jokers_in, suits_of
 from daifugo_sim.core.moves import Move, declared
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit.bits import popcount
@@ -21,11 +24,34 @@ from daifugo_sim.jit.compiling import JITABLE, compiled_as, jitable
 from daifugo_sim.jit.elementwise import for_each
 from daifugo_sim.notation import cards as text
 
+_NIBBLES = 4 * np.arange(RANKS + 1)
+_BITS_IN_NIBBLE = np.array([nibble.bit_count() for nibble in range(16)], np.int64)
+
+
+@compiled_as(moves.cards)
+def cards(move: Move) -> Cards:
+    """The cards of a move, as a bitboard."""
+    return (index(move) if isinstance(move, ONE) else move) & CARDS
+
+
+@compiled_as(moves.has_joker)
+def has_joker(move: Move) -> bool:
+    """Whether a move, or a bitboard, holds a joker."""
+    return (index(move) if isinstance(move, ONE) else move) & JOKERS != 0
+
+
+@compiled_as(moves.has_eight)
+def has_eight(move: Move) -> bool:
+    """Whether a move, or a bitboard, holds a real 8. As a rule, such a play clears the table."""
+    return (index(move) if isinstance(move, ONE) else move) & EIGHTS != 0
+
 
 @compiled_as(moves.size)
 def size(move: Move) -> int:
     """How many cards a move, or a bitboard, holds."""
-    return (int(move) & CARDS).bit_count() if isinstance(move, ONE) else for_each(moves.size, move)
+    if isinstance(move, ONE):
+        return (index(move) & CARDS).bit_count()
+    return cast(int, for_each(moves.size, move))
 
 
 @jitable
@@ -43,7 +69,7 @@ def _count_rank(cards: Cards, rank: int) -> int:
 def count_rank(cards: Cards, rank: int) -> int:
     """How many cards of a rank (0 to 12, or 13 for jokers) a bitboard or a move holds."""
     if isinstance(cards, ONE) and isinstance(rank, ONE):
-        return _count_rank(cards, rank)
+        return _count_rank(index(cards), index(rank))
     if not np.isin(rank, range(RANKS + 1)).all():
         raise IndexError("a rank is from 0 to 13")
     return cast(int, for_each(_count_at, cards, rank))
@@ -60,7 +86,9 @@ def _rank_counts(cards: Cards) -> NDArray[np.int64]:
 def rank_counts(cards: Cards) -> NDArray[np.int64]:
     """A new array of 14 counts by rank, with the jokers last. Many hands get a row each."""
     if isinstance(cards, ONE):
-        return _rank_counts(cards)
+        counts: NDArray[np.int64] = _BITS_IN_NIBBLE[(index(cards) & REAL) >> _NIBBLES & 15]
+        counts[RANKS] = jokers_in(index(cards))
+        return counts
     counts = for_each(_count_at, words_of(cards)[..., None], np.arange(RANKS + 1))
     return cast(NDArray[np.int64], like((cards,), counts))
 
@@ -72,7 +100,7 @@ def _suits(move: Move) -> int:
 @compiled_as(_suits)
 def suits(move: Move) -> int:
     """The suits in a move or a bitboard, as four bits with clubs lowest. A declared one counts."""
-    return _suits(move) if isinstance(move, ONE) else for_each(_suits, move)
+    return _suits(index(move)) if isinstance(move, ONE) else for_each(_suits, move)
 
 
 def _constant(argument: Any, parse: Callable[..., int]) -> str | None:

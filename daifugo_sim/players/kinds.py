@@ -2,10 +2,11 @@
 
 The engine's functions of the same names read a move's upper bits, which a bitboard lacks. These are
 written to cost a move next to nothing more, in compiled code and outside it. In Python they also
-take whole arrays.
+take whole arrays, and give a Python `int` or `bool` for one value.
 """
 
 from collections.abc import Callable
+from operator import index
 from typing import Any, cast
 
 import numpy as np
@@ -19,6 +20,8 @@ from daifugo_sim.core.moves import rank as rank_of_move
 from daifugo_sim.jit.bits import lowest_index, popcount, where
 from daifugo_sim.jit.compiling import INLINED, JITABLE, F, compiled_as, jitable
 from daifugo_sim.jit.elementwise import for_each
+
+_UPPER = ~CARDS  # the bits that only a move has. Python reads those at once, with no further call
 
 
 @jitable
@@ -74,21 +77,16 @@ def _compiled_for_each(one: Callable[[Move], Any]) -> Callable[[F], F]:
     return decorate
 
 
-def _is_bare(move: Move) -> bool:
-    return move > THREES and not move & ~CARDS
-
-
 @_compiled_for_each(_rank)
 def rank(move: Move) -> int:
     """A play's rank, or a sequence's lowest: 0 for a 3, up to 12 for a 2, 13 for jokers alone.
 
     A bitboard has the rank of its lowest card. Under `uecda`, the place below the 3 has rank -1.
     """
-    if type(move) is int and move & ~CARDS:  # the usual case, with no further call
-        return ((move >> RANK_SHIFT) + 1 & 15) - 1
     if not isinstance(move, ONE):
         return cast(int, for_each(_rank, move))
-    return _rank(int(move)) if _is_bare(move) else rank_of_move(move)
+    move = index(move)
+    return ((move >> RANK_SHIFT) + 1 & 15) - 1 if move & _UPPER or move <= THREES else _rank(move)
 
 
 def _strength(move: Move, inverted: int) -> int:
@@ -99,9 +97,12 @@ def _strength(move: Move, inverted: int) -> int:
 @compiled_as(_strength)
 def strength(move: Move, inverted: int) -> int:
     """That rank's strength in the given order, from 0 to 13 for jokers alone; -1 for the pass."""
-    if isinstance(move, ONE) and not is_many(inverted):
-        return _strength(move, inverted)
-    return cast(int, for_each(_strength, move, inverted))
+    if not isinstance(move, ONE) or (type(inverted) is not bool and is_many(inverted)):
+        return cast(int, for_each(_strength, move, inverted))
+    if not move:
+        return -1
+    own = rank(index(move))
+    return RANKS - 1 - own if inverted != 0 and own != RANKS else own
 
 
 @_compiled_for_each(_is_sequence)
@@ -109,7 +110,8 @@ def is_sequence(move: Move) -> bool:
     """Whether a move, or a bitboard, is a sequence."""
     if not isinstance(move, ONE):
         return cast(bool, for_each(_is_sequence, move))
-    return _is_sequence(int(move)) if _is_bare(move) else move & SEQUENCE != 0
+    move = index(move)
+    return move & SEQUENCE != 0 if move & _UPPER or move <= THREES else _is_sequence(move)
 
 
 @_compiled_for_each(_is_group)
@@ -117,12 +119,11 @@ def is_group(move: Move) -> bool:
     """Whether a move, or a bitboard, is a group. A single card is one; the pass is not."""
     if not isinstance(move, ONE):
         return cast(bool, for_each(_is_group, move))
+    move = index(move)
     real = move & REAL
     club = (real & -real) * 15 >> 3 & CLUBS  # of the lowest card's rank
-    one_rank = (move & CARDS != 0) & ((real < 16 * club) | (real == 0))
-    if type(move) is int and move & ~CARDS:  # the usual case, with no further call
-        return one_rank
-    return one_rank & _may_be_so_large(move)
+    one_rank = move & CARDS != 0 and (real < 16 * club or real == 0)
+    return one_rank and (move & _UPPER != 0 or _may_be_so_large(move))
 
 
 def _is_revolution(move: Move) -> bool:
@@ -132,4 +133,6 @@ def _is_revolution(move: Move) -> bool:
 @compiled_as(_is_revolution)
 def is_revolution(move: Move) -> bool:
     """Whether a move, or a bitboard, is a group of four or more. `flips` knows the rules too."""
-    return _is_revolution(move) if isinstance(move, ONE) else for_each(_is_revolution, move)
+    if not isinstance(move, ONE):
+        return cast(bool, for_each(_is_revolution, move))
+    return (index(move) & CARDS).bit_count() >= 4 and is_group(move)
