@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from daifugo_sim import InputError, cli
 from daifugo_sim.jit import tiers
+from daifugo_sim.players.quick import HELPERS
 
 tiers.seconds_left = 0  # so that the clock does not decide which code is tested
 
@@ -38,6 +39,15 @@ def pytest_runtest_call():
         if collect_ignore and "needs PettingZoo" in str(error):
             pytest.skip(str(error))
         raise
+
+
+@pytest.fixture
+def plain_helpers(monkeypatch):
+    """Have Python run the helpers uncompiled, however often this or an earlier test calls them."""
+    for helper in HELPERS.values():
+        monkeypatch.setattr(helper, "address", 0)
+    with tiers.staying_uncompiled():
+        yield
 
 
 class Ran(NamedTuple):

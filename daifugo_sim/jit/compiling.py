@@ -74,6 +74,15 @@ def kernel(function: F) -> F:
     return cast(F, dispatcher)
 
 
+def entry_point(function: F, *kinds: Any) -> F:
+    """A kernel's code for these numba types, which Python calls with no look at its arguments.
+
+    That saves the time that numba takes to type them. An array of another kind would be misread.
+    """
+    dispatcher: Any = function
+    return cast(F, dispatcher.compile(kinds))
+
+
 def declare(function: Callable[..., Any], signature_for: Callable[..., Any]) -> None:
     """Type calls of `function`: `signature_for` maps argument types to a signature or None."""
 

@@ -4,9 +4,11 @@ Code that is not yet on disk runs uncompiled until this process has spent a few 
 ways give the same results, so the clock decides only how long they take.
 """
 
+import contextlib
+import contextvars
 import functools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,6 +19,23 @@ T = TypeVar("T")
 
 seconds_left = 2.0  # about a tenth of what it takes to compile the lot
 
+_MAY_COMPILE = contextvars.ContextVar("whether a helper may start compiling", default=True)
+
+
+@contextlib.contextmanager
+def staying_uncompiled() -> Iterator[None]:
+    """In here, no helper that Python calls starts to compile. Code that is loaded may be used."""
+    token = _MAY_COMPILE.set(False)
+    try:
+        yield
+    finally:
+        _MAY_COMPILE.reset(token)
+
+
+def may_compile() -> bool:
+    """Whether there is a compiler, and the caller is outside `staying_uncompiled`."""
+    return JIT and _MAY_COMPILE.get()
+
 
 def has_time() -> bool:
     """Whether plain Python is still the quicker way."""
@@ -24,12 +43,13 @@ def has_time() -> bool:
 
 
 def uncompiled(function: Callable[..., T], *arguments: Any, **named: Any) -> T:
-    """Call plain Python, at the cost of those seconds."""
+    """Call plain Python, at the cost of those seconds, and as in `staying_uncompiled`."""
     global seconds_left
-    start = time.perf_counter()
+    start, token = time.perf_counter(), _MAY_COMPILE.set(False)
     try:
         return function(*arguments, **named)
     finally:
+        _MAY_COMPILE.reset(token)
         seconds_left -= time.perf_counter() - start
 
 

@@ -5,17 +5,18 @@ import functools
 import inspect
 import numbers
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 import numpy as np
 
+from daifugo_sim.arrays import ONE
 from daifugo_sim.jit.compiling import F, compiled_as
 from daifugo_sim.players.view import View
 
 
 def _is_integer(value: Any) -> bool:
-    return isinstance(value, numbers.Integral)
+    return isinstance(value, (ONE, numbers.Integral))  # an abstract class is slow to ask
 
 
 def _integers(value: Any) -> int:
@@ -46,16 +47,23 @@ _WANTED: dict[str, tuple[str, Callable[[Any], bool]]] = {
 }
 
 
+def check(function: Callable[..., Any], arguments: Iterable[tuple[str, Any]]) -> None:
+    """Raise `TypeError` unless each of these arguments is what its name asks for."""
+    for name, value in arguments:
+        if not _WANTED[name][1](value):
+            wanted = f"{function.__name__} needs {_WANTED[name][0]}"
+            raise TypeError(f"{wanted}, for {name}, not {reprlib.repr(value)}.")
+
+
 def public(function: F) -> F:
-    """As `jitable`. In a call from Python, each argument must be what its name asks for."""
-    signature = inspect.signature(function)
+    """As `jitable`. A call from Python has its arguments checked."""
+    names = list(inspect.signature(function).parameters)
 
     @functools.wraps(function)
     def checked(*arguments: Any, **named: Any) -> Any:
-        for name, value in signature.bind(*arguments, **named).arguments.items():
-            if not _WANTED[name][1](value):
-                wanted = f"{function.__name__} needs {_WANTED[name][0]}"
-                raise TypeError(f"{wanted}, for {name}, not {reprlib.repr(value)}.")
+        check(function, zip(names, arguments, strict=False))  # the call refuses any others
+        if named:
+            check(function, [(name, named[name]) for name in names if name in named])
         return function(*arguments, **named)
 
     return compiled_as(function)(cast(F, checked))

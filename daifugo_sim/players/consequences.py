@@ -8,6 +8,7 @@ from daifugo_sim.core.plays import play_of
 from daifugo_sim.core.table import Table, inverted, step
 from daifugo_sim.jit.bits import lowest_bit, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.players.quick import quick
 from daifugo_sim.players.view import View, at_hand, table_of
 
 
@@ -23,7 +24,7 @@ def _table_after(view: View, move: Move) -> Table:
     return step(table_of(view), view.hand, int(move), at_hand(view).rules).table
 
 
-@jitable
+@quick
 def stop_cards(view: View) -> Cards:
     """Every card whose rank clears the table, as a bitboard: the 8s in the standard game."""
     ranks, found = int(at_hand(view).rules.stop), 0
@@ -32,32 +33,32 @@ def stop_cards(view: View) -> Cards:
     return found
 
 
-@jitable
+@quick
 def stops(view: View, move: Move) -> bool:
     """Whether one of your legal moves clears the table at once, by its rank or as a spade three."""
     effects = _effects(view, move)
     return bool(effects.stops or effects.covers_joker)
 
 
-@jitable
+@quick
 def flips(view: View, move: Move) -> bool:
     """Whether the order in force after one of your legal moves is not the one in force now."""
     return bool(inverted(_table_after(view, move)) != view.inverted)
 
 
-@jitable
+@quick
 def next_seat(view: View, move: Move) -> int:
     """Who has the turn after one of your legal moves. It is you if you keep the lead."""
     return int(_table_after(view, move).seat)
 
 
-@jitable
+@quick
 def fouls(view: View, move: Move) -> bool:
     """Whether one of your legal moves is your last, and a foul."""
     return bool(_effects(view, move).fouls)
 
 
-@jitable
+@quick
 def leaves_foul(view: View, move: Move) -> bool:
     """Whether you would have cards left after this move, and could go out only on a foul.
 

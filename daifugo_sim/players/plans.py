@@ -9,8 +9,8 @@ from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import PASS, as_group, cards, has_joker, rank, size
 from daifugo_sim.jit.alone import apart
 from daifugo_sim.jit.members import members_of
-from daifugo_sim.players.checked import public
 from daifugo_sim.players.layouts import Limits, layouts_of, split
+from daifugo_sim.players.quick import quick
 from daifugo_sim.players.reach import as_hand, legal_moves
 from daifugo_sim.players.view import View, at_hand
 
@@ -48,13 +48,13 @@ def _fill(view: View, hand: Cards, plan: Moves) -> int:
     return 0
 
 
-@public
+@quick
 def fewest_plays(view: View, hand: Cards) -> int:
     """How many leads it takes, at the least, to get rid of these cards under the view's rules."""
     return _fewest(view, int(hand))
 
 
-@public
+@quick
 def shortest_plan(view: View, hand: Cards) -> Moves:
     """Those plays, by rising rank. Several plans may be as short, and this is one of them."""
     plan = np.empty(_fewest(view, int(hand)), np.int64)

@@ -16,7 +16,7 @@ from daifugo_sim.core.table import Table, step
 from daifugo_sim.jit.alone import apart
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
-from daifugo_sim.players.checked import public
+from daifugo_sim.players.quick import MOST_MOVES, quick
 from daifugo_sim.players.view import View, at_hand, table_of, with_counts
 
 _ALIVE = Table._fields.index("alive")
@@ -66,7 +66,7 @@ def _count(view: View, play: Move, lead: bool) -> int:
     return int(count_plays(options, seen.rules)) - 1  # the pass is among them
 
 
-@public
+@quick
 def legal_moves(
     view: View, hand: Cards, table: Move, inverted: bool, locked_suits: int = 0
 ) -> Moves:
@@ -74,12 +74,12 @@ def legal_moves(
 
     `table` is the play to cover, or `PASS` for a lead. No sequence has over 13 cards.
     """
-    found = np.empty(MAX_MOVES * (1 if size(hand) <= 18 else 5), np.int64)  # or for a whole deck
+    found = np.empty(MAX_MOVES if size(hand) <= 18 else MOST_MOVES, np.int64)
     count = _list(view, int(hand), int(table), 1 if inverted else 0, int(locked_suits), found)
     return found[:count].copy()
 
 
-@public
+@quick
 def count_covers(view: View, play: Move, lead: bool = False) -> int:
     """How many different plays the unseen cards could make on top of yours. At 0 it is unbeatable.
 

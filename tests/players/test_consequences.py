@@ -10,6 +10,8 @@ import daifugo_sim as ds
 from daifugo_sim.players.view import widest
 from daifugo_sim.testing import reference
 
+pytestmark = pytest.mark.usefixtures("plain_helpers")
+
 TABLES = [
     "jack-back+spade-three+fallen-millionaire",
     "japanese+players=5+jack-back+sequence-revolution=3",

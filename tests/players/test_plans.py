@@ -11,6 +11,8 @@ import daifugo_sim as ds
 from daifugo_sim.players.view import widest
 from daifugo_sim.testing import reference
 
+pytestmark = pytest.mark.usefixtures("plain_helpers")
+
 TABLES = [
     "players=4",
     "no-sequences+jokers=2",

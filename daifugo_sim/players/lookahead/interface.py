@@ -20,12 +20,12 @@ from daifugo_sim.jit.bits import lowest_index, popcount
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.rows import Shorts
 from daifugo_sim.jit.shelf import TABLE
+from daifugo_sim.players.calls import as_moves
 from daifugo_sim.players.checked import public
-from daifugo_sim.players.compiler import as_moves
 from daifugo_sim.players.evaluator.weights import table_for
 from daifugo_sim.players.lookahead import endgame, likelihood, playout, sampling
 from daifugo_sim.players.lookahead.sampling import Worlds
-from daifugo_sim.players.view import View, next_fraction, seen_by, table_of, widest
+from daifugo_sim.players.view import View, at_hand, next_fraction, seen_by, table_of, widest
 
 Points = NDArray[np.int64]
 
@@ -108,7 +108,7 @@ def sample_worlds(view: View, count: Count) -> Worlds:
     """
     if count < 0:
         raise ValueError("sample_worlds needs a count of 0 or more")
-    worlds = np.zeros((int(count), seen_by(view).rules.players), np.int64)
+    worlds = np.zeros((int(count), at_hand(view).rules.players), np.int64)
     _sample(widest(view), worlds)
     return worlds
 
@@ -120,7 +120,7 @@ def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
     After the move, or the gift, `expert` plays every seat.
     """
     rows = np.asarray(worlds).astype(np.int64)
-    if rows.ndim != 2 or rows.shape[-1] != seen_by(view).rules.players:
+    if rows.ndim != 2 or rows.shape[-1] != at_hand(view).rules.players:
         raise ValueError("each row of worlds must have a bitboard for each seat")
     tried = as_moves(moves)
     points = np.empty((len(rows), len(tried), rows.shape[-1]), np.int64)

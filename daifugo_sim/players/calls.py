@@ -1,0 +1,62 @@
+"""Calling compiled code from Python, with a view.
+
+numba takes several microseconds to type and unbox a `View`. These kernels take the view's memory
+instead, which costs it a tenth of one, and make the view of that themselves.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import types
+from numba.extending import overload
+
+from daifugo_sim.core.calling import VIEW, VIEW_PARTS, call_at, emit_view, entry_for
+from daifugo_sim.core.movegen import Moves
+from daifugo_sim.core.moves import Move
+from daifugo_sim.jit.compiling import INLINED, kernel, twin_of
+from daifugo_sim.players.view import View
+
+BYTES = numba.typeof(b"")
+
+
+def view_over(seen: bytes, scratch: Any) -> View:
+    """The view of the records in two buffers. Only compiled code calls this.
+
+    Code that never touches the scratch may have None for it.
+    """
+    raise NotImplementedError
+
+
+@twin_of(view_over, lambda seen, scratch: VIEW(seen, scratch))
+def _view_over(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    def pointer(record: Any, kind: Any, buffer: Any) -> Any:
+        if kind == types.none:
+            return context.get_constant_null(record)
+        data = context.make_array(kind)(context, builder, buffer).data
+        return builder.bitcast(data, context.get_value_type(record))
+
+    records = [*map(pointer, VIEW_PARTS.values(), signature.args, args)]
+    return emit_view(context, builder, signature, records)
+
+
+@kernel
+def _call_entry(address: int, seen: bytes, scratch: Any, moves: Moves, values: int) -> Move:
+    return call_at(address, view_over(seen, scratch), moves, values)
+
+
+def call_entry(address: int, view: View, moves: Moves, values: int) -> Move:
+    """Call a compiled strategy from Python. The view may have any number of seats."""
+    return _call_entry(address, view._bytes, view._scratch_words.words.obj, moves, values)
+
+
+def as_moves(moves: Any) -> Moves:
+    """Any list or array of moves, as the array that an entry takes."""
+    return np.array(moves, np.int64)
+
+
+@overload(as_moves, jit_options=INLINED, strict=False)
+def _as_moves(moves: Any) -> Any:
+    if moves == entry_for(VIEW).args[1]:
+        return lambda moves: moves
+    return lambda moves: np.array([move for move in moves], np.int64)  # noqa: C416
