@@ -152,4 +152,4 @@ def solve(view: View, move: Move, nodes: Count) -> int:
     It can be told when one rival is left, who holds all the unseen cards, and `nodes` positions
     are enough.
     """
-    return _solve(widest(view), int(move), int(nodes))
+    return int(_solve(widest(view), int(move), int(nodes)))
