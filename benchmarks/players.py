@@ -6,12 +6,12 @@ from pathlib import Path
 
 import daifugo_sim as ds
 
-RELEASE, ROOT = "aca86c0", Path(__file__).parents[1]
+FIRST, ROOT = "aca86c0", Path(__file__).parents[1]
 
 
 @ds.strategy
 def dump(view: ds.View, moves: ds.Moves) -> int:
-    """The README's first strategy."""
+    """The README's first strategy, as a ten-line loop."""
     best = moves[0]
     for move in moves:
         if ds.size(move) > ds.size(best):
@@ -33,7 +33,7 @@ def own_greedy(view: ds.View, moves: ds.Moves) -> int:
 def write_released_expert(folder: str) -> str:
     """Put the first release's `expert` in one file, from this clone's history. Gives its name."""
     modules = ("shapes", "counting", "expert_weights", "facts", "expert")
-    places = [f"{RELEASE}:daifugo_sim/players/builtin/{name}.py" for name in modules]
+    places = [f"{FIRST}:daifugo_sim/players/builtin/{name}.py" for name in modules]
     text = subprocess.check_output(["git", "show", *places], cwd=ROOT, encoding="utf-8")
     file = Path(folder, "old.py")
     file.write_text(re.sub(r"(?m)^from daifugo_sim\S+ import (\([^)]*\)|.*)", "", text), "utf-8")

@@ -1,4 +1,4 @@
-"""The standard game beside the first release, which is taken from this clone's history."""
+"""The standard game beside a release, which is taken from this clone's history."""
 
 import contextlib
 import inspect
@@ -13,8 +13,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import COMMAND, Row, alternate, run
-from benchmarks.players import RELEASE, ROOT, dump, own_greedy, write_released_expert
+from benchmarks.players import FIRST, ROOT, dump, own_greedy, write_released_expert
 
+LATEST = "1382d71"
 ROUNDS = 41  # short ones, since the differences are of a few percent
 
 LINEUPS = {
@@ -26,6 +27,7 @@ LINEUPS = {
     "mine.py:dump greedy greedy greedy": 20_000,
     "mine.py:own_greedy greedy greedy greedy": 20_000,
     "mine.py:dump mine.py:dump mine.py:dump mine.py:dump": 6_000,
+    "old.py:expert old.py:expert old.py:expert old.py:expert": 240,
     "tips greedy greedy greedy": 8_000,
     "expert greedy greedy greedy": 2_400,
     "search greedy greedy greedy": 8,
@@ -48,19 +50,20 @@ assert ds.play(seed=1, **({"review": False} if hasattr(ds, "review") else {})).o
 """
 _TIMER = """
 import sys, time, daifugo_sim as ds
-for line in sys.stdin:
+terms = dict(seats="fixed", threads=1, keep=False, progress=False)
+for seed, line in enumerate(sys.stdin):
     *names, matches = line.split()
     players, start = [*map(ds.get_strategy, names)], time.process_time()
-    ds.simulate(players, int(matches), seed=1, seats="fixed", threads=1, keep=False, progress=False)
+    ds.simulate(players, int(matches), seed=seed, **terms)
     print(int(matches) / (time.process_time() - start), flush=True)
 """
 
 
 @contextlib.contextmanager
-def _both_versions() -> Iterator[tuple[Path, Path]]:
+def both_versions(release: str) -> Iterator[tuple[Path, Path]]:
     """The folders of today's package and of the release's. It works in an empty one."""
     with tempfile.TemporaryDirectory() as old, tempfile.TemporaryDirectory() as empty:
-        archive = subprocess.check_output(["git", "archive", RELEASE, "daifugo_sim"], cwd=ROOT)
+        archive = subprocess.check_output(["git", "archive", release, "daifugo_sim"], cwd=ROOT)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(old, filter="data")
         with contextlib.chdir(empty):
@@ -68,7 +71,7 @@ def _both_versions() -> Iterator[tuple[Path, Path]]:
 
 
 @contextlib.contextmanager
-def _timer(package: Path) -> Iterator[Callable[[str], float]]:
+def timer(package: Path) -> Iterator[Callable[[str], float]]:
     """Matches a second of CPU time for a line of names and a count, in a process that stays."""
     environment, pipe = os.environ | {"PYTHONPATH": str(package)}, subprocess.PIPE
     command = [sys.executable, "-c", _TIMER]
@@ -84,14 +87,19 @@ def _timer(package: Path) -> Iterator[Callable[[str], float]]:
 
 
 def speeds() -> Iterator[Row]:
-    """Each line-up of the performance page, as a multiple of the release's speed."""
-    with _both_versions() as (new, old), _timer(new) as ours, _timer(old) as theirs:
+    """Each line-up of the performance page, as a multiple of the latest release's speed."""
+    with both_versions(LATEST) as (new, old), timer(new) as ours, timer(old) as theirs:
         sources = [inspect.getsource(each._plays) for each in (dump, own_greedy)]
         Path("mine.py").write_text("\n".join(["import daifugo_sim as ds", *sources, _TRIVIAL]))
+        write_released_expert(".")
         for lineup, matches in LINEUPS.items():
             line = f"{lineup} {matches}"
             ratio = alternate(partial(ours, line), partial(theirs, line), ROUNDS)
-            yield Row(lineup.replace("mine.py:", ""), str(ratio), "0.97×")
+            yield Row(
+                lineup.replace("mine.py:", "").replace("old.py:expert", "400-line"),
+                str(ratio),
+                "0.97×",
+            )
 
 
 def _first_uses(package: Path, expert: str) -> dict[str, float]:
@@ -117,8 +125,8 @@ def _first_uses(package: Path, expert: str) -> dict[str, float]:
 
 
 def compiling() -> Iterator[Row]:
-    """First uses, from an empty cache, as a share of the release's time."""
-    with _both_versions() as packages:
+    """First uses, from an empty cache, as a share of the first release's time."""
+    with both_versions(FIRST) as packages:
         expert = write_released_expert(".")
         rounds = [[_first_uses(package, expert) for package in packages] for _ in range(3)]
     for what in rounds[0][0]:

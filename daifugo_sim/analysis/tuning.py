@@ -179,7 +179,7 @@ def tune(
     if not fit.history:
         return runner.deliver(None)
 
-    name = Player(fit.best).typed_name or fit.best.name
+    name = Player(fit.best, setup.rules).typed_name or fit.best.name
     labels = {"strategy": name, "field": [rival.name for rival in rivals], "metric": metric}
     answer = Tuning(pd.DataFrame(labels).join(pd.DataFrame(gains)))
     answer.best, answer.history = fit.best, pd.DataFrame(fit.history)

@@ -16,8 +16,7 @@ from daifugo_sim.game import failures
 from daifugo_sim.game.game import StrategyError, game_of
 from daifugo_sim.game.history import History
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
-from daifugo_sim.players.player import Player
-from daifugo_sim.players.strategy import reading_once
+from daifugo_sim.players.player import Player, reading_once
 from daifugo_sim.players.view import View, words_of_scratch
 
 Array = NDArray[Any]

@@ -25,7 +25,7 @@ from daifugo_sim.jit.alone import Alone
 from daifugo_sim.jit.tiers import at_first_uncompiled
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
 from daifugo_sim.players.definition import IN_THE_ENGINE
-from daifugo_sim.players.strategy import reading_once
+from daifugo_sim.players.player import Player, reading_once
 
 _LOGGED_HANDS, _LOGGED_IN_BATCHES = 1000, 1 << 13  # at a time: a log is 17 kB
 
@@ -109,6 +109,10 @@ def _asks(plan: Plan) -> bool:
     return any(each.strategy._built_in not in IN_THE_ENGINE for each in plan.players)
 
 
+def _may_play_in_lanes(player: Player) -> bool:
+    return player.may_compile and not player.seeds_generators
+
+
 def share_compiling(plans: Sequence[Plan]) -> None:
     """Have the other core start on what this one would come to later.
 
@@ -117,7 +121,7 @@ def share_compiling(plans: Sequence[Plan]) -> None:
     players = (each for plan in plans for each in plan.players)
     first, *later = [p.units for p in players if p.strategy._built_in not in IN_THE_ENGINE] or [[]]
     units = [unit for each in later for unit in each if unit not in first]
-    for plan in (each for each in plans if each.is_self_contained):
+    for plan in (each for each in plans if all(map(_may_play_in_lanes, each.players))):
         parts = (refill, answers) if _asks(plan) else (refill,)
         units += [*(_unit(part, plan.setup) for part in parts), deal_ahead, _unit(loop, plan.setup)]
     compile_ahead(units)

@@ -11,7 +11,7 @@ from daifugo_sim.core.course import Course
 from daifugo_sim.core.seats import unpacked
 from daifugo_sim.game.history import History
 from daifugo_sim.players.chance import borrowed_generators, seed_generators
-from daifugo_sim.players.strategy import reading_once
+from daifugo_sim.players.player import reading_once
 from daifugo_sim.uecda.host import Host
 
 

@@ -24,8 +24,8 @@ from daifugo_sim.notation.starts import terms_of
 from daifugo_sim.players.definition import IN_THE_ENGINE
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.parameters import Handle
-from daifugo_sim.players.player import Player
-from daifugo_sim.players.strategy import Callees, Strategy
+from daifugo_sim.players.player import Callees, Player
+from daifugo_sim.players.strategy import Strategy
 from daifugo_sim.uecda.host import Host
 
 _LONGEST_TIMEOUT = 10**6
@@ -58,7 +58,7 @@ class Plan:
     def players(self) -> list[Player]:
         """The strategies, made ready."""
         ready = {
-            strategy: Player(strategy, bool(self.host))
+            strategy: Player(strategy, self.setup.rules, bool(self.host))
             for strategy in dict.fromkeys(self.strategies)
         }
         players = [ready[strategy] for strategy in self.strategies]
@@ -70,9 +70,7 @@ class Plan:
     def entries(self) -> NDArray[np.record]:
         """A `PLAYER` record for each strategy. Asking for them compiles any that need it."""
         with _COMPILING:  # or each of a worker's threads would compile its own copy
-            return np.array(
-                [player.for_engine(self.setup.players) for player in self.players], PLAYER
-            )
+            return np.array([player.for_engine() for player in self.players], PLAYER)
 
     @functools.cached_property
     def callees(self) -> Callees:

@@ -111,7 +111,7 @@ class Runner:
         for player in (each for plan in self._plans if plan.host for each in plan.players):
             if player.program:
                 player.program.found()
-            player.get_ready(self.block)
+            player.get_ready()
 
     def __enter__(self) -> Self:
         self._stack = contextlib.ExitStack()

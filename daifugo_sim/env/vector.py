@@ -18,6 +18,7 @@ from daifugo_sim.game import failures
 from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.players.compile.obstacles import listed
 from daifugo_sim.players.encoding.spaces import note_numbering
 from daifugo_sim.players.lookup import StrategyLike, looked_up_again
 
@@ -45,8 +46,14 @@ def _mode_from(mode: AutoresetMode | str) -> AutoresetMode:
 def _check_opponents(plan: Plan) -> None:
     for player, entry in zip(plan.players, plan.entries, strict=True):
         if entry["plays"] == OUTSIDE and not player.is_batched:
+            why = (
+                f"does not compile:\n{listed(player.obstacles)}\n"
+                if player.obstacles
+                else "has jit=False. "
+            )
             raise InputError(
-                "The opponents must be compiled or batched. For those with jit=False, use aec_env."
+                f"The opponents must be compiled or batched, and {player.strategy.name} {why}"
+                "For opponents in plain Python, use aec_env."
             )
 
 

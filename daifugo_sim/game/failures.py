@@ -14,7 +14,7 @@ from daifugo_sim.errors import IllegalMoveError, WrongAnswer, some_of
 from daifugo_sim.game.narration import headline, printable, table_line
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.faults import check_gift, check_move
-from daifugo_sim.players.compile_errors import quote_line
+from daifugo_sim.players.compile.obstacles import NeedsPython, quote_line
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.view import View
 
@@ -49,10 +49,8 @@ def _with_line(error: BaseException, player: Player, course: Course) -> BaseExce
     if not _own_frames(error, player) and not player.in_python:
         try:
             player.rehearse(View(*course.look(course.table.seat)), course.legal())
-        except type(error) as again:
-            return again
-        except Exception:
-            pass
+        except Exception as again:
+            return again if isinstance(error, type(again) | NeedsPython) else error
     return error
 
 

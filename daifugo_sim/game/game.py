@@ -174,7 +174,7 @@ class Game:
         """What a strategy would do here. Its scratch memory is kept if that move is then played."""
         self._require_play()
         player = self._player(strategy)
-        player.check(self.rules.players)  # a compile error is no failure in play
+        player.check()  # a compile error is no failure in play
         return format_move(decision(self, player))
 
     def _player(self, name: StrategyLike) -> Player:
@@ -184,7 +184,9 @@ class Game:
         if last and isinstance(name, str) and last.strategy._built_in:
             return last
         strategy = get_strategy(name)
-        self._ready[key] = last if last and last.is_still(strategy) else Player(strategy)
+        self._ready[key] = (
+            last if last and last.is_still(strategy) else Player(strategy, self.rules)
+        )
         return self._ready[key]
 
     def undo(self) -> None:

@@ -4,9 +4,11 @@ A call uses numba's own convention rather than C's, so an exception in the calle
 the caller and is raised in Python.
 """
 
+import ctypes
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
@@ -46,6 +48,12 @@ def call(address: int, *arguments: Any) -> int:
 
 
 calls_by_address(call)
+
+
+def array_at(address: int, dtype: Any, count: int) -> Any:
+    """For Python: the memory at an address, which someone else must keep alive."""
+    size = np.dtype(dtype).itemsize * count
+    return np.frombuffer((ctypes.c_byte * size).from_address(address), dtype)
 
 
 @intrinsic

@@ -5,7 +5,7 @@ Code may leave a *mark* in the unit that it ends up in, so that the caller can t
 
 import pickle
 import uuid
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
@@ -122,10 +122,12 @@ def _is_loaded(symbol: str) -> bool:
     return bool(llvm.address_of_symbol(symbol))
 
 
-def unit_of(dispatcher: Any, signature: Any, slot: Slot | None) -> Unit:
+def unit_of(
+    dispatcher: Any, signature: Any, slot: Slot | None, prepare: Callable[[], None] = lambda: None
+) -> Unit:
     """The code of a function, from its slot on disk if that has it. It is kept there if it can be.
 
-    The dispatcher's pipeline must be `ForInlining`.
+    The dispatcher's pipeline must be `ForInlining`. `prepare` is called before any compiling.
     """
     with global_compiler_lock:
         rtsys.initialize(cpu_target.target_context)
@@ -133,6 +135,7 @@ def unit_of(dispatcher: Any, signature: Any, slot: Slot | None) -> Unit:
         built = _Built(*pickle.loads(kept)) if kept else None
         if not (built and all(map(_is_loaded, built.needs))):
             with collecting_later():
+                prepare()
                 built = _build(dispatcher, signature)
             if slot and _FLEETING not in built.marks:
                 slot.write(pickle.dumps(tuple(built)))

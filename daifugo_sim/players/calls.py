@@ -4,6 +4,8 @@ numba takes several microseconds to type and unbox a `View`. These kernels take 
 instead, which costs it a tenth of one, and make the view of that themselves.
 """
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -14,7 +16,9 @@ from numba.extending import overload
 from daifugo_sim.core.calling import VIEW, VIEW_PARTS, call_at, emit_view, entry_for
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
-from daifugo_sim.jit.compiling import INLINED, kernel, twin_of
+from daifugo_sim.jit.addresses import call
+from daifugo_sim.jit.alone import Alone
+from daifugo_sim.jit.compiling import INLINED, JIT, kernel, twin_of
 from daifugo_sim.players.view import View
 
 BYTES = numba.typeof(b"")
@@ -48,6 +52,28 @@ def _call_entry(address: int, seen: bytes, scratch: Any, moves: Moves, values: i
 def call_entry(address: int, view: View, moves: Moves, values: int) -> Move:
     """Call a compiled strategy from Python. The view may have any number of seats."""
     return _call_entry(address, view._bytes, view._scratch_words.words.obj, moves, values)
+
+
+def _enter(address: int, seen: bytes, scratch: Any, others: tuple[Any, ...]) -> int:
+    return call(address, view_over(seen, scratch), *others)
+
+
+class _AloneWithView(Alone):
+    def ready(self) -> Callable[..., int]:
+        return self._from_python if JIT else self.function
+
+    @functools.cached_property
+    def _from_python(self) -> Callable[..., int]:
+        address, others = self.address, types.Tuple(self._signature.args[1:])
+        enter: Any = kernel(_enter)
+        enter.compile((types.int64, BYTES, types.int64[::1], others))
+        enter.disable_compile()  # so that no other types can reach the unit
+        return lambda view, *rest: enter(address, view._bytes, view._scratch_words.words.obj, rest)
+
+
+def alone_with_view(*others: Any) -> Callable[[Callable[..., int]], Alone]:
+    """As `alone`, for a function of a view and of arguments with these types."""
+    return lambda function: (unit := _AloneWithView(function, (VIEW, *others))).stand_for(unit)
 
 
 def as_moves(moves: Any) -> Moves:

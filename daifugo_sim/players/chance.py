@@ -11,18 +11,26 @@ import random
 import secrets
 import threading
 from collections.abc import Iterator
+from types import CodeType
 from typing import Any
 
 import numpy as np
+from numba import _helperlib
 from numba.extending import overload
 
+from daifugo_sim.jit.addresses import array_at
 from daifugo_sim.jit.compiling import implemented_by, jitable
+from daifugo_sim.players.references import codes_in
 from daifugo_sim.players.view import View, scratch_of
 
 SHARED_GENERATORS = (random.random.__self__, np.random.rand.__self__)  # type: ignore[attr-defined]
 _GENERATORS = (random.Random, np.random.RandomState, np.random.Generator)
 _MAKERS = (*_GENERATORS, random.SystemRandom, np.random.default_rng, os.urandom)
 _MAKER_NAMES = ("default_rng", "SystemRandom", "urandom")  # all that shows of a local import
+_COMPILED_STATE = np.dtype(  # numba's rnd_state_t
+    [("pos", "i4"), ("key", "u4", 624), ("has_gauss", "i4"), ("gauss", "f8")], align=True
+)
+_NUMPYS_ORDER = "key", "pos", "has_gauss", "gauss"
 _PYTHON_PLAYS = threading.RLock()
 _WORD = 2**32 - 1  # NumPy takes no larger seed
 
@@ -38,8 +46,8 @@ def _is_shared(value: Any) -> bool:
 
 
 def _is_unseeded(value: Any) -> bool:
-    if isinstance(value, str):
-        return value in _MAKER_NAMES
+    if isinstance(value, CodeType):
+        return any(name in _MAKER_NAMES for code in codes_in(value) for name in code.co_names)
     if any(value is maker for maker in _MAKERS):
         return True
     owner = getattr(value, "__self__", value)
@@ -79,6 +87,37 @@ def seed_shared_generators(view: View) -> None:
     """Seed them, if this is the seat's first decision of the match."""
     if scratch_of(view).decisions == 1:
         _seed_alike(int(scratch_of(view).stream))
+
+
+def _compiled_states() -> list[Any]:
+    """This thread's generators in compiled code, for `random` and for `np.random`."""
+    addresses = _helperlib.rnd_get_py_state_ptr(), _helperlib.rnd_get_np_state_ptr()
+    return [array_at(address, _COMPILED_STATE, 1) for address in addresses]
+
+
+@contextlib.contextmanager
+def keeping_compiled_generators() -> Iterator[None]:
+    """Leave compiled code's generators as they were."""
+    pairs = [(state, state.copy()) for state in _compiled_states()]
+    try:
+        yield
+    finally:
+        for state, before in pairs:
+            state[:] = before
+
+
+@contextlib.contextmanager
+def drawing_for_compiled_code() -> Iterator[None]:
+    """Let Python draw on from where compiled code stands, and compiled code from where it stops."""
+    plain, numpys = (state[0] for state in _compiled_states())
+    with borrowed_generators():
+        random.setstate((random.Random.VERSION, (*plain["key"].tolist(), int(plain["pos"])), None))
+        state: Any = "MT19937", *(numpys[name] for name in _NUMPYS_ORDER)
+        np.random.set_state(state)
+        yield
+        *plain["key"], plain["pos"] = random.getstate()[1]
+        for name, value in zip(_NUMPYS_ORDER, list(np.random.get_state())[1:], strict=True):
+            numpys[name] = value
 
 
 @contextlib.contextmanager

@@ -27,7 +27,7 @@ def _integers(value: Any) -> int:
     return 0
 
 
-_NUMBER = ("a number", lambda value: isinstance(value, numbers.Real))
+_NUMBER = ("a number", lambda value: isinstance(value, (ONE, numbers.Real)))
 _MOVE = ("a move, as from ds.parse_move", _is_integer)
 _CARDS = ("a bitboard, as from ds.parse_cards", _is_integer)
 _FLAG = ("True or False", lambda value: _is_integer(value) or isinstance(value, np.bool_))

@@ -39,12 +39,13 @@ class Definition:
 
     _plays: Function
     _gives: Function
-    _jit: bool
+    _jit: bool  # whether it may be compiled
     _ranges: Ranges
     _defaults: Mapping[str, Value]
     _changed: Mapping[str, Value] = dataclasses.field(default_factory=dict)
     _typed: str | None = None  # the name by which it was looked up
     _place: str | None = None  # the same, in a form that holds in any working folder
+    _insists: bool = False  # on compiled code, as `jit=True` does
     _batch: bool = False  # whether `_plays` takes a `Batch`, in place of a view and moves
 
     @property
@@ -72,9 +73,9 @@ class Definition:
         return self._plays if isinstance(self._plays, Program) else None
 
     @functools.cached_property
-    def _identity(self) -> tuple[int, int, bool]:
+    def _identity(self) -> tuple[int, int, bool, bool]:
         """What is equal for strategies made of the same functions, for as long as both live."""
-        return id(self._plays), id(self._gives), self._jit
+        return id(self._plays), id(self._gives), self._jit, self._insists
 
     def _parts(self) -> list[Any]:
         """What decides its play when another strategy calls it."""

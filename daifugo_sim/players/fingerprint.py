@@ -27,15 +27,10 @@ from daifugo_sim.jit.cache import source_digest
 from daifugo_sim.players.chance import SHARED_GENERATORS
 from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.modules import FILE_MODULE, is_installed
-from daifugo_sim.players.sources import (
-    LOOKAHEAD,
-    arithmetic_of,
-    codes_in,
-    is_own_module,
-    package_of,
-    references,
-    under_its_name,
-)
+from daifugo_sim.players.ownership import is_own_module, package_of, under_its_name
+from daifugo_sim.players.references import arithmetic_of, codes_in, references
+
+LOOKAHEAD = "daifugo_sim.players.lookahead.interface"
 
 _ATOMS = {type(None), type(...), bool, int, float, complex, str, bytes}
 _SHARED_BY_CHANCE = (tuple, frozenset, CodeType, np.dtype)  # equal ones may be one object, or two

@@ -12,7 +12,7 @@ _GREW_FROM: dict[str, set[str]] = {}  # the hashes that led to each by play alon
 @contextlib.contextmanager
 def watching(players: Iterable[Player]) -> Iterator[None]:
     """Note how these players' data change while they play."""
-    before = {each: each.fingerprint.whole for each in players if not each.strategy._jit}
+    before = {each: each.fingerprint.whole for each in players if each.in_python}
     try:
         yield
     finally:

@@ -15,7 +15,7 @@ from numba.core.typing import templates
 
 from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.fingerprint import Fingerprint, all_read_by
-from daifugo_sim.players.sources import is_own_module, package_of
+from daifugo_sim.players.ownership import is_own_module, package_of
 
 _VERSIONED = {"daifugo_sim", "numba", "numpy", *sys.stdlib_module_names}
 

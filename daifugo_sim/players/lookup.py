@@ -14,7 +14,7 @@ from typing import Any
 from daifugo_sim.errors import InputError, unknown
 from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.players import modules
-from daifugo_sim.players.compile_errors import quote_line
+from daifugo_sim.players.compile.obstacles import quote_line
 from daifugo_sim.players.definition import Function
 from daifugo_sim.players.program import PREFIX, Program
 from daifugo_sim.players.strategy import Strategy, built_in, strategy
@@ -60,17 +60,11 @@ def _is_candidate(value: Any, module: ModuleType) -> bool:
 def _from_module(place: str, function: str) -> Strategy:
     module = _load(place)
     value = getattr(module, function, None)
-    if not (isinstance(value, Strategy) or inspect.isfunction(getattr(value, "py_func", value))):
-        if callable(value) and not isinstance(value, type):
-            raise InputError(
-                f"{function} in {place} is no plain function. Name a strategy made of it: "
-                f"mine = ds.strategy(jit=False)({function})."
-            )
+    if not callable(value) or isinstance(value, type):
         known = [name for name, value in vars(module).items() if _is_candidate(value, module)]
         if not known:
             raise InputError(f"{place} defines no strategy. Add def {function}(view, moves).")
         raise unknown(f"function in {place}:", function, known)
-    assert value is not None
     whole = os.path.abspath(expanded(place)) if _is_file(place) else place
     found = get_strategy(value)
     return dataclasses.replace(found, _typed=f"{place}:{function}", _place=f"{whole}:{function}")

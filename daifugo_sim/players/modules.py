@@ -23,7 +23,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from daifugo_sim.players.sources import is_library_file
+from daifugo_sim.players.ownership import is_library_file
 from daifugo_sim.players.staleness import code_in, is_behind
 
 FILE_MODULE = re.compile(rb"_daifugo_[0-9a-f]{16}")

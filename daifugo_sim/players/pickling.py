@@ -6,18 +6,20 @@ import pickle
 import sys
 import threading
 from collections.abc import Iterable
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
 from numba.extending import is_jitted
 
 from daifugo_sim.players.chance import SHARED_GENERATORS
+from daifugo_sim.players.compile.source import RECEIVED, texts_of
 from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.fingerprint import all_read_by
 from daifugo_sim.players.modules import was_run_by_us
+from daifugo_sim.players.ownership import is_own_module, package_of, under_its_name
 from daifugo_sim.players.parameters import inside
-from daifugo_sim.players.sources import arithmetic_of, is_own_module, package_of, under_its_name
+from daifugo_sim.players.references import arithmetic_of
 
 _REGISTERING = threading.RLock()  # cloudpickle has one list of the modules to send whole
 
@@ -84,11 +86,30 @@ def _own_modules(strategy: Definition) -> set[str]:
     return {name for name in names if name.partition(".")[0] != "daifugo_sim"}
 
 
+class _WithSources:
+    """A value that unpickles as itself, and gives the compiler the texts of its files."""
+
+    def __init__(self, value: Any, texts: list[str]) -> None:
+        self._parts = value, texts
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _noting_sources, self._parts
+
+
+def _noting_sources(value: Any, texts: list[str]) -> Any:
+    RECEIVED.update(texts)
+    return value
+
+
 def dumps(value: Any, strategies: Iterable[Definition]) -> bytes:
     """A pickle that holds these strategies' code and values, for a process without their files."""
     import cloudpickle
 
-    names = {name for each in strategies if not each._built_in for name in _own_modules(each)}
+    theirs = [each for each in strategies if not each._built_in]
+    names = {name for each in theirs for name in _own_modules(each)}
+    read = (part for each in theirs if each._jit for part in all_read_by(each))
+    files = {part.co_filename for part in read if type(part) is CodeType}
+    value = _WithSources(value, sorted({text for file in files for text in texts_of(file)}))
     with _REGISTERING:
         names -= {"__main__", *cloudpickle.list_registry_pickle_by_value()}
         modules = [sys.modules[name] for name in names]

@@ -1,4 +1,4 @@
-"""A strategy made ready to play. This is where its code and values are read."""
+"""A strategy made ready to play at a table, compiled or in Python."""
 
 import contextlib
 import contextvars
@@ -11,52 +11,65 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numba.extending import is_jitted
 
 from daifugo_sim.core.calling import reads_of
 from daifugo_sim.core.deciding import GREEDY, OUTSIDE
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
-from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit import tiers
-from daifugo_sim.jit.ahead import compile_ahead
-from daifugo_sim.jit.alone import Alone, units_behind
-from daifugo_sim.jit.cache import Slot
-from daifugo_sim.jit.compiling import JIT, JITABLE
+from daifugo_sim.jit.alone import Alone
+from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.jit.units import Unit
-from daifugo_sim.players import chance, compiler, sources
-from daifugo_sim.players.compile_errors import calls_itself
+from daifugo_sim.players import chance
+from daifugo_sim.players.calls import call_entry
+from daifugo_sim.players.compile.cloning import for_python
+from daifugo_sim.players.compile.fallback import ANSWERERS
+from daifugo_sim.players.compile.obstacles import Obstacle, listed
 from daifugo_sim.players.definition import IN_THE_ENGINE, Definition, Function, first_move
-from daifugo_sim.players.fingerprint import Fingerprint, fingerprint_of
-from daifugo_sim.players.keeping import key_for
+from daifugo_sim.players.fingerprint import fingerprint_of
 from daifugo_sim.players.parameters import name_of
-from daifugo_sim.players.view import View, widest
+from daifugo_sim.players.reading import Reading
+from daifugo_sim.players.verdicts import Verdict, obstacles_to, verdict_on
+from daifugo_sim.players.view import View
 
-_ENTRIES: dict[tuple[Any, ...], tuple[Unit, Any]] = {}  # by all that goes into the compiled code
-_CLONERS: dict[bool, tuple[Any, compiler.Cloner]] = {}  # the last for our code, and for a user's
-_UNDER_WAY = contextvars.ContextVar[tuple[Any, ...]]("entries that are being compiled", default=())
+Callees = dict[tuple[Any, ...], "Player"]
+
+CALLEES = contextvars.ContextVar[Callees | None]("callees", default=None)
+
 _LIGHT = {"first_move", "greedy", "random", "tips"}  # quick enough uncompiled, and exactly alike
 
 
-class Player:
-    """A strategy with its helpers and constants as they are just now.
+@contextlib.contextmanager
+def reading_once(callees: Callees) -> Iterator[None]:
+    """Within a run, a strategy that plain Python calls is read at its first call, not at each."""
+    token = CALLEES.set(callees)
+    try:
+        yield
+    finally:
+        CALLEES.reset(token)
+
+
+class Player(Reading):
+    """A strategy with its helpers and constants as they are just now, and its parameters' values.
 
     Only a caller that `has_host` can play a program.
     """
 
-    def __init__(self, strategy: Definition, has_host: bool = False) -> None:
+    def __init__(self, strategy: Definition, rules: Rules, has_host: bool = False) -> None:
         self.program = strategy._program
         if self.program and not has_host:
             self.program.refuse()
-        self.in_python, self.is_batched = not (strategy._jit and JIT), strategy._batch
-        functions = strategy._plays, strategy._gives
-        given = 1 if self.is_batched else 2
-        self._names = [list(inspect.signature(each).parameters)[given:] for each in functions]
-        self._entries: dict[tuple[bool, int], Unit] = {}
+        super().__init__(strategy)
+        self.rules, self.is_batched, self.may_compile = (
+            rules,
+            strategy._batch,
+            strategy._jit and JIT,
+        )
+        self._entries: dict[bool, Unit] = {}
         self._take_values(strategy)
-        roots, package = [*functions, strategy._jit], sources.package_of(strategy._plays)
-        self.reached = [] if strategy._built_in else sources.reached(roots, package)
-        self.seeds_generators = chance.uses_shared_generators(self.reached)
         self._warn_of_chance()
 
     def _warn_of_chance(self) -> None:
@@ -75,24 +88,40 @@ class Player:
     def _take_values(self, strategy: Definition) -> None:
         self.strategy, values = strategy, strategy.parameters
         self._values = np.array([*values.values(), 0], np.float64)
-        self._arguments = [
-            {name: value for name, value in values.items() if name in names}
-            for names in self._names
-        ]
+        self._values_at: int = self._values.ctypes.data
+        self._arguments = [self.arguments(gives, values) for gives in (False, True)]
+        if not (strategy._built_in or strategy._insists):
+            ANSWERERS[self._values_at] = self
 
-    def with_values_of(self, strategy: Definition, seats: int) -> "Player":
+    def with_values_of(self, strategy: Definition) -> "Player":
         """The same code with other parameters."""
-        self.check(seats)  # here, so that what it reads is kept for the next twin
+        self.check()  # here, so that what it reads is kept for the next twin
         twin = copy.copy(self)
         twin._take_values(strategy)
         return twin
 
     @functools.cached_property
-    def fingerprint(self) -> Fingerprint:
-        """What it read. It is taken when first needed, which is before the player's first move."""
-        if built_in := self.strategy._built_in:
-            return Fingerprint(built_in, built_in, ())
-        return fingerprint_of(self.strategy)
+    def _verdict(self) -> Verdict:
+        if self.strategy._built_in or self.strategy._insists or not self.may_compile:
+            return Verdict()
+        return verdict_on(self, self.rules, self._calling_python)
+
+    @functools.cached_property
+    def in_python(self) -> bool:
+        """Whether it plays as plain Python. To find that out, it may have to be compiled."""
+        return not (self.may_compile and self._verdict.is_compiled)
+
+    @property
+    def obstacles(self) -> tuple[Obstacle, ...]:
+        """What keeps it, or some of its decisions, from being compiled."""
+        return self._verdict.obstacles
+
+    def _calling_python(self) -> contextlib.AbstractContextManager[None]:
+        others = (each for each in self.reached if isinstance(each, Definition))
+        callees = {each._identity: Player(each, self.rules) for each in others}
+        for player in callees.values():
+            player.in_python = player.strategy._built_in in (None, *_LIGHT)
+        return reading_once(callees)
 
     def is_still(self, strategy: Definition) -> bool:
         """Whether a new player of this strategy would be no different."""
@@ -102,85 +131,61 @@ class Player:
         is_live = self.in_python or own._built_in  # plain Python reads its values as it goes
         return bool(is_live or self.fingerprint.key == fingerprint_of(own).key)
 
-    def entry(self, gives: bool, seats: int) -> Unit:
-        """Its code for turns or for gifts, at so many seats. It may compile."""
-        if (gives, seats) not in self._entries:
-            self._entries[gives, seats] = self._find_entry(gives, seats)
-        return self._entries[gives, seats]
-
-    def _function(self, gives: bool) -> tuple[Function, str | None]:
-        """Its function for turns or for gifts, and a name for that if it is ours."""
-        function = self.strategy._gives if gives else self.strategy._plays
-        return function, "first_move" if function is first_move else self.strategy._built_in
-
-    def _slot(self, gives: bool, form: object = None) -> Slot | None:
-        function, name = self._function(gives)
-        if name:
-            return Slot(function.__module__, name, gives)
-        kept = key_for(self.strategy, self.fingerprint)
-        return Slot("daifugo_sim", "user", (kept, form), quiet=True) if kept else None
+    def _entry(self, gives: bool) -> Unit:
+        if gives not in self._entries:
+            if self.strategy._insists and (failure := obstacles_to(self, self.rules.players)):
+                name, obstacles = name_of(self.strategy._plays), listed(failure.obstacles)
+                raise InputError(
+                    f"Cannot compile {name}:\n{obstacles}\n"
+                    "Change that, or leave out jit=True to let it play as Python."
+                )
+            self._entries[gives] = self.entry(gives, self.rules.players)
+        return self._entries[gives]
 
     def is_sooner_uncompiled(self, gives: bool) -> bool:
         """Whether a few decisions are better made by plain Python than waited for."""
-        if self._function(gives)[1] not in _LIGHT or not tiers.has_time():
+        if self.built_in_name(gives) not in _LIGHT or not tiers.has_time():
             return False
-        return not ((slot := self._slot(gives)) and slot.is_filled())
-
-    def _find_entry(self, gives: bool, seats: int) -> Unit:
-        strategy, arguments = self.strategy, tuple(self._arguments[gives])
-        function, name = self._function(gives)
-        seats = MAX_SEATS if name else seats  # our own code serves every table
-        form = gives, arguments, repr(strategy._defaults), seats
-        if (self.fingerprint.key, form) not in _ENTRIES:
-            del self.fingerprint  # what is compiled now must be filed under the values of now
-        if (key := (self.fingerprint.key, form)) not in _ENTRIES:
-            seeds, defaults = self.seeds_generators and not name, strategy._defaults
-            slot, fingerprint = self._slot(gives, form), None if name else self.fingerprint
-            compile_ahead(_units_for(function))
-            with _only_once(key, function), _cloner_for(function, fingerprint, seats) as cloner:
-                unit = compiler.compile_entry(
-                    function, arguments, defaults, seeds, cloner, seats, slot
-                )
-            _ENTRIES[key] = unit, self.fingerprint.unknown
-        return _ENTRIES[key][0]
+        return not ((slot := self.slot(gives)) and slot.is_filled())
 
     @property
     def units(self) -> list[Alone]:
         """Those of ours that its compiled code will call, as far as can be seen."""
-        return [] if self.in_python else [*_units_for(self.strategy._plays)]
+        return self.units_for(False) if self.may_compile else []
 
-    def for_engine(self, seats: int) -> tuple[int, int, int, int]:
+    def for_engine(self) -> tuple[int, int, int, int]:
         """The fields of a `PLAYER` record. They are good for as long as this object lives."""
         if (decider := IN_THE_ENGINE.get(self.strategy._built_in or "")) is not None:
             return decider, decider, 0, 0
         plays = gives = OUTSIDE
-        marks, has_gifts = set[str](), self.strategy._gives is not first_move or self.is_batched
+        marks = set[str]()
         if not self.in_python:
-            units = [self.entry(each, seats) for each in (False, True)[: 1 + has_gifts]]
+            units = [*map(self._entry, (False, True)[: 1 + self.has_gifts])]
             plays, gives = units[0].address, units[-1].address
             marks = marks.union(*(each.marks for each in units))
-        return plays, gives if has_gifts else GREEDY, self._values.ctypes.data, reads_of(marks)
+        return plays, gives if self.has_gifts else GREEDY, self._values_at, reads_of(marks)
 
-    def check(self, seats: int) -> None:
-        """Raise any error that compiling it would."""
+    def check(self) -> None:
+        """Give any notice or error that compiling it would."""
         if not self.strategy._built_in:
-            self.for_engine(seats)
+            self.for_engine()
 
-    def get_ready(self, seats: int) -> None:
+    def get_ready(self) -> None:
         """Compile all that `choose` will need."""
         for gives in () if self.in_python else (False, True):
-            self.entry(gives, seats)
+            self._entry(gives)
 
     def choose(self, view: View, moves: Moves) -> Move:
         """Its choice, not yet checked against the rules."""
-        if self.in_python:
-            return self.choose_in_python(view, moves, view.to_give > 0)
         gives = view.to_give > 0
-        if (gives, view._seats) not in self._entries and self.is_sooner_uncompiled(gives):
-            function = self._function(gives)[0]
-            return int(tiers.uncompiled(function, view, moves, **self._arguments[gives]))
-        entry = self.entry(gives, view._seats).address
-        return compiler.call_entry(entry, widest(view), moves, self._values.ctypes.data)
+        if self.in_python:
+            return self.choose_in_python(view, moves, gives)
+        if (entry := self._entries.get(gives)) is None:
+            if self.is_sooner_uncompiled(gives):
+                function = self.function(gives)
+                return int(tiers.uncompiled(function, view, moves, **self._arguments[gives]))
+            entry = self._entry(gives)
+        return call_entry(entry.address, view, moves, self._values_at)
 
     def choose_in_python(self, view: View, moves: Moves, gives: bool) -> Move:
         """The same, from the plain Python function."""
@@ -190,8 +195,20 @@ class Player:
             from daifugo_sim.players.encoding.batches import choose_alone  # it is slow to import
 
             return choose_alone(self.policy, view, moves)
-        move: Move = self._function(gives)[0](view, moves, **self._arguments[gives])
+        move: Move = self.function(gives)(view, moves, **self._arguments[gives])
         return move
+
+    @functools.cached_property
+    def _fallbacks(self) -> list[Function]:
+        functions = [self.function(gives) for gives in (False, True)]
+        has_njit = any(map(is_jitted, self.reached))
+        return [for_python(each, keeps_njit=True) if has_njit else each for each in functions]
+
+    def fall_back(self, view: View, moves: Moves) -> Any:
+        """The same, for one decision in which its compiled code has raised an exception."""
+        gives, draws = view.to_give > 0, self.seeds_generators
+        with chance.drawing_for_compiled_code() if draws else contextlib.nullcontext():
+            return self._fallbacks[gives](view, moves, **self._arguments[gives])
 
     def policy(self, batch: Any) -> Any:
         """A batched strategy's answer, not yet read."""
@@ -201,7 +218,8 @@ class Player:
         """Run a compiled strategy as plain Python, whose exceptions have tracebacks."""
         gives = view.to_give > 0
         with chance.borrowed_generators():
-            compiler.uncompiled(self._function(gives)[0])(view, moves, **self._arguments[gives])
+            function = for_python(self.function(gives), keeps_njit=False)
+            function(view, moves, **self._arguments[gives])
 
     @property
     def typed_name(self) -> str | None:
@@ -216,9 +234,9 @@ class Player:
             return None
         found = plays.__globals__.get(plays.__name__)
         if found is plays:
-            is_same = own._gives is first_move and own._jit
+            is_same = own._gives is first_move and own._jit and not own._insists
         else:
-            same = ("_plays", "_gives", "_jit", "_batch")
+            same = ("_plays", "_gives", "_jit", "_insists", "_batch")
             is_same = all(getattr(found, part, None) is getattr(own, part) for part in same)
         return f"{module if '.' in module else file}:{own.name}" if is_same else None
 
@@ -230,53 +248,3 @@ class Player:
         name = name_of(self.strategy._plays)
         values = ", ".join(f"{key}={value}" for key, value in self.strategy._changed.items())
         return f"ds.get_strategy({name}).with_parameters({values})" if values else name
-
-
-def _units_for(function: Function) -> Iterator[Alone]:
-    """Those behind the functions of ours that it calls."""
-    for value in sources.reached([function], sources.package_of(function)):
-        if inspect.isfunction(value) and value in JITABLE:
-            yield from units_behind(inspect.unwrap(value))
-
-
-@contextlib.contextmanager
-def _only_once(key: object, function: Function) -> Iterator[None]:
-    """Refuse a strategy that calls itself. An overflow of Python's stack can leave LLVM locked."""
-    if key in _UNDER_WAY.get():
-        raise calls_itself(function)
-    token = _UNDER_WAY.set((*_UNDER_WAY.get(), key))
-    try:
-        yield
-    finally:
-        _UNDER_WAY.reset(token)
-
-
-@contextlib.contextmanager
-def _cloner_for(
-    function: Function, fingerprint: Fingerprint | None, seats: int
-) -> Iterator[compiler.Cloner]:
-    """The last cloner if it copied the same values, so that entries share their helpers.
-
-    Our own code has no fingerprint, as it never changes.
-    """
-    package = sources.package_of(function)
-    wanted, is_ours = (fingerprint and fingerprint.key, seats, package), fingerprint is None
-    last, cloner = _CLONERS.pop(is_ours, (None, None))
-    if cloner is None or last != wanted:
-        stand_in = functools.partial(_stand_in, seats=seats)
-        cloner = compiler.Cloner(package, stand_in)
-    yield cloner
-    _CLONERS[is_ours] = wanted, cloner  # only now, since one that was interrupted is half done
-
-
-def _stand_in(strategy: Definition, seats: int) -> Any:
-    """What compiled code calls in the place of another strategy."""
-    if not strategy._jit:
-        needs = "is batched, so a strategy that calls it needs jit=False"
-        needs = (
-            needs if strategy._batch else "has jit=False, so a strategy that calls it needs it too"
-        )
-        raise InputError(f"{strategy.name} {needs}.")
-    player = Player(strategy)
-    plays, gives = player.entry(False, seats), player.entry(True, seats)
-    return compiler.caller_of(plays, gives, strategy.parameters)

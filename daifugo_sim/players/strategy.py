@@ -1,29 +1,26 @@
 """The `strategy` decorator, and what it makes."""
 
-import contextlib
-import contextvars
 import copy
 import dataclasses
 import functools
 import importlib
 import inspect
 import pickle
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, SupportsIndex, overload
+from collections.abc import Callable, Mapping
+from typing import Any, SupportsIndex, cast, overload
 
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
+from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import InputError, unknown
 from daifugo_sim.files import PathLike
-from daifugo_sim.players import compiler, pickling
+from daifugo_sim.players import pickling
+from daifugo_sim.players.calls import as_moves
+from daifugo_sim.players.compile.source import texts_of
 from daifugo_sim.players.definition import BUILT_IN_PACKAGE, Definition, Function, first_move
 from daifugo_sim.players.parameters import Ranges, Value, checked, defaults_of, name_of
-from daifugo_sim.players.player import Player
+from daifugo_sim.players.player import CALLEES, Player
 from daifugo_sim.players.view import View
-
-Callees = dict[tuple[int, int, bool], Player]
-
-_CALLEES = contextvars.ContextVar[Callees | None]("callees", default=None)
 
 
 class Strategy(Definition):
@@ -47,15 +44,24 @@ class Strategy(Definition):
         if not isinstance(view, View):
             kind = type(view).__name__
             raise TypeError(f"{self.name} needs a view, as from game.view(), not {kind}.")
-        callees = _CALLEES.get()
+        callees = CALLEES.get()
         if callees is None or (player := callees.get(self._identity)) is None:
-            last: Player | None = vars(self).get("_player")
-            player = vars(self)["_player"] = last if last and last.is_still(self) else Player(self)
-            if callees is not None and not player.in_python:
+            player = self._callee(view)
+            if callees is not None and self._jit:
                 callees[self._identity] = player
         if values or player.strategy is not self:
-            player = player.with_values_of(self.with_parameters(**values), view._seats)
-        return player.choose(view, compiler.as_moves(moves))
+            player = player.with_values_of(self.with_parameters(**values))
+        return player.choose(view, as_moves(moves))
+
+    def _callee(self, view: View) -> Player:
+        """Its player for calls from Python: the last one, if nothing has changed."""
+        rules, last = vars(self).get("_last_callee", (None, None))
+        if not (rules == view.rules and last.is_still(self)):
+            last = Player(self, Rules(**view.rules._asdict()))  # type: ignore[attr-defined]
+            if last.seeds_generators and not self._insists:
+                last.in_python = True  # to share its caller's generators, as compiled callees do
+            vars(self)["_last_callee"] = view.rules, last
+        return cast(Player, last)
 
     def __repr__(self) -> str:
         return f"<Strategy {self.name}>"
@@ -90,22 +96,12 @@ def built_in(name: str, values: Mapping[str, Value]) -> Strategy:
     return found.with_parameters(**values) if values else found
 
 
-@contextlib.contextmanager
-def reading_once(callees: Callees) -> Iterator[None]:
-    """Within a run, a strategy that plain Python calls is read at its first call, not at each."""
-    token = _CALLEES.set(callees)
-    try:
-        yield
-    finally:
-        _CALLEES.reset(token)
-
-
 @overload
 def strategy(function: Function, /) -> Strategy: ...
 @overload
 def strategy(
     *,
-    jit: bool = True,
+    jit: bool | None = None,
     give_back: Function | None = None,
     ranges: Ranges | None = None,
     batch: bool = False,
@@ -114,7 +110,7 @@ def strategy(
     function: Function | None = None,
     /,
     *,
-    jit: bool = True,
+    jit: bool | None = None,
     give_back: Function | None = None,
     ranges: Ranges | None = None,
     batch: bool = False,
@@ -123,9 +119,11 @@ def strategy(
 
     Further arguments with numeric or on/off defaults are its parameters, and `ranges` may bound
     them by name. `give_back` chooses the gift in the exchange: another strategy, or a function of
-    the same form whose `moves` are the possible gifts. With `jit=False` nothing is compiled, and
-    any callable will do. The same holds with `batch=True`, where `function(batch)` gets many
-    decisions as arrays, and returns an action for each.
+    the same form whose `moves` are the possible gifts.
+
+    It plays compiled where that gives Python's moves, and otherwise as Python. `jit=True` insists
+    on compiled code, and `jit=False` never compiles. Nor does `batch=True`, where `function(batch)`
+    gets many decisions as arrays, and returns an action for each.
     """
     if function is None:
         return functools.partial(strategy, jit=jit, give_back=give_back, ranges=ranges, batch=batch)
@@ -134,18 +132,15 @@ def strategy(
             "A batched strategy makes its own gifts, a card at a time, where the observation's "
             "to_give is above 0. Leave out give_back."
         )
-    jit = jit and not batch
+    may_compile = (jit is None or bool(jit)) and not batch
     function = getattr(function, "py_func", function)  # the user's own @njit
     give_back = getattr(give_back, "py_func", give_back)
     give_back = first_move if give_back is None else _asking(give_back)
     for each in (function, give_back):
         if not callable(each) or isinstance(each, type | Strategy):
             raise TypeError(f"A strategy is a function of (view, moves), not {each!r}.")
-        if jit and not inspect.isfunction(each):
-            raise TypeError(
-                f"A compiled strategy is a function of (view, moves), not {each!r}. "
-                "Wrap that in ds.strategy(jit=False), which takes anything that can be called."
-            )
+        if may_compile and inspect.isfunction(each):
+            texts_of(each.__code__.co_filename)  # before the file can be edited
     assert function is not None
     defaults = defaults_of(function, bool(batch))
     defaults |= {name: v for name, v in defaults_of(give_back).items() if name not in defaults}
@@ -156,7 +151,9 @@ def strategy(
             )
         checked(name, defaults[name], defaults[name], ranges or {})
     return Strategy(
-        function, give_back, bool(jit), dict(ranges or {}), defaults, _batch=bool(batch)
+        *(function, give_back, may_compile, dict(ranges or {}), defaults),
+        _insists=may_compile and jit is not None,
+        _batch=bool(batch),
     )
 
 
@@ -168,7 +165,7 @@ def _asking(other: Function) -> Function:
     def give_back(view: View, moves: Moves) -> Move:
         return other(view, moves)
 
-    give_back.__wrapped__ = other  # type: ignore[attr-defined]  # for `sources` to follow
+    give_back.__wrapped__ = other  # type: ignore[attr-defined]  # for the fingerprint to follow
     give_back.__signature__ = inspect.signature(first_move)  # type: ignore[attr-defined]
     return give_back
 

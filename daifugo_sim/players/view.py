@@ -293,8 +293,8 @@ def words_of_scratch(scratch: Record) -> Words:
 
 def widest(view: View) -> View:
     """The view with entries for six seats, the spare ones out. A kernel then compiles only once."""
-    wide = View(view._bytes, view._scratch)
-    vars(wide).update(_seen=view._seen, _seats=MAX_SEATS)
+    wide = View(view._bytes, view._scratch, view._scratch_words)
+    vars(wide)["_seats"] = MAX_SEATS
     return wide
 
 

@@ -15,8 +15,7 @@ from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.chance import borrowed_generators
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.parameters import name_of
-from daifugo_sim.players.player import Player
-from daifugo_sim.players.strategy import reading_once
+from daifugo_sim.players.player import Player, reading_once
 from daifugo_sim.uecda.client import Client, Played, connect, get_ready
 from daifugo_sim.uecda.dialects import LONGEST_NAME, PLAYERS
 
@@ -71,7 +70,7 @@ def join(
     told that those are. `rules` may add `no-exchange` to `uecda`. `record` is a file for the games.
     """
     setup = setup_from(seed, changed(rules_from(rules), ["uecda"]), hands, "fixed", PLAYERS)
-    player, port = Player(get_strategy(strategy)), whole_number("port", port, 1, 65535)
+    player, port = Player(get_strategy(strategy), setup.rules), whole_number("port", port, 1, 65535)
     name, games, is_cut_short = _name_for(name, player), list[Played](), False
     with contextlib.ExitStack() as stack:
         file = None if record is None else RecordFile(record, repeatable=False)

@@ -179,7 +179,9 @@ def play(
         game = saving.saved_in(record)
         rivals = saving.rivals_in(game, () if opponents is _USUAL else given, seed, rules, hands)
     for rival in rivals:
-        Player(rival).check(game.rules.players)  # a compile error should come before the deal
+        Player(
+            rival, game.rules
+        ).check()  # what the compiler has to say should come before the deal
     sitting = _Sitting(game, rivals, record)
     sitting.keep()
     screen = sitting.screen

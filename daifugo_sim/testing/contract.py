@@ -32,7 +32,7 @@ def with_hidden_cards_moved(game: Game, seat: int, chance: random.Random) -> Gam
 def _check_match(player: Strategy, game: Game, chance: random.Random) -> None:
     """Step through a match that was played in one go, asking again at each of its decisions."""
     played, seat = history_of(game).moves, 0
-    has_state = Player(player).seeds_generators  # asking twice would move those generators on
+    has_state = Player(player, game.rules).seeds_generators  # a second ask would draw on
     history_of(game).go_through([])
     for move in played:
         if game.seat == seat and len(game.legal_moves()) > 1:

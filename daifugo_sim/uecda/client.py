@@ -51,9 +51,9 @@ class Played(NamedTuple):
 
 def get_ready(player: Player, setup: Setup) -> None:
     """Compile all that a game will need, since a server would have to wait for it."""
-    player.get_ready(PLAYERS)
+    player.get_ready()
     game = Game(0, rules=setup.rules)
-    game.play(decision(game, Player(get_strategy("greedy"))))
+    game.play(decision(game, Player(get_strategy("greedy"), setup.rules)))
     history_of(game).course.log()
 
 

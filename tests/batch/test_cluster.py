@@ -117,7 +117,7 @@ def test_a_batched_strategys_export_is_the_local_one(cluster, far, tmp_path, tab
 
 def test_a_users_files_travel_with_the_strategy_which_compiles_once(cluster, far):
     def compiled():
-        from daifugo_sim.players.player import _ENTRIES
+        from daifugo_sim.players.reading import _ENTRIES
 
         return dict(_ENTRIES)
 

@@ -69,7 +69,7 @@ COUNTING = ds.strategy(by_counts)
     ],
 )
 def test_a_strategy_is_shown_the_parts_that_it_reads(reader, parts):
-    assert Player(ds.get_strategy(reader)).for_engine(4)[3] == parts
+    assert Player(ds.get_strategy(reader), ds.Rules()).for_engine()[3] == parts
     for others in ([reader] * 3, ["random", by_hand, "greedy"], [by_hand, by_history, by_hand]):
         for rules in ("jack-back+suit-lock", "japanese"):
             assert_loops_agree([reader, *others], Setup(1, rules_from(rules), 3, "fixed"), 0, 100)

@@ -240,5 +240,5 @@ def test_mistaken_definitions_are_refused():
         ds.strategy(lambda batch: 0)
     with pytest.raises(ds.InputError, match="Leave out give_back"):
         ds.strategy(batch=True, give_back=give)(lambda batch: 0)
-    with pytest.raises(ds.InputError, match="many is batched"):
-        ds.simulate([lambda view, moves: many(view, moves), "greedy", "greedy"], 1)
+    with pytest.raises(ds.InputError, match="many, which is batched"):
+        ds.Game(1).ask(ds.strategy(jit=True)(lambda view, moves: many(view, moves)))

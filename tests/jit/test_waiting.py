@@ -11,7 +11,7 @@ import pytest
 import daifugo_sim as ds
 from daifugo_sim.jit import ahead, cache
 from daifugo_sim.players import keeping
-from daifugo_sim.players.player import Player
+from daifugo_sim.players.reading import Reading
 
 MATCHES = """
 import daifugo_sim as ds
@@ -155,16 +155,16 @@ def test_code_that_was_not_hashed_whole_is_never_kept(tmp_path, monkeypatch, lin
     source = f"import ctypes, numba\n{lines}\ndef mine(view, moves):\n    return moves[pick(0)]\n"
     (file := tmp_path / "mine.py").write_text(source)
     strategy = ds.get_strategy(f"{file}:mine")
-    assert (keeping.key_for(strategy, Player(strategy).fingerprint) is not None) == is_kept
+    assert (keeping.key_for(strategy, Reading(strategy).fingerprint) is not None) == is_kept
 
 
 def test_nor_is_any_once_numba_has_been_extended(python):
     program = """
 import numba.extending, daifugo_sim as ds
-from daifugo_sim.players.player import Player
+from daifugo_sim.players.reading import Reading
 mine = ds.strategy(lambda view, moves: moves[0])
-print(Player(mine)._slot(False) is None)
+print(Reading(mine).slot(False) is None)
 numba.extending.overload(abs)(lambda x: None)
-print(Player(mine)._slot(False) is None)
+print(Reading(mine).slot(False) is None)
 """
     assert python(program).split() == ["False", "True"]

@@ -55,7 +55,7 @@ def test_a_module_is_found_by_its_dotted_name():
         ("m.py:f,x=1,x=2", "def f(view, moves, x=0): pass", "Set each parameter once"),
         ("m.py:f", "\ndef f(:", 'SyntaxError.*\n  File "m.py", line 2\n    def f'),
         ("m.py:f", "\n\nimport absent", 'No module named .absent.\n  File "m.py", line 3'),
-        ("m.py:f", "f = len", r"mine = ds.strategy\(jit=False\)\(f\)"),
+        ("m.py:f", "f = len", "takes the view and the legal moves"),
         ("m.py:f", "raise SystemExit(0)", "Cannot load m.py: SystemExit"),
     ],
 )

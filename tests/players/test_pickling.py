@@ -146,8 +146,7 @@ def test_a_vector_environment_goes_on_from_where_it_was_pickled():
 def test_any_callable_can_be_plain_python(tmp_path, function, name, parameters, choice):
     strategy = ds.strategy(jit=False)(function)
     assert (strategy.name, strategy.parameters, ask(strategy)) == (name, parameters, choice)
-    with pytest.raises(TypeError, match=r"Wrap that in ds.strategy\(jit=False\)"):
-        ask(function)
+    assert ask(function) == choice
 
 
 def test_and_it_fails_and_is_saved_as_any_other(tmp_path):

@@ -15,7 +15,7 @@ import daifugo_sim as ds
 from daifugo_sim.jit import tiers
 from daifugo_sim.jit.compiling import JIT, JITABLE
 from daifugo_sim.players import quick
-from daifugo_sim.players.player import _units_for
+from daifugo_sim.players.reading import Reading
 from daifugo_sim.players.view import VIEW_NAMES, scratch_of
 
 needs_compiler = pytest.mark.skipif(not JIT, reason="the compiler is off")
@@ -176,7 +176,8 @@ assert random.getstate() == state
 def test_helpers_keep_their_names_and_their_units():
     for name in (*OF_A_MOVE, *OF_A_VIEW):
         assert (getattr(ds, name).__qualname__, getattr(ds, name) in JITABLE) == (name, True)
-    units = _units_for(lambda view, moves: ds.shortest_plan(view, ds.count_covers(view, 1)))
+    planner = ds.strategy(lambda view, moves: ds.shortest_plan(view, ds.count_covers(view, 1)))
+    units = Reading(planner).units_for(False)
     assert {unit.key[1] for unit in units} == {"_fewest", "_fill", "_count"}
 
 

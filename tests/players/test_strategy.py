@@ -73,10 +73,11 @@ def test_a_call_may_offer_fewer_moves_and_set_parameters(jit):
     assert ask(pairs) == "3c JK"
 
 
-def test_compiled_code_cannot_call_plain_python():
+def test_a_strategy_that_calls_plain_python_plays_as_python():
     plain = ds.strategy(jit=False)(lambda view, moves: moves[0])
-    with pytest.raises(ds.InputError, match="has jit=False, so a strategy that calls it needs it"):
-        ask(lambda view, moves: plain(view, moves))
+    assert ask(lambda view, moves: plain(view, moves)) == "3c"
+    with pytest.raises(ds.InputError, match="which has jit=False"):
+        ask(ds.strategy(jit=True)(lambda view, moves: plain(view, moves)))
 
 
 def test_a_changed_constant_is_compiled_anew(monkeypatch):

@@ -62,7 +62,7 @@ def simulating():
 
 
 def plain_python():
-    names = ["mine.py:plain", "mine.py:styled", "mine.py:dicer", "greedy"]
+    names = ["mine.py:plain", "mine.py:styled", "mine.py:styled", "greedy"]
     return columns(ds.simulate(names, 8, seed=4).matches[["seat", "points"]])
 
 

@@ -27,6 +27,7 @@ from daifugo_sim.uecda.referee import Referee
 from daifugo_sim.uecda.tracker import Tracker
 from tests.uecda.common import GAMES, IDS, MATCH, MESSAGES
 
+UECDA = ds.Rules(uecda=True)
 SHOWN = sorted({*VIEW_NAMES} - {"random", "random_below", "memory", "float_memory"})
 
 
@@ -142,7 +143,9 @@ def contest(rival, stretches, games):
             course.start_hand()
             guest.last_word = MATCH_OVER if number == stretches - 1 else NEXT_GAME
             history = History(course, None, False)
-            Referee(history).play([Player(ds.get_strategy(rival)) if n else guest for n in ids])
+            Referee(history).play(
+                [Player(ds.get_strategy(rival), UECDA) if n else guest for n in ids]
+            )
             game = ds.Game.from_record(ds.Game._of(history).to_record())
             finish = game.to_record()["hands"][-1]["finish"]
             titles = [finish.index(ids.index(each)) for each in range(5)]
@@ -197,7 +200,7 @@ def test_it_warns_when_a_server_may_have_no_exchange(caplog):
         )
         guest.last_word = MATCH_OVER
         course.start_hand()
-        Referee(History(course, None, False)).play([guest, *[Player(ds.greedy)] * 4])
+        Referee(History(course, None, False)).play([guest, *[Player(ds.greedy, UECDA)] * 4])
 
     with serving(talk) as port:
         ds.join(plain(lambda view, moves: ds.PASS), port=port)
@@ -290,7 +293,7 @@ def test_what_is_wrong_is_said_before_it_connects(daifugo, tmp_path):
         unused.bind(("127.0.0.1", 0))
         for line, status, words in [
             ("greedy", 1, "No server answers at 127.0.0.1:"),
-            ("broken.py:f", 2, "nothing"),
+            ("broken.py:f", 1, "Unknown view attribute 'nothing'"),
             ("greedy --name 大富豪", 2, "1 to 13 ASCII"),
             ("greedy --record old", 2, "holds other results"),
             ("greedy --rule jack-back", 2, "Leave out jack-back"),

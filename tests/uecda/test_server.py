@@ -40,7 +40,10 @@ def test_it_sends_the_official_servers_bytes(versions):
     course.start_hand()
     programs = [ds.get_strategy(mock("transcript", TRANSCRIPT, n, versions[n])) for n in IDS]
     with host.opened(0):
-        host.play(History(course, None, False), [Player(each, True) for each in programs])
+        host.play(
+            History(course, None, False),
+            [Player(each, course.setup.rules, True) for each in programs],
+        )
     assert [Path(f"{n}.done").read_text() for n in range(5)] == ["the same to the end"] * 5
 
 

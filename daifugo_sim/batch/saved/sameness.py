@@ -46,9 +46,9 @@ def _unhashed(values: Iterable[Any], why: str) -> str | None:
 
 
 def _doubt_of_first_release(code: str, player: Player) -> str | None:
-    if code != first_release.fingerprint(player.reached):
+    if code != first_release.fingerprint(player.strategy):
         return "it has been edited or moved, or Python or this package has been upgraded"
-    unhashed = [*player.fingerprint.unknown, *first_release.blind_spots(player)]
+    unhashed = [*player.fingerprint.unknown, *first_release.blind_spots(player.strategy)]
     return _unhashed(unhashed, "the version that began the run did not note")
 
 

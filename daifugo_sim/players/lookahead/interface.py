@@ -4,7 +4,6 @@ import numpy as np
 from numba.core import types
 from numpy.typing import NDArray
 
-from daifugo_sim.core.calling import VIEW
 from daifugo_sim.core.cards import less
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.masks import points_for
@@ -15,17 +14,16 @@ from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.table import height, in_play
 from daifugo_sim.errors import Count
 from daifugo_sim.jit.ahead import compile_ahead
-from daifugo_sim.jit.alone import alone
 from daifugo_sim.jit.bits import lowest_index, popcount
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.rows import Shorts
 from daifugo_sim.jit.shelf import TABLE
-from daifugo_sim.players.calls import as_moves
+from daifugo_sim.players.calls import alone_with_view, as_moves
 from daifugo_sim.players.checked import public
 from daifugo_sim.players.evaluator.weights import table_for
 from daifugo_sim.players.lookahead import endgame, likelihood, playout, sampling
 from daifugo_sim.players.lookahead.sampling import Worlds
-from daifugo_sim.players.view import View, at_hand, next_fraction, seen_by, table_of, widest
+from daifugo_sim.players.view import View, next_fraction, seen_by, table_of, widest
 
 Points = NDArray[np.int64]
 
@@ -53,14 +51,14 @@ def _check_world(view: View, world: NDArray[np.int64]) -> None:
         spare = spare if seat == view.seat else less(spare, hand)
 
 
-@alone(VIEW, _WORLDS)
+@alone_with_view(_WORLDS)
 def _sample(view: View, worlds: Worlds) -> int:
     for deal in np.zeros(1, sampling.DEAL):  # a bare record would not keep its array alive
         sampling.sample(deal, seen_by(view), next_fraction(view), worlds)
     return 0
 
 
-@alone(VIEW, _WORLDS, types.int64[::1], TABLE, types.boolean, types.int64[:, :, ::1])
+@alone_with_view(_WORLDS, types.int64[::1], TABLE, types.boolean, types.int64[:, :, ::1])
 def _play_out(
     view: View, worlds: Worlds, moves: Moves, weights: Shorts, is_brief: bool, points: Points
 ) -> int:
@@ -73,14 +71,14 @@ def _play_out(
     return 0
 
 
-@alone(VIEW, _WORLDS, TABLE, types.float64[::1])
+@alone_with_view(_WORLDS, TABLE, types.float64[::1])
 def _weigh(view: View, worlds: Worlds, weights: Shorts, chances: NDArray[np.float64]) -> int:
     for room in np.empty(1, playout.ROOM):
         likelihood.weigh(room, seen_by(view), worlds, weights, chances)
     return 0
 
 
-@alone(VIEW, types.int64, types.int64)
+@alone_with_view(types.int64, types.int64)
 def _solve(view: View, move: Move, nodes: int) -> int:
     _check_move(view, move)
     table, seen = table_of(view), seen_by(view)
@@ -108,7 +106,7 @@ def sample_worlds(view: View, count: Count) -> Worlds:
     """
     if count < 0:
         raise ValueError("sample_worlds needs a count of 0 or more")
-    worlds = np.zeros((int(count), at_hand(view).rules.players), np.int64)
+    worlds = np.zeros((int(count), view.rules.players), np.int64)
     _sample(widest(view), worlds)
     return worlds
 
@@ -120,7 +118,7 @@ def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
     After the move, or the gift, `expert` plays every seat.
     """
     rows = np.asarray(worlds).astype(np.int64)
-    if rows.ndim != 2 or rows.shape[-1] != at_hand(view).rules.players:
+    if rows.ndim != 2 or rows.shape[-1] != view.rules.players:
         raise ValueError("each row of worlds must have a bitboard for each seat")
     tried = as_moves(moves)
     points = np.empty((len(rows), len(tried), rows.shape[-1]), np.int64)

@@ -1,0 +1,189 @@
+"""Compiling a strategy's function into an entry that the engine can call."""
+
+import contextlib
+import dis
+import functools
+import math
+import re
+import warnings
+from collections.abc import Callable, Mapping
+from types import CodeType
+from typing import Any, NamedTuple
+
+import numba
+from numba.core import ir, types
+from numba.extending import intrinsic
+
+import daifugo_sim.players.helpers  # noqa: F401  (teaches numba the card text functions)
+from daifugo_sim.core.calling import VIEW, ViewType, call_at, entry_for
+from daifugo_sim.jit.addresses import address_of, borrowed, value_at
+from daifugo_sim.jit.cache import Slot
+from daifugo_sim.jit.compiling import LINKED
+from daifugo_sim.jit.inlining import ForInlining
+from daifugo_sim.jit.units import Unit, finder_of, unit_of
+from daifugo_sim.players.calls import as_moves
+from daifugo_sim.players.chance import seed_shared_generators, uses_shared_generators
+from daifugo_sim.players.compile import cloning
+from daifugo_sim.players.compile.fallback import attempt_of
+from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
+from daifugo_sim.players.compile.pipeline import pipeline_for
+from daifugo_sim.players.compile.reasons import reason_for
+from daifugo_sim.players.compile.translate.flow import Lesson
+from daifugo_sim.players.compile.translate.statements import translate
+from daifugo_sim.players.definition import Definition
+from daifugo_sim.players.ownership import package_of
+from daifugo_sim.players.parameters import Value
+from daifugo_sim.players.references import codes_in
+
+_PLACE = re.compile(r'File "(.+?)", line (\d+)|\b(?:at|from) (\S+) \((\d+)\)')
+_WRITERS = {"STORE_SUBSCR", "STORE_SLICE", "sort", "shuffle", "fill", "put"}
+
+
+class Task(NamedTuple):
+    """A function to compile, and what the compiler must know of the strategy that has it."""
+
+    function: Callable[..., Any]
+    parameters: Mapping[str, tuple[int, type]]  # those that it takes: each one's place and type
+    reached: list[Any]  # all that the strategy reads
+    caller_of: Callable[[Definition], Any]  # what to call for another strategy
+    place: tuple[str, int]  # the file and line to name, where there is no better
+
+
+def _define(source: str, name: str, **scope: Any) -> Any:
+    """A function made from text, since numba needs every parameter spelt out."""
+    scope["__name__"] = __name__
+    exec(source, scope)
+    scope["function"].__qualname__ = name
+    return scope["function"]
+
+
+@intrinsic
+def _as_move(typing_context: Any, returned: Any) -> Any:
+    """Refuse what numba would otherwise turn into an integer without a word."""
+    if not isinstance(getattr(returned, "type", returned), types.Integer):
+        what = "nothing" if returned == types.none else str(returned)
+        raise numba.TypingError(f"it returns {what}, but must return one of `moves`")
+    return types.int64(types.int64), lambda context, builder, signature, args: args[0]
+
+
+@functools.cache
+def _our_cloner(caller_of: Callable[[Definition], Any]) -> cloning.Cloner:
+    """One for all the built-ins, so that they share their helpers."""
+    return cloning.for_numba("daifugo_sim", caller_of, lambda as_python: ForInlining)
+
+
+def compile_built_in(task: Task, slot: Slot | None) -> Unit:
+    """The entry of a function of ours, which is written for numba as it is."""
+    passed = "".join(
+        f", {name}={kind.__name__}(value_at(values, {place}))"
+        for name, (place, kind) in task.parameters.items()
+    )
+    entry = _define(
+        f"def function(view, moves, values): return strategy(view, borrowed(moves){passed})",
+        "entry",
+        strategy=_our_cloner(task.caller_of).value(task.function),
+        borrowed=borrowed,
+        value_at=value_at,
+    )
+    return unit_of(numba.njit(**LINKED)(entry), entry_for(VIEW), slot)
+
+
+def compile_entry(task: Task, seats: int, slot: Slot | None, nudges: bool = False) -> Unit:
+    """The entry of a user's function, for a view of so many seats. It may be `Uncompilable`."""
+    codes = [inner for each in task.reached if type(each) is CodeType for inner in codes_in(each)]
+    names = {
+        name for code in codes for name in (*code.co_names, *code.co_consts) if type(name) is str
+    }
+    names |= {step.opname for code in codes for step in dis.get_instructions(code)}
+    decision = _Decision(task, nudges, bool(names & _WRITERS), codes)
+    draws, signature = uses_shared_generators(task.reached), entry_for(ViewType(seats))
+    uses_memory = bool(names & {"memory", "float_memory"})
+    entry = _define(
+        "def function(view, moves, values):\n"
+        f"    {'seed(view)' if draws else ''}\n"
+        "    return attempt(view, borrowed(moves), values)",
+        "entry",
+        seed=seed_shared_generators,
+        borrowed=borrowed,
+        attempt=attempt_of(decision.dispatcher, uses_memory, draws, decision.skips_code),
+    )
+    for other in (each for each in task.reached if isinstance(each, Definition)):
+        with contextlib.suppress(Uncompilable):  # code from the disk needs them loaded
+            task.caller_of(other)
+    prepare = functools.partial(decision.compile, signature)
+    return unit_of(numba.njit(**LINKED)(entry), signature, slot, prepare)
+
+
+class _Decision:
+    """The call of the user's function, with its parameters, as one function of numba's."""
+
+    def __init__(self, task: Task, nudges: bool, may_write: bool, codes: list[CodeType]) -> None:
+        self._task, self._may_write, self._codes = task, may_write, codes
+        self._package = package_of(task.function)
+        self._lessons: set[Lesson] = set()
+        pipeline = functools.partial(pipeline_for, nudges=nudges)
+        self._cloner = cloning.for_numba(self._package, task.caller_of, pipeline)
+        self._stub = _define("def function(view, moves, values): pass", "decision")
+        options = LINKED | {"pipeline_class": pipeline(True, translate=self._translate)}
+        self.dispatcher = numba.njit(boundscheck=True, forceinline=True, **options)(self._stub)
+
+    def _translate(self) -> dict[int, Any]:
+        place, compiled = ir.Loc(*self._task.place), self._cloner.value
+        return translate(self._stub, self._play, self._package, compiled, place, self._lessons)
+
+    def _play(self, translator: Any, view: Any, moves: Any, values: Any) -> Any:
+        named = {
+            name: translator.call_numba(kind, [translator.call_numba(value_at, [values, place])])
+            for name, (place, kind) in self._task.parameters.items()
+        }
+        if self._may_write:  # Python may need them as they were
+            moves = translator.call(translator.attribute(moves, "copy"), [])
+        move = translator.call(self._task.function, [view, moves], named)
+        return translator.call_numba(_as_move, [move])
+
+    def skips_code(self) -> bool:
+        """Whether Python may run lines that were not compiled, and so read more of the view."""
+        return ("skips code",) in self._lessons
+
+    def compile(self, signature: Any) -> None:
+        """Compile it, or else raise `Uncompilable`."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self.dispatcher.compile(signature)
+        except Exception as error:  # numba's errors have no one base class
+            if ("has rows",) in self._lessons:
+                self._lessons = {("rows are lists",)}
+                return self.compile(signature)
+            failure = error if isinstance(error, Uncompilable) else self._explained(error)
+            failure.lacks_source = ("lacks source",) in self._lessons
+            raise failure from None if failure is error else error
+
+    def _explained(self, error: Exception) -> Uncompilable:
+        own = {code.co_filename for code in self._codes}
+        places = (
+            (match[1] or match[3], int(match[2] or match[4]))
+            for match in _PLACE.finditer(str(error))
+        )
+        place = next((each for each in places if each[0] in own), self._task.place)
+        reason = reason_for(str(error) or type(error).__name__)
+        return Uncompilable(Obstacle(reason or "numba cannot tell the type of a value", *place))
+
+
+def caller_of(plays: Unit, gives: Unit, values: Mapping[str, Value]) -> Any:
+    """What stands for a strategy in another's code: a call by address, which compiles at once."""
+    signature = "".join(f", {name}={value!r}" for name, value in values.items())
+    packed = "".join(f"1.0 * {name}, " for name in values)
+    source = _define(
+        f"def function(_view, _moves{signature}):\n"
+        "    _entry = _gives() if _view.to_give else _plays()\n"
+        f"    return _call_at(_entry, _view, _array(_moves), _address_of(({packed}0.0,)))",
+        "another_strategy",
+        _plays=finder_of(plays),
+        _gives=finder_of(gives),
+        _call_at=call_at,
+        _address_of=address_of,
+        _array=as_moves,
+        inf=math.inf,  # as a default's repr may spell them
+        nan=math.nan,
+    )
+    return numba.njit(**LINKED)(source)

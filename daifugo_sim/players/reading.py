@@ -1,0 +1,147 @@
+"""A strategy's code and values as they are just now, and the machine code that is made of them."""
+
+import contextlib
+import contextvars
+import functools
+import inspect
+from collections.abc import Iterator
+from types import CodeType
+from typing import Any
+
+from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.jit.ahead import compile_ahead
+from daifugo_sim.jit.alone import Alone, units_behind
+from daifugo_sim.jit.cache import Slot
+from daifugo_sim.jit.compiling import JITABLE
+from daifugo_sim.jit.units import Unit
+from daifugo_sim.players import chance
+from daifugo_sim.players.compile import entry
+from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
+from daifugo_sim.players.compile.reasons import RECURSION
+from daifugo_sim.players.definition import Definition, Function, first_move
+from daifugo_sim.players.fingerprint import Fingerprint, all_read_by, fingerprint_of
+from daifugo_sim.players.keeping import key_for
+from daifugo_sim.players.ownership import is_own
+from daifugo_sim.players.parameters import Value, inside
+from daifugo_sim.players.references import references
+
+_ENTRIES: dict[tuple[Any, ...], tuple[Unit | Uncompilable, Any]] = {}  # by all that goes into them
+_UNDER_WAY = contextvars.ContextVar[tuple[Any, ...]]("entries that are being compiled", default=())
+
+
+class Reading:
+    """`reached` is all that a user's strategy reads. `gives` picks its function for gifts."""
+
+    def __init__(self, strategy: Definition) -> None:
+        self.strategy = strategy
+        self.reached = [] if strategy._built_in else all_read_by(strategy)
+        self.seeds_generators = chance.uses_shared_generators(self.reached)
+        given = 1 if strategy._batch else 2
+        functions = strategy._plays, strategy._gives
+        self._names = [list(inspect.signature(each).parameters)[given:] for each in functions]
+
+    @functools.cached_property
+    def fingerprint(self) -> Fingerprint:
+        """What it read. It is taken when first needed, which is before the player's first move."""
+        if built_in := self.strategy._built_in:
+            return Fingerprint(built_in, built_in, ())
+        return fingerprint_of(self.strategy)
+
+    @property
+    def has_gifts(self) -> bool:
+        """Whether it chooses its own."""
+        return self.strategy._gives is not first_move or self.strategy._batch
+
+    def function(self, gives: bool) -> Function:
+        """Its function for turns or for gifts."""
+        return self.strategy._gives if gives else self.strategy._plays
+
+    def place(self, gives: bool) -> tuple[str, int]:
+        """The file and line at which that starts, or else some of its code."""
+        own = getattr(inside(self.function(gives)), "__code__", None)
+        codes = (each for each in (own, *self.reached) if type(each) is CodeType)
+        return next(((code.co_filename, code.co_firstlineno) for code in codes), ("", 0))
+
+    def built_in_name(self, gives: bool) -> str | None:
+        """A name for that function, if it is ours."""
+        return "first_move" if self.function(gives) is first_move else self.strategy._built_in
+
+    def arguments(self, gives: bool, values: Any) -> dict[str, Value]:
+        """Those of the parameters that the function takes."""
+        return {name: value for name, value in values.items() if name in self._names[gives]}
+
+    def slot(self, gives: bool, form: object = None) -> Slot | None:
+        """Where something made of that function is kept on disk, if it may be."""
+        if name := self.built_in_name(gives):
+            return Slot(self.function(gives).__module__, name, gives)
+        kept = key_for(self.strategy, self.fingerprint)
+        return Slot("daifugo_sim", "user", (kept, form), quiet=True) if kept else None
+
+    def entry(self, gives: bool, seats: int, nudges: bool = False) -> Unit:
+        """Its code at so many seats. It may compile, and be `Uncompilable`."""
+        seats = MAX_SEATS if self.built_in_name(gives) else seats  # our code serves every table
+        form = gives, tuple(self._names[gives]), repr(self.strategy._defaults), seats, nudges
+        if (self.fingerprint.key, form) not in _ENTRIES:
+            del self.fingerprint  # what is compiled now must be filed under the values of now
+        if (key := (self.fingerprint.key, form)) not in _ENTRIES:
+            with _only_once(key):
+                try:
+                    unit: Unit | Uncompilable = self._compile(gives, seats, nudges, form)
+                except Uncompilable as error:
+                    unit = error
+            _ENTRIES[key] = unit, self.fingerprint.unknown
+        if isinstance(unit := _ENTRIES[key][0], Uncompilable):
+            raise unit.with_traceback(None)
+        return unit
+
+    def _compile(self, gives: bool, seats: int, nudges: bool, form: object) -> Unit:
+        function, slot = self.function(gives), self.slot(gives, form)
+        parameters = {
+            name: (place, next(kind for kind in (bool, int, float) if isinstance(default, kind)))
+            for place, (name, default) in enumerate(self.strategy._defaults.items())
+            if name in self._names[gives]
+        }
+        compile_ahead(self.units_for(gives))
+        task = entry.Task(function, parameters, self.reached, _caller_at(seats), self.place(gives))
+        if self.built_in_name(gives):
+            return entry.compile_built_in(task, slot)
+        return entry.compile_entry(task, seats, slot, nudges)
+
+    def units_for(self, gives: bool) -> list[Alone]:
+        """Ours that the function's compiled code will call, as far as can be seen."""
+        values = _named_by(self.function(gives)) if self.built_in_name(gives) else self.reached
+        ours = (each for each in values if inspect.isfunction(each) and each in JITABLE)
+        return [unit for each in ours for unit in units_behind(inspect.unwrap(each))]
+
+
+def _named_by(function: Any) -> Iterator[Any]:
+    """What a built-in names, and what its helpers do. None of them calls itself."""
+    for value in references(function).values():
+        is_helper = inspect.isfunction(value) and is_own(value, "daifugo_sim")
+        yield from _named_by(value) if is_helper else [value]
+
+
+@contextlib.contextmanager
+def _only_once(key: object) -> Iterator[None]:
+    """Refuse a strategy that calls itself. An overflow of Python's stack can leave LLVM locked."""
+    if key in _UNDER_WAY.get():
+        raise Uncompilable(Obstacle(RECURSION))
+    token = _UNDER_WAY.set((*_UNDER_WAY.get(), key))
+    try:
+        yield
+    finally:
+        _UNDER_WAY.reset(token)
+
+
+@functools.cache
+def _caller_at(seats: int) -> Any:
+    def caller_of(strategy: Definition) -> Any:
+        """What compiled code calls in the place of another strategy."""
+        if not strategy._jit:
+            what = "is batched" if strategy._batch else "has jit=False"
+            raise Uncompilable(Obstacle(f"it calls {strategy.name}, which {what}"))
+        reading = Reading(strategy)
+        plays, gives = reading.entry(False, seats), reading.entry(True, seats)
+        return entry.caller_of(plays, gives, strategy.parameters)
+
+    return caller_of
