@@ -19,6 +19,7 @@ import contextlib
 import difflib
 import doctest
 import io
+import linecache
 import logging
 import os
 import re
@@ -56,7 +57,7 @@ class Refreshed(NamedTuple):
 
 def pages() -> list[Path]:
     """Every page of the manual."""
-    return [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    return [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def _shrunk(arguments: list[str]) -> list[str]:
@@ -129,7 +130,9 @@ def _run_python(body: str, page: Path, line: int, names: dict[str, Any]) -> None
     if file := re.match(r"# ([\w-]+\.py)\n", body):
         Path(file[1]).write_text(body, "utf-8")
     else:
-        exec(compile("\n" * line + body, page, "exec"), names)
+        text, name = "\n" * line + body, f"{page}, from line {line}"
+        linecache.cache[name] = len(text), None, text.splitlines(True), name  # as a notebook does
+        exec(compile(text, name, "exec"), names)
 
 
 def _run_doctest(body: str, page: Path, line: int, names: dict[str, Any]) -> None:
