@@ -21,6 +21,7 @@ from daifugo_sim.core.setup import MAX_MATCHES
 from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
 from daifugo_sim.jit.ahead import usable_cores
 from daifugo_sim.players.growth import watching
+from daifugo_sim.players.player import CALLEES
 
 T = TypeVar("T")
 
@@ -136,7 +137,11 @@ class Runner:
             from daifugo_sim.batch.cluster import Cluster
 
             return Cluster(self._scheduler, self._plans)
-        return Pool() if any(plan.in_python for plan in self._plans) else Threads(self.threads)
+        if any(plan.in_python for plan in self._plans):
+            return Pool()
+        # A strategy that starts a run has the shared generators, and threads would wait for them.
+        draws = any(each.seeds_generators for plan in self._plans for each in plan.players)
+        return Pool() if draws and CALLEES.get() is not None else Threads(self.threads)
 
     def _next_size(self, first: int, stop: int, most_hands: int) -> int:
         if batch := max(plan.batch_size for plan in self._plans):

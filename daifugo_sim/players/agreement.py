@@ -5,11 +5,12 @@ It is the net for any difference that the compiler does not know of.
 
 import contextlib
 import functools
-import io
 import random
+import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO, cast
 
 import numpy as np
 from numba.extending import is_jitted
@@ -159,12 +160,25 @@ def compare(reading: Reading, rules: Rules) -> Findings:
     return Findings(None, tuple(dict.fromkeys(gave_up)), len(gave_up) / max(count, 1))
 
 
+class _Muted:
+    """A stream that drops what this thread writes, and passes on what others do."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream, self._thread = stream, threading.get_ident()
+
+    def write(self, text: str) -> int:
+        return len(text) if threading.get_ident() == self._thread else self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
 @contextlib.contextmanager
 def _leaving_no_trace() -> Iterator[None]:
     """No output, no warning, no change to a generator, and no wait for a helper to compile."""
     with contextlib.ExitStack() as stack:
         stack.enter_context(chance.keeping_compiled_generators())
-        stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
+        stack.enter_context(contextlib.redirect_stdout(cast(TextIO, _Muted(sys.stdout))))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         stack.enter_context(tiers.staying_uncompiled())
         yield

@@ -217,7 +217,7 @@ class Player(Reading):
     def rehearse(self, view: View, moves: Moves) -> None:
         """Run a compiled strategy as plain Python, whose exceptions have tracebacks."""
         gives = view.to_give > 0
-        with chance.borrowed_generators():
+        with self.borrowing_generators():
             function = for_python(self.function(gives), keeps_njit=False)
             function(view, moves, **self._arguments[gives])
 

@@ -52,6 +52,10 @@ class Reading:
         """Whether it chooses its own."""
         return self.strategy._gives is not first_move or self.strategy._batch
 
+    def borrowing_generators(self) -> contextlib.AbstractContextManager[None]:
+        """The shared ones, only if it draws from them: another thread may have them for a run."""
+        return chance.borrowed_generators() if self.seeds_generators else contextlib.nullcontext()
+
     def function(self, gives: bool) -> Function:
         """Its function for turns or for gifts."""
         return self.strategy._gives if gives else self.strategy._plays

@@ -4,19 +4,20 @@ import functools
 import logging
 import pickle
 import textwrap
+import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.players import agreement
-from daifugo_sim.players.chance import borrowed_generators
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable, listed
 from daifugo_sim.players.compile.reasons import CHANGES_A_GLOBAL
 from daifugo_sim.players.parameters import name_of
 from daifugo_sim.players.reading import Reading
 
 _WORTH_TELLING, _NOT_WORTH_COMPILING = 0.02, 0.5  # as shares of decisions that go to Python
+_JUDGING = threading.RLock()
 _VERDICTS: dict[tuple[Any, ...], tuple["Verdict", Any]] = {}
 _STATEFUL: dict[tuple[str, tuple[str, int]], "Verdict"] = {}  # by the code alone, and its place
 
@@ -52,7 +53,7 @@ def verdict_on(
     """`calling_python` makes the strategies that it calls play as Python too."""
     form = "verdict", str(rules), repr(reading.strategy._defaults), repr(reading.strategy._ranges)
     if (reading.fingerprint.key, form) not in _VERDICTS:
-        with borrowed_generators():  # which also keeps other threads out
+        with reading.borrowing_generators(), _JUDGING:
             if (reading.fingerprint.key, form) not in _VERDICTS:
                 verdict = _kept_or_found(reading, rules, calling_python, form)
                 _VERDICTS[reading.fingerprint.key, form] = verdict, reading.fingerprint.unknown

@@ -4,6 +4,7 @@ import logging
 import pickle
 import random
 import sys
+import threading
 from pathlib import Path
 
 import numba
@@ -12,7 +13,7 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim.env import vector_env
-from daifugo_sim.players import agreement, reading, verdicts
+from daifugo_sim.players import agreement, chance, reading, verdicts
 from daifugo_sim.players.compile import source
 from daifugo_sim.players.player import Player
 
@@ -140,6 +141,38 @@ def test_the_comparison_is_silent_and_leaves_the_generators_alone(capsys):
     draw(1)
     assert is_compiled(chatty)
     assert (draw(0), random.getstate(), capsys.readouterr().out) == (expected, before, "")
+
+
+def ends_in_a_thread(job):
+    thread = threading.Thread(target=job, daemon=True)
+    thread.start()
+    thread.join(60)
+    return not thread.is_alive()
+
+
+def test_it_spares_what_other_threads_print(capsys):
+    with agreement._leaving_no_trace():
+        print("ours")
+        assert ends_in_a_thread(lambda: print("theirs", flush=True))
+    assert capsys.readouterr().out == "theirs\n"
+
+
+def test_it_does_not_wait_for_another_threads_run():
+    found = []
+    with chance.borrowed_generators():
+        assert ends_in_a_thread(lambda: found.append(is_compiled(lambda view, moves: moves[-1])))
+    assert found == [True]
+
+
+def test_plain_python_may_start_a_run_whose_decisions_go_to_python():
+    found = []
+
+    def outer(view, moves):
+        found[:] = found or [points(rarely_too_large, threads=2)]
+        return moves[0]
+
+    assert ends_in_a_thread(lambda: points(twin(outer), 1))
+    assert found == [points(rarely_too_large)]
 
 
 def test_it_is_bounded_by_work(monkeypatch):
