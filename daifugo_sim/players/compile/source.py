@@ -64,7 +64,8 @@ def syntax_of(code: CodeType) -> FunctionNode | None:
         nodes, codes = _parsed(text)
         alike = (each for each in codes if each.co_firstlineno == code.co_firstlineno)
         if any(_essence(each) == _essence(code) for each in alike):
-            return next((node for node in nodes if _is_source_of(node, code)), None)
+            inner_first = reversed(nodes)  # what is inside a lambda is inside any round it too
+            return next((node for node in inner_first if _is_source_of(node, code)), None)
     return None
 
 

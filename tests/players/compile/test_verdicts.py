@@ -279,6 +279,11 @@ def test_lambdas_on_one_line_are_told_apart():
     assert (ask_compiled(first), ask_compiled(last)) == ("3c", "4c")
 
 
+def test_so_is_a_lambda_from_the_one_that_makes_it():
+    last = (lambda view, moves: lambda view, moves: max(m for m in moves))(None, None)
+    assert ask_compiled(last) == "4c"
+
+
 def test_the_source_travels_with_a_pickle(tmp_path, monkeypatch):
     (file := tmp_path / "far.py").write_text("import daifugo_sim as ds\n" + LOWEST.format("-2 * "))
     content = pickle.dumps(ds.get_strategy(f"{file}:f"))
