@@ -125,7 +125,7 @@ def follow_in_the_engine(record):
     assert game.to_record() == finished.to_record() == record
 
 
-@ds.strategy
+@ds.strategy(jit=True)
 def by_history(view, moves):
     """Goes astray if anything that a lane hands over to its record is wrong."""
     total = view.hand % 1009 + view.unseen % 1013 + view.table % 1019 + view.locked_suits

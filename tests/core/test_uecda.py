@@ -20,7 +20,7 @@ GAMES = list(ds.read_records(OFFICIAL))
 DRAWN = [g for g in GAMES if [move for _, move in g["hands"][0]["turns"][-20:]] == ["pass"] * 20]
 
 
-@ds.strategy
+@ds.strategy(jit=True)
 def staller(view, moves):
     """Plays one card only when a pass would end the hand."""
     passes = 0
@@ -29,7 +29,7 @@ def staller(view, moves):
     return moves[1] if passes == 19 else moves[0]
 
 
-@ds.strategy
+@ds.strategy(jit=True)
 def idler(view, moves):
     return moves[0] if view.random() < 0.9 else moves[-1]
 

@@ -13,7 +13,7 @@ COUNTING = """
 import numpy as np, daifugo_sim as ds
 from numba.core.runtime import rtsys
 
-@ds.strategy
+@ds.strategy(jit=True)
 def hungry(view, moves, length=8):
     kept, total = np.ones(8), 0.0
     for turn in range(2000):
