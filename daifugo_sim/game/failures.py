@@ -16,6 +16,7 @@ from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.faults import check_gift, check_move
 from daifugo_sim.players.compile.obstacles import NeedsPython, quote_line
 from daifugo_sim.players.player import Player
+from daifugo_sim.players.references import files_of
 from daifugo_sim.players.view import View
 
 
@@ -40,7 +41,7 @@ def check(course: Course, move: Move) -> None:
 
 
 def _own_frames(error: BaseException, player: Player) -> list[traceback.FrameSummary]:
-    files = {getattr(part, "co_filename", None) for part in player.reached}
+    files = files_of(player.reached)
     return [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
 
 

@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TextIO, cast
 
 import numpy as np
-from numba.extending import is_jitted
 
 from daifugo_sim.core.course import Course, copy_of
 from daifugo_sim.core.movegen import Moves
@@ -25,8 +24,7 @@ from daifugo_sim.core.table import in_play
 from daifugo_sim.jit import tiers
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.players import chance
-from daifugo_sim.players.calls import call_entry
-from daifugo_sim.players.compile.cloning import for_python
+from daifugo_sim.players.calls import as_values, call_entry
 from daifugo_sim.players.compile.obstacles import NeedsPython, Obstacle
 from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.parameters import Value
@@ -100,14 +98,9 @@ class _Comparison:
 
     def __init__(self, reading: Reading, seats: int, values: dict[str, Value]) -> None:
         self._reading, self._seats, self._values = reading, seats, values
-        self._packed = np.array([*values.values(), 0], np.float64)
-        self.has_njit = any(map(is_jitted, reading.reached))
-        self._function = functools.cache(self._python_function)
+        self._packed = as_values(values)
+        self._function = functools.cache(reading.python_function)
         self._entry = functools.cache(reading.entry)
-
-    def _python_function(self, gives: bool, keeps_njit: bool) -> Any:
-        function = self._reading.function(gives)
-        return for_python(function, keeps_njit) if self.has_njit else function
 
     def python(self, view: View, moves: Moves, keeps_njit: bool = False) -> Any:
         if self._reading.seeds_generators:
@@ -123,7 +116,7 @@ class _Comparison:
     def is_excused(self, decision: Decision, before: Record, compiled: Any) -> bool:
         """Whether a difference comes from what `@njit` helpers mean, or from a near tie."""
         with_njit = functools.partial(self.python, keeps_njit=True)
-        if self.has_njit and _outcome(with_njit, decision, copy_of(before)) == compiled:
+        if self._reading.has_njit and _outcome(with_njit, decision, copy_of(before)) == compiled:
             return True
         nudged = functools.partial(self.compiled, nudges=True)
         tries = (_outcome(nudged, decision, copy_of(before)) for _ in range(_NUDGED_TRIES))

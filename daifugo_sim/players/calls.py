@@ -5,13 +5,14 @@ instead, which costs it a tenth of one, and make the view of that themselves.
 """
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numba
 import numpy as np
 from numba.core import types
 from numba.extending import overload
+from numpy.typing import NDArray
 
 from daifugo_sim.core.calling import VIEW, VIEW_PARTS, call_at, emit_view, entry_for
 from daifugo_sim.core.movegen import Moves
@@ -74,6 +75,11 @@ class _AloneWithView(Alone):
 def alone_with_view(*others: Any) -> Callable[[Callable[..., int]], Alone]:
     """As `alone`, for a function of a view and of arguments with these types."""
     return lambda function: (unit := _AloneWithView(function, (VIEW, *others))).stand_for(unit)
+
+
+def as_values(parameters: Mapping[str, Any]) -> NDArray[np.float64]:
+    """A strategy's parameters, as the array whose address an entry takes. It is never empty."""
+    return np.array([*parameters.values(), 0], np.float64)
 
 
 def as_moves(moves: Any) -> Moves:

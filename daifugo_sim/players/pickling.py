@@ -6,7 +6,7 @@ import pickle
 import sys
 import threading
 from collections.abc import Iterable
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
@@ -19,7 +19,7 @@ from daifugo_sim.players.fingerprint import all_read_by
 from daifugo_sim.players.modules import was_run_by_us
 from daifugo_sim.players.ownership import is_own_module, package_of, under_its_name
 from daifugo_sim.players.parameters import inside
-from daifugo_sim.players.references import arithmetic_of
+from daifugo_sim.players.references import arithmetic_of, files_of
 
 _REGISTERING = threading.RLock()  # cloudpickle has one list of the modules to send whole
 
@@ -107,8 +107,7 @@ def dumps(value: Any, strategies: Iterable[Definition]) -> bytes:
 
     theirs = [each for each in strategies if not each._built_in]
     names = {name for each in theirs for name in _own_modules(each)}
-    read = (part for each in theirs if each._jit for part in all_read_by(each))
-    files = {part.co_filename for part in read if type(part) is CodeType}
+    files = files_of(part for each in theirs if each._jit for part in all_read_by(each))
     value = _WithSources(value, sorted({text for file in files for text in texts_of(file)}))
     with _REGISTERING:
         names -= {"__main__", *cloudpickle.list_registry_pickle_by_value()}

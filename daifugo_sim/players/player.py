@@ -10,9 +10,6 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-from numba.extending import is_jitted
-
 from daifugo_sim.core.calling import reads_of
 from daifugo_sim.core.deciding import GREEDY, OUTSIDE
 from daifugo_sim.core.movegen import Moves
@@ -24,7 +21,7 @@ from daifugo_sim.jit.alone import Alone
 from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.jit.units import Unit
 from daifugo_sim.players import chance
-from daifugo_sim.players.calls import call_entry
+from daifugo_sim.players.calls import as_values, call_entry
 from daifugo_sim.players.compile.cloning import for_python
 from daifugo_sim.players.compile.fallback import ANSWERERS
 from daifugo_sim.players.compile.obstacles import Obstacle, listed
@@ -63,11 +60,8 @@ class Player(Reading):
         if self.program and not has_host:
             self.program.refuse()
         super().__init__(strategy)
-        self.rules, self.is_batched, self.may_compile = (
-            rules,
-            strategy._batch,
-            strategy._jit and JIT,
-        )
+        self.rules, self.is_batched = rules, strategy._batch
+        self.may_compile = strategy._jit and JIT
         self._entries: dict[bool, Unit] = {}
         self._take_values(strategy)
         self._warn_of_chance()
@@ -87,7 +81,7 @@ class Player(Reading):
 
     def _take_values(self, strategy: Definition) -> None:
         self.strategy, values = strategy, strategy.parameters
-        self._values = np.array([*values.values(), 0], np.float64)
+        self._values = as_values(values)
         self._values_at: int = self._values.ctypes.data
         self._arguments = [self.arguments(gives, values) for gives in (False, True)]
         if not (strategy._built_in or strategy._insists):
@@ -200,9 +194,7 @@ class Player(Reading):
 
     @functools.cached_property
     def _fallbacks(self) -> list[Function]:
-        functions = [self.function(gives) for gives in (False, True)]
-        has_njit = any(map(is_jitted, self.reached))
-        return [for_python(each, keeps_njit=True) if has_njit else each for each in functions]
+        return [self.python_function(gives, keeps_njit=True) for gives in (False, True)]
 
     def fall_back(self, view: View, moves: Moves) -> Any:
         """The same, for one decision in which its compiled code has raised an exception."""

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
+from numba.extending import is_jitted
+
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.jit.ahead import compile_ahead
 from daifugo_sim.jit.alone import Alone, units_behind
@@ -16,6 +18,7 @@ from daifugo_sim.jit.compiling import JITABLE
 from daifugo_sim.jit.units import Unit
 from daifugo_sim.players import chance
 from daifugo_sim.players.compile import entry
+from daifugo_sim.players.compile.cloning import for_python
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
 from daifugo_sim.players.compile.reasons import RECURSION
 from daifugo_sim.players.definition import Definition, Function, first_move
@@ -59,6 +62,16 @@ class Reading:
     def function(self, gives: bool) -> Function:
         """Its function for turns or for gifts."""
         return self.strategy._gives if gives else self.strategy._plays
+
+    @functools.cached_property
+    def has_njit(self) -> bool:
+        """Whether any of its helpers is marked `@njit`."""
+        return any(map(is_jitted, self.reached))
+
+    def python_function(self, gives: bool, keeps_njit: bool) -> Function:
+        """The function for Python to run beside its compiled code, with safe `@njit` helpers."""
+        function = self.function(gives)
+        return for_python(function, keeps_njit) if self.has_njit else function
 
     def place(self, gives: bool) -> tuple[str, int]:
         """The file and line at which that starts, or else some of its code."""

@@ -3,7 +3,7 @@
 import contextlib
 import dis
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -18,6 +18,11 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from codes_in(constant)
+
+
+def files_of(values: Iterable[Any]) -> set[str]:
+    """The files of the code among the values that a strategy reads."""
+    return {each.co_filename for each in values if type(each) is CodeType}
 
 
 @functools.lru_cache(maxsize=4096)

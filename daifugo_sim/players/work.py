@@ -6,12 +6,12 @@ Each line of the author's counts one. A call of ours counts as about the lines t
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
-from daifugo_sim.players.references import codes_in
+from daifugo_sim.players.references import files_of
 
 _PLAYOUT = 50
 _BUILT_INS = {"greedy": 20, "random": 100, "tips": 500, "expert": 30}
@@ -40,8 +40,7 @@ class WorkMeter:
     """An allowance of work, for a strategy that reads these values."""
 
     def __init__(self, reached: list[Any], allowance: float) -> None:
-        codes = (inner for each in reached if type(each) is CodeType for inner in codes_in(each))
-        self._files, self._left = {code.co_filename for code in codes}, allowance
+        self._files, self._left = files_of(reached), allowance
 
     def _spend(self, work: float) -> None:
         self._left -= work

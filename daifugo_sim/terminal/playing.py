@@ -179,9 +179,7 @@ def play(
         game = saving.saved_in(record)
         rivals = saving.rivals_in(game, () if opponents is _USUAL else given, seed, rules, hands)
     for rival in rivals:
-        Player(
-            rival, game.rules
-        ).check()  # what the compiler has to say should come before the deal
+        Player(rival, game.rules).check()  # any notice or error should come before the deal
     sitting = _Sitting(game, rivals, record)
     sitting.keep()
     screen = sitting.screen

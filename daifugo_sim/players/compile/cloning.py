@@ -15,7 +15,13 @@ from numba.extending import is_jitted
 
 from daifugo_sim.jit.compiling import LINKED
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
-from daifugo_sim.players.compile.reasons import CHANGES_A_GLOBAL, RECURSION, UNCHECKED
+from daifugo_sim.players.compile.reasons import (
+    CHANGES_A_GLOBAL,
+    CHANGES_THE_VIEW,
+    IMPORTS,
+    RECURSION,
+    UNCHECKED,
+)
 from daifugo_sim.players.compile.sequences import frozen
 from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.ownership import is_own, package_of
@@ -124,11 +130,11 @@ def _screen(function: FunctionType) -> Iterator[Obstacle]:
 def _objection(opcode: str, name: Any, scope: dict[str, Any]) -> str | None:
     match opcode:
         case "IMPORT_NAME":
-            return "it imports; do that at the top of the file"
+            return IMPORTS
         case "STORE_GLOBAL" | "DELETE_GLOBAL":
             return CHANGES_A_GLOBAL
         case "STORE_ATTR" if name in VIEW_NAMES:
-            return "the view is read-only; keep notes in view.memory"
+            return CHANGES_THE_VIEW
         case "LOAD_GLOBAL" if name not in scope and not hasattr(builtins, name):
             return f"name {name!r} is not defined"
         case "LOAD_ATTR" | "LOAD_METHOD":

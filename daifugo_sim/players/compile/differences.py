@@ -15,7 +15,7 @@ from daifugo_sim.players.compile.library import is_helper
 from daifugo_sim.players.compile.library.chance import DRAW_ALIKE, DRAWS_OTHERWISE
 from daifugo_sim.players.compile.obstacles import Obstacle
 from daifugo_sim.players.compile.reasons import NEEDS_SOURCE
-from daifugo_sim.players.compile.sequences import append
+from daifugo_sim.players.compile.sequences import append, without_none
 
 _TRANSLATED = {sorted, "list.sort", "array.argsort", np.argsort, np.argpartition, np.partition}
 _MOVING = {"list.pop", "list.remove", "list.insert", "list.clear", operator.delitem}
@@ -33,8 +33,7 @@ class TypedFunction:
 
     def type_of(self, variable: Any) -> Any:
         """The type of a variable where it is not None."""
-        kind = types.unliteral(self._typemap[variable.name])
-        return kind.type if isinstance(kind, types.Optional) else kind
+        return without_none(types.unliteral(self._typemap[variable.name]))
 
     def operation(self, statement: Any) -> tuple[Any, list[Any]]:
         """The function or operator that a statement applies, and to which variables."""

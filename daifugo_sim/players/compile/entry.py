@@ -33,7 +33,7 @@ from daifugo_sim.players.compile.translate.statements import translate
 from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.ownership import package_of
 from daifugo_sim.players.parameters import Value
-from daifugo_sim.players.references import codes_in
+from daifugo_sim.players.references import codes_in, files_of
 
 _PLACE = re.compile(r'File "(.+?)", line (\d+)|\b(?:at|from) (\S+) \((\d+)\)')
 _WRITERS = {"STORE_SUBSCR", "STORE_SLICE", "sort", "shuffle", "fill", "put"}
@@ -95,7 +95,7 @@ def compile_entry(task: Task, seats: int, slot: Slot | None, nudges: bool = Fals
         name for code in codes for name in (*code.co_names, *code.co_consts) if type(name) is str
     }
     names |= {step.opname for code in codes for step in dis.get_instructions(code)}
-    decision = _Decision(task, nudges, bool(names & _WRITERS), codes)
+    decision = _Decision(task, nudges, bool(names & _WRITERS))
     draws, signature = uses_shared_generators(task.reached), entry_for(ViewType(seats))
     uses_memory = bool(names & {"memory", "float_memory"})
     entry = _define(
@@ -117,8 +117,8 @@ def compile_entry(task: Task, seats: int, slot: Slot | None, nudges: bool = Fals
 class _Decision:
     """The call of the user's function, with its parameters, as one function of numba's."""
 
-    def __init__(self, task: Task, nudges: bool, may_write: bool, codes: list[CodeType]) -> None:
-        self._task, self._may_write, self._codes = task, may_write, codes
+    def __init__(self, task: Task, nudges: bool, may_write: bool) -> None:
+        self._task, self._may_write = task, may_write
         self._package = package_of(task.function)
         self._lessons: set[Lesson] = set()
         pipeline = functools.partial(pipeline_for, nudges=nudges)
@@ -159,7 +159,7 @@ class _Decision:
             raise failure from None if failure is error else error
 
     def _explained(self, error: Exception) -> Uncompilable:
-        own = {code.co_filename for code in self._codes}
+        own = files_of(self._task.reached)
         places = (
             (match[1] or match[3], int(match[2] or match[4]))
             for match in _PLACE.finditer(str(error))

@@ -7,7 +7,13 @@ from numba.core import errors, ir, typeinfer, types
 
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
 from daifugo_sim.players.compile.reasons import reason_for
-from daifugo_sim.players.compile.sequences import FrozenType, append, item_type, present
+from daifugo_sim.players.compile.sequences import (
+    FrozenType,
+    append,
+    item_type,
+    present,
+    without_none,
+)
 
 
 class _Context:
@@ -44,9 +50,7 @@ class _Context:
 
     def _resolve(self, function: Any, arguments: Any, named: Any) -> Any:
         """Where a value that may be None will not do, try it as one that must not be."""
-        sure = tuple(
-            getattr(each, "type", each) if _is_optional(each) else each for each in arguments
-        )
+        sure = tuple(map(without_none, arguments))
         if sure != tuple(arguments):
             try:
                 if signature := self._context.resolve_function_type(function, arguments, named):
@@ -54,10 +58,6 @@ class _Context:
             except errors.TypingError:
                 pass
         return self._context.resolve_function_type(function, sure, named)
-
-
-def _is_optional(kind: Any) -> bool:
-    return isinstance(kind, types.Optional)
 
 
 def _are_alike_records(one: Any, other: Any) -> bool:

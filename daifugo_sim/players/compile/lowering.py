@@ -14,7 +14,13 @@ from daifugo_sim.players.compile import rounding
 from daifugo_sim.players.compile.differences import TypedFunction
 from daifugo_sim.players.compile.freeing import FreeingLower
 from daifugo_sim.players.compile.obstacles import NeedsPython
-from daifugo_sim.players.compile.sequences import append, owned_cast, roomy_list
+from daifugo_sim.players.compile.sequences import (
+    append,
+    owned_cast,
+    roomy_list,
+    scalar_type,
+    without_none,
+)
 
 _WORD, _FLOAT = cgutils.intp_t, llvm.DoubleType()
 _TOO_LARGE = "an integer outgrows 64 bits; take a remainder sooner, or use floats"
@@ -75,8 +81,7 @@ class CheckedLower(FreeingLower):
 
     def _check_cast(self, source: Any, target: Any, value: Any) -> None:
         """Where an integer and a float meet in one variable, the integer must survive."""
-        if isinstance(target, types.Optional):
-            target = target.type
+        target = without_none(target)
         if isinstance(source, types.Optional):
             source, value = source.type, self.context.make_helper(self.builder, source, value).data
         if isinstance(source, types.BaseTuple) and isinstance(target, types.BaseTuple):
@@ -138,9 +143,7 @@ class CheckedLower(FreeingLower):
 
     def _check_widening(self, expression: Any, operands: list[Any], kind: Any, result: Any) -> None:
         """numba widens small integers and truth values, where NumPy keeps their type."""
-        dtype, *given = (
-            each.dtype if isinstance(each, types.Array) else each for each in (kind, *operands)
-        )
+        dtype, *given = map(scalar_type, (kind, *operands))
         narrow = [each for each in given if isinstance(each, types.Integer) and each.bitwidth < 64]
         if id(expression) in self._typed.sums_of_truths:
             least, most, reason = 0, 1, _AN_OR

@@ -7,6 +7,8 @@ from daifugo_sim.players.in_force import FIELDS
 from daifugo_sim.players.view import VIEW_NAMES
 
 CHANGES_A_GLOBAL = "it changes something that outlives the decision; use view.memory, or a copy"
+CHANGES_THE_VIEW = "the view is read-only; keep notes in view.memory"
+IMPORTS = "it imports; do that at the top of the file"
 NEEDS_SOURCE = "this compiles only from source, and none was found; put the function in a file"
 RECURSION = "it calls itself, and compiled recursion can overflow the stack; use a loop"
 

@@ -13,6 +13,7 @@ from numba.core import cgutils, types
 
 from daifugo_sim.jit.compiling import twin_of
 from daifugo_sim.players.compile import kernels
+from daifugo_sim.players.compile.sequences import scalar_type
 
 _INEXACT = {
     *(kernels.rounded, kernels.dot, operator.pow, operator.matmul, pow, sum, round),
@@ -24,17 +25,13 @@ _FAMILIES = ("exp", "log", "sin", "cos", "tan", "arc", "atan", "erf", "hypot", "
 _SIZES = {types.float64: 1e-12, types.float32: 1e-5}
 
 
-def _scalar(kind: Any) -> Any:
-    return kind.dtype if isinstance(kind, types.Array) else kind
-
-
 def may_differ(function: Any, result: Any, arguments: list[Any]) -> bool:
     """Whether Python might get a float of other last bits from this operation."""
-    if _scalar(result) not in _SIZES or function in (None, operator.getitem):
+    if scalar_type(result) not in _SIZES or function in (None, operator.getitem):
         return False
     home = getattr(function, "__module__", None) or ""
     is_library = isinstance(function, np.ufunc) or home == math.__name__
-    is_single = types.float32 in map(_scalar, arguments) and (is_library or home == "_operator")
+    is_single = types.float32 in map(scalar_type, arguments) and (is_library or home == "_operator")
     is_transcendental = is_library and function.__name__.startswith(_FAMILIES)
     return is_single or is_transcendental or function in _INEXACT or home == "numpy.linalg"
 
@@ -69,7 +66,7 @@ def _nudge_all(numbers: Any, size: float) -> None:
 
 def nudged(context: Any, builder: Any, kind: Any, arguments: list[Any], result: Any) -> Any:
     """For a code generator: a result, a little off."""
-    size = max(_SIZES.get(_scalar(each), 0) for each in (kind, *arguments))
+    size = max(_SIZES.get(scalar_type(each), 0) for each in (kind, *arguments))
     operands = [result, context.get_constant(types.float64, size)]
     if not isinstance(kind, types.Array):
         return context.compile_internal(builder, _nudge_one, kind(kind, types.float64), operands)

@@ -99,6 +99,16 @@ def item_type(kind: Any) -> Any:
     return kind.dtype if isinstance(kind, types.List | types.UniTuple | FrozenType) else None
 
 
+def without_none(kind: Any) -> Any:
+    """The type of a value where it is not None."""
+    return kind.type if isinstance(kind, types.Optional) else kind
+
+
+def scalar_type(kind: Any) -> Any:
+    """The type of an array's numbers. Any other type is as it was."""
+    return kind.dtype if isinstance(kind, types.Array) else kind
+
+
 def _pack(context: Any, builder: Any, kind: FrozenType, items: Any, is_array: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, [items, is_array], context.get_value_type(kind))
 
@@ -357,11 +367,12 @@ def present(value: Any) -> Any:
     return value
 
 
-@twin_of(present, lambda value: None if value == types.none else _present(value)(_present(value)))
+def _presenting(value: Any) -> Any:
+    kind = without_none(value)
+    return None if kind == types.none else kind(kind)
+
+
+@twin_of(present, _presenting)
 def _emit_present(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     context.nrt.incref(builder, signature.return_type, args[0])
     return args[0]
-
-
-def _present(kind: Any) -> Any:
-    return kind.type if isinstance(kind, types.Optional) else kind

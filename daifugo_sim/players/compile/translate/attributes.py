@@ -11,7 +11,7 @@ import numpy as np
 from numba.core import ir
 
 from daifugo_sim.players.compile import library
-from daifugo_sim.players.compile.reasons import CHANGES_A_GLOBAL, UNCHECKED
+from daifugo_sim.players.compile.reasons import CHANGES_A_GLOBAL, CHANGES_THE_VIEW, UNCHECKED
 from daifugo_sim.players.compile.translate.flow import Flow, Lesson, why_not_data
 from daifugo_sim.players.compile.values import (
     SCALARS,
@@ -177,7 +177,7 @@ class Attributes(Flow):
         elif isinstance(owner, Variable):
             is_view = name in VIEW_NAMES
             self.refuse(
-                "the view is read-only; keep notes in view.memory"
+                CHANGES_THE_VIEW
                 if is_view
                 else "an object in a list cannot be changed; put a new one in its place"
             )

@@ -45,14 +45,18 @@ class Expressions(Calls):
     """`visit` gives a node's value, from the method that is named for its class."""
 
     def visit(self, node: Any) -> Value:
-        """Translate an expression or a statement. Our library's code keeps its caller's line."""
+        """Translate an expression or a statement."""
         place, site = self.place, self.site
-        self.site = hash((self.scope.path, node))
-        if not library.has(self.scope.function):
-            self.place = ir.Loc(self.scope.function.__code__.co_filename, node.lineno)
+        self._move_to(node, node.lineno)
         result = getattr(self, f"visit_{type(node).__name__}", self._unknown)(node)
         self.place, self.site = place, site
         return result
+
+    def _move_to(self, node: ast.AST, line: int) -> None:
+        """Note what is being read. Our library's code keeps its caller's line."""
+        self.site = hash((self.scope.path, node))
+        if not library.has(self.scope.function):
+            self.place = ir.Loc(self.scope.function.__code__.co_filename, line)
 
     def _unknown(self, node: ast.AST) -> Value:
         return self.refuse("compiled code has no such statement; do it outside the function")
@@ -293,9 +297,7 @@ class Expressions(Calls):
                 consume(self._row(node.elt))
             self.enter(skip)
 
-        self.site = hash((self.scope.path, clauses[0]))
-        if not library.has(self.scope.function):
-            self.place = ir.Loc(self.scope.function.__code__.co_filename, clauses[0].iter.lineno)
+        self._move_to(clauses[0], clauses[0].iter.lineno)
         self.iterate(items, body)
 
     def visit_ListComp(self, node: ast.ListComp) -> Value:

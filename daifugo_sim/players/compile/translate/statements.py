@@ -12,7 +12,7 @@ from numba.core import ir
 
 from daifugo_sim.players.compile import library, source
 from daifugo_sim.players.compile.obstacles import NeedsPython, Obstacle, Uncompilable, Unsupported
-from daifugo_sim.players.compile.reasons import RECURSION
+from daifugo_sim.players.compile.reasons import IMPORTS, RECURSION
 from daifugo_sim.players.compile.translate.expressions import OPERATORS, Expressions
 from daifugo_sim.players.compile.translate.flow import Label, Lesson
 from daifugo_sim.players.compile.translate.inlining import Scope
@@ -142,7 +142,7 @@ class Translator(Expressions):
         for alias in node.names:
             name = getattr(node, "module", alias.name)
             if name not in _SAFE_IMPORTS or getattr(node, "level", False):
-                value: Value = self.refuse("it imports; do that at the top of the file")
+                value: Value = self.refuse(IMPORTS)
             else:
                 value = importlib.import_module(name)
                 value = value if isinstance(node, ast.Import) else self.attribute(value, alias.name)
