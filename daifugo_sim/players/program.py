@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import re
 import shlex
 import shutil
 from typing import NoReturn
@@ -10,6 +11,16 @@ from daifugo_sim.errors import InputError
 from daifugo_sim.files import expanded
 
 PREFIX = "program="
+
+_INTERPRETER = re.compile(
+    r"(python|pypy|java|node|deno|bun|ruby|perl|php|lua|julia|dotnet|mono|bash|sh)w?[\d.]*t?(\.exe)?"
+)
+
+
+def _seen_from(folder: str, word: str) -> str:
+    """An argument, made whole if it names a file here which that folder lacks."""
+    is_only_here = os.path.isfile(word) and not os.path.exists(os.path.join(folder, word))
+    return os.path.abspath(word) if is_only_here else word
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,7 +48,11 @@ class Program:
         return PREFIX + self.command
 
     def found(self) -> tuple[list[str], str]:
-        """The words that start it, and the folder to start it in."""
+        """The words that start it, and the folder to start it in.
+
+        A client expects to start beside its own files. An interpreter is no client, and its
+        arguments are the user's, so it starts where the user is.
+        """
         first, *rest = self._words()
         if not os.path.dirname(first) and (path := shutil.which(first)):
             return [os.path.abspath(path), *rest], os.getcwd()
@@ -50,7 +65,10 @@ class Program:
                 f"Cannot start {self.name}: {first} is not executable. Run chmod +x on it, or "
                 "put its interpreter before it."
             )
-        return [path, *rest], os.path.dirname(path)
+        folder, name = os.path.split(path)
+        if _INTERPRETER.fullmatch(name):
+            return [path, *rest], os.getcwd()
+        return [path, *(_seen_from(folder, word) for word in rest)], folder
 
     def refuse(self) -> NoReturn:
         """Say why it cannot be used here."""

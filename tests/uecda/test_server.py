@@ -86,6 +86,16 @@ def test_a_program_starts_in_its_own_folder():
     assert len([*Path("my bin").glob("*.diary")]) == 2
 
 
+def test_but_an_interpreter_starts_where_its_script_was_named():
+    Path("venv/bin").mkdir(parents=True)
+    Path("venv/bin/python").symlink_to(sys.executable)
+    Path("client.py").symlink_to(shlex.split(mock())[2])
+    ds.simulate(["program=venv/bin/python client.py diary", *GREEDY], 1, **UECDA)
+    assert len([*Path().glob("*.diary")]) == 1
+    Path("venv/bin/python").rename("venv/bin/runner")  # which we cannot know for one
+    assert len(ds.simulate(["program=venv/bin/runner client.py", *GREEDY], 1, **UECDA)) == 1
+
+
 def test_illegal_plays_and_gifts_are_replaced_counted_and_shown(daifugo):
     lineup = [mock("cheat"), *[mock()] * 4]
     results = ds.simulate(lineup, 5, record="cheat", **UECDA)
