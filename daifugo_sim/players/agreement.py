@@ -113,8 +113,10 @@ class _Comparison:
         entry = self._entry(view.to_give > 0, self._seats, nudges)
         return call_entry(entry.address, view, moves, self._packed.ctypes.data)
 
-    def is_excused(self, decision: Decision, before: Record, compiled: Any) -> bool:
-        """Whether a difference comes from what `@njit` helpers mean, or from a near tie."""
+    def is_excused(self, decision: Decision, before: Record, python: Any, compiled: Any) -> bool:
+        """Whether a difference comes from what only numba means, or from a near tie."""
+        if isinstance(python, AttributeError) and "numpy.void" in str(python):  # `record.field`
+            return True
         with_njit = functools.partial(self.python, keeps_njit=True)
         if self._reading.has_njit and _outcome(with_njit, decision, copy_of(before)) == compiled:
             return True
@@ -147,7 +149,7 @@ def compare(reading: Reading, rules: Rules) -> Findings:
             if isinstance(compiled, Exception):
                 if not isinstance(python, BaseException):
                     gave_up.append(_why_it_gave_up(compiled, reading.place(gives)))
-            elif python != compiled and not way.is_excused(decision, before, compiled):
+            elif python != compiled and not way.is_excused(decision, before, python, compiled):
                 words = _difference(decision, python, compiled)
                 return Findings(Obstacle(words, *reading.place(gives)))
     return Findings(None, tuple(dict.fromkeys(gave_up)), len(gave_up) / max(count, 1))

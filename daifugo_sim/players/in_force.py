@@ -19,15 +19,15 @@ RulesInForce = collections.namedtuple("RulesInForce", FIELDS)  # type: ignore[mi
 _RECORD = numba.from_dtype(CHOSEN)
 
 
-class _RulesType(types.Type):
+class RulesType(types.Type):
     """A pointer to the record, through which it can only be read."""
 
     def __init__(self) -> None:
         super().__init__("Rules")
 
 
-_RULES = _RulesType()
-register_model(_RulesType)(lambda manager, _: models.RecordModel(manager, _RECORD))
+_RULES = RulesType()
+register_model(RulesType)(lambda manager, _: models.RecordModel(manager, _RECORD))
 
 
 def in_force(chosen: Record) -> Rules:
@@ -53,7 +53,7 @@ def _retyped(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _expose(name: str) -> None:
-    @overload_attribute(_RulesType, name, jit_options=INLINED, strict=False)
+    @overload_attribute(RulesType, name, jit_options=INLINED, strict=False)
     def getter(rules: Any) -> Any:
         if CHOSEN[name].kind == "U":
             return lambda rules: str(_record_of(rules)[name])

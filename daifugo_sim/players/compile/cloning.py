@@ -17,7 +17,6 @@ from daifugo_sim.jit.compiling import LINKED
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
 from daifugo_sim.players.compile.reasons import (
     CHANGES_A_GLOBAL,
-    CHANGES_THE_VIEW,
     IMPORTS,
     RECURSION,
     UNCHECKED,
@@ -26,7 +25,6 @@ from daifugo_sim.players.compile.sequences import frozen
 from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.ownership import is_own, package_of
 from daifugo_sim.players.references import arithmetic_of, codes_in, references
-from daifugo_sim.players.view import VIEW_NAMES
 
 
 class Cloner:
@@ -133,8 +131,6 @@ def _objection(opcode: str, name: Any, scope: dict[str, Any]) -> str | None:
             return IMPORTS
         case "STORE_GLOBAL" | "DELETE_GLOBAL":
             return CHANGES_A_GLOBAL
-        case "STORE_ATTR" if name in VIEW_NAMES:
-            return CHANGES_THE_VIEW
         case "LOAD_GLOBAL" if name not in scope and not hasattr(builtins, name):
             return f"name {name!r} is not defined"
         case "LOAD_ATTR" | "LOAD_METHOD":

@@ -14,8 +14,11 @@ from daifugo_sim.players.compile import kernels
 from daifugo_sim.players.compile.library import is_helper
 from daifugo_sim.players.compile.library.chance import DRAW_ALIKE, DRAWS_OTHERWISE
 from daifugo_sim.players.compile.obstacles import Obstacle
-from daifugo_sim.players.compile.reasons import NEEDS_SOURCE
-from daifugo_sim.players.compile.sequences import append, without_none
+from daifugo_sim.players.compile.reasons import (
+    CHANGES_A_GLOBAL,
+    NEEDS_SOURCE,
+)
+from daifugo_sim.players.compile.sequences import append, item_type, scalar_type, without_none
 
 _TRANSLATED = {sorted, "list.sort", "array.argsort", np.argsort, np.argpartition, np.partition}
 _MOVING = {"list.pop", "list.remove", "list.insert", "list.clear", operator.delitem}
@@ -92,13 +95,27 @@ class TypedFunction:
         """All that is unsafe, and if it is to act `as_python` all that would not."""
         for statement in self._statements:
             function, variables = self.operation(statement)
-            reason = self._danger(statement, function, variables)
+            reason = self._bad_store(statement) or self._danger(statement, function, variables)
             if as_python and not reason and self._truncates(statement, function, variables):
                 reason = "compiled code would cut a float down to an integer here; keep to one type"
             if as_python and not reason and isinstance(statement, ir.Assign):
                 reason = self._difference(self.type_of(statement.target), function, variables)
             if reason:
                 yield Obstacle(reason, statement.loc.filename, statement.loc.line)
+
+    @functools.cached_property
+    def _constant_records(self) -> set[Any]:
+        """The kinds of record that it reads from outside. numba would let it write to those."""
+        outer = (ir.Global, ir.FreeVar)
+        loads = (each for each in self._statements if isinstance(getattr(each, "value", 0), outer))
+        kinds = [self.type_of(each.target) for each in loads]
+        return {scalar_type(item_type(kind) or kind) for kind in kinds}
+
+    def _bad_store(self, statement: Any) -> str | None:
+        is_store = isinstance(statement, ir.SetAttr | ir.SetItem | ir.StaticSetItem)
+        owner = self.type_of(statement.target) if is_store else None
+        is_constant = isinstance(owner, types.Record) and owner in self._constant_records
+        return CHANGES_A_GLOBAL if is_constant else None
 
     def _danger(self, statement: Any, function: Any, variables: list[Any]) -> str | None:
         """numba frees an item twice after moving the items of a list, if they have references."""

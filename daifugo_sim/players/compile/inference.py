@@ -5,8 +5,9 @@ from typing import Any
 import numba
 from numba.core import errors, ir, typeinfer, types
 
+from daifugo_sim.core.calling import ViewType
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
-from daifugo_sim.players.compile.reasons import reason_for
+from daifugo_sim.players.compile.reasons import CHANGES_AN_ITEM, CHANGES_THE_VIEW, reason_for
 from daifugo_sim.players.compile.sequences import (
     FrozenType,
     append,
@@ -14,6 +15,7 @@ from daifugo_sim.players.compile.sequences import (
     present,
     without_none,
 )
+from daifugo_sim.players.in_force import RulesType
 
 
 class _Context:
@@ -100,6 +102,7 @@ class Inferer(typeinfer.TypeInferer):
         super().__init__(_Context(context), function_ir, warnings)
         self.obstacles: list[Obstacle] = []
         self._globals: dict[str, Any] = {}
+        self._stores: list[ir.SetAttr] = []
 
     def _note(self, error: Exception, loc: Any) -> None:
         if reason := reason_for(str(error)):
@@ -107,6 +110,8 @@ class Inferer(typeinfer.TypeInferer):
 
     def constrain_statement(self, statement: Any) -> None:
         value = getattr(statement, "value", None)
+        if isinstance(statement, ir.SetAttr):
+            self._stores.append(statement)
         if isinstance(value, ir.Global):
             self._globals[statement.target.name] = value.value
             if isinstance(value.value, Obstacle):
@@ -156,11 +161,21 @@ class Inferer(typeinfer.TypeInferer):
             found = self.propagate(raise_errors=False)
         for error in (found and first) or found or ():  # a guess at a list may add false ones
             self._note(error, error.loc)
+        self._check_stores()
         if self.obstacles:
             raise Uncompilable(*self.obstacles)
         if found:
             raise found[0]
         return self.unify()
+
+    def _check_stores(self) -> None:
+        """numba types a store to any attribute. Only a NumPy record or a `jitclass` can take it."""
+        for store in self._stores:
+            owner = without_none(self.typevars[store.target.name].type)
+            if not isinstance(owner, types.Record | types.ClassInstanceType | None):
+                is_view = isinstance(owner, ViewType | RulesType)
+                reason = CHANGES_THE_VIEW if is_view else CHANGES_AN_ITEM
+                self.obstacles.append(Obstacle(reason, store.loc.filename, store.loc.line))
 
     def _a_list_that_stays_empty(self) -> Any:
         empty = types.List(types.undefined)

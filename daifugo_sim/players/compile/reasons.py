@@ -8,6 +8,7 @@ from daifugo_sim.players.view import VIEW_NAMES
 
 CHANGES_A_GLOBAL = "it changes something that outlives the decision; use view.memory, or a copy"
 CHANGES_THE_VIEW = "the view is read-only; keep notes in view.memory"
+CHANGES_AN_ITEM = "an object in a list cannot be changed; put a new one in its place"
 IMPORTS = "it imports; do that at the top of the file"
 NEEDS_SOURCE = "this compiles only from source, and none was found; put the function in a file"
 RECURSION = "it calls itself, and compiled recursion can overflow the stack; use a loop"
@@ -34,6 +35,7 @@ _REASONS = [
         r"setitem\((?:readonly|\w*Tuple|constant)|(append|drop_last)\(constant",
         CHANGES_A_GLOBAL,
     ),
+    (r"Cannot resolve setattr: \((?!Record|instance)", ""),  # `inference` says why
     (r"(?:Untyped global|NameError:) name '_?(\w+)'", rf"compiled code cannot use \1; {_OUTSIDE}"),
     (
         r"Cannot unify (\S+?)(?:\(.*)? and (\S+?)(?:\(.*)? for",

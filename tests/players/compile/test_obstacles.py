@@ -6,6 +6,7 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import numba
+import numpy as np
 import pytest
 
 import daifugo_sim as ds
@@ -28,6 +29,7 @@ SOURCE = HEAD + "    {}\n    return moves[0]\n"
 IN_THE_WAY = {
     "view.tabel": "Did you mean table",
     "view.hand = 0": "The view is read-only",
+    "view.rules.players = 3": "The view is read-only",
     "view.turns[0, 0] = 1": "outlives the decision",
     "TABLE[0] = 1": "outlives the decision",
     "SEEN.append(1)": "outlives the decision",
@@ -156,3 +158,32 @@ def test_even_a_librarys_compiled_helper_has_bounds_checks(monkeypatch):
     library.at = numba.njit(boundscheck=False)(library.at)
     with pytest.raises(ds.StrategyError, match=r"(?s)IndexError.*test_obstacles.py"):
         ds.Game(1).ask(lambda view, moves: library.at(moves, 1 << 50))
+
+
+KIND = np.dtype([("hand", np.int64), ("seat", np.int64)])
+RECORDS = np.zeros(2, KIND)
+
+
+def test_a_field_of_ones_own_record_may_be_set_whatever_its_name(caplog):
+    def noting(view, moves):
+        notes = np.zeros(2, KIND)
+        notes[1].seat = len(moves) - 1
+        return moves[notes[1].seat]
+
+    game = ds.Game.from_position(["3c 9d", "4c", "5c"])
+    assert game.ask(ds.strategy(jit=True)(noting)) == game.ask(noting) == "9d"
+    assert not caplog.records
+
+
+def test_but_not_one_of_a_record_that_outlives_the_decision():
+    def by_name(view, moves):
+        RECORDS[0].hand = view.hand
+        return moves[0]
+
+    def by_key(view, moves):
+        RECORDS[0]["hand"] = view.hand
+        return moves[0]
+
+    for function in (by_name, by_key):
+        with pytest.raises(ds.InputError, match="outlives the decision"):
+            ds.Game(1).ask(ds.strategy(jit=True)(function))

@@ -11,7 +11,7 @@ import numpy as np
 from numba.core import ir
 
 from daifugo_sim.players.compile import library
-from daifugo_sim.players.compile.reasons import CHANGES_A_GLOBAL, CHANGES_THE_VIEW, UNCHECKED
+from daifugo_sim.players.compile.reasons import CHANGES_A_GLOBAL, UNCHECKED
 from daifugo_sim.players.compile.translate.flow import Flow, Lesson, why_not_data
 from daifugo_sim.players.compile.values import (
     SCALARS,
@@ -27,7 +27,6 @@ from daifugo_sim.players.compile.values import (
     is_known,
 )
 from daifugo_sim.players.ownership import is_own
-from daifugo_sim.players.view import VIEW_NAMES
 
 _MISSING = object()
 _READ_NOW = (*SCALARS, tuple, list, FunctionType, np.ufunc, np.iinfo, np.finfo, argparse.Namespace)
@@ -175,12 +174,7 @@ class Attributes(Flow):
         elif isinstance(owner, Variable) and not self.knows("changes", name):
             self.learn("changes", name)  # it may be a dataclass, which must not be a record then
         elif isinstance(owner, Variable):
-            is_view = name in VIEW_NAMES
-            self.refuse(
-                CHANGES_THE_VIEW
-                if is_view
-                else "an object in a list cannot be changed; put a new one in its place"
-            )
+            self.add(ir.SetAttr(self.operand(owner), name, self.operand(value), self.place))
         else:
             self.learn("changes", name)
             self.refuse(CHANGES_A_GLOBAL)
