@@ -18,8 +18,9 @@ from benchmarks.measuring import COMMAND, Row, alternate, match_rate, run, secon
 from daifugo_sim.batch.driver import play_chunk
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.saved import rows
-from daifugo_sim.jit.ahead import usable_cores
+from daifugo_sim.batch.saved.manifest import FORMAT
 from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.resources import usable_cores
 
 MATCHES = 10_000_000
 KILLS = 50
@@ -56,7 +57,7 @@ def costs() -> Iterator[Row]:
             yield Row(what, f"{elapsed:.1f} s, {memory:.0f} MB", "15 s, 1,000 MB")
 
     chunk = play_chunk(Plan((ds.greedy,) * 4, setup := setup_from(1, None, 5)), 0, 100_000)
-    quickest = min(seconds(partial(rows.encode, chunk, setup)) for _ in range(5))
+    quickest = min(seconds(partial(rows.encode, chunk, setup, FORMAT)) for _ in range(5))
     yield Row("matches a second that the one writer can encode", f"{100_000 / quickest:,.0f}")
 
 

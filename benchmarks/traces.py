@@ -41,8 +41,8 @@ def speed() -> Iterator[Row]:
             "results.deals": (partial(_table_rate, "deals", 100_000), ""),
             "results.turns": (partial(_table_rate, "turns", 30_000), "0.3×"),
             "export of deals": (partial(_export_rate, "deals", 100_000), ""),
-            "export of turns": (partial(_export_rate, "turns", 20_000), "0.15×"),
-            "export of decisions": (partial(_export_rate, "decisions", 5000), "0.04×"),
+            "export of turns": (partial(_export_rate, "turns", 20_000), ""),
+            "export of decisions": (partial(_export_rate, "decisions", 5000), ""),
             "--record": (partial(_record_rate, file, lines), "0.15×"),
             "verify": (lambda: lines / seconds(partial(ds.verify, file)), "0.06×"),
         }
@@ -72,14 +72,14 @@ def batches() -> Iterator[Row]:
 
 
 def memory() -> Iterator[Row]:
-    """The peak memory of exporting 1 M matches and 10 M. It takes minutes, and 20 GB of disk."""
+    """The peak memory of exporting 200,000 matches and 2 M. It takes minutes, and 5 GB of disk."""
     with tempfile.TemporaryDirectory() as parent:
         for table in ("deals", "turns"):
             folder, peaks = Path(parent, table), []
             export = [*COMMAND, "export", *named("gggg"), f"--table={table}", f"--out={folder}"]
-            for matches in ("1k", "1M", "10M"):  # the first, so that the others compile nothing
+            for matches in ("1k", "200k", "2M"):  # the first, so that the others compile nothing
                 peaks.append(run([*export, "--seed=1", f"--matches={matches}"])[1])
                 size = sum(file.stat().st_size for file in folder.iterdir())
                 shutil.rmtree(folder)
-            what = f"export of {table}, 10 M matches ({size / 1e9:.1f} GB) against 1 M"
+            what = f"export of {table}, 2 M matches ({size / 1e9:.1f} GB) against 200,000"
             yield Row(what, f"{peaks[2] / peaks[1]:.2f}× ({peaks[2]:.0f} MB)", "1.1× at most")

@@ -5,6 +5,7 @@ The names load on first use, so that importing the package costs nothing.
 
 from typing import TYPE_CHECKING
 
+from daifugo_sim import inputs as _inputs  # noqa: F401  (it must listen from now on)
 from daifugo_sim.lazy import lazy_names
 from daifugo_sim.version import __version__ as __version__
 
@@ -55,11 +56,13 @@ if TYPE_CHECKING:
     )
     from daifugo_sim.players.encoding.batches import Batch
     from daifugo_sim.players.helpers import (
+        add_cards,
         cards,
         count_rank,
         has_eight,
         has_joker,
         rank_counts,
+        remove_cards,
         size,
         suits,
     )
@@ -96,6 +99,7 @@ __all__ = [
     "Strategy",
     "StrategyError",
     "View",
+    "add_cards",
     "advise",
     "cards",
     "compare",
@@ -131,6 +135,7 @@ __all__ = [
     "rank",
     "rank_counts",
     "read_records",
+    "remove_cards",
     "replay",
     "report",
     "review",

@@ -3,11 +3,12 @@
 import contextlib
 import errno
 import os
-import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
+
+from daifugo_sim.errors import InputError
 
 T = TypeVar("T")
 
@@ -56,24 +57,41 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def claim(descriptor: int) -> bool:
-    """Lock an open file until it is closed. It is false if another writer has the lock.
+def _taken(path: PathLike, lock_file: Path) -> InputError:
+    """On a disk with no `flock`, a lock is a file that names its holder, and may outlive it."""
+    with contextlib.suppress(OSError, ValueError):
+        process, node = lock_file.read_text("utf-8").split()[:2]
+        return InputError(
+            f"{path} was locked by process {process} on {node}, and this disk cannot tell whether "
+            f"that still runs. If it has ended, delete {lock_file}. If not, choose another path."
+        )
+    return InputError(f"Another run is writing to {path}. Stop it, or choose another path.")
 
-    filelock would empty the file. A disk that has no locks lets everyone in.
-    """
+
+@contextlib.contextmanager
+def only_writer(path: PathLike, lock_file: Path | None = None) -> Iterator[None]:
+    """Keep every other writer of ours from a path, by a lock that is by default beside it."""
+    import filelock  # it is slow to import
+
+    target = Path(expanded(path)).resolve()
+    lock_file = lock_file or target.parent / f".{target.name}.lock"
+    lock = filelock.FileLock(lock_file)
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            os.lseek(descriptor, 2**40, os.SEEK_SET)  # past the end: a lock stops readers too
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        lock_file.parent.stat()  # or filelock would make a mistyped folder
+        lock.acquire(timeout=0)
+    except filelock.Timeout:
+        raise _taken(path, lock_file) from None
     except OSError as error:
-        return error.errno not in (errno.EAGAIN, errno.EACCES)
-    return True
+        raise InputError(
+            f"Cannot write to {path}: {error.strerror}. Choose another path."
+        ) from None
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            if not lock_file.stat().st_size:  # filelock removes only the kind that names a holder
+                lock_file.unlink()
+        lock.release()
 
 
 def is_closed_pipe(error: OSError) -> bool:

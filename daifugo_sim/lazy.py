@@ -4,13 +4,9 @@ import ast
 import functools
 import importlib
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-
-IMPORTED_AT = time.time()
-"""When the package was imported, which may be long before the rest of it is."""
 
 
 def lazy_names(package: str) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:

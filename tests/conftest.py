@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from daifugo_sim import InputError, cli
-from daifugo_sim.jit import tiers
+from daifugo_sim.jit import cache, tiers
 from daifugo_sim.players.quick import HELPERS
 
 tiers.seconds_left = 0  # so that the clock does not decide which code is tested
@@ -26,6 +26,18 @@ def pytest_sessionstart():
     providers = sys.modules.get("hypothesis.internal.conjecture.providers")  # old ones lack it
     if providers and settings().derandomize:
         providers.is_local_module_file = lambda path: False
+
+
+@pytest.fixture(autouse=True, scope="session")
+def every_kernel_can_be_kept():
+    """One that calls a unit cannot, and would compile in every process. Make it a unit too."""
+    save = cache.DiskCache.save_overload
+
+    def checked(self, signature, compiled):
+        assert not compiled.library.has_dynamic_globals, compiled.fndesc.qualname
+        save(self, signature, compiled)
+
+    cache.DiskCache.save_overload = checked
 
 
 collect_ignore = [] if sys.version_info < (3, 15) else ["env/test_agents.py"]

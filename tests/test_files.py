@@ -1,10 +1,13 @@
 """Files on other systems. Windows is played by the errors that it is documented to raise."""
 
 import contextlib
+import csv
 import errno
 import io
 import os
+import shlex
 import stat
+import subprocess
 import sys
 from pathlib import Path
 
@@ -119,16 +122,43 @@ def test_line_endings_leave_the_sources_as_they_are(monkeypatch):
     assert cache._read_sources() == before
 
 
-@pytest.mark.parametrize("format_", ["csv", "table"])
-def test_names_that_the_console_lacks_are_kept_or_explained(daifugo, monkeypatch, format_):
+@pytest.mark.parametrize("encoding", ["cp1252", "cp932"])
+def test_csv_is_utf_8_whatever_the_console(daifugo, monkeypatch, encoding):
     Path("m.py").write_text("import daifugo_sim as ds\n太郎 = 花子 = ds.greedy", "utf-8")
-    console = io.TextIOWrapper(io.BytesIO(), "cp1252", "replace")
+    console = io.TextIOWrapper(io.BytesIO(), encoding, "replace")
     with monkeypatch.context() as windows:
         windows.setattr(sys, "stdout", console)
-        ran = daifugo(
-            f"simulate m.py:太郎 m.py:花子 greedy greedy -n 4 --seed 1 --format {format_}"
-        )
-    assert "encoding, cp1252, lacks some characters" in ran.err
-    if format_ == "csv":
-        names = [line.split(",")[1] for line in console.buffer.getvalue().decode().splitlines()]
-        assert names[1:3] == ["m.py:太郎", "m.py:花子"]
+        ran = daifugo("simulate m.py:太郎 m.py:花子 greedy greedy -n 4 --seed 1 --format csv")
+    names = [line.split(",")[1] for line in console.buffer.getvalue().decode().splitlines()]
+    assert (names[1:3], ran.err) == (["m.py:太郎", "m.py:花子"], "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its files cannot have such names")
+def test_a_control_character_in_a_name_stays_text(daifugo):
+    file = "a\r=1\x1b[2J\n'.py"
+    Path(file).write_text("from daifugo_sim import greedy\ndef lazy(view, moves):\n    return 0")
+    ran = daifugo(shlex.join(["simulate", f"{file}:greedy", *LINEUP[1:], "-n4", "--format=csv"]))
+    assert list(csv.reader(io.StringIO(ran.out)))[1][1] == r"a\r=1\x1b[2J\n'.py:greedy"
+    ran = daifugo(shlex.join(["simulate", f"{file}:lazy", *LINEUP[1:], "--seed=1"]))
+    assert ran.err.replace("\n", "").isprintable()
+    pasted = ran.err.splitlines()[-1].replace("daifugo replay", "printf '%s\\0'")
+    assert (
+        subprocess.check_output(["bash", "-c", pasted]).split(b"\0")[0].decode() == f"{file}:lazy"
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no flock")
+@pytest.mark.filterwarnings("ignore:flock not supported")
+@pytest.mark.parametrize(("flag", "lock"), [("--out", "run/_lock"), ("--record", ".run.lock")])
+def test_with_no_flock_a_lock_from_another_node_is_named(daifugo, monkeypatch, flag, lock):
+    def no_flock(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr("fcntl.flock", no_flock)
+    line = f"{PLAY} -n 4 {flag} run"
+    assert daifugo(line).status == 0
+    Path(lock).write_text("4242\nnode17\n")
+    ran = daifugo(line)
+    assert (ran.status, "process 4242 on node17" in ran.err) == (2, True)
+    os.remove(ran.err.partition("delete ")[2].partition(". If")[0])
+    assert (daifugo(line).status, os.path.exists(lock)) == (0, False)

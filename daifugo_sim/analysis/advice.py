@@ -21,13 +21,14 @@ from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.knowledge import gift_view_from, view_from
 from daifugo_sim.game.narration import headline, table_line
 from daifugo_sim.game.positions import Trick
-from daifugo_sim.jit.ahead import usable_cores
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
+from daifugo_sim.notation.starts import places_from
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.players.view import View, seen_by
 from daifugo_sim.records.reading import Source
+from daifugo_sim.resources import usable_cores
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -130,6 +131,7 @@ def advise(
     seat: int | None = None,
     seats: str = "balanced",
     hands: int = 5,
+    titles: Sequence[str | int] | None = None,
 ) -> Advice:
     """The expected points for the hand of each legal move or gift, from what its seat knows.
 
@@ -139,7 +141,8 @@ def advise(
     Or else describe the position from seat 0: `hand`, `table` and `revolution` as for `moves`, the
     seat that made the last play, the cards `seen` to be played, the `counts` of the seats from 1
     on, and `direction` and `barred` as for `Game.from_position`. For a gift, give only the `hand`
-    and the cards of it that were just `received`. The moves share the `playouts`.
+    and the cards of it that were just `received`. Either way, `titles` has each seat's title from
+    the hand before, by name or from 0 for the Millionaire. The moves share the `playouts`.
     """
     setup, played = setup_from(seed, rules, 1, "fixed"), None
     playouts = whole_number("playouts", playouts, 1, MAX_PLAYOUTS)
@@ -148,13 +151,14 @@ def advise(
     if hand is not None and (source, match, at, seat) == (None,) * 4:
         if received and is_in_play:
             raise InputError("A gift comes before any play, so --received takes only --hand.")
+        places = None if titles is None else places_from(titles, setup.players)
         course, view, assumed = (
-            gift_view_from(setup, hand, received)
+            gift_view_from(setup, hand, received, places)
             if received
-            else view_from(setup, hand, trick, seen, counts)
+            else view_from(setup, hand, trick, seen, counts, places)
         )
-        notes = [f"Assumed: {'; '.join(assumed)}."]
-    elif source is not None and not (hand is not None or is_in_play or received):
+        notes = [f"Assumed: {'; '.join(assumed)}."] * bool(assumed)
+    elif source is not None and not (hand is not None or is_in_play or received or titles):
         if at is None and not isinstance(source, Game | dict):  # which may stop in mid-hand
             raise InputError("A match needs a turn, such as --at 2:17. For cards, use --hand.")
         if isinstance(source, list | tuple):

@@ -47,8 +47,8 @@ class Answer(pd.DataFrame):
         programs: pd.DataFrame | None = None,
     ) -> None:
         terms = [played, f"seed {setup.seed}", f"{setup.rules} rules"]
-        if not setup.balanced:
-            terms.append("fixed seats")
+        if setup.seats != "balanced":
+            terms.append(f"{setup.seats} seats")
         if setup.hands != 5:
             terms.append(count(setup.hands, "hand"))
         self.seed, self.partial, self.programs = setup.seed, partial, programs

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.game.narration import printable
+from daifugo_sim.notation.commands import printable
 
 
 def count(number: int, noun: str) -> str:

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from daifugo_sim.analysis.moments import block_size
 from daifugo_sim.batch import scores
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.core import outcome
@@ -24,7 +23,7 @@ def seat_columns(chunk: Chunk, setup: Setup, number_type: type) -> Columns:
     """Who sat where in which match."""
     number: NDArray[Any] = np.arange(chunk.first, chunk.stop, dtype=number_type)[:, None, None]
     players = np.arange(chunk.players, dtype=np.int8)
-    columns = {"match": number, "block": number // block_size(setup)}
+    columns = {"match": number, "block": number // setup.block_size}
     return columns | {
         "player": players,
         "strategy": players,
@@ -76,6 +75,13 @@ def rows_of(
         at += len(chunk.seatings)
     flat = {name: array.ravel() for name, array in whole.items()}
     return pd.DataFrame(labelled(flat, names), copy=False)
+
+
+def bytes_a_match(chunk: Chunk, setup: Setup, columns_of: Callable[[Chunk], Columns]) -> int:
+    """How much memory such a table takes."""
+    one = chunk.cut(chunk.first, chunk.first + 1)
+    arrays = (seat_columns(one, setup, np.int32) | columns_of(one)).values()
+    return sum(each.nbytes for each in np.broadcast_arrays(*arrays))
 
 
 def _pieces(chunk: Chunk, setup: Setup) -> list[Chunk]:

@@ -62,11 +62,6 @@ def _sum_blocks(
             sums[4, cell] += m[cell] * m[cell]
 
 
-def block_size(setup: Setup) -> int:
-    """How many consecutive matches share their deals, and so count as one observation."""
-    return setup.players if setup.balanced else 1
-
-
 @dataclasses.dataclass(frozen=True)
 class Moments:
     """For each cell of an array, sums over blocks of an amount x and a number of trials m.
@@ -81,7 +76,7 @@ class Moments:
         cls, amounts: NDArray[Any], setup: Setup, trials: NDArray[Any] | None = None
     ) -> "Moments":
         """The sums for a chunk's matches, a row each. Without `trials`, a match is one trial."""
-        return cls.in_blocks(amounts, block_size(setup), trials)
+        return cls.in_blocks(amounts, setup.block_size, trials)
 
     @classmethod
     def in_blocks(

@@ -21,6 +21,7 @@ from daifugo_sim.core.setup import Setup
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import PathLike
 from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.resources import check_room
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -98,15 +99,21 @@ class Results:
         """One row for each player: the rows of `daifugo simulate`."""
         return self._summary().summary()
 
+    def _rows(self, table: str, columns_of: Callable[[Chunk], frames.Columns]) -> pd.DataFrame:
+        each = frames.bytes_a_match(next(iter(self._chunks())), self._setup, columns_of)
+        fix = "Use ds.report, or query the files of a saved run (out=) with DuckDB or polars."
+        check_room(f"The table of {table} for {self._played:,} matches", each * self._played, fix)
+        return frames.rows_of([*self._chunks()], self._names, self._setup, columns_of)
+
     @functools.cached_property
     def matches(self) -> pd.DataFrame:
         """One row for each player in each match."""
-        return frames.rows_of([*self._chunks()], self._names, self._setup, frames.match_columns)
+        return self._rows("matches", frames.match_columns)
 
     @functools.cached_property
     def hands(self) -> pd.DataFrame:
         """One row for each player in each hand."""
-        return frames.rows_of([*self._chunks()], self._names, self._setup, frames.hand_columns)
+        return self._rows("hands", frames.hand_columns)
 
     def _played_again(self, table: str) -> pd.DataFrame:
         from daifugo_sim.analysis.traces.replaying import table_of
@@ -141,8 +148,8 @@ def load(
 ) -> Results:
     """The results in a folder that `simulate` or `export` wrote, finished or not, less any damage.
 
-    Only `deals` and `turns` need the strategies: `players`, or else those that the run names.
-    `trust_code` lets them play where there is no telling whether they are still the same.
+    Only `deals` and `turns` need the strategies. Give them as `players`, unless all are built-ins.
+    `trust_code` lets them play although a value that one reads has changed.
     """
     from daifugo_sim.batch.saved.folder import SavedRun
 

@@ -26,11 +26,10 @@ from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.resources import check_room
 
 if TYPE_CHECKING:
     from daifugo_sim.batch.saved.writer import RunWriter
-
-_MAX_KEPT_HANDS = 2 * 10**9  # 16 GB
 
 
 class _Played(NamedTuple):
@@ -46,6 +45,7 @@ class _Job:
     rows: bool
     records: bool
     table: Kind | None
+    version: int  # of the folder that its table goes to
 
     def __call__(self, first: int, stop: int) -> _Played:
         if not (self.records or self.table):
@@ -54,7 +54,7 @@ class _Job:
         if self.table:
             from daifugo_sim.analysis.traces.parts import PartWriter
 
-            part = PartWriter(self.table, self.plan)
+            part = PartWriter(self.table, self.plan, self.version)
         for chunk, logs in play_logged(self.plan, first, stop):
             chunks.append(chunk)
             if self.records:
@@ -153,7 +153,7 @@ def simulate(
     With `precision`, play until every win rate is known to within that much; `matches` is then
     only a cap. `out` is a folder in which to save the run, or from which to resume it. `record`
     is a file for every turn of every match. With `keep=False`, the results hold only sums.
-    `trust_code` resumes where there is no telling whether a strategy is still the same.
+    `trust_code` resumes although a strategy reads other values now, or no seed fixes its play.
     `timeout` is the seconds that a `program` may take to connect, or over one decision.
 
     Player 0 is `dealt` these cards in the first hand: all of them, or some and then `...`. With a
@@ -161,7 +161,7 @@ def simulate(
     """
     [plan] = with_host([plan_for(players, seed, rules, hands, seats, dealt, title)], timeout)
     how = threads, scheduler, progress, trust_code
-    return _run(plan, seed, matches, precision, out, record, None, keep, *how)
+    return _run(plan, seed, seats, matches, precision, out, record, None, keep, *how)
 
 
 def export(
@@ -173,7 +173,7 @@ def export(
     seed: int | None = None,
     rules: RulesLike = None,
     hands: int = 5,
-    seats: str = "balanced",
+    seats: str | None = None,
     precision: float | None = None,
     record: PathLike | None = None,
     threads: int | None = None,
@@ -187,16 +187,19 @@ def export(
     """Simulate, and write a table of `deals`, `turns` or `decisions` to the folder `out`.
 
     The folder is a saved run whose Parquet files hold that table. The results hold only sums.
+    By default the `seats` are those of the run that is there, or else `shuffled`, so that no two
+    matches share a deal.
     """
-    kind = KINDS[one_of("table", table, KINDS)]
-    [plan] = with_host([plan_for(players, seed, rules, hands, seats, dealt, title)], timeout)
+    kind, seating = KINDS[one_of("table", table, KINDS)], "shuffled" if seats is None else seats
+    [plan] = with_host([plan_for(players, seed, rules, hands, seating, dealt, title)], timeout)
     how = threads, scheduler, progress, trust_code
-    return _run(plan, seed, matches, precision, expanded(out), record, kind, False, *how)
+    return _run(plan, seed, seats, matches, precision, expanded(out), record, kind, False, *how)
 
 
 def _run(
     plan: Plan,
     seed: int | None,
+    seats: str | None,
     matches: Count | None,
     precision: float | None,
     out: PathLike | None,
@@ -213,8 +216,9 @@ def _run(
         precision = positive_number("precision", precision, 1)
         cap = cap_for(matches, precision)
         most = int(min(cap, max(precision, 1e-9) ** -2))
-    if keep and most * plan.setup.hands > _MAX_KEPT_HANDS:
-        raise InputError(f"Keeping {most:,} matches would take over 16 GB. Pass keep=False.")
+    if keep:
+        kept_bytes = most * (4 + 8 * plan.setup.hands)  # a seating, and each hand's outcome
+        check_room(f"Keeping {most:,} matches", kept_bytes, "Pass keep=False.")
     _check_paths(out, record)
     collector = _Collector([] if keep else None, precision)
 
@@ -225,15 +229,19 @@ def _run(
         if out is not None:
             from daifugo_sim.batch.saved.writer import RunWriter
 
-            writer = RunWriter(out, plan, seed is None, trust_code, table.name if table else None)
+            open_terms = ["seed"] * (seed is None) + ["seats"] * (seats is None)
+            writer = RunWriter(
+                out, plan, runner, open_terms, trust_code, table.name if table else None
+            )
             collector.saved = files.enter_context(writer)
             plan = collector.saved.plan
         announce(plan.setup, seed)
-        job = _Job(plan, keep or out is not None, record is not None, table)
+        version = collector.saved.version if collector.saved else 0
+        job = _Job(plan, keep or out is not None, record is not None, table, version)
         origin = None
         if keep:  # the players are hashed now, before play can change what they read
             entries = [*map(entry_of, plan.players)]
-            origin = Origin(entries, plan.strategies, trust_code, True, threads, progress)
+            origin = Origin(entries, plan.strategies, trust_code, threads, progress)
         chunks = _chunks(runner, job, collector.saved, cap, looks=precision is not None)
         runner.add_up(chunks, collector.add, cap, collector.needed if precision else None)
         if collector.saved:

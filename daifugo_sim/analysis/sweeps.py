@@ -22,6 +22,7 @@ from daifugo_sim.core.rules import HOUSE_RULES, Rules
 from daifugo_sim.errors import Count
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
+from daifugo_sim.players.evaluator.weights import shared_by
 from daifugo_sim.players.lookup import StrategyLike
 
 if TYPE_CHECKING:
@@ -160,6 +161,7 @@ def sweep(
     base = plan_for(players, seed, rules, hands, "balanced")
     vary = ["no-exchange"] if vary == HOUSE_RULES and base.setup.rules.uecda else vary
     setup, sets = base.setup, variations(base.setup.rules, vary)
+    setup = setup._replace(weights=shared_by(sets))
     plans = [Plan(base.strategies, setup._replace(rules=each)) for each in sets]
     cap, total = match_count(matches), Total[list[list[Moments]]]()
     with Runner(plans, threads, scheduler, progress) as runner:
@@ -180,6 +182,8 @@ def sweep(
     notes = [_KEY] if answer._codes else []
     if len(sets) == 1:
         notes = ["The rules have that already. To try without an option, use --vary NAME=off."]
+    if plans[0].has_other_weights:
+        notes.append("expert has weights=general in every row, so that only the rules change.")
     answer._about(setup, played, runner.interrupted, *notes)
     answer.notes[0] = answer.notes[0].replace(", standard rules", "")
     return runner.deliver(answer)

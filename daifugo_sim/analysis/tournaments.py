@@ -24,6 +24,7 @@ from daifugo_sim.errors import Count
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.players.naming import told_apart
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -134,7 +135,7 @@ def tournament(
     `timeout` is as for `simulate`.
     """
     entrants = sorted(strategies_from(strategies, 2, 32), key=lambda strategy: strategy.name)
-    [plan] = with_host([Plan(tuple(entrants), setup_from(seed, rules, hands))], timeout)
+    [plan] = with_host([Plan(told_apart(entrants), setup_from(seed, rules, hands))], timeout)
     cap, total = match_count(matches), Total[_Sums]()
     with Runner([plan], threads, scheduler, progress) as runner:
         announce(plan.setup, seed)
@@ -143,7 +144,7 @@ def tournament(
         return runner.deliver(None)
 
     scores, half_wins = total.value
-    names = _distinct([strategy.name for strategy in entrants])
+    names = _distinct([strategy.name for strategy in plan.strategies])
     ratings = rate(half_wins / 2, plan.setup.seed).columns("rating")
     rows = pd.DataFrame({"strategy": names} | ratings | score_columns(scores, plan.setup))
     rows = rows.rename(columns={"matches": "appearances"})

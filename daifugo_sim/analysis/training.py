@@ -1,6 +1,7 @@
 """`train`: weights for `expert` at a table, from self-play."""
 
 import concurrent.futures
+import contextlib
 import logging
 import math
 import os
@@ -18,8 +19,8 @@ from daifugo_sim.batch.learning.learner import Learner
 from daifugo_sim.batch.plan import against
 from daifugo_sim.batch.runner import DEFAULT_MATCHES, Runner, match_count
 from daifugo_sim.core.setup import Setup
-from daifugo_sim.errors import Count, InputError, positive_number
-from daifugo_sim.files import PathLike, expanded, write_whole
+from daifugo_sim.errors import Count, InputError, RunError, positive_number
+from daifugo_sim.files import PathLike, expanded, only_writer, write_whole
 from daifugo_sim.notation.commands import quoted
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
@@ -46,13 +47,17 @@ class Training(Gains):
         axes.set_title("Gain in win rate, against expert")
 
 
-def _start_for(out: PathLike, setup: Setup, shipped: int | None) -> Fitted | None:
-    """The weights to begin with. A file of weights is carried on from, and any other refused."""
+def _check_name(out: PathLike) -> None:
     path = Path(expanded(out))
     if "," in os.fspath(out) or os.fspath(out).strip() in ("", *NAMES):
         raise InputError(f"{os.fspath(out)!r} cannot follow weights= in a name. Try weights.npz.")
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent}. Make it first.")
+
+
+def _start_for(out: PathLike, setup: Setup, shipped: int | None) -> Fitted | None:
+    """The weights to begin with. A file of weights is carried on from, and any other refused."""
+    path = Path(expanded(out))
     if not path.exists() or (path.is_file() and not path.stat().st_size):
         return None if shipped is None else fitted_for(shipped, setup.rules)
     if shipped is None:
@@ -66,6 +71,16 @@ def _start_for(out: PathLike, setup: Setup, shipped: int | None) -> Fitted | Non
     return fitted_for(weights, setup.rules)
 
 
+def _save(learner: Learner, out: Path) -> None:
+    try:
+        write_whole(out, to_bytes(learner.fitted))
+    except OSError as error:
+        raise RunError(
+            f"Cannot write to {out}: {error.strerror}. Any weights that were saved there are "
+            "whole. Make room, or choose another --out."
+        ) from None
+
+
 def _learn(learner: Learner, runner: Runner, out: Path, matches: float, seconds: float) -> None:
     """Step until either is spent. The file has the latest weights, whatever ends it."""
     saved = started = math.inf
@@ -76,14 +91,14 @@ def _learn(learner: Learner, runner: Runner, out: Path, matches: float, seconds:
                 now = time.monotonic()
                 started = min(started, now)  # the first step may have compiled
                 if not 0 <= now - saved < _SECONDS_BETWEEN_SAVES:
-                    write_whole(out, to_bytes(learner.fitted))
+                    _save(learner, out)
                     saved = now
                 in_time = learner.matches * seconds / max(now - started, 0.1)
                 runner.show(learner.matches, int(min(matches, in_time)))
         finally:
             pool.shutdown()
             if learner.matches:
-                write_whole(out, to_bytes(learner.fitted))
+                _save(learner, out)
 
 
 def train(
@@ -113,12 +128,16 @@ def train(
         minutes = positive_number("minutes", minutes, _MOST_MINUTES)
     seconds = 60 * (minutes or (_MINUTES if matches is None else math.inf))
     shipped = None if afresh else named("general") if drawn_tables else SHIPPED
-    start, setups, chance = _start_for(out, setup, shipped), [setup], random.Random(setup.seed)
+    setups, chance = [setup], random.Random(setup.seed)
     if drawn_tables:
         setups = [setup._replace(rules=drawn_table(chance)) for _ in range(_DRAWN_TABLES)]
     fresh, gain, learner = fresh_seed(setup), UNMEASURED, None
     before = against(expert, expert, fresh)
-    with Runner([before], threads, None, progress) as runner:
+    _check_name(out)
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(only_writer(out))
+        start = _start_for(out, setup, shipped)
+        runner = stack.enter_context(Runner([before], threads, None, progress))
         announce(setup, seed)
         learner = Learner(
             setups, DRAWN if drawn_tables else str(setup.rules), start, runner.threads

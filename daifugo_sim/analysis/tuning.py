@@ -24,8 +24,8 @@ from daifugo_sim.notation.commands import quoted
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
+from daifugo_sim.players.naming import typed_name
 from daifugo_sim.players.parameters import Handle, Value
-from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Strategy
 
 if TYPE_CHECKING:
@@ -179,7 +179,7 @@ def tune(
     if not fit.history:
         return runner.deliver(None)
 
-    name = Player(fit.best, setup.rules).typed_name or fit.best.name
+    name = typed_name(fit.best) or fit.best.name
     labels = {"strategy": name, "field": [rival.name for rival in rivals], "metric": metric}
     answer = Tuning(pd.DataFrame(labels).join(pd.DataFrame(gains)))
     answer.best, answer.history = fit.best, pd.DataFrame(fit.history)

@@ -34,7 +34,7 @@ class Answering:
         self._plan, self._tables, self._logs = plan, tables, logs
         self.run: Record = blank(kind)
         self.run.seed, self.run.first = plan.setup.seed, first
-        self.run.balanced = plan.setup.balanced
+        self.run.seat_mode = plan.setup.seat_mode
         set_terms(self.run.match, plan.setup)
 
     def play(
@@ -96,6 +96,6 @@ class Answering:
         number, seating = int(run.first + run.row), int(match.seating)
         names = plan.names_by_seat(seating, table.tolist())
         history = History.from_logs(hands, plan.setup, number, names)
-        history.course.match.scratch[:] = match.scratch
+        history.course.match.scratch[:], history.is_from_logs = match.scratch, False
         seat = read_table(match.seen.table).seat
         return history, plan.players[table[of_seat(seating, seat)]], table

@@ -28,6 +28,11 @@ class Chunk(NamedTuple):
             first=first, seatings=self.seatings[rows], outcomes=self.outcomes[rows]
         )
 
+    def first_difference(self, other: "Chunk") -> int | None:
+        """The number of the first match that goes otherwise in another play of the same ones."""
+        differs = (self.outcomes != other.outcomes).any(axis=1) | (self.seatings != other.seatings)
+        return self.first + int(differs.argmax()) if differs.any() else None
+
     def points_for(self, places: NDArray[Any]) -> NDArray[Any]:
         """What these places in a hand are worth."""
         return np.asarray(self.players - 1 + self.last_points - places)

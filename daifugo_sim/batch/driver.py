@@ -131,7 +131,7 @@ def _play_in_lanes(
     plan: Plan, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
 ) -> None:
     room, setup = blank(ROOM), plan.setup
-    room.seed, room.first, room.balanced = setup.seed, chunk.first, setup.balanced
+    room.seed, room.first, room.seat_mode = setup.seed, chunk.first, setup.seat_mode
     set_terms(room["lanes"]["match"], setup)
     lineups, cause = plan.entries[tables], None  # a compile error is no failure in play
     play = _unit(loop, setup).ready()  # first, since another process may be at the other parts
@@ -167,4 +167,6 @@ def _play_one_by_one(
 
 
 def _how_to_replay(plan: Plan, number: int, table: NDArray[np.int64]) -> str:
+    if plan.has_other_weights:  # a replay would be another match
+        return ""
     return f"\nTo see it again:\n  {plan.command('replay', table.tolist(), match=number)}"

@@ -118,7 +118,7 @@ def play_forks(
             continue
         else:
             if not seen.hand_number:
-                start_match(match, run.seed, run.first + run.row, run.balanced, rules.players)
+                start_match(match, run.seed, run.first + run.row, run.seat_mode, rules.players)
                 seat_players(run.seated, lineups[0], match.seating)
             deal_next(match, rules)
             run.place = -1

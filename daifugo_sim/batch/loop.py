@@ -18,7 +18,7 @@ from daifugo_sim.core.state import MATCH, OFFER, read_table, record_type
 from daifugo_sim.jit.compiling import kernel
 
 RUN_FIELDS: dict[str, Any] = {
-    **dict.fromkeys(("seed", "first", "balanced"), np.int64),
+    **dict.fromkeys(("seed", "first", "seat_mode"), np.int64),
     "row": np.int64,  # matches finished
     "waiting": np.int64,  # whether an outside player has been asked
     "seated": SEATED,
@@ -54,7 +54,7 @@ def play_matches(
     while run.row < len(outcomes):
         if not run.waiting:
             if seen.hand_number % seen.hand_count == 0:
-                start_match(match, run.seed, run.first + run.row, run.balanced, players)
+                start_match(match, run.seed, run.first + run.row, run.seat_mode, players)
                 seat_players(run.seated, lineups[run.row // players % len(lineups)], match.seating)
             deal_next(match, seen.rules)
         status = play_on(match, run.seated, run.offer)

@@ -23,6 +23,7 @@ from daifugo_sim.notation.setup import flags_of, setup_from, with_start
 from daifugo_sim.notation.starts import terms_of
 from daifugo_sim.players.definition import IN_THE_ENGINE
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
+from daifugo_sim.players.naming import expression, told_apart, typed_name
 from daifugo_sim.players.parameters import Handle
 from daifugo_sim.players.player import Callees, Player
 from daifugo_sim.players.strategy import Strategy
@@ -106,6 +107,11 @@ class Plan:
         return _BATCHED_BLOCKS * self.setup.players if has_batches and not is_alone else 0
 
     @property
+    def has_other_weights(self) -> bool:
+        """Whether the setup gives a player other weights than it would have in a run by itself."""
+        return bool(self.setup.weights) and any(each.uses_shipped_weights for each in self.players)
+
+    @property
     def field(self) -> str:
         """Player 0's rivals by name, or the one name that they share."""
         names = [each.name for each in self.strategies[1:]]
@@ -121,15 +127,15 @@ class Plan:
 
     def command(self, name: str, table: Sequence[int], **terms: int | str) -> str:
         """What to type to ask about these players' match. It is Python if they have no names."""
-        players, setup = [self.players[each] for each in table], self.setup
-        names, terms = [player.typed_name for player in players], {"seed": setup.seed} | terms
+        players, setup = [self.strategies[each] for each in table], self.setup
+        names, terms = [*map(typed_name, players)], {"seed": setup.seed} | terms
         if None not in names:
             flags = [word for key, value in terms.items() for word in (f"--{key}", str(value))]
             return command_line([name, *map(str, names), *flags, *flags_of(setup)])
         terms |= {"seats": setup.seats, "hands": setup.hands, "rules": str(setup.rules)}
         terms |= terms_of(setup.start, setup.players)
         keywords = ", ".join(f"{key}={value!r}" for key, value in terms.items())
-        return f"ds.{name}([{', '.join(player.expression for player in players)}], {keywords})"
+        return f"ds.{name}([{', '.join(map(expression, players))}], {keywords})"
 
 
 def plan_for(
@@ -142,7 +148,7 @@ def plan_for(
     title: str | int | None = None,
 ) -> Plan:
     """The plan for a user's line-up, whose length is the size of the table."""
-    strategies = strategies_from(players, 3, MAX_SEATS)
+    strategies = told_apart(strategies_from(players, 3, MAX_SEATS))
     setup = setup_from(seed, rules, hands, seats, len(strategies))
     return Plan(strategies, with_start(setup, dealt, title))
 
@@ -184,7 +190,8 @@ def duel_for(
     """A's plan and B's, as player 0 against the same field on the same deals."""
     rivals, table = rivals_for(field, rules)
     setup = setup_from(seed, table, hands)
-    return [Plan((get_strategy(each), *rivals), setup) for each in (a, b)]
+    named = told_apart([get_strategy(a), get_strategy(b), *rivals])
+    return [Plan((each, *named[2:]), setup) for each in named[:2]]
 
 
 def rivals_for(

@@ -1,10 +1,12 @@
 """Writing a run's match records to a file."""
 
+import contextlib
 import logging
 import os
+from typing import Any
 
 from daifugo_sim.errors import InputError, RunError
-from daifugo_sim.files import PathLike, claim, expanded, is_closed_pipe
+from daifugo_sim.files import PathLike, expanded, is_closed_pipe, only_writer
 
 
 class RecordFile:
@@ -18,21 +20,20 @@ class RecordFile:
         self._path = path = expanded(path)
         if self._path.endswith(".gz"):
             raise InputError(f"Records are written as plain text. Name the file {self._path[:-3]}.")
-        self._is_new = not os.path.lexists(path)
-        self._is_regular = self._is_new or os.path.isfile(path)
-        try:
-            self._file = open(path, "a+b" if self._is_regular else "wb", buffering=0)  # noqa: SIM115
-        except OSError as error:
-            raise InputError(
-                f"Cannot write records to {self._path}: {error.strerror}. Choose another path."
-            ) from None
-        if self._is_regular and not claim(self._file.fileno()):
-            self._file.close()
-            raise InputError(f"Another run is writing to {path}. Stop it, or choose another path.")
-        self._length = 0
-        if self._is_regular and not repeatable and os.path.getsize(path):
-            self._file.close()
-            raise self._taken()
+        self._is_regular, self._length = os.path.isfile(path) or not os.path.lexists(path), 0
+        with contextlib.ExitStack() as held:
+            if self._is_regular:
+                held.enter_context(only_writer(path))
+            self._is_new, mode = not os.path.lexists(path), "a+b" if self._is_regular else "wb"
+            try:
+                self._file: Any = held.enter_context(open(path, mode, buffering=0))
+            except OSError as error:
+                raise InputError(
+                    f"Cannot write records to {self._path}: {error.strerror}. Choose another path."
+                ) from None
+            if self._is_regular and not repeatable and os.path.getsize(path):
+                raise self._taken()
+            self._held = held.pop_all()
 
     def _taken(self) -> InputError:
         return InputError(f"{self._path} holds other results. Delete it, or choose another path.")
@@ -58,10 +59,11 @@ class RecordFile:
 
     def close(self) -> None:
         """Close the file, and leave no empty one behind."""
-        size = os.fstat(self._file.fileno()).st_size if self._is_regular else 0
-        self._file.close()
-        if self._is_new and not size:
-            os.unlink(self._path)
-        elif size > self._length > 0:
+        with self._held:
+            size = os.fstat(self._file.fileno()).st_size if self._is_regular else 0
+            self._file.close()
+            if self._is_new and not size:
+                os.unlink(self._path)
+        if size > self._length > 0:
             message = "%s already held more matches of this run, and they are kept."
             logging.getLogger("daifugo_sim").warning(message, self._path)

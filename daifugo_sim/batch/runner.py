@@ -19,9 +19,9 @@ from daifugo_sim.batch.pools import Job, Pending, Pool, Threads
 from daifugo_sim.batch.progress import progress_bar
 from daifugo_sim.core.setup import MAX_MATCHES
 from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
-from daifugo_sim.jit.ahead import usable_cores
 from daifugo_sim.players.growth import watching
 from daifugo_sim.players.player import CALLEES
+from daifugo_sim.resources import usable_cores
 
 T = TypeVar("T")
 

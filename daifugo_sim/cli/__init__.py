@@ -32,6 +32,7 @@ from daifugo_sim.cli import (
     verify,
 )
 from daifugo_sim.cli.watchdog import exit_on_second_interrupt
+from daifugo_sim.notation.commands import printable
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -74,15 +75,20 @@ for _modules in _GROUPS.values():
         daifugo.add_command(_module.command)
 
 
+def _as_text(message: str) -> str:
+    """A message may quote a user's names and files."""
+    return "\n".join(map(printable, message.split("\n")))
+
+
 class _Notices(logging.Handler):
     """Writes to standard error as it is now, which a progress bar may have taken over."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr, flush=True)
+        print(_as_text(record.getMessage()), file=sys.stderr, flush=True)
 
 
 def _fail(message: object, status: int) -> int:
-    click.echo(f"Error: {message}", err=True)
+    click.echo(_as_text(f"Error: {message}"), err=True)
     return status
 
 
@@ -120,7 +126,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop is a Ctrl-C
     exit_on_second_interrupt(INTERRUPTED)
     for stream in (sys.stdout, sys.stderr):
-        getattr(stream, "reconfigure", dict)(errors="replace")
+        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
     status = run()
     if status == INTERRUPTED:  # a normal exit would wait for a strategy that never returns
         sys.stderr.flush()

@@ -29,6 +29,12 @@ def _numbers(context: click.Context, option: click.Parameter, text: str | None) 
     help="They passed on an earlier play.",
 )
 @click.option("--received", default="", metavar="CARDS", help="The tribute in --hand, for a gift.")
+@click.option(
+    "--titles",
+    callback=lambda _, __, text: None if text is None else text.replace(",", " ").split(),
+    metavar="T,T,T,T",
+    help="Each seat's title from the hand before, yours first: M,R,P,B or 0,1,2,3.",
+)
 @options.match
 @click.option(
     "--at",
@@ -36,7 +42,7 @@ def _numbers(context: click.Context, option: click.Parameter, text: str | None) 
     help="The turn of that match, as replay numbers it. 0 is the exchange.",
 )
 @click.option("--seat", type=int, metavar="SEAT", help="In the exchange, whose gift is meant.")
-@options.seats
+@options.seats()
 @options.hands
 @options.implied_passes
 @click.option(

@@ -17,6 +17,7 @@ from daifugo_sim.cli import options, output
 @click.option(
     "--out", required=True, metavar="PATH", help="The folder to write, or to resume from."
 )
+@options.seats(None)
 @options.simulation
 def command(players: tuple[str, ...], format_: str, plot: str | None, **arguments: Any) -> None:
     """Write every deal, turn or decision to Parquet.

@@ -50,6 +50,18 @@ def matches(default: str) -> Decorator:
     )
 
 
+def seats(default: str | None = "balanced") -> Decorator:
+    """`--seats`. With no default, a run is shuffled unless it resumes one that was not."""
+    return click.option(
+        "--seats",
+        default=default,
+        metavar="HOW",
+        help="balanced rotates the players through the same deals. shuffled and fixed deal each "
+        "match anew, and draw its seats or keep the order typed.  "
+        f"[default: {default or 'shuffled'}]",
+    )
+
+
 _RULE_HELP = (
     f"Repeatable. A named table ({', '.join(sorted(NAMED_TABLES))}, uecda), or an option that "
     f"daifugo rules explains: {', '.join(name for name in OPTIONS if name != 'uecda')}."
@@ -64,13 +76,6 @@ rules = click.option(
     help="\b\n" + textwrap.fill(_RULE_HELP, 44, break_on_hyphens=False),
 )
 hands = click.option("--hands", default=5, show_default=True, metavar="N", help="Hands in a match.")
-seats = click.option(
-    "--seats",
-    default="balanced",
-    show_default=True,
-    metavar="balanced|fixed",
-    help="Rotate the players through the same deals, or keep the order typed.",
-)
 timeout = click.option(
     "--timeout",
     default=60.0,
@@ -123,7 +128,6 @@ field = click.option(
 )
 simulation = together(
     matches("100000"),
-    seats,
     start,
     click.option(
         "--precision",
@@ -134,7 +138,7 @@ simulation = together(
     click.option(
         "--trust-code",
         is_flag=True,
-        help="Resume even if a strategy cannot be told to be the same.",
+        help="Resume although a strategy reads other values, or no seed fixes its play.",
     ),
     click.option(
         "--record", metavar="FILE", help="Write every turn of every match, as JSON Lines."

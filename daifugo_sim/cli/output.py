@@ -1,6 +1,5 @@
 """Printing an answer as a table, CSV or JSON."""
 
-import functools
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -10,6 +9,7 @@ import click
 
 import daifugo_sim as ds
 from daifugo_sim.files import is_closed_pipe
+from daifugo_sim.notation.commands import printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,29 +20,10 @@ if TYPE_CHECKING:
 _NARROWEST_LABEL = 12
 
 
-def _fits_the_output(text: str) -> bool:
+def echo(text: str) -> None:
+    """Print, and end quietly if nobody is reading any more."""
     try:
-        text.encode(getattr(sys.stdout, "encoding", None) or "utf-8")
-    except UnicodeEncodeError:
-        return False
-    return True
-
-
-@functools.cache
-def _explain_encoding(encoding: str, outcome: str) -> None:
-    fix = "Set PYTHONIOENCODING=utf-8 to have all output in UTF-8."
-    click.echo(
-        f"The output's encoding, {encoding}, lacks some characters, so {outcome}. {fix}", err=True
-    )
-
-
-def echo(text: str, is_data: bool = False) -> None:
-    """Print, and end quietly if nobody is reading any more. Data loses no character."""
-    is_lossy = not _fits_the_output(text)
-    if is_lossy:
-        _explain_encoding(sys.stdout.encoding, "this is in UTF-8" if is_data else "they show as ?")
-    try:
-        click.echo(text.encode(errors="backslashreplace") if is_lossy and is_data else text)
+        click.echo(text)
     except OSError as error:
         if not is_closed_pipe(error):
             raise
@@ -63,7 +44,6 @@ def _table(section: "Section", room: int) -> "Table":
     from rich.text import Text
 
     from daifugo_sim.analysis.formatting import folded
-    from daifugo_sim.game.narration import printable
 
     columns = {heading: [*map(printable, cells)] for heading, cells in section.columns.items()}
     widths = {heading: _widest([heading, *cells]) for heading, cells in columns.items()}
@@ -85,8 +65,6 @@ def echo_tables(sections: Iterable["Section"], notes: Sequence[str] = ()) -> Non
     from rich.console import Console
     from rich.text import Text
 
-    from daifugo_sim.game.narration import printable
-
     console = Console(highlight=False)
     room, console.width = console.width, 10_000  # or rich would cut numbers short to fit
     with console.capture() as capture:
@@ -102,16 +80,18 @@ def echo_tables(sections: Iterable["Section"], notes: Sequence[str] = ()) -> Non
 
 
 def _as_text(cell: Any) -> Any:
-    """Keep a spreadsheet from running a name as a formula."""
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula else cell
+    """Keep a terminal from obeying a name, and a spreadsheet from running it as a formula."""
+    if not isinstance(cell, str):
+        return cell
+    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)
 
 
 def echo_rows(rows: "pd.DataFrame", format_: str) -> None:
     """Print rows for programs."""
     if format_ == "csv":
+        getattr(sys.stdout, "reconfigure", dict)(encoding="utf-8", errors="backslashreplace")
         text = rows.map(_as_text).to_csv(index=False, lineterminator="\n")
-        echo(text.removesuffix("\n"), is_data=True)
+        echo(text.removesuffix("\n"))
     else:
         records = rows.astype(object).where(rows.notna(), None).to_dict("records")
         echo("[\n" + ",\n".join(f"  {json.dumps(record)}" for record in records) + "\n]")
@@ -144,7 +124,7 @@ def show(
         rows = answer.summary()
         echo_rows(rows.assign(partial=True) if answer.partial else rows, format_)
         for note in answer.notes[0 if answer.partial else 1 :]:
-            click.echo(note, err=True)
+            click.echo(printable(note), err=True)
     if plot is not None:
         answer.plot(plot)
     if interruption:

@@ -11,7 +11,7 @@ from daifugo_sim.cli import options, output
 @click.argument("source", nargs=-1, metavar="A B C [D E F] | FILE")
 @options.seed
 @options.match
-@options.seats
+@options.seats()
 @options.rules
 @options.hands
 @options.start

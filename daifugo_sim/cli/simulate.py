@@ -10,6 +10,7 @@ from daifugo_sim.cli import options, output
 @click.command("simulate")
 @click.argument("players", nargs=-1, metavar="A B C [D E F]")
 @click.option("--out", metavar="PATH", help="Save the run in this folder, or resume it from there.")
+@options.seats()
 @options.simulation
 def command(players: tuple[str, ...], format_: str, plot: str | None, **arguments: Any) -> None:
     """How often does each player win?

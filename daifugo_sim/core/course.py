@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core import match as engine
 from daifugo_sim.core.cards import Cards
-from daifugo_sim.core.dealing import NO_TITLES, smallest_trade, traders
+from daifugo_sim.core.dealing import NO_TITLES, deals_for, smallest_trade, traders
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import MAX_MOVES, Move, size
 from daifugo_sim.core.seats import MILLIONAIRE, packed_by_seat, seat_with
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.state import LOG, MATCH, Record, read_table, set_terms
+from daifugo_sim.core.streams import CHOICES, stream_for
 from daifugo_sim.core.table import Step, Table, in_play, step
 from daifugo_sim.jit.tiers import tiered
 
@@ -27,8 +28,8 @@ _PLAIN_MATCH = np.dtype(MATCH.descr)
 
 
 @tiered
-def _start_match(match: Boxed, seed: int, number: int, balanced: int) -> None:
-    engine.start_match(match[0], seed, number, balanced, match[0].seen.rules.players)
+def _start_match(match: Boxed, seed: int, number: int, seat_mode: int) -> None:
+    engine.start_match(match[0], seed, number, seat_mode, match[0].seen.rules.players)
 
 
 @tiered
@@ -130,7 +131,7 @@ class Course:
         self.finishes: dict[int, Sequence[int]] = {}  # likewise, for a hand that is drawn (U17)
         self._own(bytearray(MATCH.itemsize))
         set_terms(self.boxed, setup)
-        _start_match(self.boxed, setup.seed, number, setup.balanced)
+        _start_match(self.boxed, setup.seed, number, setup.seat_mode)
         self.plain["titles"] = titles
 
     def _own(self, memory: bytearray) -> None:
@@ -145,6 +146,13 @@ class Course:
         vars(twin).update(vars(self), earlier=list(self.earlier))
         twin._own(bytearray(self.memory))
         return twin
+
+    def reseed(self, seed: int) -> None:
+        """Take another seed's deals and random streams from here on."""
+        self.setup = setup = self.setup._replace(seed=seed)
+        self.plain["deals"] = deals_for(seed, self.number, setup.seat_mode, setup.players)
+        self.plain["choices"] = stream_for(seed, CHOICES, self.number)
+        self.plain["lots"] = packed_by_seat(self.finishes.get(self.hand_number, ()))
 
     @property
     def table(self) -> Table:

@@ -1,6 +1,7 @@
 """What comes before a hand's first turn: the seating, the deal and the lead.
 
-Under balanced seating, a block of as many matches as there are players shares its deals.
+Under balanced seating, a block of as many matches as there are players shares its deals. Under
+the other seatings, every match has its own.
 """
 
 import numpy as np
@@ -25,6 +26,7 @@ from daifugo_sim.jit.compiling import jitable
 Hands = NDArray[np.int64]
 """Each seat's cards, with none for the seats that the table lacks."""
 
+FIXED, BALANCED, SHUFFLED = range(3)  # the seat modes
 NO_TITLES = -1
 AS_TYPED = 0x543210  # the seating with player n in seat n
 
@@ -45,19 +47,25 @@ def shuffled(stream: int, players: int) -> int:
 
 
 @jitable
-def seating_for(seed: int, number: int, balanced: int, players: int) -> int:
+def block_of(number: int, seat_mode: int, players: int) -> int:
+    """The number of a match's block, which has one set of deals and one order of the players."""
+    return number // players if seat_mode == BALANCED else number
+
+
+@jitable
+def seating_for(seed: int, number: int, seat_mode: int, players: int) -> int:
     """Who sits where in a match: as typed, or a rotation of its block's shuffled order."""
     every_seat = (1 << 4 * players) - 1
-    if not balanced:
+    if seat_mode == FIXED:
         return AS_TYPED & every_seat
-    order = shuffled(stream_for(seed, SEATINGS, number // players), players)
+    order = shuffled(stream_for(seed, SEATINGS, block_of(number, seat_mode, players)), players)
     return (order | order << 4 * players) >> 4 * (number % players) & every_seat
 
 
 @jitable
-def deals_for(seed: int, number: int, balanced: int, players: int) -> int:
+def deals_for(seed: int, number: int, seat_mode: int, players: int) -> int:
     """The stream that deals all the hands of a match."""
-    return stream_for(seed, DEALS, number // players if balanced else number)
+    return stream_for(seed, DEALS, block_of(number, seat_mode, players))
 
 
 @jitable

@@ -40,11 +40,11 @@ from daifugo_sim.jit.compiling import jitable
 
 
 @jitable
-def start_match(match: Record, seed: int, number: int, balanced: int, players: int) -> None:
+def start_match(match: Record, seed: int, number: int, seat_mode: int, players: int) -> None:
     """Begin match `number` of a seed, under the rules and length that `match.seen` has."""
     seen = match.seen
-    match.seating = seating_for(seed, number, balanced, players)
-    match.deals = deals_for(seed, number, balanced, players)
+    match.seating = seating_for(seed, number, seat_mode, players)
+    match.deals = deals_for(seed, number, seat_mode, players)
     match.choices = stream_for(seed, CHOICES, number)
     seen.hand_number, match.titles = 0, NO_TITLES
     for seat in range(players):

@@ -140,7 +140,7 @@ class Rules:
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
-            if (given := self[name]) is not option.default:
+            if (given := self[name]) is not option.default and not isinstance(given, Usual):
                 value, field = option.values.read(given), name.replace("-", "_")
                 if value is None and isinstance(option.values, Switch):
                     raise TypeError(f"{field} must be True or False, not {given!r}.")

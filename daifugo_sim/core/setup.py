@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from daifugo_sim.core.cards import Cards
+from daifugo_sim.core.dealing import BALANCED, FIXED, SHUFFLED
 from daifugo_sim.core.masks import Masks, masks_of, points_for
 from daifugo_sim.core.rules import Rules, format_for
 
 MAX_SEED = 2**63 - 1
 MAX_MATCHES = 10**15
 MAX_HANDS = 1000
-SEATINGS = ("balanced", "fixed")
+SEATINGS = {"balanced": BALANCED, "fixed": FIXED, "shuffled": SHUFFLED}
 
 
 class Start(NamedTuple):
@@ -28,20 +29,26 @@ class Setup(NamedTuple):
     hands: int
     seats: str
     start: Start = Start()
+    weights: int = 0  # which of the package's `expert` has by default. 0 leaves it to the rules
 
     @property
     def format(self) -> int:
-        """The version of a saved run of it."""
+        """1 if its saved matches can be told as the first format told them, and else 2."""
         return 2 if any(self.start) else format_for(self.rules)
 
     @property
-    def balanced(self) -> int:
-        """Whether the matches of a block share their deals, as the engine takes it."""
-        return int(self.seats == "balanced")
+    def seat_mode(self) -> int:
+        """`seats`, as the engine takes it."""
+        return SEATINGS[self.seats]
+
+    @property
+    def block_size(self) -> int:
+        """How many consecutive matches share their deals, and so count as one observation."""
+        return self.players if self.seat_mode == BALANCED else 1
 
     @property
     def players(self) -> int:
-        """How many sit at the table, which is also how many matches make a block."""
+        """How many sit at the table."""
         return int(self.rules.players)
 
     @property

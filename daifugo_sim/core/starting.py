@@ -1,6 +1,6 @@
 """A first hand in which player 0 has chosen cards, a chosen title, or both."""
 
-from daifugo_sim.core.cards import less
+from daifugo_sim.core.cards import JOKER, JOKERS, less
 from daifugo_sim.core.dealing import NO_TITLES, Hands, shuffled
 from daifugo_sim.core.masks import Masks, deck_of, largest_hand
 from daifugo_sim.core.seats import MILLIONAIRE, of_seat, seat_with
@@ -36,8 +36,7 @@ def _titles_and_first(start: Start, seat: int, stream: int, rules: Masks) -> tup
 
 
 @jitable
-def deal_chosen(start: Start, seat: int, stream: int, rules: Masks, hands: Hands) -> int:
-    """Fill in a deal, as likely as any other that gives a seat this start. It gives the titles."""
+def _deal_the_rest(start: Start, seat: int, stream: int, rules: Masks, hands: Hands) -> int:
     titles, first = _titles_and_first(start, seat, stream, rules)
     rest = deck_of(rules) ^ start.cards
     for each in range(rules.players):
@@ -47,3 +46,18 @@ def deal_chosen(start: Start, seat: int, stream: int, rules: Masks, hands: Hands
             hand, rest = hand | card, rest ^ card
         hands[each] = less(hand, 0)
     return titles
+
+
+@jitable
+def deal_chosen(start: Start, seat: int, stream: int, rules: Masks, hands: Hands) -> int:
+    """Fill in a deal, as likely as any other that gives a seat this start. It gives the titles.
+
+    Where one joker of two is chosen, a hand with both comes up twice too often, since either could
+    be the chosen one. So half of those deals are made again.
+    """
+    while True:
+        titles = _deal_the_rest(start, seat, stream, rules, hands)
+        has_another = (start.cards & JOKERS) == JOKER and (hands[seat] & JOKERS) == JOKERS
+        if not (has_another and below(draw(stream, -3), 2)):
+            return titles
+        stream = substream(stream, -4)

@@ -56,6 +56,7 @@ SEEN = record_type(
     table=(np.int64, len(Table._fields)),
     rules=record_type(*Masks._fields),
     turns=_TURNS,
+    weights=np.int64,  # as in `Setup`
     options=CHOSEN,  # last, where Python slices it off
 )
 """All that one seat may know. A strategy's view is a read-only pointer to this."""
@@ -117,7 +118,7 @@ def rules_record(rules: Rules) -> Record:
 def set_terms(match: Record, setup: Setup) -> None:
     """Give a `MATCH` record, or an array of them, its rules, its length and its start."""
     seen, match["start"] = match["seen"], setup.start
-    seen["hand_count"] = setup.hands
+    seen["hand_count"], seen["weights"] = setup.hands, setup.weights
     for name, content in _as_bytes(setup.rules).items():
         np.asarray(seen)[name].view(content.dtype)[...] = content
 

@@ -57,7 +57,8 @@ def single_env(
     rules: RulesLike = None,
     hands: int = 5,
     reward: str = "points",
+    render_mode: None = None,
 ) -> SingleEnv:
     """One game of `vector_env`, as a `gymnasium.Env` with `action_masks()`."""
     terms: Info = {"opponents": opponents, "rules": rules, "hands": hands, "reward": reward}
-    return SingleEnv(vector_env(1, **terms, autoreset_mode="Disabled"))
+    return SingleEnv(vector_env(1, **terms, autoreset_mode="Disabled", render_mode=render_mode))

@@ -43,6 +43,12 @@ def _mode_from(mode: AutoresetMode | str) -> AutoresetMode:
     return AutoresetMode(one_of("autoreset mode", name, names))
 
 
+def _refuse_rendering(mode: object) -> None:
+    """`gymnasium.make` hands on a `render_mode`, which trainers give even as None."""
+    if mode is not None:
+        raise InputError(f"Only aec_env renders, so render_mode must be None, not {mode!r}.")
+
+
 def _check_opponents(plan: Plan) -> None:
     for player, entry in zip(plan.players, plan.entries, strict=True):
         if entry["plays"] == OUTSIDE and not player.is_batched:
@@ -107,7 +113,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
 
     def _read_opponents_again(self) -> None:
         plan = self._games.plan
-        if not all(each._built_in for each in plan.strategies):
+        if not all(each._built_in and not each._changed for each in plan.strategies):
             pairs = zip(plan.strategies, self._named, strict=True)
             now = tuple(looked_up_again(each) if is_named else each for each, is_named in pairs)
             _check_opponents(plan := Plan(now, plan.setup))
@@ -138,6 +144,9 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
     def _rewards(self, gains: Array) -> Array:
         return gains[:, 0].copy()
 
+    def _statistics(self, acted: Numbers, rewards: Array, ended: NDArray[np.bool_]) -> Info:
+        return {}
+
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Array, Info]:
         """Start each game's next match, or its first of a seed. `reset_mask` may pick the games."""
         which = self._chosen_by(options)
@@ -164,15 +173,16 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
             note_numbering(error, self.spaces)
             raise error
 
-        self._is_ready, before, last = False, self._paid, Info()
+        self._is_ready, before = False, self._paid
         games.act(which, theirs)
         self._paid, ended = self._earned(self._all), self._ended()
         rewards = self._rewards(self._paid - before)
+        last = self._statistics(which, rewards, ended & ~had_ended)
         if self.autoreset_mode == AutoresetMode.NEXT_STEP:
             self._start(self._all[had_ended])
             ended &= ~had_ended
         elif self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
-            last = self._last_sights(ended)
+            last |= self._last_sights(ended)
             self._start(self._all[ended])
         self._is_ready = True
         truncated = np.zeros(self.num_envs, np.bool_)
@@ -222,6 +232,7 @@ class SelfPlayEnv(DaifugoVectorEnv):
         most = 1 if self._for_wins else plan.setup.most_points
         self.single_reward_space = Box(0, most, (plan.setup.players,), np.float64)
         self.reward_space = batch_space(self.single_reward_space, self.num_envs)
+        self._returns, self._lengths = np.zeros_like(self._paid), np.zeros_like(self._all)
 
     def _info(self) -> Info:
         seats = self._games.records["match"]["seen"]["seat"].copy()
@@ -229,6 +240,19 @@ class SelfPlayEnv(DaifugoVectorEnv):
 
     def _rewards(self, gains: Array) -> Array:
         return gains
+
+    def _start(self, which: Numbers) -> None:
+        super()._start(which)
+        self._returns[which], self._lengths[which] = 0, 0
+
+    def _statistics(self, acted: Numbers, rewards: Array, ended: NDArray[np.bool_]) -> Info:
+        """The totals of the episodes that end, as `RecordEpisodeStatistics` has them, by seat."""
+        self._returns += rewards
+        self._lengths[acted] += 1
+        if not ended.any():
+            return {}
+        totals = {"r": self._returns * ended[:, None], "l": self._lengths * ended}
+        return {"episode": totals, "_episode": ended}
 
 
 def vector_env(
@@ -239,12 +263,14 @@ def vector_env(
     hands: int = 5,
     reward: str = "points",
     autoreset_mode: AutoresetMode | str = "NextStep",
+    render_mode: None = None,
 ) -> DaifugoVectorEnv:
     """`num_envs` games in which a learner in seat 0 meets 2 to 5 `opponents`, or copies of one.
 
     An episode is a match of `hands` hands, and the learner acts only where it has a choice.
     `reward` is `points`, paid as each hand ends, or `win`, the share of the win at the end.
     """
+    _refuse_rendering(render_mode)
     strategies, table = rivals_for(opponents, rules)
     names: Any = opponents if isinstance(opponents, list | tuple) else [opponents]
     named = [isinstance(name, str) for name in names] * (len(strategies) // len(names))
@@ -259,11 +285,14 @@ def self_play_env(
     hands: int = 5,
     reward: str = "points",
     autoreset_mode: AutoresetMode | str = "NextStep",
+    render_mode: None = None,
 ) -> SelfPlayEnv:
     """`num_envs` games in which the learner takes every seat.
 
     Each observation is that of the seat that must decide, which `info["seat"]` names. A step's
-    rewards have a row for each game and a column for each seat.
+    rewards have a row for each game and a column for each seat. When episodes end,
+    `info["episode"]` has their total rewards `r`, likewise, and their lengths `l`.
     """
+    _refuse_rendering(render_mode)
     plan = Plan((), setup_from(None, rules, hands, "fixed"))
     return SelfPlayEnv(num_envs, plan, reward, autoreset_mode)

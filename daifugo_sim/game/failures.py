@@ -11,8 +11,9 @@ from daifugo_sim.arrays import ONE
 from daifugo_sim.core.course import Course
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import IllegalMoveError, WrongAnswer, some_of
-from daifugo_sim.game.narration import headline, printable, table_line
+from daifugo_sim.game.narration import headline, table_line
 from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.notation.commands import printable
 from daifugo_sim.notation.faults import check_gift, check_move
 from daifugo_sim.players.compile.obstacles import NeedsPython, quote_line
 from daifugo_sim.players.player import Player

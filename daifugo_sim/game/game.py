@@ -9,6 +9,7 @@ from daifugo_sim.core.course import Course
 from daifugo_sim.core.moves import Move, as_group, cards
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import seat_bit
+from daifugo_sim.core.setup import MAX_SEED
 from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import Count, IllegalMoveError, InputError, RunError, whole_number
 from daifugo_sim.game import failures, narration, pickling
@@ -21,7 +22,8 @@ from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import match_number, setup_from
 from daifugo_sim.notation.spellings import is_pass
 from daifugo_sim.notation.starts import titles_from
-from daifugo_sim.players.lookup import StrategyLike, get_strategy
+from daifugo_sim.players.chance import seed_for_asking
+from daifugo_sim.players.lookup import StrategyLike, get_strategy, is_built_in
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.view import View, scratch_of
 from daifugo_sim.records.checking import check_dealer, read
@@ -108,7 +110,7 @@ class Game:
         """A record, played to its last turn. `rules` serve if it names none."""
         if not isinstance(record, dict):
             raise TypeError("A record is a dictionary, as read_records and json.loads give.")
-        end, players, is_seeded = read(record, rules, implied_passes, may_stop=True)
+        end, players, is_seeded, _ = read(record, rules, implied_passes, may_stop=True)
         logs = [*end.earlier, end.log()]
         return cls._of(History.from_logs(logs, end.setup, end.number, players, is_seeded))
 
@@ -181,7 +183,7 @@ class Game:
         """A strategy as it stands now. The last player for that name serves if nothing changed."""
         key = name if isinstance(name, str) else id(name)
         last = self._ready.get(key)
-        if last and isinstance(name, str) and last.strategy._built_in:
+        if last and name == last.strategy._built_in:
             return last
         strategy = get_strategy(name)
         self._ready[key] = (
@@ -206,11 +208,16 @@ class Game:
         what = f"turn {turn}" if turn else "exchange"
         raise InputError(f"There is no {what} in hand {hand}. The hands have {lengths} turns.")
 
-    def copy(self) -> Self:
-        """A game that goes its own way from here."""
+    def copy(self, seed: int | None = None) -> Self:
+        """A game that goes its own way from here, with the same luck unless it has a `seed`.
+
+        A seed draws all that is still to come: the strategies' random numbers, and later deals.
+        """
         twin = type(self).__new__(type(self))
         vars(twin).update(vars(self))
         twin._history = self._history.copy()
+        if seed is not None:
+            twin._history.reseed(whole_number("seed", seed, 0, MAX_SEED))
         return twin
 
     __copy__ = copy
@@ -272,13 +279,33 @@ class StrategyError(RunError):
         return str(self.args[0])
 
 
+def _with_notes(history: History, player: Player) -> View:
+    """The view of the seat in turn, with a player's notes if its earlier moves were that one's."""
+    seat, positions = history.course.table.seat, history.positions()
+    blank = View(*history.course.look(seat))
+    if history.players and is_built_in(history.players[seat]):
+        return blank
+    for move, course in zip(history.moves, positions, strict=False):
+        if course.table.seat == seat and len(moves := course.legal()) > 1:
+            view = View(*course.look(seat))
+            if less(cards(int(player.choose(view, moves))), 0) != less(cards(move), 0):
+                return blank
+            course.match.scratch[seat] = scratch_of(view)
+    return View(blank._bytes, next(positions).look(seat)[1])
+
+
 def decision(game: Game, player: Player) -> Move:
     """For our own modules: the legal move that a player would make. It is not yet made."""
     course, moves = game._course, game._course.legal()
     if len(moves) == 1:
         return int(moves[0])
-    view = game.view()
+    history, view = game._history, game.view()
+    if history.has_new_seed and player.seeds_generators:
+        history.has_new_seed = False
+        seed_for_asking(int(scratch_of(view)["stream"]))
     try:
+        if history.is_from_logs and scratch_of(view)["decisions"] == 1 and player.keeps_notes:
+            view = _with_notes(history, player)
         answer = player.choose(view, moves)
     except (Exception, SystemExit) as error:
         raise StrategyError(failures.raised(course, player, error), game.copy()) from error

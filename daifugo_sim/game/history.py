@@ -18,6 +18,8 @@ class History:
         self.moves: list[Move] = []
         self.scratches: dict[int, Record] = {}  # what a strategy left, by the index of its move
         self.asked: dict[Move, Record] = {}  # the same, for moves not yet made
+        self.is_from_logs = False  # and so without what its strategies noted
+        self.has_new_seed = False  # which `random` and `np.random` are yet to be given
 
     @classmethod
     def from_logs(
@@ -38,6 +40,7 @@ class History:
         course.start_hand()
         history = cls(course, players, is_seeded)
         history.go_through([move for log in logs for move in moves_of(log)])
+        history.is_from_logs = True
         return history
 
     def apply(self, move: Move) -> None:
@@ -68,6 +71,20 @@ class History:
         for move in self.moves:
             course.advance(move)
             yield course
+
+    def reseed(self, seed: int) -> None:
+        """Keep what has happened as chosen deals, and leave all the rest to another seed."""
+        start, course = self.start.copy(), self.course
+        logs = dict(enumerate([*course.earlier, course.log()], start.hand_number))
+        deals = {hand: dealt_in(log) for hand, log in logs.items() if hand > start.hand_number}
+        tributes = {hand: each for hand, each in course.tributes.items() if hand in logs}
+        tables = {hand: read_table(log["table"]) for hand, log in logs.items()}
+        drawn = {hand: table for hand, table in tables.items() if is_drawn(table)}
+        finishes = {hand: finish_of(table, course.rules.players) for hand, table in drawn.items()}
+        for each in (start, course):
+            each.deals, each.tributes, each.finishes = {**deals}, tributes, {**finishes}
+            each.reseed(seed)
+        self.start, self.asked, self.is_seeded, self.has_new_seed = start, {}, False, True
 
     def copy(self) -> "History":
         """A history that goes its own way from here."""

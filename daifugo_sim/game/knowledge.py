@@ -1,5 +1,6 @@
 """The view of a player who can tell only part of what they have seen."""
 
+import itertools
 from collections.abc import Sequence
 
 from daifugo_sim.core.cards import REAL, Cards, less
@@ -7,6 +8,7 @@ from daifugo_sim.core.course import Course, copy_of
 from daifugo_sim.core.dealing import smallest_trade, traders
 from daifugo_sim.core.masks import Masks, deck_of, has_fouls
 from daifugo_sim.core.moves import size
+from daifugo_sim.core.seats import packed_by_seat
 from daifugo_sim.core.setup import Setup, Start
 from daifugo_sim.core.state import Record
 from daifugo_sim.errors import InputError, whole_number
@@ -53,9 +55,10 @@ def view_from(
     trick: Trick,
     seen: str,
     counts: Sequence[int] | None,
+    titles: Sequence[int] | None,
 ) -> tuple[Course, View, list[str]]:
     """Seat 0's view of a position, a course that stands there, and what had to be assumed."""
-    course, rules = Course(setup, 0), setup.masks
+    course, rules = Course(setup._replace(hands=1 if titles is None else 2), 0), setup.masks
     held, gone = parse_hand(hand, rules), parse_cards(seen)
     joined_cards([held, gone], rules, "{} is both in the hand and seen. Leave it out of one.")
     on_table = table_after(trick.plays, trick.revolution, rules, held)[1]
@@ -68,7 +71,7 @@ def view_from(
     if missing := size(unseen) - sum(counts):
         assumed.append(f"any {missing} of the unseen cards may have been played (--seen)")
 
-    set_position(course, [hand, *_any_hands(unseen, counts)], 0, trick)
+    set_position(course, [hand, *_any_hands(unseen, counts)], 0, trick, titles=titles)
     if on_table and trick.seat is None:
         assumed.append("nobody has passed on the last play (--table-seat)")
     if on_table and rules.pass_lock and not trick.barred:
@@ -77,14 +80,20 @@ def view_from(
         assumed.append("play goes up the seats (--direction)")
     if has_fouls(rules) and 0 in counts:
         assumed.append("nobody went out on a foul")
-    assumed.append("there was no exchange")
+    if titles is None:
+        falls = ", and no Millionaire can fall" if rules.fallen_millionaire else ""
+        assumed.append(f"there was no exchange{falls} (--titles)")
+    elif not rules.no_exchange:
+        assumed.append("you do not recall your part in the exchange")
     view = View(*course.look(0))
     known: Record = copy_of(seen_by(view))
     known["unseen"] = unseen
     return course, View(known.tobytes(), scratch_of(view)), assumed
 
 
-def gift_view_from(setup: Setup, hand: str, received: str) -> tuple[Course, View, list[str]]:
+def gift_view_from(
+    setup: Setup, hand: str, received: str, titles: Sequence[int] | None
+) -> tuple[Course, View, list[str]]:
     """The same in the exchange, when seat 0 has just received some of its cards as tribute."""
     rules, seats = setup.masks, range(setup.players)
     held, tribute = joined_cards([parse_cards(hand)], rules, ""), parse_cards(received)
@@ -100,8 +109,14 @@ def gift_view_from(setup: Setup, hand: str, received: str) -> tuple[Course, View
         due = " or ".join(str(each + size(tribute)) for each in sizes)
         raise InputError(f"With its tribute, the hand would hold {due} cards, not {size(held)}.")
     start = Start(dealt, is_whole=1, places=1 << title)
-    course = Course(setup._replace(start=start), 0)
-    course.start_hand()
+    if titles is not None and titles[0] != title:
+        due = titles_for(len(seats))[title]
+        raise InputError(f"That tribute goes to the {due}. Put that title first in --titles.")
+    for number in itertools.count():  # each match draws the others' titles, so some match has these
+        course = Course(setup._replace(start=start), number)
+        course.start_hand()
+        if titles is None or course.plain["seen"]["last_titles"] == packed_by_seat(titles):
+            break
     if title:  # the Millionaire's gift shows nothing
         course.apply(int(course.legal()[0]))
     giver = traders(int(course.plain["seen"]["last_titles"]), size(tribute), rules.players)[1]
@@ -115,4 +130,4 @@ def gift_view_from(setup: Setup, hand: str, received: str) -> tuple[Course, View
     course.plain["hands"][: len(seats)], course.plain["received"][0] = hands, tribute
     view = View(*course.look(0))
     others = ", ".join(titles_for(len(seats))[place] for place in view.titles[1:])
-    return course, view, [f"the seats after yours are {others}"]
+    return course, view, [f"the seats after yours are {others} (--titles)"] * (titles is None)

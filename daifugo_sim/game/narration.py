@@ -9,17 +9,13 @@ from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.seats import members, seat_bit, unpacked
 from daifugo_sim.core.table import Table, final_titles, finish_of, in_play, is_drawn
 from daifugo_sim.notation.cards import TITLE_NAMES, format_cards, format_move, titles_for
+from daifugo_sim.notation.commands import printable
 from daifugo_sim.notation.faults import locked_suits
 
 PERSON = "you"
 """Among a match's players, whoever took a seat with `play`."""
 
 _SYMBOLS = str.maketrans("cdhs", "♣♦♥♠")
-
-
-def printable(name: str) -> str:
-    """A name from outside, with nothing in it that a terminal would obey."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in name)
 
 
 def seat_names(players: Sequence[str] | None, count: int) -> list[str]:

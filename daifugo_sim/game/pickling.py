@@ -99,13 +99,14 @@ def _set_position(match: Record, position: Data, players: int) -> None:
 
 def data_of(history: Any) -> Data:
     """The data of a `History`, or of anything with the same attributes."""
-    start, (seed, rules, hands, seats, _) = history.start, history.start.setup
+    start, (seed, rules, hands, seats, *_) = history.start, history.start.setup
     return {
         "format": FORMAT,
         "setup": {"seed": seed, "rules": rules.names, "hands": hands, "seats": seats},
         "match": start.number,
         "players": history.players and list(history.players),
         "is_seeded": history.is_seeded,
+        "is_from_logs": getattr(history, "is_from_logs", False),
         "deals": {hand: _texts(deal) for hand, deal in start.deals.items()},
         "tributes": {hand: _texts(each.values()) for hand, each in start.tributes.items()},
         "finishes": dict(start.finishes),
@@ -135,6 +136,7 @@ def history_from(data: Data) -> History:
     _set_position(course.plain, data["start"], players := course.rules.players)
 
     history = History(course, data["players"], data["is_seeded"])
+    history.is_from_logs = data.get("is_from_logs", False)
     history.scratches = {index: _scratch(each) for index, each in data["notes_by_index"].items()}
     history.go_through(data["moves"])
     history.course.plain["scratch"][:players] = [_scratch(notes) for notes in data["notes_now"]]

@@ -9,7 +9,6 @@ import atexit
 import contextlib
 import functools
 import importlib
-import os
 import pickle
 import subprocess
 import sys
@@ -22,16 +21,12 @@ from daifugo_sim.jit.alone import Alone
 from daifugo_sim.jit.cache import PROMISED, Slot, cache_folder, can_keep
 from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.jit.units import ALONE
+from daifugo_sim.resources import usable_cores
 
 _HELPER = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     "from daifugo_sim.jit.ahead import work; work()"
 )
-
-
-def usable_cores() -> int:
-    """How many cores this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def compile_ahead(units: Iterable[Alone]) -> None:

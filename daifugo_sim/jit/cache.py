@@ -15,7 +15,6 @@ import re
 import sys
 import time
 import uuid
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -70,9 +69,6 @@ def _read_sources() -> dict[str, bytes]:
         name = ".".join((_PACKAGE.name, *file.parts[len(_PACKAGE.parts) :])).removesuffix(".py")
         with contextlib.suppress(OSError):  # an editor's lock file, say
             sources[name.removesuffix(".__init__")] = file.read_bytes().replace(b"\r\n", b"\n")
-    for file in sorted(_PACKAGE.rglob("*.npz")):  # data counts as part of its package
-        owner = ".".join((_PACKAGE.name, *file.parent.parts[len(_PACKAGE.parts) :]))
-        sources[owner] = sources.get(owner, b"") + b"\n# %x" % zlib.crc32(file.read_bytes())
     return sources
 
 

@@ -1,16 +1,35 @@
-"""Command lines for users to paste."""
+"""Users' own text, made safe to show and to paste as a command."""
 
+import os
 import re
 import shlex
 import subprocess
 import sys
+import unicodedata
 from collections.abc import Iterable
 
 _LIVE_IN_DOUBLE_QUOTES = re.compile(r'["$`!%]|\\\\|\\$')
 
 
+def printable(name: str) -> str:
+    """A name from outside, with nothing in it that a terminal would obey."""
+    return "".join(char if _is_plain(char) else ascii(char)[1:-1] for char in name)
+
+
+def _is_plain(char: str) -> bool:
+    return char.isprintable() or unicodedata.category(char) == "Zs"  # such as a full-width space
+
+
+def _escaped(char: str) -> str:
+    if _is_plain(char) and char not in "\\'":
+        return char
+    return "".join(f"\\{byte:03o}" for byte in os.fsencode(char))
+
+
 def quoted(word: str) -> str:
     """One argument. Double quotes serve in sh, cmd.exe and PowerShell alike, for most text."""
+    if printable(word) != word:  # only `$'...'` can spell a control character in plain text
+        return f"$'{''.join(map(_escaped, word))}'"
     if shlex.quote(word) == word:
         return word
     if not _LIVE_IN_DOUBLE_QUOTES.search(word):

@@ -30,9 +30,9 @@ def with_start(setup: Setup, dealt: str | None, title: str | int | None) -> Setu
     return setup._replace(start=start_from(dealt, title, setup.masks))
 
 
-def flags_of(setup: Setup) -> list[str]:
+def flags_of(setup: Setup, usual_seats: str = "balanced") -> list[str]:
     """The words that give a command the same seats, hands, start and rules."""
-    words = ["--seats", setup.seats] * (not setup.balanced)
+    words = ["--seats", setup.seats] * (setup.seats != usual_seats)
     words += ["--hands", str(setup.hands)] * (setup.hands != 5)
     for name, value in terms_of(setup.start, setup.players).items():
         words += [f"--{name}", value]

@@ -73,6 +73,19 @@ def in_words(start: Start, players: int) -> str:
     return f"In the first hand, player 0 {' and '.join(facts)}."
 
 
+def places_from(titles: Sequence[str | int], players: int) -> list[int]:
+    """Each seat's title, from its number or its name. Commoners take their places in order."""
+    if isinstance(titles, str) or len(titles) != players:
+        raise InputError(f"titles must be {players} names or numbers, one for each seat from 0.")
+    allowed, places = [members(_places(title, players)) for title in titles], list[int]()
+    taken = {own[0] for own in allowed if len(own) == 1}
+    for own in allowed:
+        places.append(next((place for place in own if place not in taken), own[0]))
+        taken.add(places[-1])
+    titles_from(places, players)
+    return places
+
+
 def titles_from(titles: Sequence[int] | None, players: int) -> int:
     """Each seat's title from the hand before, if there was one, packed."""
     if titles is None:

@@ -6,6 +6,7 @@ out of our sight. A generator of the strategy's own is beyond our reach, so its 
 """
 
 import contextlib
+import contextvars
 import os
 import random
 import secrets
@@ -32,6 +33,8 @@ _COMPILED_STATE = np.dtype(  # numba's rnd_state_t
 )
 _NUMPYS_ORDER = "key", "pos", "has_gauss", "gauss"
 _PYTHON_PLAYS = threading.RLock()
+_ARE_BORROWED = contextvars.ContextVar("the shared generators are borrowed", default=False)
+_LEFT_BY_ASKING: list[Any] = []  # their states after the last decision outside any run
 _WORD = 2**32 - 1  # NumPy takes no larger seed
 
 
@@ -125,8 +128,31 @@ def borrowed_generators() -> Iterator[None]:
     """Have Python's shared generators to ourselves, and leave them as they were."""
     with _PYTHON_PLAYS:
         python_state, numpy_state = random.getstate(), np.random.get_state()
+        token = _ARE_BORROWED.set(True)
         try:
             yield
         finally:
+            _ARE_BORROWED.reset(token)
             random.setstate(python_state)
             np.random.set_state(numpy_state)
+
+
+@contextlib.contextmanager
+def asked_alone() -> Iterator[None]:
+    """Outside a run, a decision draws on from the last such one, and not from the user's draws."""
+    if _ARE_BORROWED.get():
+        yield
+        return
+    with borrowed_generators():
+        if _LEFT_BY_ASKING:
+            random.setstate(_LEFT_BY_ASKING[0])
+            np.random.set_state(_LEFT_BY_ASKING[1])
+        yield
+        _LEFT_BY_ASKING[:] = random.getstate(), np.random.get_state()
+
+
+def seed_for_asking(stream: int) -> None:
+    """Seed what such decisions draw from, compiled or not."""
+    for context in (asked_alone, drawing_for_compiled_code):
+        with context():
+            _seed_alike(stream)

@@ -10,7 +10,6 @@ from typing import Any
 from daifugo_sim.core.deciding import GREEDY, RANDOM
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
-from daifugo_sim.jit.cache import source_digest
 from daifugo_sim.players.parameters import Ranges, Value, format_parameters, inside, name_of
 from daifugo_sim.players.program import Program
 from daifugo_sim.players.view import View
@@ -27,12 +26,6 @@ def first_move(view: View, moves: Moves) -> Move:
     return first
 
 
-def built_in_version(name: str) -> str:
-    """A yardstick never changes. Any other built-in may, with any source that it imports."""
-    is_fixed = name in IN_THE_ENGINE
-    return name if is_fixed else f"{name} {source_digest(f'{BUILT_IN_PACKAGE}.{name}')}"
-
-
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
 class Definition:
     """The data of a `Strategy`."""
@@ -47,10 +40,15 @@ class Definition:
     _place: str | None = None  # the same, in a form that holds in any working folder
     _insists: bool = False  # on compiled code, as `jit=True` does
     _batch: bool = False  # whether `_plays` takes a `Batch`, in place of a view and moves
+    _tag: str | None = None  # what tells it from another of its name in one line-up
 
     @property
     def name(self) -> str:
         """What tables call it: its name, and any parameters that were set."""
+        return f"{self._untagged_name} ({self._tag})" if self._tag else self._untagged_name
+
+    @property
+    def _untagged_name(self) -> str:
         return ",".join([self._typed or name_of(self._plays), *format_parameters(self._changed)])
 
     @property
@@ -79,5 +77,5 @@ class Definition:
 
     def _parts(self) -> list[Any]:
         """What decides its play when another strategy calls it."""
-        code = built_in_version(self._built_in) if self._built_in else [self._plays, self._gives]
+        code = self._built_in or [self._plays, self._gives]
         return [code, self._jit, dict(self.parameters)]

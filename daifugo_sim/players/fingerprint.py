@@ -23,14 +23,11 @@ from numba.core.ccallback import CFunc
 from numba.core.dispatcher import Dispatcher
 from numba.np.ufunc.dufunc import DUFunc
 
-from daifugo_sim.jit.cache import source_digest
 from daifugo_sim.players.chance import SHARED_GENERATORS
 from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.modules import FILE_MODULE, is_installed
 from daifugo_sim.players.ownership import is_own_module, package_of, under_its_name
 from daifugo_sim.players.references import arithmetic_of, codes_in, references
-
-LOOKAHEAD = "daifugo_sim.players.lookahead.interface"
 
 _ATOMS = {type(None), type(...), bool, int, float, complex, str, bytes}
 _SHARED_BY_CHANCE = (tuple, frozenset, CodeType, np.dtype)  # equal ones may be one object, or two
@@ -169,9 +166,9 @@ def _parts(value: Any, package: str) -> list[Any]:
         return [value.__bases__, str(value.class_type.struct)]
     if kind is FunctionType or isinstance(value, type):
         if name := _name_in_library(value, package):
-            fitted = value.__module__ == LOOKAHEAD and source_digest(LOOKAHEAD)
             wrapped = vars(value).get("__wrapped__")
-            return [name, fitted, wrapped if isinstance(wrapped, Definition) else None]
+            inner = wrapped if isinstance(wrapped, Definition) else None
+            return [name, False, inner]  # saved runs' hashes have that False
         if kind is FunctionType:
             return _function_parts(value)
         members = {name: each for name, each in vars(value).items() if name not in _BOOKKEEPING}
@@ -247,6 +244,12 @@ def fingerprint_of(strategy: Definition) -> Fingerprint:
     found, atoms, unknown = _walk(roots, package_of(strategy._plays))
     codes = sorted({_code_hash(value) for value in found if type(value) is CodeType})
     return Fingerprint(_hash(atoms), _hash(codes), tuple(unknown))
+
+
+def hash_and_size(value: Any, package: str) -> tuple[str, int]:
+    """The hash of any value of the author's in `package`, and how many values went into that."""
+    found, atoms, _ = _walk([value], package)
+    return _hash(atoms), len(found)
 
 
 def all_read_by(strategy: Definition) -> list[Any]:

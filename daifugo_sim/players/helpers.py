@@ -16,7 +16,17 @@ from numpy.typing import NDArray
 
 from daifugo_sim.arrays import ONE, like, words_of
 from daifugo_sim.core import moves
-from daifugo_sim.core.cards import CARDS, EIGHTS, JOKERS, RANKS, REAL, Cards, jokers_in, suits_of
+from daifugo_sim.core.cards import (
+    CARDS,
+    EIGHTS,
+    JOKERS,
+    RANKS,
+    REAL,
+    Cards,
+    jokers_in,
+    jokers_of,
+    suits_of,
+)
 from daifugo_sim.core.moves import Move, declared
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit.bits import popcount
@@ -101,6 +111,32 @@ def _suits(move: Move) -> int:
 def suits(move: Move) -> int:
     """The suits in a move or a bitboard, as four bits with clubs lowest. A declared one counts."""
     return _suits(index(move)) if isinstance(move, ONE) else for_each(_suits, move)
+
+
+@jitable
+def _add_cards(cards: Cards, more: Cards) -> Cards:
+    return (cards | more) & REAL | jokers_of(jokers_in(cards) + jokers_in(more))
+
+
+@compiled_as(_add_cards)
+def add_cards(cards: Cards, more: Cards) -> Cards:
+    """The cards of two bitboards or moves together. Unlike `|`, it adds their jokers."""
+    if isinstance(cards, ONE) and isinstance(more, ONE):
+        return _add_cards(index(cards), index(more))
+    return cast(int, for_each(_add_cards, cards, more))
+
+
+@jitable
+def _remove_cards(cards: Cards, some: Cards) -> Cards:
+    return cards & ~some & REAL | jokers_of(max(0, jokers_in(cards) - jokers_in(some)))
+
+
+@compiled_as(_remove_cards)
+def remove_cards(cards: Cards, some: Cards) -> Cards:
+    """A bitboard or a move without those of `some` that it holds, jokers counted one by one."""
+    if isinstance(cards, ONE) and isinstance(some, ONE):
+        return _remove_cards(index(cards), index(some))
+    return cast(int, for_each(_remove_cards, cards, some))
 
 
 def _constant(argument: Any, parse: Callable[..., int]) -> str | None:

@@ -1,8 +1,7 @@
 """The public names that the built-ins use.
 
 They import this as `ds`. The package's root leads to every module, so through it an edit to any
-would compile them again, and stop their saved runs from resuming. `rank` and its kin are the
-engine's here, which take only moves.
+would compile them again. `rank` and its kin are the engine's here, which take only moves.
 """
 
 from daifugo_sim.core.cards import JOKER

@@ -16,12 +16,16 @@ from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.players import modules
 from daifugo_sim.players.compile.obstacles import quote_line
 from daifugo_sim.players.definition import Function
+from daifugo_sim.players.parameters import Handle
 from daifugo_sim.players.program import PREFIX, Program
 from daifugo_sim.players.strategy import Strategy, built_in, strategy
 
 StrategyLike = Strategy | str | Function
 
 BUILT_INS = ("random", "greedy", "tips", "expert", "search")
+
+LAST_FOUND: dict[str, ModuleType] = {}
+"""By its whole path or its dotted name, the module in which a strategy was last looked up."""
 
 # A path may hold commas and colons, so the function's name is what ends it.
 _NAME = re.compile(
@@ -66,17 +70,18 @@ def _from_module(place: str, function: str) -> Strategy:
             raise InputError(f"{place} defines no strategy. Add def {function}(view, moves).")
         raise unknown(f"function in {place}:", function, known)
     whole = os.path.abspath(expanded(place)) if _is_file(place) else place
-    found = get_strategy(value)
+    found, LAST_FOUND[whole] = get_strategy(value), module
     return dataclasses.replace(found, _typed=f"{place}:{function}", _place=f"{whole}:{function}")
 
 
 def looked_up_again(old: Strategy) -> Strategy:
-    """A strategy that was found by its name, as its file now stands, if that is still there."""
+    """A strategy that was found by its name, as its files now stand, if those are still there."""
     place, _, function = (old._place or "").rpartition(":")
-    if not (os.path.isfile(place) if _is_file(place) else place in sys.modules):
-        return old
-    new = _from_module(place, function).with_parameters(**old._changed)
-    return dataclasses.replace(new, _typed=old._typed)
+    is_there = os.path.isfile(place) if _is_file(place) else place in sys.modules
+    new = _from_module(place, function) if is_there else old
+    files = {name: each for name, each in old._changed.items() if isinstance(each, Handle)}
+    values = {name: now for name, each in files.items() if (now := each.again()) is not None}
+    return dataclasses.replace(new.with_parameters(**{**old._changed, **values}), _typed=old._typed)
 
 
 def program(command: PathLike) -> Strategy:

@@ -1,8 +1,9 @@
 """Running users' files, and the modules of theirs that those import, as they stand on disk.
 
 Python keeps one module for each name, read once. Here a module is known by its file, so that two
-folders may each have a `helper.py`, and it is read again when it, or one that it imports, has been
-edited. Each keeps its own name, and stands in `sys.modules` whenever an import needs it there.
+folders may each have a `helper.py`, and it is run again when it, one that it imports, or one of
+their `Inputs` has changed. Each keeps its own name, and stands in `sys.modules` whenever an import
+needs it there.
 """
 
 import builtins
@@ -15,7 +16,6 @@ import pkgutil
 import re
 import sys
 import threading
-import warnings
 import weakref
 from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -23,7 +23,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from daifugo_sim.inputs import KEY, Inputs
 from daifugo_sim.players.ownership import is_library_file
+from daifugo_sim.players.references import codes_in
 from daifugo_sim.players.staleness import code_in, is_behind
 
 FILE_MODULE = re.compile(rb"_daifugo_[0-9a-f]{16}")
@@ -96,19 +98,21 @@ class _Unit:
         self.name, self.folder = name, folder
         self.modules: dict[str, ModuleType] = {}
         self.texts: dict[str, bytes | None] = {}  # by file, as they were read
+        self.inputs = Inputs()
         self.needs: dict[str, _Unit | None] = {}  # what each name that it has imported meant
         self.specs: dict[ModuleType, Any] = {}  # to tell when the user has reloaded one
         usual = _place(PathFinder.find_spec(name, _own_path()))  # what the user's import would find
         self._may_stay = usual in ("", _place(PathFinder.find_spec(name, [folder])))
 
     def is_stale(self) -> bool:
-        """Whether it, or anything that it needs, has been edited or reloaded since it was read."""
+        """Whether it, or anything that it needs, was edited or reloaded, or has other inputs."""
         units = [self]
         for unit in units:  # it grows as we go
             units += [each for each in unit.needs.values() if each and each not in units]
         is_edited = any(_text(file) != text for unit in units for file, text in unit.texts.items())
         specs = [pair for unit in units for pair in unit.specs.items()]
-        return is_edited or any(module.__spec__ is not spec for module, spec in specs)
+        is_reloaded = any(module.__spec__ is not spec for module, spec in specs)
+        return is_edited or is_reloaded or any(unit.inputs.have_changed() for unit in units)
 
     def adopt(self, modules: dict[str, ModuleType]) -> None:
         """Share the modules that the user has imported, and may have set values in."""
@@ -120,17 +124,25 @@ class _Unit:
             self.texts[file] = _text(file) if code and not is_behind(module, code) else None
             for step in dis.get_instructions(code) if code else ():
                 if step.opname == "IMPORT_NAME" and step.argval.partition(".")[0] in sys.modules:
-                    self._need(step.argval.partition(".")[0])
+                    self._need(step.argval.partition(".")[0], last=_LENT[::-1])
 
     def run(self, module: ModuleType, file: str, text: bytes) -> None:
         """Run a module from its text: kept bytecode misses a second edit within a second."""
         self.texts[os.path.realpath(file)] = text
-        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
+        vars(module)["__builtins__"] = vars(builtins) | {
+            "__import__": self._import,
+            KEY: self.inputs,
+        }
+        code, folder = compile(text, file, "exec", dont_inherit=True), os.path.dirname(file)
+        constants = [each for inner in codes_in(code) for each in inner.co_consts]
         _RUNNING.append(self)
         try:
-            exec(compile(text, file, "exec", dont_inherit=True), vars(module))
+            exec(code, vars(module))
         finally:
             _RUNNING.remove(self)
+        values = [value for name, value in vars(module).items() if not name.startswith("__")]
+        texts = {str(each) for each in constants + values if isinstance(each, str | Path)}
+        self.inputs.note_texts(texts, os.path.abspath(folder))
         for value in vars(module).values():  # those that it loaded from their files by itself
             if type(value) is ModuleType and value.__name__ not in sys.modules:
                 other = getattr(value, "__file__", None) or ""
@@ -181,18 +193,20 @@ class _Unit:
                 if is_swapped and not (self.modules and is_free):
                     _replace(self.name, others)
 
-    def _need(self, name: str) -> "_Unit | None":
+    def _need(self, name: str, last: Sequence[str] = ()) -> "_Unit | None":
         if name not in self.needs:
             path = map(os.path.abspath, _own_path())
             inner = [each for each in path if Path(each).is_relative_to(self.folder)]
             is_self = name == self.name
-            self.needs[name] = self if is_self else _unit_for(name, [self.folder, *inner], [])
+            self.needs[name] = self if is_self else _unit_for(name, [self.folder, *inner], [*last])
         return self.needs[name]
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        unit = self._need(self.name if level else name.partition(".")[0])
+        top = self.name if level else name.partition(".")[0]
+        if (unit := self._need(top)) is None:
+            _refuse_a_strangers(top)
         with unit.in_place() if unit and unit not in sys.meta_path else contextlib.nullcontext():
             return builtins.__import__(name, globals, locals, fromlist, level)
 
@@ -203,15 +217,7 @@ def _spec_for(name: str, first: list[str], last: list[str], theirs: Any) -> Modu
         return spec
     if theirs:
         return getattr(theirs, "__spec__", None)
-    if spec := PathFinder.find_spec(name, [*first, *_own_path(), *last]):
-        return spec
-    if spec := PathFinder.find_spec(name, _LENT[::-1]):
-        warnings.warn(
-            f"{name} is not beside the file that imports it, nor on the path, so another "
-            f"strategy's is used: {_home(spec)}. If that is meant, put its folder on sys.path.",
-            stacklevel=1,
-        )
-    return spec
+    return PathFinder.find_spec(name, [*first, *_own_path(), *last])
 
 
 def _unit_for(name: str, first: list[str], last: list[str]) -> _Unit | None:
@@ -235,6 +241,25 @@ def _unit_for(name: str, first: list[str], last: list[str]) -> _Unit | None:
     return known
 
 
+def _refuse_a_strangers(name: str) -> None:
+    """Other strategies' folders are on the path, but which module plays must not hang on that."""
+    is_theirs = name in sys.modules and not was_run_by_us(sys.modules[name])
+    if is_theirs or is_installed(name) or PathFinder.find_spec(name, _own_path()):
+        return
+    if spec := PathFinder.find_spec(name, _LENT[::-1]):
+        raise ModuleNotFoundError(
+            f"No module named {name!r} is beside this file, or on the path. For another "
+            f"strategy's, {_home(spec)}, put its folder on sys.path.",
+            name=name,
+        )
+
+
+def is_current(module: ModuleType) -> bool:
+    """Whether looking a module up again would give the same one. Nothing is run to find out."""
+    units = [unit for unit in list(_UNITS.values()) if module in unit.modules.values()]
+    return not any(unit.is_stale() for unit in units)
+
+
 def _lend(folder: str) -> None:
     """Put a folder on the path, for imports that go round us, such as pickle's."""
     if folder not in sys.path:
@@ -243,13 +268,12 @@ def _lend(folder: str) -> None:
 
 
 def run_file(path: Path) -> ModuleType:
-    """A file as a module. It is run again only if it, or a module of the user's, was edited."""
+    """A file as a module. It is run again only if it is stale."""
     place = os.path.realpath(path)
     with _LOADING:
         unit = _UNITS.get(("", place))
         if unit is None or unit.is_stale():
             text, folder = path.read_bytes(), os.path.dirname(place)
-            # The fingerprints in the saved runs of release aca86c0 depend on this name.
             name = f"_daifugo_{hashlib.sha256(os.fsencode(place) + text).hexdigest()[:16]}"
             unit, module = _Unit(name, folder), ModuleType(name)
             module.__file__, sys.modules[name] = str(path), module

@@ -30,6 +30,10 @@ class Handle(int):
         """Another of its kind, from what a user has given."""
         raise NotImplementedError
 
+    def again(self) -> "Handle | None":
+        """What its name means now, if anything."""
+        raise NotImplementedError
+
     def doubt(self, tables: Sequence[Rules]) -> str | None:
         """Why it may not suit the tables of a run."""
         raise NotImplementedError

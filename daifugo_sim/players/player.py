@@ -4,8 +4,6 @@ import contextlib
 import contextvars
 import copy
 import functools
-import inspect
-import os
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -20,13 +18,14 @@ from daifugo_sim.jit import tiers
 from daifugo_sim.jit.alone import Alone
 from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.jit.units import Unit
-from daifugo_sim.players import chance
+from daifugo_sim.players import chance, numba_helpers
 from daifugo_sim.players.calls import as_values, call_entry
 from daifugo_sim.players.compile.cloning import for_python
 from daifugo_sim.players.compile.fallback import ANSWERERS
 from daifugo_sim.players.compile.obstacles import Obstacle, listed
-from daifugo_sim.players.definition import IN_THE_ENGINE, Definition, Function, first_move
+from daifugo_sim.players.definition import IN_THE_ENGINE, Definition, Function
 from daifugo_sim.players.fingerprint import fingerprint_of
+from daifugo_sim.players.ownership import package_of
 from daifugo_sim.players.parameters import name_of
 from daifugo_sim.players.reading import Reading
 from daifugo_sim.players.verdicts import Verdict, obstacles_to, verdict_on
@@ -65,6 +64,9 @@ class Player(Reading):
         self._entries: dict[bool, Unit] = {}
         self._take_values(strategy)
         self._warn_of_chance()
+        self._package = package_of(strategy._plays)
+        self._numba_helpers = numba_helpers.among(self.reached, self._package)
+        numba_helpers.refuse_stale(self._numba_helpers, self._package)
 
     def _warn_of_chance(self) -> None:
         name = self.strategy.name
@@ -122,8 +124,9 @@ class Player(Reading):
         own = self.strategy
         if own._identity != strategy._identity or own._changed != strategy._changed:
             return False
-        is_live = self.in_python or own._built_in  # plain Python reads its values as it goes
-        return bool(is_live or self.fingerprint.key == fingerprint_of(own).key)
+        if self.in_python:  # it reads its values as it goes, but for those that numba has fixed
+            return not self._numba_helpers
+        return bool(own._built_in) or self.fingerprint.key == fingerprint_of(own).key
 
     def _entry(self, gives: bool) -> Unit:
         if gives not in self._entries:
@@ -173,13 +176,20 @@ class Player(Reading):
         """Its choice, not yet checked against the rules."""
         gives = view.to_give > 0
         if self.in_python:
-            return self.choose_in_python(view, moves, gives)
+            with chance.asked_alone() if self.seeds_generators else contextlib.nullcontext():
+                return self.choose_in_python(view, moves, gives)
         if (entry := self._entries.get(gives)) is None:
             if self.is_sooner_uncompiled(gives):
                 function = self.function(gives)
                 return int(tiers.uncompiled(function, view, moves, **self._arguments[gives]))
             entry = self._entry(gives)
         return call_entry(entry.address, view, moves, self._values_at)
+
+    @functools.cached_property
+    def _own_functions(self) -> list[Function]:
+        """The author's, for turns and for gifts, ready for Python to call."""
+        numba_helpers.refresh(self._numba_helpers, self._package)
+        return [self.function(gives) for gives in (False, True)]
 
     def choose_in_python(self, view: View, moves: Moves, gives: bool) -> Move:
         """The same, from the plain Python function."""
@@ -189,7 +199,7 @@ class Player(Reading):
             from daifugo_sim.players.encoding.batches import choose_alone  # it is slow to import
 
             return choose_alone(self.policy, view, moves)
-        move: Move = self.function(gives)(view, moves, **self._arguments[gives])
+        move: Move = self._own_functions[gives](view, moves, **self._arguments[gives])
         return move
 
     @functools.cached_property
@@ -204,7 +214,7 @@ class Player(Reading):
 
     def policy(self, batch: Any) -> Any:
         """A batched strategy's answer, not yet read."""
-        return self.strategy._plays(batch, **self._arguments[0])
+        return self._own_functions[0](batch, **self._arguments[0])
 
     def rehearse(self, view: View, moves: Moves) -> None:
         """Run a compiled strategy as plain Python, whose exceptions have tracebacks."""
@@ -212,31 +222,3 @@ class Player(Reading):
         with self.borrowing_generators():
             function = for_python(self.function(gives), keeps_njit=False)
             function(view, moves, **self._arguments[gives])
-
-    @property
-    def typed_name(self) -> str | None:
-        """The name that a command would take for it, if a command can load it."""
-        own, plays = self.strategy, self.strategy._plays
-        if own._typed or own._built_in:
-            return f"./{own.name}" if own.name.startswith("-") else own.name  # or it is an option
-        if not inspect.isfunction(plays):
-            return None
-        module, file = plays.__module__ or "", plays.__code__.co_filename
-        if module == "__main__" or not os.path.isfile(file):  # loading a script would run it again
-            return None
-        found = plays.__globals__.get(plays.__name__)
-        if found is plays:
-            is_same = own._gives is first_move and own._jit and not own._insists
-        else:
-            same = ("_plays", "_gives", "_jit", "_insists", "_batch")
-            is_same = all(getattr(found, part, None) is getattr(own, part) for part in same)
-        return f"{module if '.' in module else file}:{own.name}" if is_same else None
-
-    @property
-    def expression(self) -> str:
-        """What to write for it in Python."""
-        if self.typed_name:
-            return repr(self.typed_name)
-        name = name_of(self.strategy._plays)
-        values = ", ".join(f"{key}={value}" for key, value in self.strategy._changed.items())
-        return f"ds.get_strategy({name}).with_parameters({values})" if values else name

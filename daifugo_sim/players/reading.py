@@ -25,8 +25,8 @@ from daifugo_sim.players.definition import Definition, Function, first_move
 from daifugo_sim.players.fingerprint import Fingerprint, all_read_by, fingerprint_of
 from daifugo_sim.players.keeping import key_for
 from daifugo_sim.players.ownership import is_own
-from daifugo_sim.players.parameters import Value, inside
-from daifugo_sim.players.references import references
+from daifugo_sim.players.parameters import Handle, Value, inside
+from daifugo_sim.players.references import codes_in, references
 
 _ENTRIES: dict[tuple[Any, ...], tuple[Unit | Uncompilable, Any]] = {}  # by all that goes into them
 _UNDER_WAY = contextvars.ContextVar[tuple[Any, ...]]("entries that are being compiled", default=())
@@ -67,6 +67,21 @@ class Reading:
     def has_njit(self) -> bool:
         """Whether any of its helpers is marked `@njit`."""
         return any(map(is_jitted, self.reached))
+
+    @functools.cached_property
+    def keeps_notes(self) -> bool:
+        """Whether any of its code names the view's memory."""
+        codes = (
+            inner for each in self.reached if type(each) is CodeType for inner in codes_in(each)
+        )
+        return any({"memory", "float_memory"} & {*code.co_names} for code in codes)
+
+    @property
+    def uses_shipped_weights(self) -> bool:
+        """Whether it is, or is seen to call, a player that has the package's weights by default."""
+        values = (*self.strategy.parameters.values(), *self.reached)
+        names = (getattr(each, "__name__", "") for each in values if inspect.isfunction(each))
+        return any(isinstance(each, Handle) and not each for each in values) or "play_out" in names
 
     def python_function(self, gives: bool, keeps_njit: bool) -> Function:
         """The function for Python to run beside its compiled code, with safe `@njit` helpers."""

@@ -5,12 +5,11 @@ import dis
 import itertools
 import marshal
 import os
-import warnings
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, ModuleType
 
-from daifugo_sim.lazy import IMPORTED_AT
+from daifugo_sim.inputs import IMPORTED, LISTENING_SINCE
 
 _HEADER_BYTES = 16  # of a .pyc file
 
@@ -29,36 +28,21 @@ def _kept_code(module: ModuleType) -> object:
     return None
 
 
-def _changed_names(module: ModuleType, code: CodeType) -> list[str]:
-    """The constants and plain functions that differ between a file and its module."""
-    steps, members = list(dis.get_instructions(code)), vars(module)
-    stores = [pair for pair in itertools.pairwise(steps) if pair[1].opname == "STORE_NAME"]
-    last = {store.argval: load for load, store in stores}
-    changed = [
-        name
+def has_other_constants(module: ModuleType, code: CodeType) -> bool:
+    """Whether the user has changed a number or a text that the module's file sets."""
+    steps = itertools.pairwise(dis.get_instructions(code))
+    last = {store.argval: load for load, store in steps if store.opname == "STORE_NAME"}
+    return any(
+        repr(vars(module).get(name)) != repr(load.argval)
         for name, load in last.items()
         if load.opname in ("LOAD_CONST", "LOAD_SMALL_INT")
-        and repr(members.get(name)) != repr(load.argval)
-    ]
-    for name, member in members.items():
-        own = member.__code__ if type(member) is FunctionType else None
-        if own and own.co_qualname == name and own.co_filename == code.co_filename:
-            changed += [name] * (own not in code.co_consts)
-    return changed
+    )
 
 
 def is_behind(module: ModuleType, code: CodeType) -> bool:
-    """Whether the file, whose code this is, was surely edited after the import.
-
-    The bytecode that Python kept can show that. Without it, a difference may as well be a value
-    that the user has set, so it gets a warning.
-    """
-    if _kept_code(module) not in (None, code):
-        return True
-    if os.path.getmtime(code.co_filename) > IMPORTED_AT and (names := _changed_names(module, code)):
-        warnings.warn(
-            f"{module.__name__}.{names[0]} is not what {code.co_filename} says. The one in memory "
-            f"plays. If you edited the file, call importlib.reload({module.__name__}).",
-            stacklevel=1,
-        )
-    return False
+    """Whether the file, whose code this is, was edited after the import."""
+    if (ran := IMPORTED.get(code.co_filename)) is not None:
+        return ran != code
+    # It was imported before this package was.
+    is_newer = os.path.getmtime(code.co_filename) > LISTENING_SINCE
+    return is_newer or _kept_code(module) not in (None, code)

@@ -75,7 +75,7 @@ class Strategy(Definition):
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         if self._built_in:
-            return built_in, (self._built_in, self._changed)
+            return built_in, (self._built_in, self._changed, self._tag)
         functions = self._plays, _asked_by(self._gives)
         if all(pickling.has_a_name(each, int(protocol)) for each in functions):
             return object.__reduce_ex__(self, protocol)
@@ -90,10 +90,11 @@ class Strategy(Definition):
         return twin
 
 
-def built_in(name: str, values: Mapping[str, Value]) -> Strategy:
+def built_in(name: str, values: Mapping[str, Value], tag: str | None = None) -> Strategy:
     """A built-in strategy. Pickles name this function."""
     found: Strategy = getattr(importlib.import_module(f"{BUILT_IN_PACKAGE}.{name}"), name)
-    return found.with_parameters(**values) if values else found
+    found = found.with_parameters(**values) if values else found
+    return dataclasses.replace(found, _tag=tag) if tag else found
 
 
 @overload

@@ -1,5 +1,6 @@
 """What a strategy sees. Each getter is written once, for Python and for compiled code alike."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -19,10 +20,11 @@ from daifugo_sim.core.calling import (
     ViewType,
     emit_view,
 )
-from daifugo_sim.core.cards import Cards
-from daifugo_sim.core.moves import Move
+from daifugo_sim.core.cards import Cards, less, together
+from daifugo_sim.core.masks import deck_of
+from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.rules import Rules
-from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.core.seats import MAX_SEATS, seat_bit
 from daifugo_sim.core.state import SCRATCH, SEEN, Record, read_table
 from daifugo_sim.core.streams import FRACTION_BITS, draw
 from daifugo_sim.core.table import Table
@@ -123,6 +125,11 @@ class View:
     def unseen(self) -> Cards:
         """The cards that are neither yours nor played."""
         return int(with_counts(self).unseen)
+
+    @property
+    def played(self) -> Cards:
+        """The cards that have been played in this hand, those on the table too."""
+        return _played(self)
 
     @property
     def table(self) -> Move:
@@ -311,6 +318,20 @@ def _rules_compiled(view: View) -> Rules:
 def rules_of(view: View) -> Rules:
     """The rules that a view shows. Python is slow to reach a record within a record."""
     return in_force_from(view._bytes[_OPTIONS_AT:])
+
+
+@jitable
+def _out_of_hands(view: View) -> Cards:
+    seen = with_counts(view)
+    return less(less(deck_of(seen.rules), seen.hand), seen.unseen)
+
+
+@compiled_as(_out_of_hands)
+def _played(view: View) -> Cards:
+    """Python may have the view of a fallen Millionaire, whose own cards it no longer shows."""
+    if not view.hand and table_of(view).defender == seat_bit(view.seat):
+        return functools.reduce(together, map(cards, view.turns[:, 1].tolist()), 0)
+    return _out_of_hands(view)
 
 
 def _read_only(rows: NDArray[np.int64]) -> NDArray[np.int64]:

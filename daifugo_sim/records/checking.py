@@ -3,7 +3,7 @@
 import reprlib
 from typing import Any, NamedTuple
 
-from daifugo_sim.core.course import Course, Deal, exchange_ways, suits_titles
+from daifugo_sim.core.course import Course, Deal, exchange_ways, suits_titles, turns_of
 from daifugo_sim.core.dealing import NO_TITLES
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import size
@@ -16,9 +16,12 @@ from daifugo_sim.notation.faults import check_gift, cited
 from daifugo_sim.notation.positions import parse_deal
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.notation.spellings import is_pass
 from daifugo_sim.records.fields import blaming, field
-from daifugo_sim.records.turns import follow_turns
+from daifugo_sim.records.turns import MissingTurn, follow_turns
 from daifugo_sim.records.writing import FORMAT, Json
+
+_USUAL_HANDS = 5
 
 
 def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None:
@@ -93,6 +96,12 @@ def _follow_hand(course: Course, hand: Any, implied: bool, may_stop: bool, is_sc
         raise RecordError(f"The finish was {due}, not {reprlib.repr(finish)}", clause)
 
 
+def _has_passes(hands: list[Any]) -> bool:
+    lists = (hand.get("turns") for hand in hands if type(hand) is dict)
+    turns = (turn for each in lists if type(each) is list for turn in each if type(turn) is list)
+    return any(type(word) is str and is_pass(word) for turn in turns for word in turn)
+
+
 def _follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bool) -> Course:
     """The course that a record's hands take. With `may_stop`, the last need not be finished."""
     titles, places = field(record, "titles", list, None), list(range(setup.players))
@@ -105,6 +114,10 @@ def _follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bo
             is_scored = index < len(hands) or record.get("points") is not None
             _follow_hand(course, hand, implied, may_stop and index == len(hands), is_scored)
         except RecordError as error:
+            if isinstance(error, MissingTurn) and not (implied or _has_passes(hands)):
+                error.reason += (
+                    ". The record has no passes: if it leaves them out, use --implied-passes"
+                )
             error.hand, error.clause = index, error.clause and cited(error.clause, course.rules)
             raise
     points, claimed = course.points, field(record, "points", list, None)
@@ -121,6 +134,12 @@ class Reading(NamedTuple):
     course: Course
     players: list[str] | None
     is_seeded: bool
+    supplied_passes: int
+
+
+def _rest_of(record: Json) -> Json:
+    """What an unfinished record says of the rest of its match."""
+    return record["unfinished"] if type(record.get("unfinished")) is dict else {}
 
 
 def terms_of(record: Json, rules: RulesLike, may_stop: bool) -> tuple[Setup, int | None]:
@@ -140,7 +159,7 @@ def terms_of(record: Json, rules: RulesLike, may_stop: bool) -> tuple[Setup, int
 
     seed, number = field(record, "seed", int, -1), field(record, "match", int, -1)
     is_seeded = 0 <= seed <= MAX_SEED and 0 <= number < MAX_MATCHES
-    rest = record["unfinished"] if may_stop and type(record.get("unfinished")) is dict else {}
+    rest = _rest_of(record) if may_stop else {}
     with blaming(None):
         setup = setup_from(
             seed if is_seeded else 0,
@@ -160,4 +179,8 @@ def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -
     if field(record, "format", int, 1) < 2:  # where it was a key of the record's own
         record = record | {"titles": None}
     course = _follow(record, setup, number or 0, implied_passes, may_stop)
-    return Reading(course, record.get("players"), number is not None)
+    if in_play(course.table) and _rest_of(record).get("hands") is None:  # so it is no last hand
+        course.setup = setup._replace(hands=max(setup.hands, _USUAL_HANDS))
+    played = sum(len(turns_of(log)) for log in course.earlier) + course.table.turn
+    written = sum(len(hand["turns"]) for hand in record["hands"])
+    return Reading(course, record.get("players"), number is not None, played - written)

@@ -1,11 +1,9 @@
 """Reading record files as people save them, a record at a time."""
 
-import codecs
 import contextlib
 import gzip
 import io
 import json
-import logging
 import os
 import re
 import reprlib
@@ -20,6 +18,9 @@ from daifugo_sim.records.writing import Json
 
 MAX_CHARACTERS = 4_000_000
 MAX_DEPTH = 50
+NOT_UTF_8 = (
+    "not in UTF-8, but in an encoding such as Shift JIS (cp932) or cp1252. Save the file as UTF-8"
+)
 
 Source = PathLike | Json
 """A file of records, or one record."""
@@ -29,11 +30,6 @@ Skips = Callable[[str], bool] | None
 
 _LONGEST_SKIPPED = 1 << 18  # characters: a file of one line is not searched to its end each time
 _FIRST_WINDOW = 1 << 14  # characters: two usual records
-_LOST = "\udcff"  # stands for bytes that cannot be decoded, since no decoder gives it
-_NOT_UNICODE = (
-    "not in UTF-8, but in an encoding such as Shift JIS (cp932) or cp1252. Save the file as UTF-8"
-)
-codecs.register_error("daifugo-lost", lambda error: (_LOST, getattr(error, "end", 0)))
 
 # An array's punctuation, the marks that editors leave, comment lines and Markdown fences.
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]\ufeff\x1a\x1e]+|(?:#|//|```).*)*+")
@@ -49,13 +45,13 @@ _DECODER = json.JSONDecoder(parse_float=_number)
 
 
 @contextlib.contextmanager
-def _opened(path: PathLike) -> Iterator[TextIO]:
+def _opened(path: PathLike, errors: str) -> Iterator[TextIO]:
     with contextlib.ExitStack() as stack:
         stream: Any = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
         stream = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
         if stream.peek(2).startswith(b"\x1f\x8b"):
             stream = stack.enter_context(gzip.open(stream))
-        text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), "daifugo-lost")
+        text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), errors)
         stack.callback(text.detach)  # standard input is not ours to close
         yield text
 
@@ -107,7 +103,9 @@ def _decode(buffer: str, start: int, line: int) -> tuple[Found, int]:
     except RecursionError:
         too_deep = True
     except ValueError as error:
-        record, too_deep = RecordError(f"This is not JSON: {getattr(error, 'msg', error)}"), False
+        before = buffer[start : start + getattr(error, "pos", 0)][-24:]
+        why = f"This is not JSON: {getattr(error, 'msg', error)}"
+        record, too_deep = RecordError(f"{why}, after {before!r}" if before else why), False
         end = _next_record(buffer, start)
     if too_deep:
         raise InputError(f"The record at line {line} nests more than {MAX_DEPTH} levels deep.")
@@ -120,8 +118,8 @@ def _decode(buffer: str, start: int, line: int) -> tuple[Found, int]:
     return record, end
 
 
-def _split(text: TextIO, name: str, keeps_text: bool, skips: Skips) -> Iterator[tuple[int, Found]]:
-    buffer, at, line, found, more, has_warned = "", 0, 1, False, True, False
+def _split(text: TextIO, name: str, skips: Skips) -> Iterator[tuple[int, Found]]:
+    buffer, at, line, found, more = "", 0, 1, False, True
     while more or at < len(buffer):
         if more and len(buffer) - at <= MAX_CHARACTERS:
             piece = text.read(MAX_CHARACTERS)
@@ -137,16 +135,10 @@ def _split(text: TextIO, name: str, keeps_text: bool, skips: Skips) -> Iterator[
                     f"line {line} has {start!r}."
                 )
             end = buffer.find("\n", at, at + _LONGEST_SKIPPED) if skips else -1
-            if skips and end > at and _LOST not in (whole := buffer[at:end]) and skips(whole):
+            if skips and end > at and skips(buffer[at:end]):
                 found, line, at = True, line + 1, end + 1
                 continue
             record, end = _decode(buffer, at, line)
-            if buffer.find(_LOST, at, end) >= 0:
-                if keeps_text or isinstance(record, RecordError):
-                    record = RecordError(f"This is {_NOT_UNICODE}")
-                elif not has_warned:
-                    has_warned, log = True, logging.getLogger("daifugo_sim")
-                    log.warning(f"{name} has text from line {line} on that is {_NOT_UNICODE}.")
             found = True
             yield line, record
         line, at = line + buffer.count("\n", at, end), end
@@ -155,12 +147,12 @@ def _split(text: TextIO, name: str, keeps_text: bool, skips: Skips) -> Iterator[
 
 
 def scan(
-    source: Source, keeps_text: bool, skips: Skips = None
+    source: Source, errors: str = "strict", skips: Skips = None
 ) -> Iterator[tuple[int | None, Found]]:
     """Each record with its line, or in its place the reason that it cannot be read.
 
-    Text that cannot be decoded is such a reason if the caller `keeps_text`, and else a warning.
-    `skips` is first shown the rest of a record's line, and says whether it has dealt with that.
+    `errors` is as for `open`. `skips` is first shown the rest of a record's line, and says whether
+    it has dealt with that.
     """
     if isinstance(source, dict):
         yield None, source
@@ -168,8 +160,10 @@ def scan(
     path = expanded(source)
     name = "Standard input" if path == "-" else path
     try:
-        with _opened(path) as text:
-            yield from _split(text, name, keeps_text, skips)
+        with _opened(path, errors) as text:
+            yield from _split(text, name, skips)
+    except UnicodeDecodeError:
+        raise InputError(f"{name} is {NOT_UTF_8}.") from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(
             f"Cannot read {name}: {getattr(error, 'strerror', None) or error}."
@@ -187,7 +181,7 @@ def at_line(line: int | None) -> Iterator[None]:
 
 
 def _readable(source: Source) -> Iterator[tuple[int | None, Json]]:
-    for line, record in scan(source, keeps_text=True):
+    for line, record in scan(source):
         if isinstance(record, RecordError):
             record.line = line
             raise record

@@ -29,6 +29,10 @@ from daifugo_sim.records.fields import blaming
 _NO_MOVE = -1
 
 
+class MissingTurn(RecordError):
+    """A turn out of order, which a pass by the seat in turn might have put right."""
+
+
 @tiered
 def _take_turns(boxed: Boxed, turns: NDArray[np.int64], implied: bool, leads: int) -> int:
     """Take turns while they are legal, and say how many were.
@@ -144,7 +148,13 @@ def _why_not_in_turn(course: Course, start: bytes, seat: int) -> tuple[str, str]
     return "", "C1" if table.top else "T1"
 
 
-def _refuse_turn(course: Course, start: bytes, turn: Any, implied: bool) -> None:
+def _last_play(course: Course) -> str:
+    """A rule that the record's program lacks, such as a skip, shows only a turn after its play."""
+    plays = [(seat, move) for seat, move in turns_of(course.log()).tolist() if move]
+    return f". The last play was seat {plays[-1][0]}'s {format_move(plays[-1][1])}" if plays else ""
+
+
+def _refuse_turn(course: Course, start: bytes, turn: Any) -> None:
     table, rules = course.table, course.rules
     if not in_play(table):
         raise RecordError("The hand was already over", "U17" if is_drawn(table) else "M1")
@@ -156,9 +166,8 @@ def _refuse_turn(course: Course, start: bytes, turn: Any, implied: bool) -> None
             has_fallen = course.held[turn[0]] != 0
             raise RecordError(f"{reason}, who was out", "H4" if has_fallen else "M1")
         detail, clause = _why_not_in_turn(course, start, turn[0])
-        if table.top and not (implied or detail):
-            detail = "; if passes are left out, use --implied-passes"
-        raise RecordError(reason + detail, clause)
+        kind = MissingTurn if table.top and not detail else RecordError
+        raise kind(reason + detail + _last_play(course), clause)
     with blaming(None):
         move, hand = parse_move(turn[1], course.setup.rules), course.held[table.seat]
         try:
@@ -186,7 +195,7 @@ def follow_turns(course: Course, turns: list[Any], implied: bool) -> None:
         return
     taken = attempt(max(readings, key=attempt))  # blame the reading that gets furthest
     try:
-        _refuse_turn(course, start, turns[taken], implied)
+        _refuse_turn(course, start, turns[taken])
     except RecordError as error:
         error.turn = taken + 1
         error.legal = list(map(format_move, course.legal())) if in_play(course.table) else []

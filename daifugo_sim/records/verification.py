@@ -7,23 +7,37 @@ from daifugo_sim.errors import RecordError
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.records.checking import read
 from daifugo_sim.records.quick import QuickCheck
-from daifugo_sim.records.reading import Source, scan
+from daifugo_sim.records.reading import NOT_UTF_8, Source, scan
 
 
 @dataclasses.dataclass
 class Verification:
-    """How many records were checked, how many were bad, and the first fault of each bad one."""
+    """How many records were checked, how many were bad, and the first fault of each bad one.
+
+    `supplied_passes` counts those that `implied_passes` put into the legal records, and
+    `records_with_supplied_passes` the records that needed any.
+    """
 
     checked: int = 0
     bad: int = 0
     problems: list[RecordError] = dataclasses.field(default_factory=list)
+    supplied_passes: int = 0
+    records_with_supplied_passes: int = 0
 
     def __bool__(self) -> bool:
         return not self.bad
 
     def __str__(self) -> str:
         verdict = f"{self.bad:,} bad" if self.bad else "all legal"
-        return f"Checked {self.checked:,} {'match' if self.checked == 1 else 'matches'}: {verdict}."
+        text = f"Checked {self.checked:,} {'match' if self.checked == 1 else 'matches'}: {verdict}."
+        if self.supplied_passes:
+            passes = (
+                "1 pass was"
+                if self.supplied_passes == 1
+                else f"{self.supplied_passes:,} passes were"
+            )
+            text += f" {passes} supplied, in {self.records_with_supplied_passes:,} of them."
+        return text
 
 
 def verify(
@@ -40,14 +54,18 @@ def verify(
     """
     rules = rules_from(rules)
     result, quick = Verification(), QuickCheck(rules)
-    for line, record in scan(path, False, None if implied_passes else quick.passes):
+    for line, record in scan(path, "replace", None if implied_passes else quick.passes):
         result.checked += 1
         try:
             if isinstance(record, RecordError):
                 raise record
-            read(record, rules, implied_passes, may_stop=False)
+            supplied = read(record, rules, implied_passes, may_stop=False).supplied_passes
+            result.supplied_passes += supplied
+            result.records_with_supplied_passes += supplied > 0
         except RecordError as error:
             error.line = line
+            if "\N{REPLACEMENT CHARACTER}" in error.reason:  # harmless in a name, but not here
+                error.reason += f". This is {NOT_UTF_8}"
             result.bad += 1
             (on_problem or result.problems.append)(error.with_traceback(None))
     result.checked += quick.passed

@@ -8,7 +8,7 @@ from typing import Any
 from daifugo_sim.batch.plan import rivals_for
 from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import InputError
-from daifugo_sim.files import PathLike
+from daifugo_sim.files import PathLike, only_writer
 from daifugo_sim.game import narration
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.narration import PERSON
@@ -18,7 +18,7 @@ from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Strategy
-from daifugo_sim.terminal import saving
+from daifugo_sim.terminal import menu, saving
 from daifugo_sim.terminal.screen import HELP, Screen, coloured
 
 _HINT_PLAYOUTS = 40_000
@@ -45,21 +45,6 @@ def _make(game: Game, move: str, screen: Screen) -> None:
             screen.hand_starts(game)
 
 
-def _numbered(game: Game) -> dict[str, str]:
-    """The choices by number: 0 is the pass, and in the exchange each card has a number."""
-    choices = game.held[_YOU].split() if game.view().to_give else game.legal_moves()
-    return {str(n): each for n, each in enumerate(choices, 0 if choices[0] == "pass" else 1)}
-
-
-def _move_from(typed: str, numbered: dict[str, str]) -> str:
-    words = typed.replace(",", " ").split()
-    if not all(word.isdigit() for word in words):
-        return "pass" if typed.lower() == "p" else typed
-    if not words or any(word not in numbered for word in words):
-        raise InputError(f"Choose from {next(iter(numbered))} to {list(numbered)[-1]}.")
-    return " ".join(numbered[word] for word in words)
-
-
 def _hint(game: Game, screen: Screen) -> None:
     from daifugo_sim.analysis.advice import advise  # pandas would delay the deal
 
@@ -80,9 +65,19 @@ def _review(game: Game, screen: Screen) -> None:
 
 
 class _Sitting:
-    """A person's match: the game, those that `undo` goes back to, and the file it is kept in."""
+    """A person's match: the game, those that `undo` goes back to, and the file it is kept in.
 
-    def __init__(self, game: Game, rivals: Sequence[Strategy], path: PathLike | None) -> None:
+    `locks` holds the lock of that file.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        rivals: Sequence[Strategy],
+        path: PathLike | None,
+        locks: contextlib.ExitStack,
+    ) -> None:
+        self._locks = locks
         self.game, self._rivals, self._earlier, self.path = game, rivals, list[Game](), path
         self.screen = Screen(history_of(game).players or (), _YOU)
         self._rewind()
@@ -107,13 +102,18 @@ class _Sitting:
     def _save_as(self, path: str) -> None:
         if not (path := path or os.fspath(self.path or "")):
             raise InputError("Name a file, as in: save match.jsonl")
-        if path != os.fspath(self.path or "") and not saving.is_free(path):
-            raise InputError(f"{path} is there already. Choose another name.")
-        saving.save(self.game, path)
-        self.path = path
+        if path != os.fspath(self.path or ""):
+            with contextlib.ExitStack() as lock:
+                lock.enter_context(only_writer(path))
+                if not saving.is_free(path):
+                    raise InputError(f"{path} is there already. Choose another name.")
+                saving.save(self.game, path)
+                self.path = path
+                self._locks.close()
+                self._locks.push(lock.pop_all())
         self.screen.say(f"The match is kept in {path} from now on.")
 
-    def _obey(self, typed: str, numbered: dict[str, str]) -> bool:
+    def _obey(self, typed: str) -> bool:
         """Do as the person says. It is true if the game has changed."""
         word, _, rest = typed.partition(" ")
         match word.lower():
@@ -132,28 +132,58 @@ class _Sitting:
                 self.game = self._earlier.pop()
                 return True
             case _:
-                _make(after := self.game.copy(), _move_from(typed, numbered), self.screen)
+                _make(after := self.game.copy(), menu.move_from(typed, self.game), self.screen)
                 self._earlier.append(self.game)
                 self.game = after
                 return True
         return False
 
-    def step(self) -> bool:
+    def play_on(self) -> Game:
+        """Play until the match ends or the person quits."""
+        game, screen = self.game, self.screen
+        self.keep()
+        screen.say(f"Seed {game.seed}, {game.rules} rules. You are seat {_YOU}.\n{HELP}")
+        screen.hand_starts(game)
+        if history_of(game).moves:
+            screen.points(game)
+            screen.seen(game)
+        try:
+            while not self.game.over and self._step():
+                pass
+        finally:
+            self.keep()
+        return self.game
+
+    def _step(self) -> bool:
         """Have the next move made, or one undone. It is false if the person quits."""
         game, screen = self.game, self.screen
         if game.seat != _YOU or game.legal_moves() == ["pass"]:
             move = "pass" if game.seat == _YOU else game.ask(self._rivals[game.seat - 1])
             _make(game, move, screen)
             return True
-        screen.choices(game, numbered := _numbered(game))
+        screen.choices(game, menu.numbered(game))
         self.keep()
-        while (typed := screen.ask()).lower() not in ("quit", "q", "exit"):
+        while (typed := screen.ask()).lower() not in ("quit", "exit"):
             try:
-                if self._obey(typed, numbered):
+                if self._obey(typed):
                     return True
             except InputError as error:
                 screen.say(f"{str(error).removesuffix('.')}.\n", HELP, style="red")
         return False
+
+
+def _match_for(
+    opponents: Any, seed: int | None, rules: RulesLike, hands: int, record: PathLike | None
+) -> tuple[Game, Sequence[Strategy]]:
+    """The match that `record` holds, or else a new one, and its opponents."""
+    if record is None or saving.is_free(record):
+        rivals, rules = rivals_for("tips" if opponents is _USUAL else opponents, rules)
+        game = Game(seed, seats="fixed", rules=rules, hands=hands)
+        history_of(game).players = [PERSON, *(rival.name for rival in rivals)]
+        return game, rivals
+    game = saving.saved_in(record)
+    given = opponents if isinstance(opponents, list | tuple) else [opponents]
+    return game, saving.rivals_in(game, () if opponents is _USUAL else given, seed, rules, hands)
 
 
 def play(
@@ -170,30 +200,15 @@ def play(
     There are two to five `opponents`, or one for all the other seats. The match is kept in the
     file `record` as it goes. If that holds one which is not over, it is carried on.
     """
-    given: Any = opponents if isinstance(opponents, list | tuple) else [opponents]
-    if record is None or saving.is_free(record):
-        rivals, rules = rivals_for("tips" if opponents is _USUAL else opponents, rules)
-        game = Game(seed, seats="fixed", rules=rules, hands=hands)
-        history_of(game).players = [PERSON, *(rival.name for rival in rivals)]
-    else:
-        game = saving.saved_in(record)
-        rivals = saving.rivals_in(game, () if opponents is _USUAL else given, seed, rules, hands)
-    for rival in rivals:
-        Player(rival, game.rules).check()  # any notice or error should come before the deal
-    sitting = _Sitting(game, rivals, record)
-    sitting.keep()
-    screen = sitting.screen
-    screen.say(f"Seed {game.seed}, {game.rules} rules. You are seat {_YOU}.\n{HELP}")
-    screen.hand_starts(game)
-    if history_of(game).moves:
-        screen.points(game)
-        screen.seen(game)
-    try:
-        while not sitting.game.over and sitting.step():
-            pass
-    finally:
-        sitting.keep()
-    if (game := sitting.game).over:
+    with contextlib.ExitStack() as locks:
+        if record is not None:
+            locks.enter_context(only_writer(record))
+        game, rivals = _match_for(opponents, seed, rules, hands, record)
+        for rival in rivals:
+            Player(rival, game.rules).check()  # any notice or error should come before the deal
+        sitting = _Sitting(game, rivals, record, locks)
+        game, screen = sitting.play_on(), sitting.screen
+    if game.over:
         screen.say(narration.winners_line(game.points, history_of(game).players), style="bold")
         if review:
             _review(game, screen)

@@ -7,14 +7,13 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.text import Text
 
-from daifugo_sim.core.cards import less
-from daifugo_sim.core.masks import deck_of, masks_of
+from daifugo_sim.core.masks import masks_of
 from daifugo_sim.game.game import Game
 from daifugo_sim.game.narration import seat_names, table_line, with_symbols
 from daifugo_sim.notation.cards import format_cards, format_move, titles_for
 from daifugo_sim.players.view import table_of
 
-HELP = "Type a number or cards (5h 5s), or: pass, hint, seen, undo, save FILE, quit."
+HELP = "Type cards (5h 5s), ranks (5 5), #3, pass, hint, seen, undo, save FILE or quit."
 
 
 def coloured(cards: str) -> Text:
@@ -66,8 +65,7 @@ class Screen:
     def seen(self, game: Game) -> None:
         """List the cards that have been played in this hand, and those of others that have not."""
         view = game.view(self._seat)
-        played = less(less(deck_of(masks_of(game.rules)), view.hand), view.unseen)
-        for name, cards in (("Played", played), ("Not yet played by others", view.unseen)):
+        for name, cards in (("Played", view.played), ("Not yet played by others", view.unseen)):
             self.say(f"{name}: ", coloured(format_cards(cards)) if cards else "nothing")
 
     def loss(self, row: Any) -> None:
@@ -92,7 +90,8 @@ class Screen:
             self.say("Table: ", coloured(top), rest, " (3 is strongest)" * view.inverted)
             self.say("Your hand: ", coloured(format_cards(view.hand)))
         items = [
-            Text.assemble((f"{n:>3}) ", "cyan"), coloured(each)) for n, each in numbered.items()
+            Text.assemble((f"#{n} ".rjust(5), "cyan"), coloured(each))
+            for n, each in numbered.items()
         ]
         self._console.print(Columns(items, equal=True))
 

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from daifugo_sim.game.narration import printable
+from daifugo_sim.notation.commands import printable
 from daifugo_sim.players.program import Program
 from daifugo_sim.uecda.cells import Cells
 from daifugo_sim.uecda.conduct import Conduct

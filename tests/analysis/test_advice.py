@@ -95,7 +95,7 @@ def test_it_says_what_it_assumed_and_no_more():
     assert all(part in notes for part in ("4, 4 and 4", "any 36", "--table-seat", "expert"))
     rest = ds.format_cards(2 * ds.JOKER - 1 ^ ds.parse_cards("4c 8d Ks 2h 3c 3d Ac"))
     told = ds.advise(**POSITION, seen=rest, counts=[1, 0, 2], table_seat=2, seed=1)
-    assert told.notes[1] == "Assumed: there was no exchange."
+    assert told.notes[1] == "Assumed: there was no exchange (--titles)."
 
 
 def test_what_has_been_seen_changes_the_advice():
@@ -216,3 +216,24 @@ def test_bad_input(daifugo, arguments, message):
     ran = daifugo(f"advise {arguments}")
     assert (ran.status, ran.out) == (2, "")
     assert message in ran.err
+
+
+def test_titles_bring_in_the_fall(daifugo):
+    """The Millionaire must go out first, and seat 1 is about to."""
+    line = "advise --hand '4c Kd 2s 2h' --table Ks --counts 1,5,5 --rule tycoon"
+    line += " --playouts 4000 --seed 1"
+    first, titled = (
+        daifugo(f"{line} --format json"),
+        daifugo(f"{line} --titles M,r,2,Beggar --format json"),
+    )
+    assert "no Millionaire can fall (--titles)" in first.err
+    assert json.loads(titled.out)[0]["points_high"] < json.loads(first.out)[0]["points_low"]
+    for titles, words in [("M,R,P", "4 names or numbers"), ("M,R,P,P", "a different number")]:
+        assert words in daifugo(f"{line} --titles {titles}").err
+
+
+def test_a_gift_takes_titles_too():
+    terms = {"hand": WITH_TRIBUTE, "received": "2s JK", "playouts": 200, "seed": 1}
+    assert not any("Assumed" in each for each in ds.advise(titles=[0, 3, 1, 2], **terms).notes)
+    with pytest.raises(ds.InputError, match="goes to the Millionaire"):
+        ds.advise(titles=[1, 0, 2, 3], **terms)

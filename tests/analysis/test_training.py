@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import random
 import subprocess
 import sys
@@ -125,3 +127,25 @@ def test_drawn_tables_have_every_option_that_the_evaluator_can_see():
     chance = random.Random(1)
     names = {name.partition("=")[0] for _ in range(300) for name in drawn_table(chance).names}
     assert OPTIONS.keys() - names == {"uecda"}
+
+
+def test_a_second_run_on_one_file_is_refused(daifugo, monkeypatch):
+    step, others = learner.Learner.step, []
+
+    def step_and_start_another(self, pool):
+        others.append(daifugo("train --out ./w.npz -n 1"))
+        step(self, pool)
+
+    monkeypatch.setattr(learner.Learner, "step", step_and_start_another)
+    ds.train("w.npz", matches=1, seed=1)
+    assert [(ran.status, "Another run is writing" in ran.err) for ran in others] == [(2, True)]
+
+
+def test_a_full_disk_is_told_with_the_file(daifugo, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    ran = daifugo("train --out w.npz -n 1")
+    assert (ran.status, "Cannot write to w.npz: No space left" in ran.err) == (1, True)
+    assert practice.practise.slot.is_filled()  # and the next run need not compile

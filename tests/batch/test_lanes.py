@@ -23,7 +23,7 @@ from tests.core.agreeing import assert_loops_agree, by_history
     lineup=st.lists(st.sampled_from(["random", "greedy", by_history]), min_size=4, max_size=4),
     seed=st.integers(0, 2**63 - 1),
     hands=st.integers(1, 6),
-    seats=st.sampled_from(SEATINGS),
+    seats=st.sampled_from([*SEATINGS]),
     first=st.integers(0, 10**15 - 200),
     count=st.integers(1, 150),
 )

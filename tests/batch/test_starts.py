@@ -137,3 +137,12 @@ def test_the_jokers_worth_is_not_reported_where_the_start_would_skew_it():
     results = ds.simulate(["greedy"] * 4, 40, seed=1, dealt="JK ...", title="B")
     assert "player 0 is Beggar" in repr(results)
     assert not ds.report(results, "game")["measure"].str.contains("joker").any()
+
+
+def test_one_chosen_joker_of_two_means_at_least_one():
+    rows = firsts(["greedy"] * 4, 40_000, hands=1, seats="fixed", rules="jokers=2", dealt="JK ...")
+    own, sizes = rows.query("player == 0")["dealt"], np.array([13, 14])
+    both = sizes * (sizes - 1) / (54 * 53)
+    some = 2 * sizes / 54 - both
+    assert (ds.count_rank(own, 13) == 2).mean() == pytest.approx(both.sum() / some.sum(), abs=0.005)
+    assert (ds.size(own) == 14).mean() == pytest.approx(some[1] / some.sum(), abs=0.008)

@@ -27,7 +27,7 @@ FOUR = "greedy random greedy random"
         (f"simulate {FOUR} --precision 0", "precision must be above 0"),
         (f"simulate {FOUR} --precision nan", "precision must be above 0"),
         (f"simulate {FOUR} --precision 1e-8", "years"),
-        (f"simulate {FOUR} --record nowhere/r.jsonl --out run", "Cannot write records"),
+        (f"simulate {FOUR} --record nowhere/r.jsonl --out run", "Cannot write to nowhere/r.jsonl"),
         (f"simulate {FOUR} --record .", "Cannot write records"),
         (f"simulate {FOUR} --record run/r.jsonl --out run", "outside run"),
         (f"simulate {FOUR} --plot a.jpg --out run", ".png, .svg or .pdf"),

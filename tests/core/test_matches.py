@@ -71,6 +71,8 @@ def test_without_the_jit_it_plays_the_same_matches():
         "    rules = 'jack-back+suit-lock+spade-three+fallen-millionaire'\n"
         "    print(json.dumps(ds.replay(players, seed=1, rules=rules).to_record()))\n"
         "    print(ds.simulate(players, 6, seed=1).matches['points'].tolist())\n"
+        "batched = ds.strategy(batch=True)(lambda batch: batch.actions.max(axis=1))\n"
+        "print(ds.simulate([batched] * 3, 3, seed=1, hands=2).matches['points'].tolist())\n"
         "view = ds.Game(1).view()\n"
         "moves = [ds.parse_move(text) for text in ds.Game(1).legal_moves()]\n"
         "print(ds.play_out(view, ds.sample_worlds(view, 2), moves).tolist())\n"

@@ -136,7 +136,7 @@ def test_a_wrong_record_is_told_the_contests_clause():
         (first, lambda hand, _: hand["turns"].pop(0), "rule U4"),
         (first, lambda hand, _: hand["turns"].pop(2), "rule U15"),
         (first, lambda hand, _: hand["turns"].insert(3, [3, "4h"]), "rule U9"),
-        (first, lambda hand, _: hand["turns"].insert(6, [2, "pass"]), "was barred (rule U14)"),
+        (first, lambda hand, _: hand["turns"].insert(6, [2, "pass"]), "seat 3's JK (rule U14)"),
         (first, lambda hand, _: hand["finish"].reverse(), "rule U18"),
         (titled, lambda hand, _: hand["deal"].append(hand["deal"].pop(0)), "rule U3"),
         (

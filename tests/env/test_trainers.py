@@ -1,9 +1,13 @@
 """What trainers ask for: self-play, a plain environment, and Gymnasium's ways to reset."""
 
+import functools
+
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from gymnasium.wrappers import vector as wrappers
 
 import daifugo_sim as ds
 from daifugo_sim.env import self_play_env, single_env, vector_env
@@ -116,3 +120,44 @@ def test_a_single_environment_refuses_bad_steps():
         pass
     with pytest.raises(ResetNeeded, match="match is over"):
         env.step(0)
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep", "Disabled"])
+def test_self_play_gives_each_episodes_totals(mode):
+    env = self_play_env(5, hands=2, autoreset_mode=mode)
+    env.reset(seed=1)
+    totals, lengths, resting, episodes = np.zeros((5, 4)), np.zeros(5), np.zeros(5, bool), 0
+    for _ in range(250):
+        _, rewards, terminated, _, info = env.step(last_legal(env))
+        totals, lengths, ended = totals + rewards, lengths + ~resting, terminated & ~resting
+        assert (info.get("_episode", False) == ended).all()
+        for game in np.flatnonzero(ended):
+            assert info["episode"]["r"][game].tolist() == totals[game].tolist()
+            assert (info["episode"]["l"][game], totals[game].sum()) == (lengths[game], 12)
+            totals[game], lengths[game], episodes = 0, 0, episodes + 1
+        resting = terminated & (mode != "SameStep")
+    assert episodes >= 5
+
+
+def test_the_wrappers_that_the_docs_name_work():
+    some = [wrappers.NormalizeObservation, wrappers.DictInfoToList]
+    rewarding = [wrappers.RecordEpisodeStatistics, wrappers.NormalizeReward]
+    doubling = functools.partial(wrappers.TransformReward, func=lambda rewards: 2 * rewards)
+    for make, kinds in [
+        (vector_env, [*some, *rewarding, doubling]),
+        (self_play_env, [*some, doubling]),
+    ]:
+        for kind in kinds:
+            env = kind(make(3, hands=1))
+            env.reset(seed=1)
+            assert sum(env.step(last_legal(env.unwrapped))[1].sum() for _ in range(80)) > 0
+
+
+def test_gymnasium_can_make_them_with_a_render_mode_of_none():
+    spec = gymnasium.envs.registration.EnvSpec(
+        "Daifugo-v0", single_env, vector_entry_point=vector_env
+    )
+    assert gymnasium.make(spec, render_mode=None).reset(seed=1)[0].shape == (307,)
+    assert gymnasium.make_vec(spec, 2, render_mode=None).reset(seed=1)[0].shape == (2, 307)
+    with pytest.raises(ds.InputError, match="Only aec_env renders"):
+        self_play_env(2, render_mode="human")

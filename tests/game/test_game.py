@@ -275,3 +275,14 @@ def test_titles_must_suit_the_table_and_the_deal():
     short = [len(each.split()) for each in deal].index(10)
     with pytest.raises(ds.InputError, match="must start with the last winner"):
         ds.Game(deal=deal, rules="uecda", titles=[(n - short) % 5 for n in range(5)])
+
+
+@pytest.mark.parametrize(("hand", "count"), [(1, 5), (2, 5), (5, 5), (7, 7)])
+def test_a_record_that_just_stops_is_of_five_hands_or_as_many_as_it_shows(hand, count):
+    record = ds.replay(["greedy"] * 4, seed=1, hands=8).at(hand, 9).to_record()
+    assert ds.Game.from_record(record).view().hand_count == 8
+    del record["unfinished"]
+    assert ds.Game.from_record(record).view().hand_count == count
+    if record["hands"].pop() and record["hands"]:
+        finished = ds.Game.from_record(record)
+        assert (finished.over, finished.view().hand_count) == (True, hand - 1)

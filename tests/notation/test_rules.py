@@ -1,3 +1,5 @@
+import copy
+import dataclasses
 import os
 import pickle
 import re
@@ -158,3 +160,9 @@ def test_a_new_option_takes_only_the_lines_in_the_architecture_guide(tmp_path):
         command, cwd=tmp_path, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}
     )
     assert b"foul-ace" in shown
+
+
+def test_a_copy_has_chosen_no_more_than_its_original():
+    for twin in (copy.deepcopy(ds.Rules()), pickle.loads(pickle.dumps(ds.Rules()))):
+        for rules in (twin, dataclasses.replace(twin, jack_back=True)):
+            assert ds.simulate(["greedy"] * 5, 1, rules=rules).rules.players == 5

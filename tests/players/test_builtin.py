@@ -218,6 +218,9 @@ def test_a_hand_is_split_into_its_fewest_plays(hand):
 def test_a_built_in_is_its_own_code_and_the_engines(name):
     reached = cache._reach(f"daifugo_sim.players.builtin.{name}")
     folders = {module.split(".")[1] for module in reached}
-    assert folders == {"players", "notation", "core", "jit", "files", "errors", "lazy", "arrays"}
+    assert folders == {"players", "notation", "core", "jit", "files", "errors", "arrays"} | {
+        "inputs",
+        "resources",
+    }
     assert ("daifugo_sim.players.lookahead.playout" in reached) == (name == "search")
     assert ("daifugo_sim.players.evaluator.shipped" in reached) == (name != "tips")

@@ -6,7 +6,6 @@ import os
 import pickle
 import sys
 import types
-import warnings
 from pathlib import Path
 
 import numba
@@ -14,7 +13,7 @@ import numpy as np
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim import env
+from daifugo_sim import env, inputs
 from daifugo_sim.players import pickling
 
 CARDS = ["3c", "4d", "5h", "6s"]
@@ -106,16 +105,15 @@ def test_compare_tells_two_versions_apart(daifugo):
     assert named["difference"].iloc[0] > 0.24
 
 
-def test_a_missing_helper_is_not_taken_from_another_folder_in_silence():
+def test_a_missing_helper_is_not_taken_from_another_folder():
     ds.get_strategy(project("v1", "from", 1))
     name = project("v2", "from", 2)
     os.remove("v2/helper.py")
-    with pytest.warns(UserWarning, match=r"another strategy's is used: .*v1.helper\.py"):
+    with pytest.raises(ds.InputError, match=r"No module named 'helper' .*v1.helper\.py"):
         ds.get_strategy(name)
     sys.path.insert(0, os.path.abspath("v1"))
     Path("v2/mine.py").write_text(IMPORTS["module"])
-    with warnings.catch_warnings(action="error"):
-        assert position().ask(name) == "4d"
+    assert position().ask(name) == "4d"
 
 
 def test_a_neighbour_hides_the_users_module_only_for_itself_and_never_a_library():
@@ -135,7 +133,6 @@ def test_nor_does_it_stand_in_for_one_that_the_user_imports_later():
     assert position().ask(importlib.import_module("mine").play) == "3c"
 
 
-@pytest.mark.filterwarnings("ignore:helper.PLACE is not what")
 def test_a_helper_that_the_user_imported_is_shared_until_it_is_edited():
     name = project("v1", "module", 1)
     sys.path.insert(0, os.path.abspath("v1"))
@@ -157,25 +154,17 @@ def test_and_so_is_what_that_imported_in_its_turn(name):
     assert position().ask(name) == "5h"
 
 
-def test_nor_is_one_shared_that_was_edited_before_we_saw_it(monkeypatch):
-    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+@pytest.mark.parametrize("has_bytecode", [False, True])
+@pytest.mark.parametrize("is_older", [False, True], ids=["", "imported before the package"])
+def test_nor_is_one_shared_that_was_edited_before_we_saw_it(monkeypatch, has_bytecode, is_older):
+    monkeypatch.setattr(sys, "dont_write_bytecode", not has_bytecode)
     name = project("v1", "module", 1)
     sys.path.insert(0, os.path.abspath("v1"))
-    importlib.import_module("helper")
+    helper = importlib.import_module("helper")
+    if is_older:
+        del inputs.IMPORTED[helper.__file__]
     Path("v1/helper.py").write_text("PLACE = 2  # edited")
     assert position().ask(name) == "5h"
-
-
-@pytest.mark.parametrize("edit", ["PLACE = 2\ndef f(): pass", "PLACE = 1\ndef f(): return 2"])
-def test_with_no_bytecode_to_show_such_an_edit_it_gets_a_warning(monkeypatch, edit):
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    name = project("v1", "module", 1)
-    Path("v1/helper.py").write_text("PLACE = 1\ndef f(): pass")
-    sys.path.insert(0, os.path.abspath("v1"))
-    importlib.import_module("helper")
-    Path("v1/helper.py").write_text(edit)
-    with pytest.warns(UserWarning, match=r"helper\.(PLACE|f) is not what .* importlib.reload"):
-        ds.get_strategy(name)
 
 
 def test_a_module_named_by_its_dotted_name_is_read_again_too():

@@ -1,4 +1,5 @@
 import numba
+import numpy as np
 import pytest
 
 import daifugo_sim as ds
@@ -50,3 +51,27 @@ def test_no_integer_can_crash_a_helper():
     for rank in (-1, 14, 2**40):
         with pytest.raises(IndexError, match="from 0 to 13"):
             ds.count_rank(1, rank)
+
+
+@pytest.mark.parametrize(
+    ("cards", "others", "added", "removed"),
+    [
+        ("3c JK", "JK", "3c JK JK", "3c"),
+        ("3c JK JK", "3c JK", "3c JK JK", "JK"),
+        ("3c 4d", "4d 5h JK", "3c 4d 5h JK", "3c"),
+    ],
+)
+def test_cards_are_added_and_removed_with_their_jokers_counted(cards, others, added, removed):
+    cards, others, *due = map(ds.parse_cards, (cards, others, added, removed))
+    assert [ds.add_cards(cards, others), ds.remove_cards(cards, others)] == due
+    assert list(added_and_removed(cards, others)) == due
+    column = np.array([cards])
+    assert [*ds.add_cards(column, others), *ds.remove_cards(column, others)] == due
+    assert ds.remove_cards(ds.parse_move("3c 4c 5c"), ds.parse_move("3c")) == ds.parse_cards(
+        "4c 5c"
+    )
+
+
+@numba.njit
+def added_and_removed(cards, others):
+    return ds.add_cards(cards, others), ds.remove_cards(cards, others)

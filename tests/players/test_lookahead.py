@@ -11,7 +11,6 @@ import daifugo_sim as ds
 from daifugo_sim.core.cards import CARDS, less, together
 from daifugo_sim.core.rules import first_rules
 from daifugo_sim.game.game import history_of
-from daifugo_sim.players import fingerprint
 from daifugo_sim.players.evaluator.weights import table_for
 from daifugo_sim.players.lookahead.clues import (
     PASSED_ONCE,
@@ -396,12 +395,3 @@ def test_so_are_arguments_of_the_wrong_type():
         with pytest.raises(TypeError, match=words):
             function(*arguments)
     assert ds.solve(view, moves[0], 1e3) == ds.solve(view, move=moves[0], nodes=1000) >= 0
-
-
-def test_a_strategy_that_looks_ahead_is_another_after_an_upgrade(monkeypatch):
-    def guessing(view, moves):
-        return moves[ds.sample_worlds(view, 1)[0, 0] % len(moves)]
-
-    before = fingerprint.fingerprint_of(ds.strategy(guessing))
-    monkeypatch.setattr(fingerprint, "source_digest", lambda module: "refitted")
-    assert fingerprint.fingerprint_of(ds.strategy(guessing)).whole != before.whole

@@ -150,7 +150,9 @@ def test_any_callable_can_be_plain_python(tmp_path, function, name, parameters, 
 
 
 def test_and_it_fails_and_is_saved_as_any_other(tmp_path):
-    with pytest.raises(ds.StrategyError, match=r"(?s)self.place \+ more.*ds.replay\(\[Picker, "):
+    with pytest.raises(
+        ds.StrategyError, match=r"(?s)self.place \+ more.*replay\(\[<the Picker that"
+    ):
         ds.simulate([ds.strategy(jit=False)(Picker(99))] * 4, 4, seed=1)
     ds.simulate([ds.strategy(jit=False)(Picker(0))] * 4, 4, seed=1, out=tmp_path)
     with pytest.raises(ds.InputError, match=r"Picker \(what it reads has been edited"):

@@ -20,6 +20,7 @@ def all_that_it_shows(view):
     rules, total = view.rules, 0
     for word in (view.hand, view.unseen, view.table, view.gave, view.received, view.locked_suits):
         total = total * 31 % 1009 + word % 1009
+    total = total * 31 % 1009 + view.played % 1009
     for small in (
         view.seat,
         view.table_seat,
@@ -195,3 +196,15 @@ def test_its_random_numbers_are_uniform_and_fixed_by_the_seed():
     assert set(small) == {0, 1, 2}
     with pytest.raises(ValueError, match="at least 1"):
         view.random_below(0)
+
+
+def test_played_has_the_cards_of_the_turns_for_every_seat_with_both_jokers():
+    game, jokers, falls = ds.Game(2, rules="tycoon"), set(), 0
+    while not game.over:
+        moves = ds.format_move(game.view().turns[:, 1].copy())
+        due = ds.parse_cards(" ".join(move for move in moves if move != "pass"))
+        assert [game.view(seat).played for seat in range(4)] == [due] * 4
+        jokers.add(ds.count_rank(due, 13))
+        falls += 3 in game.view().finished
+        game.play(game.ask("greedy"))
+    assert (jokers, falls > 0) == ({0, 1, 2}, True)

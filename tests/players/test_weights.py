@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.jit import cache
 from daifugo_sim.players.evaluator import shipped, storage
 from daifugo_sim.players.evaluator.features import FEATURES
 from daifugo_sim.players.evaluator.weights import SHIPPED, fitted_for
@@ -64,29 +63,29 @@ def test_a_copy_of_the_shipped_weights_plays_as_they_do():
     assert points("expert,weights=w.npz") == points("expert,weights=shipped") == points("expert")
 
 
-def test_new_shipped_weights_make_another_expert(monkeypatch):
-    before, read = cache._read_sources(), Path.read_bytes
-    monkeypatch.setattr(
-        Path, "read_bytes", lambda path: read(path) + b"!" * (path.suffix == ".npz")
-    )
-    assert [name for name, text in cache._read_sources().items() if text != before[name]] == [
-        shipped.__name__
-    ]
-
-
 def test_weights_from_another_table_play_with_a_warning():
     with pytest.warns(UserWarning, match="w.npz were trained under standard rules, .* tycoon"):
         assert sum(points("expert,weights=w.npz", "tycoon")) == 40 * 30
 
 
-def test_a_sweep_says_if_the_player_changes_with_the_rules(recwarn):
-    def sweep(player):
-        ds.sweep([player, "greedy", "greedy", "greedy"], 4, vary="jack-back", seed=1)
-        return " ".join(str(each.message) for each in recwarn)
+@ds.strategy(jit=False)
+def wrapper(view, moves):
+    return ds.expert(view, moves)
 
-    assert not sweep("expert,weights=general")
-    assert "write expert,weights=general" in sweep("expert")
-    assert points("expert,weights=general", "jack-back") == points("expert", "jack-back")
+
+@pytest.mark.parametrize("player", ["expert", wrapper])
+def test_every_row_of_a_sweep_has_the_same_player(player):
+    """Nobody can fall in a first hand, so the rule does nothing."""
+    terms = {"vary": "fallen-millionaire", "hands": 1, "seed": 1}
+    swept, general = (
+        ds.sweep([each, *["greedy"] * 3], 200, **terms)
+        for each in (player, "expert,weights=general")
+    )
+    assert swept["points"].equals(general["points"])
+    assert swept.notes[1:] == [
+        "expert has weights=general in every row, so that only the rules change."
+    ]
+    assert general.notes[1:] == []
 
 
 def test_a_strategy_keeps_the_weights_that_it_read_and_takes_them_to_another_process():

@@ -35,11 +35,14 @@ def test_verify_replay_and_advise_take_a_record(record):
 def test_text_in_another_encoding_is_never_garbled_in_silence(daifugo, record, name, encoding):
     text = json.dumps(record | {"players": [name] * 4}, ensure_ascii=False)
     Path("r.jsonl").write_bytes(text.encode(encoding))
-    with pytest.raises(ds.RecordError, match=f"line 1: This is not in UTF-8.*{encoding}"):
+    with pytest.raises(ds.InputError, match=f"r.jsonl is not in UTF-8.*{encoding}"):
         next(ds.read_records("r.jsonl"))
     assert "Save the file as UTF-8" in daifugo("replay r.jsonl").err
     verified = daifugo("verify r.jsonl")
-    assert "Save the file as UTF-8" in verified.out + verified.err
+    assert verified.status == (name == "表")  # whose second byte is a backslash
+    assert ("Save the file as UTF-8" in verified.out) == bool(verified.status)
+    Path("r.jsonl").write_bytes(text.replace("JK", "ジョーカー").encode("cp932", "replace"))
+    assert "Save the file as UTF-8" in daifugo("verify r.jsonl").out
     Path("r.jsonl").write_bytes(text.encode())
     assert next(ds.read_records("r.jsonl"))["players"][0] == name
 

@@ -261,3 +261,17 @@ def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
         tracemalloc.stop()
         assert (result.checked, result.bad, result.problems) == (4 * copies, copies, [])
     assert peaks[2] - peaks[1] < 25 * len(lines)
+
+
+def test_a_log_with_passes_is_never_told_to_imply_them(check):
+    (problem,) = check(opening("1 3d, 2 pass, 3 5s, 1 6d")).problems  # as under skip=5
+    assert problem.reason == "It was seat 0's turn, not seat 1's. The last play was seat 3's 5s"
+    (problem,) = check(opening("1 3d, 3 5s, 0 pass")).problems
+    assert "implied" not in str(problem)
+
+
+def test_it_says_how_many_passes_it_supplied(check):
+    passes = json.dumps(RECORDS[0]).count('"pass"')
+    text = "\n".join(map(json.dumps, [without_passes(RECORDS[0]), RECORDS[0]]))
+    said = f"Checked 2 matches: all legal. {passes} passes were supplied, in 1 of them."
+    assert str(check(text, implied_passes=True)) == said

@@ -44,7 +44,7 @@ def _with_another_tribute():
         if other[0] == tribute["cards"][0]:
             hand |= {"exchange": [hand["exchange"][0], tribute | {"cards": other}], "turns": []}
             del hand["finish"], record["points"]
-            return ds.Game.from_record(record)
+            return ds.Game.from_record(record | {"unfinished": {"hands": 2}})
     raise AssertionError("no seed has such a deal")
 
 

@@ -91,9 +91,8 @@ def test_a_pickle_of_a_newer_format_asks_for_an_upgrade(monkeypatch):
 
 def copy_run(name):
     python = "{}.{}".format(*sys.version_info)
-    if not (sample := DATA / f"{name}-python{python}").exists():
-        pytest.skip("a run knows its strategy by its bytecode, which differs between Pythons")
-    shutil.copytree(sample, "run")
+    own = DATA / f"{name}-python{python}"
+    shutil.copytree(own if own.exists() else DATA / f"{name}-python3.11", "run")
 
 
 def test_an_unfinished_run_of_a_users_strategies_resumes():
@@ -103,23 +102,27 @@ def test_an_unfinished_run_of_a_users_strategies_resumes():
     assert ds.load("run").hands.equals(ds.simulate(LINEUP, 20, seed=21, hands=2).hands)
 
 
-def test_but_not_after_an_edit():
-    copy_run("run")
-    Path("mine.py").write_text(Path("mine.py").read_text().replace("* 2.0", "* 2.5"))
-    with pytest.raises(ds.InputError, match=r"mine\.py:careful"):
-        ds.simulate(LINEUP, 20, hands=2, out="run")
-
-
-def test_one_that_reads_what_the_release_did_not_hash_needs_the_users_word():
+def test_but_not_after_an_edit_that_the_release_did_not_hash():
     copy_run("styled")
-    lineup = ["mine.py:styled", "greedy", "greedy", "random"]
-    with pytest.raises(ds.InputError, match=r"Cannot tell .*\(it reads a SimpleNamespace"):
+    lineup, text = ["mine.py:styled", "greedy", "greedy", "random"], Path("mine.py").read_text()
+    Path("mine.py").write_text(text.replace("place=-1", "place=0"))
+    with pytest.raises(ds.InputError, match="ends otherwise now"):
         ds.simulate(lineup, 20, hands=2, out="run")
-    assert len(ds.simulate(lineup, 20, hands=2, out="run", trust_code=True)) == 20
+    Path("mine.py").write_text(text)
+    assert len(ds.simulate(lineup, 20, hands=2, out="run")) == 20
 
 
-def test_a_run_that_knows_its_strategies_by_the_whole_fingerprint_resumes():
-    """The sample is from after that release. If this fails, users' runs would be stranded too."""
+def test_a_run_of_the_second_release_resumes_by_its_hashes_and_its_built_ins_play():
+    """If this fails, users' runs would be stranded too."""
+    shutil.copytree(DATA.with_name("1382d71") / "run", "run")
+    lineup = ["mine.py:careful", "mine.py:plain", "mine.py:styled", "tips", "expert"]
+    ds.simulate(lineup, 15, hands=1, out="run")
+    assert ds.load("run").hands.equals(ds.simulate(lineup, 15, seed=1, hands=1).hands)
+
+
+def test_one_whose_player_has_since_been_corrected_opens_and_is_not_mixed():
     copy_run("../run-fingerprinted")
     lineup = [f"mine.py:{name}" for name in ("careful", "plain", "styled", "dicer")]
-    assert len(ds.simulate(lineup, 8, hands=1, out="run")) == 8
+    with pytest.raises(ds.InputError, match="ends otherwise now"):
+        ds.simulate(lineup, 8, hands=1, out="run")
+    assert len(ds.load("run")) == 4

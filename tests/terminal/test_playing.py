@@ -1,10 +1,12 @@
 import io
 import json
+import os
 import re
 
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.terminal import menu
 
 
 @pytest.fixture
@@ -36,7 +38,7 @@ def test_a_whole_match_by_numbers_is_legal_and_shows_no_hidden_card(typing, caps
 
 
 def test_bad_typing_asks_again_and_the_end_of_input_quits(typing, daifugo):
-    typing("", "99", "zz", "2c 3d 9h", "²", "undo", "help")
+    typing("", "#99", "zz", "2c 3d 9h", "²", "undo", "help")
     ran = daifugo("play greedy --seed 1")
     assert ran.status == 0
     assert ran.out.count("> ") == 8
@@ -164,3 +166,37 @@ def test_the_command_to_carry_on_works_with_a_strategy_of_ones_own(typing, daifu
     typing("quit", "quit")
     ran = daifugo("play m.py:f --record r --seed 1")
     assert daifugo(ran.out.rpartition("To carry on: daifugo ")[2]).status == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        *[("5 5", "5c 5h"), ("55", "5c 5h"), ("７", "7d"), ("10", "Td"), ("q", "Qs"), ("12", "Qs")],
+        *[("#5", "Qs"), ("# 2", "5h"), ("1", "5c"), ("5h", "5h")],
+        *[("5", "5 could be 5c, 5h"), ("3", "cannot play 3"), ("#9", "Choose from #1 to #6")],
+    ],
+)
+def test_what_looks_like_a_rank_never_plays_another(typed, meant):
+    game = ds.Game.from_position(["5c 5h 7d Td Qs", "3c", "4c"])
+    if meant in game.legal_moves():
+        assert menu.move_from(typed, game) == meant
+    else:
+        with pytest.raises(ds.InputError, match=meant):
+            menu.move_from(typed, game)
+
+
+@pytest.mark.parametrize("first", ["--record m", ""], ids=["by the flag", "by save"])
+def test_a_second_sitting_cannot_take_the_file_of_one_under_way(monkeypatch, daifugo, first):
+    lines, refusals = ["quit", "save m"], []
+
+    def type_and_try_another(prompt):
+        if len(lines) == 1:
+            with pytest.raises(ds.InputError) as refusal:
+                ds.play("greedy", record="m")
+            refusals.append(str(refusal.value))
+        return lines.pop()
+
+    monkeypatch.setattr("builtins.input", type_and_try_another)
+    assert daifugo(f"play greedy --seed 1 {first}").status == 0
+    assert refusals == ["Another run is writing to m. Stop it, or choose another path."]
+    assert os.listdir() == ["m"]

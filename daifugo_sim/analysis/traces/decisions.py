@@ -3,17 +3,16 @@
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from daifugo_sim.analysis.frames import Columns, match_columns
-from daifugo_sim.analysis.traces.parquet.pages import Lists
 from daifugo_sim.batch import scores
 from daifugo_sim.batch.chunks import Chunk
 from daifugo_sim.batch.plan import Plan
 from daifugo_sim.batch.waiting.games import CALLER, Games
 from daifugo_sim.batch.waiting.stepping import OVER, START, Numbers, Records, advance
 from daifugo_sim.core import outcome
-from daifugo_sim.core.calling import view_of
 from daifugo_sim.core.cards import less
 from daifugo_sim.core.moves import MAX_MOVES, Move, as_group
 from daifugo_sim.core.state import Record, read_table
@@ -21,6 +20,7 @@ from daifugo_sim.jit.bits import lowest_bit
 from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.players.encoding.actions import action_in, numbering_of
 from daifugo_sim.players.encoding.observations import write
+from daifugo_sim.players.view import view_in
 
 Small = NDArray[np.int16]
 
@@ -50,7 +50,7 @@ def _answer_all(
         if wait.asked == OVER:
             game.number, index, move = game.number + 1, index + 1, START
             continue
-        write(view_of(seen, game.match.scratch[seen.seat]), game.chosen, observations[row])
+        write(view_in(seen, game.match.scratch[seen.seat]), game.chosen, observations[row])
         if at + wait.choices > len(legal):
             legal = np.concatenate((legal, legal))
         for column in range(wait.choices):
@@ -60,6 +60,11 @@ def _answer_all(
         found[row] = (index, seen.hand_number, turn, seen.seat, action, wait.choices)
         row, at = row + 1, at + wait.choices
     return row, legal[:at]
+
+
+def _lists(values: Small, lengths: NDArray[np.integer]) -> Any:
+    """A column in which each cell has the next so many of the values."""
+    return pa.ListArray.from_arrays(np.append(0, lengths.cumsum()).astype(np.int32), values)
 
 
 def columns_of(plan: Plan, chunk: Chunk, logs: Records) -> Columns:
@@ -75,13 +80,14 @@ def columns_of(plan: Plan, chunk: Chunk, logs: Records) -> Columns:
     places, got = scores.titles_of(chunk)[which, hand - 1, player], match_columns(chunk)
     return {
         "match": chunk.first + which,
+        "block": (chunk.first + which) // plan.setup.block_size,
         "hand": hand,
         "turn": turn,
         "player": player,
         "strategy": player,
         "seat": seat.astype(np.int8),
-        "observation": Lists(seen[:count].ravel(), np.full(count, width)),
-        "legal_actions": Lists(legal, choices),
+        "observation": _lists(seen[:count].ravel(), np.full(count, width)),
+        "legal_actions": _lists(legal, choices),
         "action": action,
         "move": games.spaces.actions[action],
         "hand_points": chunk.points_for(places),

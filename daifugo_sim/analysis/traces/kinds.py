@@ -9,6 +9,7 @@ class Kind(NamedTuple):
 
     name: str
     part_hands: int  # the most in one exported file, which is held in memory until it is whole
+    since_format_4: str  # the column that an older export goes on without
 
     @property
     def module(self) -> Any:
@@ -18,5 +19,9 @@ class Kind(NamedTuple):
 
 KINDS = {
     kind.name: kind
-    for kind in (Kind("deals", 1 << 16), Kind("turns", 1 << 14), Kind("decisions", 1 << 13))
+    for kind in (
+        Kind("deals", 1 << 16, "held"),
+        Kind("turns", 1 << 14, "block"),
+        Kind("decisions", 1 << 13, "block"),
+    )
 }

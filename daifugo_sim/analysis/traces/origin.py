@@ -8,37 +8,41 @@ from daifugo_sim.batch.plan import Plan, strategies_from
 from daifugo_sim.batch.saved.sameness import Entry, differences_in
 from daifugo_sim.core.setup import Setup
 from daifugo_sim.errors import InputError
-from daifugo_sim.players.lookup import StrategyLike, get_strategy
+from daifugo_sim.players.lookup import StrategyLike, get_strategy, is_built_in
 from daifugo_sim.players.program import PREFIX
 from daifugo_sim.players.strategy import Strategy
 
-_GIVE_THEM = "Give the line-up as ds.load(path, players=[...]), or simulate again."
 
-
-def _found(name: str) -> Strategy:
-    try:
-        return get_strategy(name)
-    except InputError as error:
-        why = f"{error}\n" if ":" in name else "It was given as an object, not by a file's name. "
+def _built_in(name: str) -> Strategy:
+    """A name in stored data never runs code."""
+    if not is_built_in(name):
         raise InputError(
-            f"This table plays the matches again, so it needs {name}. {why}{_GIVE_THEM}"
-        ) from None
+            f"This table plays the matches again, so it needs {name}, and a stored name never "
+            "runs code. Give the line-up as ds.load(path, players=[...]), or simulate again."
+        )
+    return get_strategy(name)
+
+
+def _name_of(player: StrategyLike) -> str | None:
+    if isinstance(player, Strategy) and (player._typed or player._built_in):
+        return player._untagged_name
+    return player if isinstance(player, str) else None
 
 
 @dataclasses.dataclass(frozen=True)
 class Origin:
-    """How a run's matches came about. Without `strategies`, they are looked up by their names."""
+    """How a run's matches came about. Without `strategies`, only built-ins are found."""
 
     entries: Sequence[Entry]
     strategies: Sequence[StrategyLike] | None = None
     trust_code: bool = False
-    are_the_originals: bool = False  # the very objects that played
     threads: int | None = None
     progress: bool = True
 
     def __getstate__(self) -> dict[str, Any]:
         """Results must pickle, and open, whether or not their strategies do."""
-        return vars(self) | {"strategies": None, "are_the_originals": False}
+        names = [*map(_name_of, self.strategies or [])]
+        return vars(self) | {"strategies": names if names and all(names) else None}
 
     def plan(self, setup: Setup) -> Plan:
         """A plan that plays the same matches, as far as the strategies' code can show."""
@@ -48,7 +52,7 @@ class Origin:
                 f"A seed does not fix the play of {programs[0]}, so its matches cannot be played "
                 "again. daifugo export writes this table as they are played."
             )
-        given = [*map(_found, names)] if self.strategies is None else self.strategies
+        given = [*map(_built_in, names)] if self.strategies is None else self.strategies
         plan = Plan(strategies_from(given, len(names), len(names)), setup)
         found = differences_in(self.entries, plan.players)
         if sure := "; ".join(each.words for each in found if not each.is_doubt):
@@ -56,8 +60,8 @@ class Origin:
                 f"These matches cannot be played again for this table. They had {sure}. "
                 "Put that back as it was, or simulate again."
             )
-        doubts = [each.words for each in found if not (each.is_blind and self.are_the_originals)]
-        if doubts and not self.trust_code:
+        if found and not self.trust_code:
+            doubts = [each.words for each in found]
             raise InputError(
                 f"Cannot tell whether these matches were played by today's {' and '.join(doubts)}. "
                 "Simulate again; or, if you know that it plays as it did, give trust_code=True to "

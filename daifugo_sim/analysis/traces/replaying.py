@@ -9,7 +9,6 @@ import pandas as pd
 
 from daifugo_sim.analysis.frames import Columns, coded, labelled
 from daifugo_sim.analysis.traces.kinds import Kind
-from daifugo_sim.analysis.traces.memory import free_bytes
 from daifugo_sim.analysis.traces.origin import Origin
 from daifugo_sim.batch.chunks import Chunk, joined
 from daifugo_sim.batch.driver import play_logged
@@ -19,20 +18,16 @@ from daifugo_sim.core.setup import Setup
 from daifugo_sim.errors import InputError
 from daifugo_sim.notation.commands import command_line
 from daifugo_sim.notation.setup import flags_of
+from daifugo_sim.resources import check_room
 
 _SAMPLE = 2000  # matches, from which a table's size is known to within a percent
 
 
 def _check_room(kind: Kind, rows: float, names: list[str], setup: Setup, played: int) -> None:
-    size, free = rows * kind.module.ROW_BYTES, free_bytes()
-    if size > 0.9 * free:
-        words = ["export", *names, "--table", kind.name, "--out", kind.name, "-n", str(played)]
-        command = command_line([*words, "--seed", str(setup.seed), *flags_of(setup)])
-        raise InputError(
-            f"The {kind.name} of {played:,} matches would take {size / 1e9:,.1f} GB of memory, and "
-            f"{free / 1e9:,.1f} GB is free. Write them to disk instead, with ds.export or:\n"
-            f"  {command}"
-        )
+    words = ["export", *names, "--table", kind.name, "--out", kind.name, "-n", str(played)]
+    words += ["--seed", str(setup.seed), *flags_of(setup, usual_seats="shuffled")]
+    fix = f"Write them to disk instead, with ds.export or:\n  {command_line(words)}"
+    check_room(f"The {kind.name} of {played:,} matches", rows * kind.module.ROW_BYTES, fix)
 
 
 def _stretches(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
@@ -78,10 +73,9 @@ class _Filler:
 
 
 def _check_same(now: Chunk, saved: Chunk) -> None:
-    differs = (now.outcomes != saved.outcomes).any(axis=1) | (now.seatings != saved.seatings)
-    if differs.any():
+    if (number := now.first_difference(saved)) is not None:
         raise InputError(
-            f"Match {now.first + differs.argmax():,} ends otherwise now than it did in the run. "
+            f"Match {number:,} ends otherwise now than it did in the run. "
             "A strategy has been edited, or depends on more than its view and the seed. Simulate "
             "again, or use daifugo export, which writes this table as the matches are played."
         )

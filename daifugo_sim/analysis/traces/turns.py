@@ -18,7 +18,7 @@ from daifugo_sim.core.table import Step, Table, in_play, inverted, step
 from daifugo_sim.jit.bits import popcount
 from daifugo_sim.jit.compiling import jitable, kernel
 
-ROW_BYTES = 51
+ROW_BYTES = 59
 
 _FACTS = (
     *("forced", "inverted", "makes_revolution", "flips", "stops", "clears", "locks", "reverses"),
@@ -104,8 +104,10 @@ def columns_of(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Columns:
     (held, table, move), (turn, seat, facts) = words, small
     hands = np.tile(np.arange(1, plan.setup.hands + 1, dtype=np.int16), len(by_match))
     player = pick(chunk.seatings.repeat(by_match), seat)
+    numbers = np.arange(chunk.first, chunk.stop)
     return {
-        "match": np.arange(chunk.first, chunk.stop).repeat(by_match),
+        "match": numbers.repeat(by_match),
+        "block": (numbers // plan.setup.block_size).repeat(by_match),
         "hand": hands.repeat(by_hand),
         "turn": turn,
         "player": player,

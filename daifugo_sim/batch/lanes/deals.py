@@ -35,7 +35,7 @@ def deal_ahead(seed: int, number: int, hands: int, rules: Masks, deals: Deals) -
 
 def deals_of(setup: Setup, first: int, stop: int) -> Deals:
     """The deals of these matches. There are none where they depend on the play (U3)."""
-    sharing = setup.players if setup.balanced else 1
+    sharing = setup.block_size
     count = (-(-stop // sharing) - first // sharing) * setup.hands * (not setup.masks.winner_deals)
     deals = np.empty((setup.players, count + -count % WIDE_WIDTH), np.int64)
     deal_ahead(setup.seed, first // sharing, setup.hands, rules_record(setup.rules), deals)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from daifugo_sim.batch.lanes.deals import DEALS_TYPE, Deals
 from daifugo_sim.batch.lanes.room import RING, ROOM_TYPE, SEAT, move_in
-from daifugo_sim.core.dealing import as_hand, deal
+from daifugo_sim.core.dealing import BALANCED, as_hand, deal
 from daifugo_sim.core.deciding import GREEDY, PLAYER, RANDOM, exchange, seat_players
 from daifugo_sim.core.folding import of_a_first_table
 from daifugo_sim.core.masks import Masks
@@ -43,9 +43,9 @@ WORK_TYPE = types.Tuple((_LINEUPS, DEALS_TYPE, types.int32[::1], types.int64[:, 
 def _start_match(room: Record, each: int, lineups: Array, players: int) -> None:
     lane, match = room.lanes[each], room.lanes[each].match
     lane.row, room.started = room.started, room.started + 1
-    start_match(match, room.seed, room.first + lane.row, room.balanced, players)
+    start_match(match, room.seed, room.first + lane.row, room.seat_mode, players)
     shared = (room.first + lane.row) // players - room.first // players
-    lane.deal = where(room.balanced, shared, lane.row) * match.seen.hand_count
+    lane.deal = where(room.seat_mode == BALANCED, shared, lane.row) * match.seen.hand_count
     seat_players(lane.seated, lineups[lane.row // players % len(lineups)], match.seating)
     randoms = called = 0
     for seat in range(players):

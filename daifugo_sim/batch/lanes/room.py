@@ -54,7 +54,7 @@ ROOM = record_type(
     turns=(np.int16, (RING + 1, 4, WIDTH)),
     spare=(np.int64, MAX_MOVES),
     lanes=(LANE, (WIDTH,)),
-    **dict.fromkeys(("seed", "first", "balanced"), np.int64),
+    **dict.fromkeys(("seed", "first", "seat_mode"), np.int64),
     started=np.int64,  # matches
     keeps_turns=np.int64,  # even where no strategy is called, for logs
     reads=np.int64,  # the parts of the view that any of the strategies reads

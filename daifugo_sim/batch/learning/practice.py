@@ -5,7 +5,9 @@ than the critic foretold, and the critic moves towards what happened. The slopes
 integers, so the sums do not depend on how the matches are shared among threads.
 """
 
+import numba
 import numpy as np
+from numba.core import types
 from numpy.typing import NDArray
 
 from daifugo_sim.batch.learning.critic import judge
@@ -14,7 +16,8 @@ from daifugo_sim.core.moves import MAX_MOVES, cards
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.core.state import MATCH, Record, read_table, record_type
 from daifugo_sim.core.table import in_play
-from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.jit.alone import alone
+from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.rows import UNITS, Shorts
 from daifugo_sim.players.evaluator.features import GATES
 from daifugo_sim.players.evaluator.stakes import AMBITION, stake
@@ -134,7 +137,15 @@ def _learn(room: Record, tables: Shorts, boldness: float, sums: tuple[Sums, Sums
         _trace_back(room, decision.thought, decision.count, tables[PLAYER], sums[PLAYER])
 
 
-@kernel
+@alone(
+    numba.from_dtype(ROOM)[::1],
+    numba.from_dtype(MATCH)[::1],
+    types.int64,
+    types.UniTuple(types.int64, 3),
+    types.int16[:, :, ::1],
+    types.float64,
+    types.UniTuple(types.int32[:, ::1], 2),
+)
 def practise(
     rooms: NDArray[np.record],
     starts: NDArray[np.record],
@@ -143,7 +154,7 @@ def practise(
     tables: Shorts,
     boldness: float,
     sums: tuple[Sums, Sums],
-) -> None:
+) -> int:
     """Play a range of a seed's matches, which take their terms from `starts` in turn."""
     room = rooms[0]
     match, seen = room.match, room.match.seen
@@ -165,3 +176,4 @@ def practise(
             for seat in range(players):
                 seen.points[seat] += room.gained[seat]
             _learn(room, tables, boldness, sums)
+    return 0

@@ -17,7 +17,7 @@ from daifugo_sim.notation.starts import terms_of
 from daifugo_sim.uecda.conduct import Conduct, conduct_from
 from daifugo_sim.version import __version__
 
-FORMAT = 3  # the newest, which only exported tables have
+FORMAT = 4
 FILE_NAME = "_manifest.json"  # Parquet readers pass over names that start with _ or .
 
 _KIND = "daifugo-sim run"
@@ -49,6 +49,7 @@ class Manifest:
     programs: dict[str, Conduct] = dataclasses.field(default_factory=dict)  # in the saved matches
     programs_in_blocks: dict[str, Conduct] = dataclasses.field(default_factory=dict)
     table: str | None = None  # that its parts hold, if it was exported
+    version: int = FORMAT  # a folder keeps the one that it began with, so that its parts are alike
 
     @classmethod
     def of(cls, plan: Plan, table: str | None = None) -> "Manifest":
@@ -94,11 +95,12 @@ class Manifest:
             finished,
             conduct_from(fields.get("programs", {})),
             conduct_from(fields.get("programs_in_blocks", {})),
-            str(fields["table"]) if fields["format"] > 2 else None,
+            None if fields.get("table") is None else str(fields["table"]),
+            int(fields["format"]),
         )
 
     def _terms(self) -> dict[str, Any]:
-        seed, rules, hands, seats, start = self.setup
+        seed, rules, hands, seats, start, _ = self.setup
         terms = {"seed": seed, "rules": list(rules.names), "hands": hands, "seats": seats}
         terms |= terms_of(start, self.setup.players)
         return terms | {"table": self.table} if self.table else terms
@@ -107,7 +109,7 @@ class Manifest:
         """The file's content."""
         fields = {
             "kind": _KIND,
-            "format": FORMAT if self.table else self.setup.format,
+            "format": self.version,
             "written_by": __version__,
             **self._terms(),
             "players": self.players,

@@ -1,4 +1,9 @@
-"""A chunk as Parquet, with one wide row for each match, and back."""
+"""A chunk as Parquet, with one wide row for each match, and back.
+
+Every common reader must get the files right. So they have only the plain and dictionary encodings,
+in pages of the first version, and statistics for each column, without which fastparquet makes
+floats of integers.
+"""
 
 import base64
 from typing import Any
@@ -13,6 +18,8 @@ from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, pick, scores_of, se
 from daifugo_sim.core import outcome
 from daifugo_sim.core.setup import Setup
 
+PAGE_VERSION = "1.0"
+
 _COUNTS = {
     "turns": (outcome.TURNS, np.int16),
     "revolutions": (outcome.REVOLUTIONS, np.int8),
@@ -23,11 +30,12 @@ _FOOTER_KEY = b"daifugo-sim.matches"
 _LONE_MEMBER = np.array([max(0, seats.bit_length() - 1) for seats in range(16)], np.int8)
 
 
-def _columns(chunk: Chunk, version: int) -> dict[str, NDArray[Any]]:
-    """Format 1 names the player with the joker. Format 2 says of each whether they have one."""
+def _columns(chunk: Chunk, setup: Setup) -> dict[str, NDArray[Any]]:
+    """A setup of format 1 names the player with the joker. Others say of each if they have one."""
     seats = seats_of(chunk).T.copy()
     scores = scores_of(chunk)[..., : POINTS + 1].astype(np.int16).T.copy()
-    columns: dict[str, Any] = {"match": np.arange(chunk.first, chunk.stop, dtype=np.int64)}
+    numbers = np.arange(chunk.first, chunk.stop, dtype=np.int64)
+    columns: dict[str, Any] = {"match": numbers, "block": numbers // setup.block_size}
     for player, seat in enumerate(seats):
         columns[f"p{player}_seat"] = seat
         columns[f"p{player}_win"] = scores[WIN, player] / np.float32(WHOLE_WIN)
@@ -40,7 +48,7 @@ def _columns(chunk: Chunk, version: int) -> dict[str, NDArray[Any]]:
             columns[f"h{hand}_{name}"] = field.of(packed).astype(dtype)
         for name, field in _JOKERS.items():
             holders = field.of(packed).astype(np.int8)
-            if version == 1:
+            if setup.format == 1:
                 columns[f"h{hand}_{name}"] = pick(chunk.seatings, _LONE_MEMBER.take(holders))
                 continue
             for player, seat in enumerate(seats):
@@ -48,31 +56,34 @@ def _columns(chunk: Chunk, version: int) -> dict[str, NDArray[Any]]:
     return columns
 
 
-def encode(chunk: Chunk, setup: Setup) -> bytes:
-    """The content of a part."""
-    columns = _columns(chunk, setup.format)
-    types = {name: pa.from_numpy_dtype(values.dtype) for name, values in columns.items()}
-    schema = pa.schema(pa.field(name, type_, nullable=False) for name, type_ in types.items())
-    wins = [name for name in columns if name.endswith("_win")]
-    content = pa.BufferOutputStream()
+def as_table(columns: dict[str, Any]) -> Any:
+    """An Arrow table, in which the plain arrays are known to have no missing values."""
+    table = pa.table(columns)
+    fields = [
+        each.with_nullable(type(columns[each.name]) is not np.ndarray) for each in table.schema
+    ]
+    return pa.table(table.columns, schema=pa.schema(fields))
+
+
+def encode(chunk: Chunk, setup: Setup, version: int) -> bytes:
+    """The content of a part, for a folder in that format."""
+    columns, content = _columns(chunk, setup), pa.BufferOutputStream()
+    if version < 4:
+        del columns["block"]
+    few_valued = [name for name in columns if name not in ("match", "block")]
     pq.write_table(
-        pa.table(columns, schema),
+        as_table(columns),
         content,
-        compression="none",  # the packed bits are as good as random
-        use_dictionary=wins,
-        write_batch_size=1 << 14,
-        column_encoding={
-            name: "DELTA_BINARY_PACKED" for name in columns if columns[name].dtype.kind == "i"
-        },
-        write_statistics=["match"],
+        use_dictionary=few_valued,
+        data_page_version=PAGE_VERSION,
         store_schema=False,
     )
     return bytes(content.getvalue())
 
 
-def footer_of(chunk: Chunk, setup: Setup) -> dict[bytes, bytes]:
+def footer_of(chunk: Chunk, setup: Setup, version: int) -> dict[bytes, bytes]:
     """The same as metadata, with which a part of an exported table is a part of a run too."""
-    return {_FOOTER_KEY: base64.b64encode(encode(chunk, setup))}
+    return {_FOOTER_KEY: base64.b64encode(encode(chunk, setup, version))}
 
 
 def from_footer(content: bytes) -> bytes:

@@ -1,12 +1,12 @@
-"""Whether a player is the code that began a saved run: yes, no, or there is no telling."""
+"""What the hashes in a manifest say of whether a player is the one that began the run.
+
+They can only show a difference. Whether it plays the same is for `sample` to find.
+"""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from daifugo_sim.batch.saved import first_release
-from daifugo_sim.players.definition import built_in_version
-from daifugo_sim.players.fingerprint import Unseen
 from daifugo_sim.players.growth import has_grown_from
 from daifugo_sim.players.parameters import format_parameters, name_of
 from daifugo_sim.players.player import Player
@@ -23,13 +23,12 @@ class Difference(NamedTuple):
 
     words: str
     is_doubt: bool = False
-    is_blind: bool = False  # all that could be compared is the same
 
 
 def code_of(player: Player) -> str:
     """What a manifest holds to know a player's code again."""
     if built_in := player.strategy._built_in:
-        return built_in_version(built_in)
+        return built_in
     return f"{_PYTHON}:{player.fingerprint.code}:{player.fingerprint.whole}"
 
 
@@ -40,18 +39,6 @@ def entry_of(player: Player) -> Entry:
     return names | {"parameters": dict(strategy.parameters), "code": code_of(player)}
 
 
-def _unhashed(values: Iterable[Any], why: str) -> str | None:
-    names = [each if type(each) is Unseen else f"a {type(each).__name__}" for each in values]
-    return f"it reads {names[0]}, which {why}" if names else None
-
-
-def _doubt_of_first_release(code: str, player: Player) -> str | None:
-    if code != first_release.fingerprint(player.strategy):
-        return "it has been edited or moved, or Python or this package has been upgraded"
-    unhashed = [*player.fingerprint.unknown, *first_release.blind_spots(player.strategy)]
-    return _unhashed(unhashed, "the version that began the run did not note")
-
-
 def difference(name: str, code: str, player: Player) -> Difference | None:
     """How a player differs from the one of this name, whose code a manifest has."""
     if player.program:
@@ -60,24 +47,13 @@ def difference(name: str, code: str, player: Player) -> Difference | None:
         return Difference(name + why, is_doubt)
     python, _, hashes = code.partition(":")
     bytecode, _, whole = hashes.partition(":")
-    now = player.fingerprint
-    if player.strategy._built_in and code == code_of(player):
+    is_comparable = python == _PYTHON  # unlike a built-in's name, or the hash that 0.1.0 took
+    if not is_comparable or has_grown_from(whole, player.fingerprint):
         return None
-    if python == _PYTHON and bytecode != now.code and not has_grown_from(whole, now):
+    if bytecode != player.fingerprint.code:
         return Difference(f"other code for {name}, which has been edited or upgraded since")
-
-    doubt: str | None
-    if player.strategy._built_in:
-        doubt = "another version of this package began the run"
-    elif not hashes:
-        doubt = _doubt_of_first_release(code, player)
-    elif python != _PYTHON:
-        doubt = "the run began under another version of Python"
-    elif not has_grown_from(whole, now):
-        doubt = "what it reads has been edited or upgraded, or has changed in use"
-    elif doubt := _unhashed(now.unknown, "cannot be compared"):
-        return Difference(f"{name} ({doubt})", is_doubt=True, is_blind=True)
-    return Difference(f"{name} ({doubt})", is_doubt=True) if doubt else None
+    why = "what it reads has been edited or upgraded, or has changed in use"
+    return Difference(f"{name} ({why})", is_doubt=True)
 
 
 def _set_otherwise(entry: Entry, other: Entry) -> str:

@@ -6,21 +6,20 @@ import logging
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Self
 
-import filelock
-
 from daifugo_sim.batch.chunks import Chunk, joined
 from daifugo_sim.batch.plan import Plan
-from daifugo_sim.batch.runner import uninterrupted
+from daifugo_sim.batch.runner import Runner, uninterrupted
 from daifugo_sim.batch.saved import rows
 from daifugo_sim.batch.saved.folder import Part, SavedRun, part_name
 from daifugo_sim.batch.saved.manifest import FILE_NAME, Manifest
 from daifugo_sim.batch.saved.sameness import Difference
+from daifugo_sim.batch.saved.sample import Sample
 from daifugo_sim.errors import InputError, RunError
-from daifugo_sim.files import PathLike, expanded, patiently, sync_folder
+from daifugo_sim.files import PathLike, expanded, only_writer, patiently, sync_folder
 
 _PART_SECONDS = 1.5
 _PART_HANDS = 1 << 19
@@ -33,7 +32,7 @@ log = logging.getLogger("daifugo_sim")
 class RunWriter:
     """The one writer of a folder. As a context, it saves what it still holds however the run ends.
 
-    `plan` is the plan to play: with `adopt_seed`, it has the seed of the run that is there.
+    `plan` is the plan to play. Its setup takes the `open_terms` from any run that is there.
     With a `table`, each chunk comes with the content of its part.
     """
 
@@ -41,26 +40,31 @@ class RunWriter:
         self,
         path: PathLike,
         plan: Plan,
-        adopt_seed: bool,
+        runner: Runner,
+        open_terms: Collection[str],
         trust_code: bool,
         table: str | None = None,
     ) -> None:
-        self._path, self.plan, self._adopt_seed = Path(expanded(path)), plan, adopt_seed
-        self._trust_code, self._table = trust_code, table
+        self._path, self.plan, self._runner = Path(expanded(path)), plan, runner
+        self._open_terms, self._trust_code, self._table = open_terms, trust_code, table
         self._held: list[Chunk] = []
         self._unsaved = range(0)
         self._saved_at = time.monotonic()
-        self._lock = filelock.FileLock(self._path / _LOCK)  # the system frees it if we die
 
     def __enter__(self) -> Self:
-        self._claim()
-        with contextlib.ExitStack() as on_failure:
-            on_failure.callback(self._lock.release)
+        self._make_folder()
+        with contextlib.ExitStack() as lock:
+            lock.enter_context(only_writer(self._path, self._path / _LOCK))
             self._open()
-            on_failure.pop_all()
+            self._lock = lock.pop_all()
         return self
 
-    def _claim(self) -> None:
+    @property
+    def version(self) -> int:
+        """The folder's format."""
+        return self._run.manifest.version
+
+    def _make_folder(self) -> None:
         path = self._path
         try:
             if not (path / FILE_NAME).exists():
@@ -70,10 +74,6 @@ class RunWriter:
                 if not all(map(_LITTER.fullmatch, names)):
                     advice = "Save the run in a new or empty folder."
                     raise InputError(f"{path} holds other files. {advice}")
-            self._lock.acquire(timeout=0)
-        except filelock.Timeout:
-            advice = "Stop it, or choose another path."
-            raise InputError(f"Another run is writing to {path}. {advice}") from None
         except OSError as error:
             reason = "it is a file, not a folder" if path.is_file() else error.strerror
             advice = "Choose another path."
@@ -84,8 +84,8 @@ class RunWriter:
         if not (self._path / FILE_NAME).exists():
             self._publish(FILE_NAME, wanted.to_bytes())
         self._run = run = SavedRun(self._path)
-        if self._adopt_seed:
-            setup = self.plan.setup._replace(seed=run.manifest.setup.seed)
+        if adopted := {name: getattr(run.manifest.setup, name) for name in self._open_terms}:
+            setup = self.plan.setup._replace(**adopted)
             self.plan = dataclasses.replace(self.plan, setup=setup)
             wanted = dataclasses.replace(wanted, setup=setup)
 
@@ -96,6 +96,8 @@ class RunWriter:
                 run.manifest = wanted
         else:
             self._refuse(run.manifest.differences(wanted, self.plan))
+            if run.parts and not self.plan.host:  # no seed fixes a program
+                self._check_play(Sample(run, self.plan, self._runner))
             resuming = f"Resuming {self._path}, which holds {run.played:,} matches."
             if self.plan.host:
                 self.plan.host.resume(run.manifest.programs, run.manifest.programs_in_blocks)
@@ -116,12 +118,24 @@ class RunWriter:
                 "you know that it plays as it did, add --trust-code (trust_code=True in Python)."
             )
 
+    def _check_play(self, sample: Sample) -> None:
+        if (number := sample.first_difference()) is None:
+            return
+        if not self._trust_code:
+            advice = "; or, if no seed fixes its play, add --trust-code (trust_code=True in Python)"
+        elif sample.is_repeatable():
+            advice = ": --trust-code cannot join this run, since the seed fixes today's play"
+        else:
+            return
+        raise InputError(
+            f"Match {number:,} ends otherwise now than it did in {self._path}. A player, or "
+            f"something that it reads, has changed. Choose another path{advice}."
+        )
+
     def __exit__(self, *_: object) -> None:
-        try:
+        with self._lock:
             self._save()
             sync_folder(self._path)
-        finally:
-            self._lock.release()
 
     def _publish(self, name: str, content: bytes) -> None:
         draft = self._path / _DRAFT
@@ -191,9 +205,8 @@ class RunWriter:
         chunk = joined(held)
         edge = chunk.stop - chunk.stop % self.plan.setup.players
         parts = [chunk.cut(chunk.first, edge), chunk.cut(edge, chunk.stop)]
-        self._put(
-            [(each, rows.encode(each, self.plan.setup)) for each in parts if len(each.seatings)]
-        )
+        terms = self.plan.setup, self.version
+        self._put([(each, rows.encode(each, *terms)) for each in parts if len(each.seatings)])
 
     def _put(self, parts: list[tuple[Chunk, bytes]]) -> None:
         for chunk, content in parts:

@@ -37,7 +37,7 @@ class Games:
         self.records, self.waits = np.zeros(count, GAME), np.zeros(count, WAIT)
         self.outcomes, self.logs = np.empty((0, plan.setup.hands), np.int64), plan.blank_logs(0)
         self.failed, self._shared = NO_GAME, np.zeros(1, SHARED)
-        self._shared["balanced"] = plan.setup.balanced
+        self._shared["seat_mode"] = plan.setup.seat_mode
         set_terms(self.records["match"], plan.setup)
 
     def __getstate__(self) -> dict[str, Any]:

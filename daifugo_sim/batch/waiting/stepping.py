@@ -6,7 +6,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.calling import view_of
 from daifugo_sim.core.cards import together
 from daifugo_sim.core.deciding import HAND_OVER, ILLEGAL, SEATED, play_on, seat_players
 from daifugo_sim.core.match import apply, deal_next, look, outcome_of, start_match, write_log
@@ -17,6 +16,7 @@ from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.players.encoding.actions import list_actions
 from daifugo_sim.players.encoding.batches import PADDING
 from daifugo_sim.players.encoding.observations import write
+from daifugo_sim.players.view import view_in
 
 Records = NDArray[np.record]
 Numbers = NDArray[np.int64]
@@ -40,7 +40,7 @@ WAIT = record_type(
 """What Python reads of each game at every step. These lie close together."""
 
 SHARED = record_type(
-    "balanced",
+    "seat_mode",
     "current",  # the game being played, if any, so that a failure can be placed
     seated=SEATED,
     offer=OFFER,
@@ -48,11 +48,11 @@ SHARED = record_type(
 
 
 @jitable
-def _make(game: Record, move: Move, balanced: int) -> None:
+def _make(game: Record, move: Move, seat_mode: int) -> None:
     match = game.match
     if move == START:
         game.chosen = 0
-        start_match(match, game.seed, game.number, balanced, match.seen.rules.players)
+        start_match(match, game.seed, game.number, seat_mode, match.seen.rules.players)
         deal_next(match, match.seen.rules)
     elif match.seen.to_give == 2 and not game.chosen:
         game.chosen = cards(move)
@@ -91,7 +91,7 @@ def advance(
 ) -> bool:
     """What `play` does for each game."""
     match = game.match
-    _make(game, move, shared.balanced)
+    _make(game, move, shared.seat_mode)
     seat_players(shared.seated, lineup, match.seating)
     status = _play_on(match, shared, outcomes, logs)
     if status == HAND_OVER:  # seat 0 sees the end, with a pass so that a sampler has a choice
@@ -136,7 +136,7 @@ def observe(
     for row, index in enumerate(which):
         game, match = games[index], games[index].match
         scratch = match.scratch[match.seen.seat]
-        write(view_of(match.seen, scratch), game.chosen, observations[row])
+        write(view_in(match.seen, scratch), game.chosen, observations[row])
         random[row] = draw(scratch.stream, game.chosen != 0) / (1 << FRACTION_BITS)
 
 

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from daifugo_sim.core.masks import Masks, masks_of
@@ -41,19 +41,17 @@ class Weights(Handle):
             raise InputError(f"Parameter weights is a file from daifugo train, not {given!r}.")
         return named(str(given)) if given in NAMES else load_weights(given)
 
+    def again(self) -> "Weights | None":
+        is_gone = self.content and not os.path.isfile(expanded(self.name))
+        return None if is_gone else self.read(self.name)
+
     def doubt(self, tables: Sequence[Rules]) -> str | None:
-        fitted = {fitted_for(self, rules).rules for rules in tables}
-        if len(fitted) > 1:
-            return (
-                "expert and search are at their best in the standard game and uecda, so part of a "
-                "change between these rules is in the player. For the same player at every table, "
-                "write expert,weights=general."
-            )
-        others = [rules for rules in tables if not fitted <= {DRAWN, str(rules)}]
-        if not (self and others):
+        trained = _FITTED[self].rules if self else DRAWN
+        others = [rules for rules in tables if trained not in (DRAWN, str(rules))]
+        if not others:
             return None
         return (
-            f"The weights in {self} were trained under {fitted.pop()} rules, and may play badly "
+            f"The weights in {self} were trained under {trained} rules, and may play badly "
             f"under {others[0]} rules. Leave them out, or train a copy at this table."
         )
 
@@ -75,6 +73,7 @@ def _keep(number: int, fitted: Fitted) -> None:
     shelve(number, fitted.table)
 
 
+@functools.lru_cache(maxsize=16)
 def weights_in(content: bytes, name: str) -> Weights:
     """Those in the content of a file. Pickles name this function."""
     try:
@@ -113,10 +112,16 @@ def fitted_for(weights: int, rules: Rules) -> Fitted:
     return _FITTED[weights or _shipped_for(masks_of(rules))]
 
 
+def shared_by(tables: Iterable[Rules]) -> int:
+    """The `weights` of a `Setup` that make `expert` one player at all of these tables."""
+    return _GENERAL if len({_shipped_for(masks_of(rules)) for rules in tables}) > 1 else 0
+
+
 @jitable
 def table_for(view: View, weights: int) -> Shorts:
-    """The same, in play."""
-    return shelved(weights or _shipped_for(at_hand(view).rules))
+    """The table that a parameter stands for in play."""
+    seen = at_hand(view)
+    return shelved(weights or seen.weights or _shipped_for(seen.rules))
 
 
 for _number in (_STANDARD, _UECDA, _GENERAL):

@@ -18,23 +18,60 @@ DATA = Path(__file__).parents[2] / "data"
 
 
 def turns_of(matches):
-    return ds.simulate(LINEUP, matches, seed=1, hands=2).turns
+    return ds.simulate(LINEUP, matches, seed=1, hands=2, seats="shuffled").turns
 
 
 def files():
     return {file.name: file.read_bytes() for file in Path("rows").glob("[_p][ma]*")}
 
 
-@pytest.mark.parametrize("table", ["deals", "turns", "decisions"])
-def test_three_libraries_read_the_same_rows(daifugo, table):
-    ran = daifugo(f"{EXPORT} --table {table} -n 50")
-    assert ran.out.endswith(f"The {table} are in {Path('rows', '*.parquet')}\n")
+def cells(column):
+    values = column.astype(object).where(column.notna(), None)
+    return [each.tolist() if hasattr(each, "tolist") else each for each in values]
+
+
+def assert_all_read_alike(with_fastparquet=True):
     rows = pd.read_parquet("rows")
     for other in (pl.read_parquet("rows/*.parquet"), duckdb.sql("from 'rows/*.parquet'").pl()):
         assert other.columns == list(rows.columns)
-        for name in rows:
-            cells = rows[name].astype(object).where(rows[name].notna(), None)
-            assert other[name].to_list() == [getattr(c, "tolist", lambda c=c: c)() for c in cells]
+        assert [name for name in rows if other[name].to_list() != cells(rows[name])] == []
+    if with_fastparquet:
+        other = pytest.importorskip("fastparquet").ParquetFile("rows").to_pandas()
+        assert [name for name in rows if cells(other[name]) != cells(rows[name])] == []
+        numbers = rows.select_dtypes(["number", "bool"])
+        assert other[numbers.columns].dtypes.equals(numbers.dtypes)
+
+
+@pytest.mark.parametrize("table", ["deals", "turns", "decisions"])
+def test_four_libraries_read_the_same_rows(daifugo, table):
+    ran = daifugo(f"{EXPORT} --table {table} -n 50")
+    assert ran.out.endswith(f"The {table} are in {Path('rows', '*.parquet')}\n")
+    assert_all_read_alike()
+
+
+def test_and_those_of_a_saved_run(daifugo):
+    daifugo(f"{EXPORT.replace('export', 'simulate')} -n 3002")
+    assert_all_read_alike()
+
+
+def test_no_two_matches_share_a_deal_and_the_seats_vary(daifugo):
+    daifugo(
+        "export greedy greedy greedy greedy --table deals --seed 1 --hands 1 -n 2400 --out rows"
+    )
+    rows = pd.read_parquet("rows")
+    assert (rows["dealt"].nunique(), rows["block"].nunique()) == (4 * 2400, 2400)
+    orders = rows.pivot(index="match", columns="player", values="seat").value_counts()
+    assert (len(orders), orders.min() > 50) == (24, True)
+
+
+@pytest.mark.parametrize("table", ["deals", "turns", "decisions"])
+def test_matches_that_share_their_deals_share_a_block(daifugo, table):
+    daifugo(f"{EXPORT} --table {table} --seats balanced -n 6")
+    daifugo(f"{EXPORT} --table {table} -n 10")
+    assert pd.read_parquet("rows").eval("block == match // 4").all()
+    assert (
+        "seats balanced, not shuffled" in daifugo(f"{EXPORT} --table {table} --seats shuffled").err
+    )
 
 
 def test_it_resumes_extends_and_reports(daifugo):
@@ -44,7 +81,9 @@ def test_it_resumes_extends_and_reports(daifugo):
     assert pd.read_parquet("rows").equals(turns_of(201))
     assert (
         ran.out
-        == daifugo(f"simulate {' '.join(LINEUP)} --seed 1 --hands 2 -n 201 --format csv").out
+        == daifugo(
+            f"simulate {' '.join(LINEUP)} --seed 1 --hands 2 --seats shuffled -n 201 --format csv"
+        ).out
     )
     assert ran.out == daifugo("report rows --format csv").out
 
@@ -108,7 +147,7 @@ def test_a_run_that_is_stopped_leaves_whole_parts_and_carries_on(
 
 def test_it_takes_a_precision_and_a_record(daifugo):
     daifugo(f"{EXPORT} --table turns --precision 0.05 --record r.jsonl")
-    played = len(ds.simulate(LINEUP, seed=1, hands=2, precision=0.05))
+    played = len(ds.simulate(LINEUP, seed=1, hands=2, seats="shuffled", precision=0.05))
     assert pd.read_parquet("rows")["match"].nunique() == ds.verify("r.jsonl").checked == played
 
 
@@ -117,5 +156,7 @@ def test_format_3_opens_whole_and_resumes(daifugo, table):
     shutil.copytree(DATA / f"run-3-{table}", "rows")
     assert ds.load("rows").hands.equals(ds.simulate(LINEUP, 4, seed=1, hands=2).hands)
     assert daifugo(f"{EXPORT} --table {table} -n 8").status == 0
-    ds.export(LINEUP, 8, table=table, out="fresh", seed=1, hands=2)
-    pd.testing.assert_frame_equal(pd.read_parquet("rows"), pd.read_parquet("fresh"))
+    ds.export(LINEUP, 8, table=table, out="fresh", seed=1, hands=2, seats="balanced")
+    fresh = pd.read_parquet("fresh").drop(columns="held" if table == "deals" else "block")
+    pd.testing.assert_frame_equal(pd.read_parquet("rows"), fresh)
+    assert_all_read_alike(with_fastparquet=False)  # which misreads the old part

@@ -1,5 +1,6 @@
 """The tables of deals, turns and decisions, beside the same matches stepped through as games."""
 
+import collections
 import dataclasses
 import pickle
 import shlex
@@ -11,7 +12,8 @@ import pandas as pd
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.analysis.traces import deals, replaying, turns
+from daifugo_sim import resources
+from daifugo_sim.analysis.traces import deals, turns
 from daifugo_sim.env import Spaces, observe
 from daifugo_sim.game.game import history_of
 from daifugo_sim.game.narration import events
@@ -33,7 +35,12 @@ def mine(view, moves):
 
 
 def run_at(table):
-    return LINEUP[: Spaces(table).rules.players], {"seed": 5, "rules": table, "hands": HANDS}
+    return LINEUP[: Spaces(table).rules.players], {
+        "seed": 5,
+        "rules": table,
+        "hands": HANDS,
+        "seats": "balanced",
+    }
 
 
 def steps(table):
@@ -69,7 +76,7 @@ def test_turns_are_those_of_the_games(table):
     rows = results.turns
     expected = pd.DataFrame(turn_row(*step) for step in steps(table) if not step[1].view().to_give)
     assert rows[expected.columns].to_dict("list") == expected.to_dict("list")
-    assert {*rows.columns} - {*expected.columns} == {"player", "clears"}
+    assert {*rows.columns} - {*expected.columns} == {"block", "player", "clears"}
     assert len(rows.merge(results.hands, on=["match", "hand", "player", "seat"])) == len(rows)
     following = rows.shift(-1, fill_value=None)
     had_play = ((rows["table"] != 0) | (rows["move"] != 0)) & (following["turn"] > 1)
@@ -90,11 +97,17 @@ def test_deals_are_those_of_the_records(table):
                     for end in ("from", "to")
                 ]
                 before = names[last.index(seat)] if last else "none"
-                expected.append([dealt, *moved, before, names[hand["finish"].index(seat)]])
+                held = collections.Counter(f"{dealt} {moved[1]}".split())
+                held = ds.parse_cards(
+                    " ".join((held - collections.Counter(moved[0].split())).elements())
+                )
+                expected.append([dealt, *moved, held, before, names[hand["finish"].index(seat)]])
             last = hand["finish"]
     rows = results.deals.sort_values(["match", "hand", "seat"])
     found = ds.format_cards(rows[["dealt", "gave", "received"]])
-    found = found.join(rows[["last_title", "title"]].astype(object).fillna("none"))
+    found = found.join(rows["held"]).join(
+        rows[["last_title", "title"]].astype(object).fillna("none")
+    )
     assert found.to_numpy().tolist() == expected
     shared = ["match", "block", "player", "strategy", "seat", "hand", "title", "points"]
     assert (results.deals[shared] == results.hands[shared]).all(axis=None)
@@ -162,27 +175,33 @@ def test_a_damaged_run_gives_the_rows_that_are_left(tmp_path):
     assert ds.load(tmp_path).turns.equals(expected)
 
 
-def test_a_saved_run_finds_its_strategies_and_refuses_an_edited_one(daifugo):
+def test_a_name_in_a_saved_run_never_runs_code(daifugo):
     Path("mine.py").write_text(MINE.format(0))
-    daifugo("simulate mine.py:mine greedy greedy --seed 1 -n 6 --out run")
-    expected = ds.simulate(["mine.py:mine", "greedy", "greedy"], 6, seed=1).turns
-    assert ds.load("run").turns.equals(expected)
+    results = ds.simulate(["mine.py:mine", "greedy", "greedy"], 6, seed=1, out="run")
+    assert pickle.loads(pickle.dumps(results)).deals.equals(results.deals)
+    Path("mine.py").write_text("open('ran', 'w')")
+    for table in ("deals", "turns"):
+        with pytest.raises(ds.InputError, match=r"needs mine.py:mine.*players=\["):
+            getattr(ds.load("run", trust_code=True), table)
+    assert not Path("ran").exists()
 
-    Path("mine.py").write_text(MINE.format(-1))
+
+def test_a_saved_run_takes_its_strategies_and_refuses_an_edited_one(daifugo):
+    def turns_by(source, rival="greedy", **terms):
+        Path("moved.py").write_text(source)
+        return ds.load("run", players=["moved.py:mine", rival, "greedy"], **terms).turns
+
+    Path("mine.py").write_text(MINE.format(0))
+    results = ds.simulate(["mine.py:mine", "greedy", "greedy"], 6, seed=1, out="run")
+    assert turns_by(MINE.format(0)).equals(results.turns)
     with pytest.raises(ds.InputError, match=r"Cannot tell .* mine.py:mine \(what it reads"):
-        ds.load("run").turns  # noqa: B018
+        turns_by(MINE.format(-1))
     with pytest.raises(ds.InputError, match="Match 0 ends otherwise now"):
-        ds.load("run", trust_code=True).deals  # noqa: B018
-    Path("mine.py").write_text(MINE.format(0).replace("PLACE]", "PLACE * 1]"))
+        turns_by(MINE.format(-1), trust_code=True)
     with pytest.raises(ds.InputError, match=r"other code for mine.py:mine"):
-        ds.load("run", trust_code=True).turns  # noqa: B018
-
-    Path("mine.py").rename("moved.py").write_text(MINE.format(0))
-    with pytest.raises(ds.InputError, match=r"(?s)no file mine.py.*players=\["):
-        ds.load("run").turns  # noqa: B018
-    assert ds.load("run", players=["moved.py:mine", "greedy", "greedy"]).turns.equals(expected)
+        turns_by(MINE.format(0).replace("PLACE]", "PLACE * 1]"), trust_code=True)
     with pytest.raises(ds.InputError, match="greedy as player 1, not random"):
-        ds.load("run", players=["moved.py:mine", "random", "greedy"]).turns  # noqa: B018
+        turns_by(MINE.format(0), "random")
 
 
 def test_an_edit_that_changes_no_outcome_is_refused_too():
@@ -217,7 +236,7 @@ def test_results_pickle_without_their_strategies_and_need_no_hash_of_a_lock():
     results = ds.simulate([locked, "greedy", "greedy"], 3, seed=1)
     twin = pickle.loads(pickle.dumps(results))
     assert len(results.deals) == len(twin.hands)
-    with pytest.raises(ds.InputError, match="given as an object"):
+    with pytest.raises(ds.InputError, match="needs locked"):
         twin.deals  # noqa: B018
 
 
@@ -236,10 +255,10 @@ def test_sums_alone_have_no_table():
 
 @pytest.mark.parametrize("name", ["deals", "turns"])
 def test_a_table_too_large_is_refused_with_the_command_that_writes_it(daifugo, monkeypatch, name):
-    results = ds.simulate(LINEUP[:3], 30, seed=2, rules="suit-lock", hands=2, seats="fixed")
-    assert replaying.free_bytes() > 10**7
+    results = ds.simulate(LINEUP[:3], 30, seed=2, rules="suit-lock", hands=2)
+    assert resources.free_bytes() > 10**7
     with monkeypatch.context() as short:
-        short.setattr(replaying, "free_bytes", lambda: 8000)
+        short.setattr(resources, "free_bytes", lambda: 8000)
         with pytest.raises(ds.InputError, match=r"of 30 matches would take .* of memory") as caught:
             getattr(results, name)
     command = str(caught.value).splitlines()[-1]

@@ -1,5 +1,6 @@
 """Format 1. Never write tests/data/run-1 again: it stands for the runs that users have kept."""
 
+import functools
 import json
 import shutil
 from pathlib import Path
@@ -28,9 +29,11 @@ def test_the_sample_opens_whole_with_the_same_tables(by):
 
 def test_new_runs_have_the_samples_columns_and_keys(tmp_path):
     ds.simulate(["greedy"] * 4, 4, seed=1, hands=3, out=tmp_path)
-    assert pd.read_parquet(tmp_path).dtypes.equals(pd.read_parquet(SAMPLE).dtypes)
+    rows = pd.read_parquet(tmp_path)
+    assert rows.pop("block").tolist() == [0] * 4
+    assert rows.dtypes.equals(pd.read_parquet(SAMPLE).dtypes)
     new, old = (json.loads((each / "_manifest.json").read_text()) for each in (tmp_path, SAMPLE))
-    assert (new["format"], new.keys()) == (1, old.keys())
+    assert (new["format"], new.keys()) == (4, old.keys())
 
 
 def test_the_wide_rows_say_what_the_long_ones_do():
@@ -64,7 +67,7 @@ def test_a_manifest_that_an_editor_has_saved_again(manifest, encoding):
     [
         ('"finished": 42\n}', '"fini', "it is cut off"),
         ("daifugo-sim run", "iceberg", "not a daifugo-sim manifest"),
-        ('"format": 1', '"format": 4', "format 4, and this version reads up to 3. Upgrade"),
+        ('"format": 1', '"format": 5', "format 5, and this version reads up to 4. Upgrade"),
         ('"seed": 7', '"seed": null', "seed must be a whole number"),
         ('"seed": 7', '"seed": 8', "If _manifest.json was edited, undo that"),
         ('"hands": 3,', "", "it lacks 'hands'"),
@@ -99,3 +102,14 @@ def test_format_2_opens_whole_and_resumes(tmp_path):
         assert saved == [place, row["held_joker"]]
     with pytest.raises(ds.InputError, match=r"rules japanese\+players=5, not japanese\b"):
         ds.simulate(["greedy", "random"] * 2, rules="japanese", hands=2, out=folder)
+
+
+@pytest.mark.parametrize("name", ["run-4", "run-4-turns"])
+def test_format_4_opens_whole_and_resumes(tmp_path, name):
+    """Nor these."""
+    folder, lineup = shutil.copytree(DATA / name, tmp_path / "run"), ["greedy", "random"] * 2
+    terms = {"hands": 2, "seats": "shuffled"}
+    assert ds.load(folder).turns.equals(ds.simulate(lineup, 4, seed=1, **terms).turns)
+    resume = ds.simulate if name == "run-4" else functools.partial(ds.export, table="turns")
+    resume(lineup, 8, out=folder, **terms)
+    assert pd.read_parquet(folder)["block"].unique().tolist() == [*range(8)]

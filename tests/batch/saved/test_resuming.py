@@ -10,7 +10,6 @@ import daifugo_sim as ds
 from daifugo_sim.batch import signature
 from daifugo_sim.batch.pools import Pool
 from daifugo_sim.batch.saved import manifest, sameness, writer
-from daifugo_sim.players import definition
 
 LINEUP = ["greedy", "random", "greedy", "random"]
 PLAIN = f"simulate {' '.join(LINEUP)} --seed 1"
@@ -36,7 +35,7 @@ def parts():
 
 
 def contents():
-    return {file.name: file.read_bytes() for file in Path("run").iterdir() if file.name != "_lock"}
+    return {file.name: file.read_bytes() for file in Path("run").iterdir()}
 
 
 def assert_whole(matches):
@@ -54,7 +53,7 @@ def test_any_series_of_lengths_gives_the_tables_of_unbroken_runs(daifugo, sizes)
     assert all(int(part.name.split("-")[1]) % 4 == 0 for part in parts())
 
 
-def test_a_finished_run_is_not_played_again_and_lends_its_seed(daifugo, monkeypatch):
+def test_a_finished_run_is_only_sampled_and_lends_its_seed(daifugo, monkeypatch):
     first, before = daifugo(f"{SAVE} -n 1001"), contents()
     monkeypatch.delattr("daifugo_sim.analysis.simulation._Job.__call__")
     again = daifugo(f"{SAVE.replace('--seed 1', '')} -n 1001")
@@ -174,30 +173,24 @@ def test_edited_data_is_refused_but_a_comment_or_a_move_is_not(daifugo):
     assert "./mine.py:mine (what it reads has been edited" in ran.err
 
 
-def test_where_there_is_no_telling_it_says_so_and_offers_a_way_on(daifugo):
-    data = "place=-1, guard=threading.Lock()"
-    assert save_styled(daifugo, data).status == 0
-    ran = save_styled(daifugo, data)
-    assert ran.status == 2
-    assert "Cannot tell whether" in ran.err
-    assert "it reads a lock, which cannot be compared" in ran.err
-    assert "add --trust-code" in ran.err
+def test_the_users_word_settles_a_doubt_about_values_and_nothing_else(daifugo):
+    assert save_styled(daifugo, "place=-1").status == 0
+    assert "add --trust-code" in save_styled(daifugo, data := "place=-1, label='new'").err
     assert save_styled(daifugo, data, flags="--trust-code -n 8").status == 0
     assert len(ds.load("run")) == 8
     assert "seed" in save_styled(daifugo, data, flags="--trust-code --seed 1").err
+    assert "ends otherwise" in save_styled(daifugo, "place=0", flags="--trust-code").err
     Path("mine.py").write_text(Path("mine.py").read_text().replace("DATA.place", "DATA.place + 1"))
     ran = daifugo("simulate mine.py:mine greedy greedy greedy --out run --trust-code")
     assert (ran.status, "other code for" in ran.err) == (2, True)
 
 
-def test_another_python_or_another_tips_is_a_doubt(daifugo, monkeypatch):
-    save_styled(daifugo, "place=-1")
-    daifugo("simulate tips greedy greedy greedy -n 4 --out tips")
+def test_where_the_hashes_cannot_tell_the_play_does(daifugo, monkeypatch):
+    assert save_styled(daifugo, data := "place=-1, guard=threading.Lock()").status == 0
+    assert save_styled(daifugo, data, flags="-n 8").status == 0
     monkeypatch.setattr(sameness, "_PYTHON", "python4.0")
-    monkeypatch.setattr(definition, "source_digest", lambda module: "stronger")
-    assert "another version of Python" in save_styled(daifugo, "place=-1").err
-    ran = daifugo("simulate tips greedy greedy greedy -n 4 --out tips")
-    assert "tips (another version of this package" in ran.err
+    assert save_styled(daifugo, data, flags="-n 12").status == 0
+    assert "ends otherwise" in save_styled(daifugo, "place=0", flags="-n 16").err
 
 
 def test_a_tally_that_grows_in_play_is_no_edit(tmp_path):

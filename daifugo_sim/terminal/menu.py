@@ -1,0 +1,46 @@
+"""A person's choices at the table, and which of them a line of typing means."""
+
+import re
+import unicodedata
+
+from daifugo_sim.errors import InputError, some_of
+from daifugo_sim.game.game import Game
+
+_RANKS = {each: each for each in "23456789TJQKA"} | {"10": "T", "11": "J", "12": "Q", "13": "K"}
+
+
+def numbered(game: Game) -> dict[str, str]:
+    """The choices by number: 0 is the pass, and in the exchange each card has a number."""
+    choices = game.held[game.seat].split() if game.view().to_give else game.legal_moves()
+    return {str(n): each for n, each in enumerate(choices, 0 if choices[0] == "pass" else 1)}
+
+
+def _ranks_in(words: list[str]) -> list[str] | None:
+    """The ranks, if that is what all the words look like: `5`, `10 10`, `55` or `K`."""
+    split = [[word] if len({*word}) > 1 or word in _RANKS else [*word] for word in words]
+    names = [name for each in split for name in each]
+    return sorted(map(_RANKS.__getitem__, names)) if names and {*names} <= {*_RANKS} else None
+
+
+def _by_ranks(ranks: list[str], game: Game) -> str:
+    def ranks_of(move: str) -> list[str]:
+        return sorted(card if card.startswith("JK") else card[0] for card in move.split())
+
+    moves, name = [each for each in game.legal_moves() if ranks_of(each) == ranks], " ".join(ranks)
+    if len(moves) != 1:
+        why = f"{name} could be {some_of(moves, 6)}" if moves else f"You cannot play {name} here"
+        raise InputError(f"{why}. Type the cards, or # and a number from the list.")
+    return moves[0]
+
+
+def move_from(typed: str, game: Game) -> str:
+    """The move as text. What looks like a rank is never taken for a number in the list."""
+    line = unicodedata.normalize("NFKC", typed).upper().replace(",", " ")
+    if ranks := _ranks_in(line.split()):
+        return _by_ranks(ranks, game)
+    if not re.fullmatch(r"[\d#\s]*", line):
+        return "pass" if line == "P" else typed
+    choices, words = numbered(game), line.replace("#", " ").split()
+    if not words or any(word not in choices for word in words):
+        raise InputError(f"Choose from #{next(iter(choices))} to #{list(choices)[-1]}.")
+    return " ".join(choices[word] for word in words)
