@@ -58,23 +58,26 @@ class Fingerprint(NamedTuple):
         return self.whole, *map(id, self.unknown)
 
 
-class Unseen(str):
-    """Words for something that code fetches as it runs."""
+class _Unseen:
+    """Stands for something that code fetches as it runs."""
+
+
+def _fetches(step: dis.Instruction) -> bool:
+    """Whether it imports a module of the user's, defines a class, or looks up a name by text."""
+    match step.opname:
+        case "IMPORT_NAME":
+            return not is_installed(step.argval)
+        case "LOAD_GLOBAL":
+            return step.argval in _ANY_NAME
+        case "LOAD_ATTR" | "LOAD_METHOD":
+            return bool(step.argval == "import_module")
+    return step.opname == "LOAD_BUILD_CLASS"
 
 
 @functools.lru_cache(maxsize=4096)
-def _out_of_sight(code: CodeType) -> tuple[Unseen, ...]:
-    found = []
-    for each in (step for inner in codes_in(code) for step in dis.get_instructions(inner)):
-        if each.opname == "IMPORT_NAME" and not is_installed(each.argval):
-            found.append(Unseen(f"a module that it imports as it plays ({each.argval or '.'})"))
-        elif each.opname == "LOAD_BUILD_CLASS":
-            found.append(Unseen("whatever the class that it defines as it plays may read"))
-        elif each.opname == "LOAD_GLOBAL" and each.argval in _ANY_NAME:
-            found.append(Unseen(f"whatever {each.argval}() gives it"))
-        elif each.opname in ("LOAD_ATTR", "LOAD_METHOD") and each.argval == "import_module":
-            found.append(Unseen("whatever import_module() gives it"))
-    return tuple(found)
+def _out_of_sight(code: CodeType) -> tuple[_Unseen, ...]:
+    steps = (step for inner in codes_in(code) for step in dis.get_instructions(inner))
+    return tuple(_Unseen() for step in steps if _fetches(step))
 
 
 @functools.lru_cache(maxsize=4096)
@@ -193,7 +196,7 @@ def _parts(value: Any, package: str) -> list[Any]:
         return _path_parts(value, package)
     if _of_the_process(value):
         return []
-    if kind is Unseen:
+    if kind is _Unseen:
         raise LookupError(value)
     return _as_pickled(value, package)
 
