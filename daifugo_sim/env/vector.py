@@ -144,7 +144,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
     def _rewards(self, gains: Array) -> Array:
         return gains[:, 0].copy()
 
-    def _statistics(self, acted: Numbers, rewards: Array, ended: NDArray[np.bool_]) -> Info:
+    def _statistics(self, acted: Numbers, ended: NDArray[np.bool_]) -> Info:
         return {}
 
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Array, Info]:
@@ -177,7 +177,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         games.act(which, theirs)
         self._paid, ended = self._earned(self._all), self._ended()
         rewards = self._rewards(self._paid - before)
-        last = self._statistics(which, rewards, ended & ~had_ended)
+        last = self._statistics(which, ended & ~had_ended)
         if self.autoreset_mode == AutoresetMode.NEXT_STEP:
             self._start(self._all[had_ended])
             ended &= ~had_ended
@@ -232,7 +232,7 @@ class SelfPlayEnv(DaifugoVectorEnv):
         most = 1 if self._for_wins else plan.setup.most_points
         self.single_reward_space = Box(0, most, (plan.setup.players,), np.float64)
         self.reward_space = batch_space(self.single_reward_space, self.num_envs)
-        self._returns, self._lengths = np.zeros_like(self._paid), np.zeros_like(self._all)
+        self._lengths = np.zeros_like(self._all)
 
     def _info(self) -> Info:
         seats = self._games.records["match"]["seen"]["seat"].copy()
@@ -243,15 +243,14 @@ class SelfPlayEnv(DaifugoVectorEnv):
 
     def _start(self, which: Numbers) -> None:
         super()._start(which)
-        self._returns[which], self._lengths[which] = 0, 0
+        self._lengths[which] = 0
 
-    def _statistics(self, acted: Numbers, rewards: Array, ended: NDArray[np.bool_]) -> Info:
+    def _statistics(self, acted: Numbers, ended: NDArray[np.bool_]) -> Info:
         """The totals of the episodes that end, as `RecordEpisodeStatistics` has them, by seat."""
-        self._returns += rewards
         self._lengths[acted] += 1
         if not ended.any():
             return {}
-        totals = {"r": self._returns * ended[:, None], "l": self._lengths * ended}
+        totals = {"r": self._paid * ended[:, None], "l": self._lengths * ended}
         return {"episode": totals, "_episode": ended}
 
 
