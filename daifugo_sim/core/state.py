@@ -71,6 +71,8 @@ SCRATCH = record_type(
 )
 """What one seat's strategy may change. The game never reads it."""
 
+MEMORIES = ("memory", "float_memory")  # its fields for notes, which the view has by the same names
+
 MATCH = record_type(
     *("seating", "deals", "choices"),
     "titles",  # of the last hand that has ended

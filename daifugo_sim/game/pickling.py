@@ -13,7 +13,7 @@ from daifugo_sim.core.cards import JOKER
 from daifugo_sim.core.course import Course
 from daifugo_sim.core.dealing import NO_TITLES, holders
 from daifugo_sim.core.seats import packed_by_seat, seat_bit, set_of, unpacked
-from daifugo_sim.core.state import SCRATCH, Record, blank, read_table, write_table
+from daifugo_sim.core.state import MEMORIES, SCRATCH, Record, blank, read_table, write_table
 from daifugo_sim.core.table import Table, final_titles, pushed
 from daifugo_sim.errors import InputError
 from daifugo_sim.game.history import History
@@ -27,7 +27,6 @@ Data = dict[str, Any]
 
 _CARDS = ("hands", "dealt", "gave", "received")
 _SETS = ("waiting", "passed", "alive", "defender")  # of the table's fields
-_MEMORIES = ("memory", "float_memory")
 
 
 def _texts(hands: Iterable[int]) -> list[str]:
@@ -58,14 +57,14 @@ def table_from(data: Data) -> Table:
 
 
 def _notes(scratch: Record) -> Data:
-    notes = {name: np.trim_zeros(scratch[name], "b").tolist() for name in _MEMORIES}
+    notes = {name: np.trim_zeros(scratch[name], "b").tolist() for name in MEMORIES}
     return notes | {"decisions": int(scratch["decisions"])}
 
 
 def _scratch(notes: Data) -> Record:
     scratch = blank(SCRATCH)
     scratch["decisions"] = notes["decisions"]
-    for name in _MEMORIES:
+    for name in MEMORIES:
         scratch[name][: len(notes[name])] = notes[name]
     return scratch
 

@@ -11,6 +11,7 @@ from typing import Any
 from numba.extending import is_jitted
 
 from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.core.state import MEMORIES
 from daifugo_sim.jit.ahead import compile_ahead
 from daifugo_sim.jit.alone import Alone, units_behind
 from daifugo_sim.jit.cache import Slot
@@ -26,7 +27,7 @@ from daifugo_sim.players.fingerprint import Fingerprint, all_read_by, fingerprin
 from daifugo_sim.players.keeping import key_for
 from daifugo_sim.players.ownership import is_own
 from daifugo_sim.players.parameters import Handle, Value, inside
-from daifugo_sim.players.references import codes_in, references
+from daifugo_sim.players.references import codes_of, references
 
 _ENTRIES: dict[tuple[Any, ...], tuple[Unit | Uncompilable, Any]] = {}  # by all that goes into them
 _UNDER_WAY = contextvars.ContextVar[tuple[Any, ...]]("entries that are being compiled", default=())
@@ -71,10 +72,7 @@ class Reading:
     @functools.cached_property
     def keeps_notes(self) -> bool:
         """Whether any of its code names the view's memory."""
-        codes = (
-            inner for each in self.reached if type(each) is CodeType for inner in codes_in(each)
-        )
-        return any({"memory", "float_memory"} & {*code.co_names} for code in codes)
+        return any(name in MEMORIES for code in codes_of(self.reached) for name in code.co_names)
 
     @property
     def uses_shipped_weights(self) -> bool:

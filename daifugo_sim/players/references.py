@@ -20,6 +20,11 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from codes_in(constant)
 
 
+def codes_of(values: Iterable[Any]) -> list[CodeType]:
+    """The code among the values that a strategy reads, with all that is nested in it."""
+    return [inner for each in values if type(each) is CodeType for inner in codes_in(each)]
+
+
 def files_of(values: Iterable[Any]) -> set[str]:
     """The files of the code among the values that a strategy reads."""
     return {each.co_filename for each in values if type(each) is CodeType}

@@ -7,7 +7,6 @@ import math
 import re
 import warnings
 from collections.abc import Callable, Mapping
-from types import CodeType
 from typing import Any, NamedTuple
 
 import numba
@@ -16,6 +15,7 @@ from numba.extending import intrinsic
 
 import daifugo_sim.players.helpers  # noqa: F401  (teaches numba the card text functions)
 from daifugo_sim.core.calling import VIEW, ViewType, call_at, entry_for
+from daifugo_sim.core.state import MEMORIES
 from daifugo_sim.jit.addresses import address_of, borrowed, value_at
 from daifugo_sim.jit.cache import Slot
 from daifugo_sim.jit.compiling import LINKED
@@ -33,7 +33,7 @@ from daifugo_sim.players.compile.translate.statements import translate
 from daifugo_sim.players.definition import Definition
 from daifugo_sim.players.ownership import package_of
 from daifugo_sim.players.parameters import Value
-from daifugo_sim.players.references import codes_in, files_of
+from daifugo_sim.players.references import codes_of, files_of
 
 _PLACE = re.compile(r'File "(.+?)", line (\d+)|\b(?:at|from) (\S+) \((\d+)\)')
 _WRITERS = {"STORE_SUBSCR", "STORE_SLICE", "sort", "shuffle", "fill", "put"}
@@ -90,14 +90,14 @@ def compile_built_in(task: Task, slot: Slot | None) -> Unit:
 
 def compile_entry(task: Task, seats: int, slot: Slot | None, nudges: bool = False) -> Unit:
     """The entry of a user's function, for a view of so many seats. It may be `Uncompilable`."""
-    codes = [inner for each in task.reached if type(each) is CodeType for inner in codes_in(each)]
+    codes = codes_of(task.reached)
     names = {
         name for code in codes for name in (*code.co_names, *code.co_consts) if type(name) is str
     }
     names |= {step.opname for code in codes for step in dis.get_instructions(code)}
     decision = _Decision(task, nudges, bool(names & _WRITERS))
     draws, signature = uses_shared_generators(task.reached), entry_for(ViewType(seats))
-    uses_memory = bool(names & {"memory", "float_memory"})
+    uses_memory = not names.isdisjoint(MEMORIES)
     entry = _define(
         "def function(view, moves, values):\n"
         f"    {'seed(view)' if draws else ''}\n"
