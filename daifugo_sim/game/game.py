@@ -13,9 +13,9 @@ from daifugo_sim.core.setup import MAX_SEED
 from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import Count, IllegalMoveError, InputError, RunError, whole_number
 from daifugo_sim.game import failures, narration, pickling
-from daifugo_sim.game.course import migrated
 from daifugo_sim.game.history import History
 from daifugo_sim.game.positions import Trick, set_position
+from daifugo_sim.migrations.games import migrate
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
 from daifugo_sim.notation.positions import parse_deal, seats_in
 from daifugo_sim.notation.rules import RulesLike
@@ -231,9 +231,9 @@ class Game:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_history": pickling.data_of(self._history), "_ready": {}}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        state = state if "_history" in state else migrated(state)
-        vars(self).update(state, _history=pickling.history_from(state["_history"]))
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        migrate(attributes)
+        vars(self).update(attributes, _history=pickling.history_from(attributes["_history"]))
 
     def _record(self) -> Json:
         course = self._course

@@ -1,7 +1,7 @@
 """A game as plain data for a pickle: its start, its moves and its strategies' memory.
 
 The data holds rule names, card text, lists by seat, and moves, whose integers are fixed. None of it
-depends on how the engine lays out a match. Format 1 did, and `game.course` reads that.
+depends on how the engine lays out a match. `migrations.games` reads older formats.
 """
 
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ import numpy as np
 from daifugo_sim.core.cards import JOKER
 from daifugo_sim.core.course import Course
 from daifugo_sim.core.dealing import NO_TITLES, holders
-from daifugo_sim.core.seats import packed_by_seat, seat_bit, set_of, unpacked
+from daifugo_sim.core.seats import packed_by_seat, set_of, unpacked
 from daifugo_sim.core.state import MEMORIES, SCRATCH, Record, blank, read_table, write_table
 from daifugo_sim.core.table import Table, final_titles, pushed
 from daifugo_sim.errors import InputError
@@ -41,13 +41,10 @@ def _table_data(table: Table, players: int) -> Data:
     return data | {name: [data[name] >> seat & 1 for seat in range(players)] for name in _SETS}
 
 
-def table_from(data: Data) -> Table:
-    """The reverse. The first pickles lack the fields that follow from the rest at their tables."""
-    fields = {"backward": 0, "idle": 0, **data, "stops": data["eight_stops"], "risen": 0, "sunk": 0}
-    for name in {*_SETS} & {*data}:
+def _table_from(data: Data) -> Table:
+    fields = {**data, "stops": data["eight_stops"], "risen": 0, "sunk": 0}
+    for name in _SETS:
         fields[name] = set_of(seat for seat, is_in in enumerate(data[name]) if is_in)
-    has_answered = fields["alive"] & ~fields["waiting"] & ~seat_bit(data["owner"])
-    fields.setdefault("passed", has_answered if data["top"] else 0)
     titles, free = data["titles"], data["titles"][data["alive"].index(1)]
     for title in range(free):
         fields["risen"] = pushed(fields["risen"], titles.index(title))
@@ -84,7 +81,7 @@ def _position(match: Record, players: int) -> Data:
 
 
 def _set_position(match: Record, position: Data, players: int) -> None:
-    seen, table, titles = match["seen"], table_from(position["table"]), position["last_titles"]
+    seen, table, titles = match["seen"], _table_from(position["table"]), position["last_titles"]
     for name in _CARDS:
         match[name][:players] = [parse_cards(text) for text in position[name]]
     match["joker_holders"] = holders(match["hands"], JOKER, players)
@@ -96,8 +93,8 @@ def _set_position(match: Record, position: Data, players: int) -> None:
     match["scratch"][:players] = [_scratch(notes) for notes in position["notes"]]
 
 
-def data_of(history: Any) -> Data:
-    """The data of a `History`, or of anything with the same attributes."""
+def data_of(history: History) -> Data:
+    """A history as plain data."""
     start, (seed, rules, hands, seats, *_) = history.start, history.start.setup
     return {
         "format": FORMAT,
@@ -105,7 +102,7 @@ def data_of(history: Any) -> Data:
         "match": start.number,
         "players": history.players and list(history.players),
         "is_seeded": history.is_seeded,
-        "is_from_logs": getattr(history, "is_from_logs", False),
+        "is_from_logs": history.is_from_logs,
         "deals": {hand: _texts(deal) for hand, deal in start.deals.items()},
         "tributes": {hand: _texts(each.values()) for hand, each in start.tributes.items()},
         "finishes": dict(start.finishes),
@@ -130,12 +127,12 @@ def history_from(data: Data) -> History:
     course.deals = {hand: parse_deal(deal, course.rules) for hand, deal in data["deals"].items()}
     for hand, texts in data["tributes"].items():
         course.tributes[hand] = {each.bit_count(): each for each in map(parse_cards, texts)}
-    course.finishes = data.get("finishes", {})
+    course.finishes = data["finishes"]
     course.plain["lots"] = packed_by_seat(course.finishes.get(data["start"]["hand"], ()))
     _set_position(course.plain, data["start"], players := course.rules.players)
 
     history = History(course, data["players"], data["is_seeded"])
-    history.is_from_logs = data.get("is_from_logs", False)
+    history.is_from_logs = data["is_from_logs"]
     history.scratches = {index: _scratch(each) for index, each in data["notes_by_index"].items()}
     history.go_through(data["moves"])
     history.course.plain["scratch"][:players] = [_scratch(notes) for notes in data["notes_now"]]

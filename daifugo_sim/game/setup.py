@@ -1,5 +1,0 @@
-"""Pickles of release aca86c0 look for `Setup` here."""
-
-from daifugo_sim.core.setup import Setup
-
-__all__ = ["Setup"]
