@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from benchmarks.measuring import Ratio
-from daifugo_sim.analysis.figures import COLOURS, arms, percent
+from daifugo_sim.display.figures import COLOURS, arms, percent
 
 
 def _axes(height: float) -> Any:

@@ -18,9 +18,9 @@ import distributed
 import daifugo_sim as ds
 from benchmarks.engine import named
 from benchmarks.measuring import Row, alternate, match_rate, seconds
-from daifugo_sim.batch.plan import Plan
-from daifugo_sim.batch.runner import Runner
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.run.runner import Runner
 
 MATCHES = 2_000_000
 CHUNKS = 1000

@@ -12,7 +12,7 @@ import numpy as np
 import daifugo_sim as ds
 from benchmarks.ladder import SEED
 from benchmarks.measuring import Row
-from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.stats.moments import Moments
 
 HANDS, SEATS = 20, 5
 DEEP = "search,playouts=80000,ambition=0"

@@ -13,9 +13,9 @@ from benchmarks import charts
 from benchmarks.baseline import baseline, baseline_rate
 from benchmarks.measuring import Row, alternate, match_rate, seconds, turn_rate
 from benchmarks.players import dump, own_greedy, write_released_expert
-from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, strategies_from
-from daifugo_sim.core.setup import Setup
+from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.loops.driver import play_chunk
+from daifugo_sim.loops.plan import Plan, strategies_from
 from daifugo_sim.notation.rules import rules_from
 
 HOUSE_RULES = ds.Rules(jack_back=True, suit_lock=True, spade_three=True, fallen_millionaire=True)

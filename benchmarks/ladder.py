@@ -14,7 +14,7 @@ from benchmarks.baseline import baseline_rate
 from benchmarks.engine import HOUSE_RULES
 from benchmarks.measuring import Row, alternate, match_rate
 from benchmarks.players import write_released_expert
-from daifugo_sim.batch.learning.drawn import drawn_table
+from daifugo_sim.bots.training.random_rules import drawn_table
 from daifugo_sim.notation.rules import RulesLike, rules_from
 
 SEED = 2026

@@ -19,7 +19,7 @@ from benchmarks.measuring import Row, alternate, match_rate, run, seconds
 from benchmarks.players import dump
 from benchmarks.release import LATEST, both_versions, timer
 from daifugo_sim.players.player import Player
-from daifugo_sim.players.view import VIEW_NAMES
+from daifugo_sim.view.view import VIEW_NAMES
 
 SAMPLES = Path(__file__).parent / "samples"
 _SETS = {"": ("16", "13"), "fresh": ("", "3 in 4"), "unusual": ("", "")}  # with their targets

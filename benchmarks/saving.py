@@ -15,12 +15,12 @@ import pandas as pd
 import daifugo_sim as ds
 from benchmarks.engine import named
 from benchmarks.measuring import COMMAND, Row, alternate, match_rate, run, seconds
-from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan
-from daifugo_sim.batch.saved import rows
-from daifugo_sim.batch.saved.manifest import FORMAT
+from daifugo_sim.loops.driver import play_chunk
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.resources import usable_cores
+from daifugo_sim.storage.runs import rows
+from daifugo_sim.storage.runs.manifest import FORMAT
 
 MATCHES = 10_000_000
 KILLS = 50

@@ -11,7 +11,6 @@ from daifugo_sim.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from daifugo_sim.analysis.advice import advise
-    from daifugo_sim.analysis.answers import Answer
     from daifugo_sim.analysis.catalogue import strategies
     from daifugo_sim.analysis.comparison import compare
     from daifugo_sim.analysis.explaining import explain
@@ -24,11 +23,18 @@ if TYPE_CHECKING:
     from daifugo_sim.analysis.tournaments import tournament
     from daifugo_sim.analysis.training import train
     from daifugo_sim.analysis.tuning import tune
-    from daifugo_sim.batch.replaying import replay
+    from daifugo_sim.bots.expert import expert
+    from daifugo_sim.bots.greedy import greedy
+    from daifugo_sim.bots.lookahead.interface import play_out, sample_worlds, solve
+    from daifugo_sim.bots.random import random
+    from daifugo_sim.bots.search import search
+    from daifugo_sim.bots.tips import tips
     from daifugo_sim.core.cards import JOKER
     from daifugo_sim.core.movegen import Moves
     from daifugo_sim.core.moves import PASS
     from daifugo_sim.core.rules import Rules
+    from daifugo_sim.display.answers import Answer
+    from daifugo_sim.encoding.batches import Batch
     from daifugo_sim.errors import (
         AmbiguousError,
         IllegalMoveError,
@@ -39,23 +45,7 @@ if TYPE_CHECKING:
         RunError,
     )
     from daifugo_sim.game.game import Game, StrategyError
-    from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
-    from daifugo_sim.notation.positions import moves
-    from daifugo_sim.players.builtin.expert import expert
-    from daifugo_sim.players.builtin.greedy import greedy
-    from daifugo_sim.players.builtin.random import random
-    from daifugo_sim.players.builtin.search import search
-    from daifugo_sim.players.builtin.tips import tips
-    from daifugo_sim.players.consequences import (
-        flips,
-        fouls,
-        leaves_foul,
-        next_seat,
-        stop_cards,
-        stops,
-    )
-    from daifugo_sim.players.encoding.batches import Batch
-    from daifugo_sim.players.helpers import (
+    from daifugo_sim.helpers.cards import (
         add_cards,
         cards,
         count_rank,
@@ -66,17 +56,27 @@ if TYPE_CHECKING:
         size,
         suits,
     )
-    from daifugo_sim.players.kinds import is_group, is_revolution, is_sequence, rank, strength
-    from daifugo_sim.players.lookahead.interface import play_out, sample_worlds, solve
+    from daifugo_sim.helpers.consequences import (
+        flips,
+        fouls,
+        leaves_foul,
+        next_seat,
+        stop_cards,
+        stops,
+    )
+    from daifugo_sim.helpers.kinds import is_group, is_revolution, is_sequence, rank, strength
+    from daifugo_sim.helpers.legal import count_covers, legal_moves
+    from daifugo_sim.helpers.plans import fewest_plays, shortest_plan
+    from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
+    from daifugo_sim.notation.positions import moves
     from daifugo_sim.players.lookup import get_strategy, program
-    from daifugo_sim.players.plans import fewest_plays, shortest_plan
-    from daifugo_sim.players.reach import count_covers, legal_moves
     from daifugo_sim.players.strategy import Strategy, strategy
-    from daifugo_sim.players.view import View
     from daifugo_sim.records.reading import read_records
     from daifugo_sim.records.verification import verify
+    from daifugo_sim.run.replaying import replay
     from daifugo_sim.terminal.joining import join
     from daifugo_sim.terminal.playing import play
+    from daifugo_sim.view.view import View
 else:
     __getattr__, __dir__ = lazy_names(__name__)
 

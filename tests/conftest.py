@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from daifugo_sim import InputError, cli
+from daifugo_sim.helpers.tiering import HELPERS
 from daifugo_sim.jit import cache, tiers
-from daifugo_sim.players.quick import HELPERS
 
 tiers.seconds_left = 0  # so that the clock does not decide which code is tested
 

@@ -18,8 +18,8 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim import cli, files
-from daifugo_sim.batch.recording import RecordFile
 from daifugo_sim.jit import cache
+from daifugo_sim.storage.record_file import RecordFile
 
 LINEUP = ["greedy", "random", "greedy", "random"]
 PLAY = f"simulate {' '.join(LINEUP)} --seed 1"

@@ -6,7 +6,7 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim import resources
-from daifugo_sim.batch.runner import thread_count
+from daifugo_sim.run.runner import thread_count
 
 SLURM = {
     "version 2": (

@@ -1,1 +1,1 @@
-"""From matches to answers: sums, intervals, tables and plots."""
+"""A module for each question that users ask, such as `simulate` or `compare`."""

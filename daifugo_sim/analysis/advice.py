@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.formatting import count, plus_minus, with_interval
-from daifugo_sim.analysis.moments import Moments, Total
+from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials
-from daifugo_sim.batch.replaying import game_from, replay
+from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import MAX_MOVES
-from daifugo_sim.core.setup import Setup
+from daifugo_sim.display import figures
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import count, plus_minus, with_interval
 from daifugo_sim.errors import Count, InputError, whole_number
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.knowledge import gift_view_from, view_from
@@ -26,9 +25,10 @@ from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.notation.starts import places_from
 from daifugo_sim.players.lookup import StrategyLike
-from daifugo_sim.players.view import View, seen_by
 from daifugo_sim.records.reading import Source
 from daifugo_sim.resources import usable_cores
+from daifugo_sim.run.replaying import game_from, replay
+from daifugo_sim.view.view import View, seen_by
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -102,9 +102,9 @@ def _decision_in(
         raise InputError("The match is over. Name a turn of it, such as at='2:17'.")
     history = history_of(game)
     if seat is not None and seat != game.seat:
-        if history.course.to_give == 2 and len(history.moves) < len(moves):
+        if history.state.to_give == 2 and len(history.moves) < len(moves):
             history.make(moves[len(history.moves)])  # the Millionaire gives first
-        if seat != game.seat or not history.course.to_give:
+        if seat != game.seat or not history.state.to_give:
             raise InputError(f"Seat {seat} has no decision there. Leave out the seat.")
     made = len(history.moves)
     return game, format_move(moves[made]) if made < len(moves) else None
@@ -152,7 +152,7 @@ def advise(
         if received and is_in_play:
             raise InputError("A gift comes before any play, so --received takes only --hand.")
         places = None if titles is None else places_from(titles, setup.players)
-        course, view, assumed = (
+        state, view, assumed = (
             gift_view_from(setup, hand, received, places)
             if received
             else view_from(setup, hand, trick, seen, counts, places)
@@ -168,21 +168,21 @@ def advise(
         else:
             source = game_from(source, match, rules, implied_passes)
         game, played = _decision_in(source, at, seat)
-        course, view = history_of(game).course, game.view()
-        on_table = "" if course.to_give else f" Table: {table_line(course.table, course.rules)}."
-        notes = [f"{headline(course)}, holding {format_cards(view.hand)}.{on_table}"]
+        state, view = history_of(game).state, game.view()
+        on_table = "" if state.to_give else f" Table: {table_line(state.table, state.rules)}."
+        notes = [f"{headline(state)}, holding {format_cards(view.hand)}.{on_table}"]
     else:
         raise InputError("Give either --hand and its position, or a match with --at HAND:TURN.")
     announce(setup, seed)
-    answer, worlds = _rows(view, course.legal(), playouts, setup)
+    answer, worlds = _rows(view, state.legal(), playouts, setup)
     if played:
         answer["played"] = answer["move"] == played
-    if course.to_give == 2:
+    if state.to_give == 2:
         answer._shown = _GIFTS
         notes.append(f"Of the {len(answer)} gifts, the table has the best. CSV and JSON have all.")
     if len(answer) == 1:
         notes.append("There is no other legal move.")
     answer.seed, answer.partial = setup.seed, False
-    terms = f"seed {setup.seed}, {course.setup.rules} rules"
+    terms = f"seed {setup.seed}, {state.setup.rules} rules"
     answer.notes = [f"{count(worlds, 'playout')} of each move, {terms}.", *notes, MODEL]
     return answer

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.analysis import figures, programs
-from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.formatting import count, texts, with_interval
-from daifugo_sim.analysis.moments import Moments, Total
-from daifugo_sim.analysis.sequential import ConfidenceSequence
-from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, duel_for, with_host
-from daifugo_sim.batch.runner import Runner, cap_for, match_count
-from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, Counts, scores_of
-from daifugo_sim.core.setup import MAX_MATCHES, Setup
+from daifugo_sim.analysis.stats.moments import Moments, Total
+from daifugo_sim.analysis.stats.sequential import ConfidenceSequence
+from daifugo_sim.core.match.setup import MAX_MATCHES, Setup
+from daifugo_sim.display import figures, programs
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import count, texts, with_interval
 from daifugo_sim.errors import Count, one_of, positive_number
+from daifugo_sim.loops.driver import play_chunk
+from daifugo_sim.loops.plan import Plan, duel_for, with_host
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.run.runner import Runner, cap_for, match_count
+from daifugo_sim.run.scores import POINTS, WHOLE_WIN, WIN, Counts, scores_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -212,6 +212,6 @@ def compare(
     answer.history = pd.DataFrame(judge.looks)
     played = f"{count(row['matches'], 'match')} each against {row['field']}"
     stopped_early = row["matches"] < cap and not runner.interrupted
-    remarks, conduct = _remarks(judge, row, stopped_early), programs.rows_of(runner.conduct)
-    answer._about(setup, played, runner.interrupted, *remarks, programs=conduct)
+    remarks, stats = _remarks(judge, row, stopped_early), programs.rows_of(runner.stats)
+    answer._about(setup, played, runner.interrupted, *remarks, programs=stats)
     return runner.deliver(answer)

@@ -3,14 +3,14 @@
 import math
 from typing import Any
 
-from daifugo_sim.analysis.answers import Answer, Section
 from daifugo_sim.analysis.comparison import METRICS, PairedJob
-from daifugo_sim.analysis.formatting import count, texts, with_interval
-from daifugo_sim.analysis.moments import Moments, Total
-from daifugo_sim.batch.runner import Runner
-from daifugo_sim.batch.scores import WHOLE_WIN
-from daifugo_sim.core.setup import MAX_SEED, Setup
+from daifugo_sim.analysis.stats.moments import Moments, Total
+from daifugo_sim.core.match.setup import MAX_SEED, Setup
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import count, texts, with_interval
 from daifugo_sim.players.strategy import Strategy
+from daifugo_sim.run.runner import Runner
+from daifugo_sim.run.scores import WHOLE_WIN
 
 _MEASURED = ("matches", "before", "after", "gain", "gain_low", "gain_high")
 UNMEASURED: dict[str, Any] = dict.fromkeys(_MEASURED, math.nan) | {"matches": 0}

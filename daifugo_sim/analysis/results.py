@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from daifugo_sim.analysis import frames
-from daifugo_sim.analysis.answers import Answer
-from daifugo_sim.analysis.formatting import count, plus_minus
-from daifugo_sim.analysis.moments import Moments, T, Total
-from daifugo_sim.analysis.programs import rows_of
+from daifugo_sim.analysis.stats.moments import Moments, T, Total
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
-from daifugo_sim.analysis.traces.kinds import KINDS
-from daifugo_sim.analysis.traces.origin import Origin
-from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.scores import scores_of
+from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.rules import Rules
-from daifugo_sim.core.setup import Setup
+from daifugo_sim.display.answers import Answer
+from daifugo_sim.display.formatting import count, plus_minus
+from daifugo_sim.display.programs import rows_of
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import PathLike
+from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.resources import check_room
+from daifugo_sim.run.scores import scores_of
+from daifugo_sim.storage.tables import frames
+from daifugo_sim.storage.tables.kinds import KINDS
+from daifugo_sim.storage.tables.origin import Origin
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -116,7 +116,7 @@ class Results:
         return self._rows("hands", frames.hand_columns)
 
     def _played_again(self, table: str) -> pd.DataFrame:
-        from daifugo_sim.analysis.traces.replaying import table_of
+        from daifugo_sim.storage.tables.replaying import table_of
 
         self._chunks()  # results that hold only sums say so
         assert self._origin is not None
@@ -151,7 +151,7 @@ def load(
     Only `deals` and `turns` need the strategies. Give them as `players`, unless all are built-ins.
     `trust_code` lets them play although a value that one reads has changed.
     """
-    from daifugo_sim.batch.saved.folder import SavedRun
+    from daifugo_sim.storage.runs.folder import SavedRun
 
     run = SavedRun(path)
     if not run.parts:

@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.formatting import count, texts, with_interval
 from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials, Tried
-from daifugo_sim.batch.progress import progress_bar
-from daifugo_sim.batch.replaying import game_from
-from daifugo_sim.batch.runner import thread_count
+from daifugo_sim.bots.lookahead.interface import get_ready
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move, as_group, cards
+from daifugo_sim.display import figures
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import count, texts, with_interval
 from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.history import History
@@ -24,9 +22,11 @@ from daifugo_sim.game.narration import PERSON, seat_names
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
-from daifugo_sim.players.lookahead.interface import get_ready
-from daifugo_sim.players.view import View
 from daifugo_sim.records.reading import Source
+from daifugo_sim.run.progress import progress_bar
+from daifugo_sim.run.replaying import game_from
+from daifugo_sim.run.runner import thread_count
+from daifugo_sim.view.view import View
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -80,10 +80,10 @@ class _Decision(NamedTuple):
 
 def _decisions(history: History, seat: int) -> Iterator[_Decision]:
     made = zip(history.moves, history.positions(), strict=False)
-    for number, (move, course) in enumerate(made):
-        if course.table.seat == seat and len(moves := course.legal()) > 1:
-            played = as_group(cards(move)) if course.to_give else move  # as `moves` has it
-            yield _Decision(number, course.turn, View(*course.look(seat)), moves, played)
+    for number, (move, state) in enumerate(made):
+        if state.table.seat == seat and len(moves := state.legal()) > 1:
+            played = as_group(cards(move)) if state.to_give else move  # as `moves` has it
+            yield _Decision(number, state.turn, View(*state.look(seat)), moves, played)
 
 
 class _Judge:
@@ -123,7 +123,7 @@ class _Judge:
 
 
 def _seat_in(history: History, seat: int | None) -> int:
-    players = history.course.setup.players
+    players = history.state.setup.players
     if seat is not None:
         return whole_number("seat", seat, 0, players - 1)
     if history.players and PERSON in history.players:
@@ -164,7 +164,7 @@ def review(
     measured on others, so a `loss` is not inflated by luck, and may be below 0.
     """
     history = history_of(game_from(source, match, rules, implied_passes))
-    seat, setup = _seat_in(history, seat), history.course.setup
+    seat, setup = _seat_in(history, seat), history.state.setup
     own, playouts = setup_from(seed, None, 1), whole_number("playouts", playouts, 1, MAX_PLAYOUTS)
     judge = _Judge(playouts, own.seed)
     pool = concurrent.futures.ThreadPoolExecutor(thread_count(threads), "daifugo")

@@ -4,7 +4,7 @@ import pandas as pd
 
 from daifugo_sim.core.masks import deck_of, masks_of, points_for
 from daifugo_sim.core.moves import size
-from daifugo_sim.core.rules import IN_UECDA, NAMED_TABLES, OPTIONS, Rules, spelt
+from daifugo_sim.core.rules import IN_UECDA, NAMED_RULE_SETS, OPTIONS, Rules, spelt
 from daifugo_sim.core.values import Switch
 from daifugo_sim.notation.cards import titles_for
 from daifugo_sim.notation.rules import RulesLike, rules_from
@@ -54,7 +54,7 @@ def rules(*names: RulesLike) -> pd.DataFrame:
         ]
     else:
         rows = [*map(_on_offer, OPTIONS)]
-        tables = {name: ", ".join(each) for name, each in sorted(NAMED_TABLES.items()) if each}
+        tables = {name: ", ".join(each) for name, each in sorted(NAMED_RULE_SETS.items()) if each}
         rows += [{"rule": name, "meaning": f"The same as {each}."} for name, each in tables.items()]
     return pd.DataFrame(rows, columns=["rule", "clause", "japanese", "meaning"]).fillna("")
 

@@ -7,29 +7,29 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from daifugo_sim.analysis import programs
-from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.results import Results
+from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.summary import win_rates
-from daifugo_sim.analysis.traces.kinds import KINDS, Kind
-from daifugo_sim.analysis.traces.origin import Origin
-from daifugo_sim.batch.chunks import Chunk, joined
-from daifugo_sim.batch.driver import play_chunk, play_logged
-from daifugo_sim.batch.lines import lines_of
-from daifugo_sim.batch.plan import Plan, plan_for, with_host
-from daifugo_sim.batch.recording import RecordFile
-from daifugo_sim.batch.runner import Runner, cap_for, match_count, next_look
-from daifugo_sim.batch.saved.sameness import entry_of
-from daifugo_sim.batch.scores import scores_of
+from daifugo_sim.display import programs
 from daifugo_sim.errors import Count, InputError, one_of, positive_number
 from daifugo_sim.files import PathLike, expanded
+from daifugo_sim.loops.chunks import Chunk, joined
+from daifugo_sim.loops.driver import play_chunk, play_logged
+from daifugo_sim.loops.plan import Plan, plan_for, with_host
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.resources import check_room
+from daifugo_sim.run.runner import Runner, cap_for, match_count, next_look
+from daifugo_sim.run.scores import scores_of
+from daifugo_sim.storage.record_file import RecordFile
+from daifugo_sim.storage.record_lines import lines_of
+from daifugo_sim.storage.runs.resume_check import entry_of
+from daifugo_sim.storage.tables.kinds import KINDS, Kind
+from daifugo_sim.storage.tables.origin import Origin
 
 if TYPE_CHECKING:
-    from daifugo_sim.batch.saved.writer import RunWriter
+    from daifugo_sim.storage.runs.writer import RunWriter
 
 
 class _Played(NamedTuple):
@@ -52,7 +52,7 @@ class _Job:
             return self.scored(play_chunk(self.plan, first, stop - first))
         chunks, lines, part = [], [], None
         if self.table:
-            from daifugo_sim.analysis.traces.parts import PartWriter
+            from daifugo_sim.storage.tables.parts import PartWriter
 
             part = PartWriter(self.table, self.plan, self.version)
         for chunk, logs in play_logged(self.plan, first, stop):
@@ -227,7 +227,7 @@ def _run(
             file = RecordFile(record, repeatable=not plan.host)
             collector.records = files.enter_context(contextlib.closing(file))
         if out is not None:
-            from daifugo_sim.batch.saved.writer import RunWriter
+            from daifugo_sim.storage.runs.writer import RunWriter
 
             open_terms = ["seed"] * (seed is None) + ["seats"] * (seats is None)
             writer = RunWriter(
@@ -259,5 +259,5 @@ def _run(
     names = [strategy.name for strategy in plan.strategies]
     source = None if collector.kept is None else collector.kept.copy
     found = collector.played, source, collector.scores, runner.interrupted, notes
-    results = Results(names, plan.setup, *found, programs.rows_of(runner.conduct), origin)
+    results = Results(names, plan.setup, *found, programs.rows_of(runner.stats), origin)
     return runner.deliver(results)

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.formatting import count, texts, with_interval
-from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.summary import player_labels
-from daifugo_sim.core.setup import Setup
-from daifugo_sim.uecda.client import Played
+from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.display import figures
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import count, texts, with_interval
+from daifugo_sim.external.uecda.client import Played
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.formatting import plus_minus, texts, with_interval
-from daifugo_sim.analysis.moments import Estimate, Moments
-from daifugo_sim.batch.scores import POINTS, TITLES, WHOLE_WIN, WIN, by_title
-from daifugo_sim.core.setup import Setup
+from daifugo_sim.analysis.stats.moments import Estimate, Moments
+from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.display import figures
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import plus_minus, texts, with_interval
 from daifugo_sim.notation.cards import TITLE_NAMES
+from daifugo_sim.run.scores import POINTS, TITLES, WHOLE_WIN, WIN, by_title
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,23 +7,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.fairness import FAIRNESS, fairness_of, fairness_rates
-from daifugo_sim.analysis.formatting import count, plus_minus, texts
-from daifugo_sim.analysis.moments import Moments, Total
+from daifugo_sim.analysis.stats.fairness import FAIRNESS, fairness_of, fairness_rates
+from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.summary import player_columns, player_labels, score_columns
 from daifugo_sim.analysis.variations import variations
-from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, plan_for
-from daifugo_sim.batch.runner import Runner, match_count
-from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN, scores_of
+from daifugo_sim.bots.evaluator.weights import shared_by
 from daifugo_sim.core.rules import HOUSE_RULES, Rules
+from daifugo_sim.display import figures
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import count, plus_minus, texts
 from daifugo_sim.errors import Count
+from daifugo_sim.loops.driver import play_chunk
+from daifugo_sim.loops.plan import Plan, plan_for
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
-from daifugo_sim.players.evaluator.weights import shared_by
 from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.run.runner import Runner, match_count
+from daifugo_sim.run.scores import POINTS, WHOLE_WIN, WIN, scores_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

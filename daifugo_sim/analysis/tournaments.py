@@ -9,22 +9,22 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from daifugo_sim.analysis import figures, programs
-from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.formatting import count, plus_minus, texts, with_interval
-from daifugo_sim.analysis.moments import Moments, Total
-from daifugo_sim.analysis.ratings import rate
+from daifugo_sim.analysis.stats.moments import Moments, Total
+from daifugo_sim.analysis.stats.ratings import rate
 from daifugo_sim.analysis.summary import score_columns
-from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, strategies_from, with_host
-from daifugo_sim.batch.runner import Runner, match_count
-from daifugo_sim.batch.scores import POINTS, scores_of
-from daifugo_sim.batch.tables import tables_for
+from daifugo_sim.display import figures, programs
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import count, plus_minus, texts, with_interval
 from daifugo_sim.errors import Count
+from daifugo_sim.loops.driver import play_chunk
+from daifugo_sim.loops.plan import Plan, strategies_from, with_host
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.players.naming import told_apart
+from daifugo_sim.run.pairings import pairings_for
+from daifugo_sim.run.runner import Runner, match_count
+from daifugo_sim.run.scores import POINTS, scores_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -93,7 +93,7 @@ class _Job:
     def __call__(self, first: int, stop: int) -> _Sums:
         entrants, rows = len(self.plan.strategies), np.arange(stop - first)
         seed, block = self.plan.setup.seed, self.plan.setup.players
-        tables = tables_for(seed, entrants, block, first // block, -(-stop // block))
+        tables = pairings_for(seed, entrants, block, first // block, -(-stop // block))
         scores = scores_of(play_chunk(self.plan, first, len(rows), tables=tables))
         seated = tables[rows // block]
 
@@ -158,6 +158,6 @@ def tournament(
     notes = []
     if played < _FEW_ROUNDS * plan.setup.players * len(names):
         notes.append("With so few matches for each strategy, the ratings' intervals are rough.")
-    conduct = programs.rows_of(runner.conduct)
-    answer._about(plan.setup, count(played, "match"), runner.interrupted, *notes, programs=conduct)
+    stats = programs.rows_of(runner.stats)
+    answer._about(plan.setup, count(played, "match"), runner.interrupted, *notes, programs=stats)
     return runner.deliver(answer)

@@ -10,23 +10,23 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from daifugo_sim.analysis import figures
 from daifugo_sim.analysis.comparison import PairedJob
-from daifugo_sim.analysis.formatting import count
 from daifugo_sim.analysis.gains import UNMEASURED, Gains, fresh_seed, gain_of
-from daifugo_sim.batch.learning.drawn import drawn_table
-from daifugo_sim.batch.learning.learner import Learner
-from daifugo_sim.batch.plan import against
-from daifugo_sim.batch.runner import DEFAULT_MATCHES, Runner, match_count
-from daifugo_sim.core.setup import Setup
+from daifugo_sim.bots.evaluator.storage import DRAWN, Fitted, to_bytes
+from daifugo_sim.bots.evaluator.weights import NAMES, SHIPPED, fitted_for, load_weights, named
+from daifugo_sim.bots.expert import expert
+from daifugo_sim.bots.training.learner import Learner
+from daifugo_sim.bots.training.random_rules import drawn_table
+from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.display import figures
+from daifugo_sim.display.formatting import count
 from daifugo_sim.errors import Count, InputError, RunError, positive_number
 from daifugo_sim.files import PathLike, expanded, only_writer, write_whole
+from daifugo_sim.loops.plan import against
 from daifugo_sim.notation.commands import quoted
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
-from daifugo_sim.players.builtin.expert import expert
-from daifugo_sim.players.evaluator.storage import DRAWN, Fitted, to_bytes
-from daifugo_sim.players.evaluator.weights import NAMES, SHIPPED, fitted_for, load_weights, named
+from daifugo_sim.run.runner import DEFAULT_MATCHES, Runner, match_count
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.analysis.moments import Moments
+from daifugo_sim.analysis.stats.moments import Moments
+from daifugo_sim.bots.evaluator.weights import SHIPPED, table_for
+from daifugo_sim.bots.lookahead import interface
+from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.streams import CHOICES, stream_for
-from daifugo_sim.players.evaluator.weights import SHIPPED, table_for
-from daifugo_sim.players.lookahead import interface
-from daifugo_sim.players.lookahead.sampling import Worlds
-from daifugo_sim.players.view import View, scratch_of
+from daifugo_sim.view.view import View, scratch_of
 
 MAX_PLAYOUTS = 10**9
 MODEL = (

@@ -10,16 +10,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from daifugo_sim.analysis import figures
 from daifugo_sim.analysis.comparison import METRICS, PairedJob, first_players_scores
-from daifugo_sim.analysis.formatting import count
 from daifugo_sim.analysis.gains import UNMEASURED, Gains, fresh_seed, gain_of
-from daifugo_sim.analysis.moments import Floats
-from daifugo_sim.batch.plan import Plan, against, strategies_from
-from daifugo_sim.batch.runner import Runner, match_count
-from daifugo_sim.batch.scores import POINTS, WHOLE_WIN, WIN
-from daifugo_sim.core.setup import Setup
+from daifugo_sim.analysis.stats.moments import Floats
+from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.display import figures
+from daifugo_sim.display.formatting import count
 from daifugo_sim.errors import Count, InputError, one_of, whole_number
+from daifugo_sim.loops.plan import Plan, against, strategies_from
 from daifugo_sim.notation.commands import quoted
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
@@ -27,6 +25,8 @@ from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.naming import typed_name
 from daifugo_sim.players.parameters import Handle, Value
 from daifugo_sim.players.strategy import Strategy
+from daifugo_sim.run.runner import Runner, match_count
+from daifugo_sim.run.scores import POINTS, WHOLE_WIN, WIN
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable
 
-from daifugo_sim.core.rules import NAMED_TABLES, OPTIONS, Rules, spelt
+from daifugo_sim.core.rules import NAMED_RULE_SETS, OPTIONS, Rules, spelt
 from daifugo_sim.errors import InputError
 from daifugo_sim.notation.rules import changed, split_name
 
@@ -15,7 +15,7 @@ def _levels(name: str, value: str | None) -> list[str]:
     """What a name to vary stands for. With no value, an option takes each that it can."""
     if value is not None:
         return [f"{name}={value}"]
-    if name in NAMED_TABLES:
+    if name in NAMED_RULE_SETS:
         return [name]
     if not (values := OPTIONS[name].values.to_try):
         raise InputError(f"Say which value of {name} to try, as --vary {name}=VALUE.")

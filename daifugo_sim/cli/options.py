@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from daifugo_sim.core.rules import NAMED_TABLES, OPTIONS
+from daifugo_sim.core.rules import NAMED_RULE_SETS, OPTIONS
 
 Decorator = Callable[[Any], Any]
 
@@ -63,7 +63,7 @@ def seats(default: str | None = "balanced") -> Decorator:
 
 
 _RULE_HELP = (
-    f"Repeatable. A named table ({', '.join(sorted(NAMED_TABLES))}, uecda), or an option that "
+    f"Repeatable. A named table ({', '.join(sorted(NAMED_RULE_SETS))}, uecda), or an option that "
     f"daifugo rules explains: {', '.join(name for name in OPTIONS if name != 'uecda')}."
 )
 

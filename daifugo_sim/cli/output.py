@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from rich.table import Table
 
-    from daifugo_sim.analysis.answers import Answer, Section
+    from daifugo_sim.display.answers import Answer, Section
 
 _NARROWEST_LABEL = 12
 
@@ -43,7 +43,7 @@ def _table(section: "Section", room: int) -> "Table":
     from rich.table import Table
     from rich.text import Text
 
-    from daifugo_sim.analysis.formatting import folded
+    from daifugo_sim.display.formatting import folded
 
     columns = {heading: [*map(printable, cells)] for heading, cells in section.columns.items()}
     widths = {heading: _widest([heading, *cells]) for heading, cells in columns.items()}
@@ -105,7 +105,7 @@ def show(
 ) -> None:
     """Ask a question and print its answer, or after Ctrl-C as much as there is."""
     if plot is not None:
-        from daifugo_sim.analysis.figures import check_plot_path
+        from daifugo_sim.display.figures import check_plot_path
 
         check_plot_path(plot)
     interruption = None

@@ -16,8 +16,8 @@ def command(names: tuple[str, ...], rules: tuple[str, ...], format_: str) -> Non
     \b
     daifugo rules tycoon skip=5
     """
-    from daifugo_sim.analysis.answers import Section
     from daifugo_sim.analysis.rulebook import summary_of
+    from daifugo_sim.display.answers import Section
     from daifugo_sim.notation.rules import rules_from
 
     rows = ds.rules(*names, *rules)

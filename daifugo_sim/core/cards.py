@@ -5,7 +5,7 @@
 
 A rank is a nibble, so a shift by 4 moves every card one rank within its suit.
 
-Two jokers are alike, so one alone is always at bit 52, and `less` and `together` keep it so.
+Two jokers are alike, so one alone is always at bit 52, and `subtract` and `union` keep it so.
 """
 
 from daifugo_sim.jit.bits import highest_index, lowest_bit, where
@@ -37,14 +37,19 @@ def jokers_of(count: int) -> Cards:
 
 
 @jitable
-def less(hand: Cards, some: Cards) -> Cards:
-    """A hand without some of its cards."""
-    rest = hand ^ some
-    return where(rest & JOKERS == SECOND_JOKER, rest ^ JOKERS, rest)
+def normalised(cards: Cards) -> Cards:
+    """Some cards with a lone joker at its own bit, whichever of the two bits it had."""
+    return where((cards & JOKERS) == SECOND_JOKER, cards ^ JOKERS, cards)
 
 
 @jitable
-def together(some: Cards, others: Cards) -> Cards:
+def subtract(hand: Cards, some: Cards) -> Cards:
+    """A hand without some of its cards."""
+    return normalised(hand ^ some)
+
+
+@jitable
+def union(some: Cards, others: Cards) -> Cards:
     """Two sets of cards as one."""
     return some | others | (some & others & JOKER) * (SECOND_JOKER // JOKER)
 
@@ -85,4 +90,4 @@ def earliest(cards: Cards, count: int) -> Cards:
 def strongest(cards: Cards, count: int) -> Cards:
     """The last `count` cards (1 or 2) in written order: a tribute (M3)."""
     best = 1 << highest_index(cards)
-    return less(best | where(count == 2, 1 << highest_index(cards ^ best), 0), 0)
+    return normalised(best | where(count == 2, 1 << highest_index(cards ^ best), 0))

@@ -15,7 +15,7 @@ from daifugo_sim.jit.bits import COPIED, copy_words, indices_in, lowest_index, p
 from daifugo_sim.jit.compiling import compiled_as, jitable
 from daifugo_sim.jit.lanes import CAN_COMPRESS, store
 
-ROOM = MAX_MOVES - 1
+INDEX_MASK = MAX_MOVES - 1
 """A mask for a place in a list. It shows the compiler that the place is not negative."""
 
 _AT_ONCE = 8
@@ -52,7 +52,7 @@ _GROUPS, _SPANS = _tables()
 def _singles_by_table(held: Cards, out: NDArray[np.int64], count: int) -> None:
     while True:  # a test for no cards at all would be mispredicted
         for each in range(_AT_ONCE):
-            out[(count & ROOM) + each], held = _SINGLES[lowest_index(held)], held & (held - 1)
+            out[(count & INDEX_MASK) + each], held = _SINGLES[lowest_index(held)], held & (held - 1)
         if not held:
             return
         count += _AT_ONCE
@@ -62,7 +62,7 @@ def _singles_in_lanes(held: Cards, out: NDArray[np.int64], count: int) -> None:
     for start in range(0, popcount(held) | 1, 2 * _AT_ONCE):
         for skipped in (start, start + _AT_ONCE):
             index = indices_in(held, skipped)
-            store(out[count + skipped & ROOM :], 1 << index | index >> 2 << RANK_SHIFT)
+            store(out[count + skipped & INDEX_MASK :], 1 << index | index >> 2 << RANK_SHIFT)
 
 
 @compiled_as(_singles_in_lanes if CAN_COMPRESS else _singles_by_table)
@@ -90,9 +90,9 @@ def add_groups(
     """The same for the groups of one rank and length. A joker declares any suit that it may."""
     kind = where(rules.declares & jokers, _DECLARING, jokers) & 3
     span = _SPANS[kind, length & 7, real >> 4 * rank & 15]
-    start, stop = span[0] & ROOM, count + span[1]
+    start, stop = span[0] & INDEX_MASK, count + span[1]
     while True:
-        copy_words(out[count & ROOM :], _GROUPS[rank & 15, start & ROOM :])
+        copy_words(out[count & INDEX_MASK :], _GROUPS[rank & 15, start & INDEX_MASK :])
         start, count = start + COPIED, count + COPIED
         if count >= stop:
             return int(stop)

@@ -16,7 +16,7 @@ from daifugo_sim.core.cards import (
     column,
     jokers_in,
     jokers_of,
-    less,
+    normalised,
 )
 from daifugo_sim.core.masks import ANYWHERE, INNER, Masks
 from daifugo_sim.core.moves import (
@@ -136,7 +136,7 @@ def is_play(move: Move) -> bool:
         fits = 3 <= count <= min(RANKS, RANKS + 1 - rank(move)) and popcount(real) >= 2  # V2
         fits = fits and not (is_beyond_the_ends(move) and jokers_in(move) > 1)
         return fits and move == sequence_at(real, start_of(move), count)
-    group, suit = as_group(less(cards(move), 0)), declared(move)
+    group, suit = as_group(normalised(cards(move))), declared(move)
     suits = real >> 4 * rank(group)
     if suit and not (suit in (1, 2, 4, 8) and must_declare(group) and not suit & suits):
         return False

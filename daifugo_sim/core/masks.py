@@ -1,10 +1,11 @@
 """The rules as the engine reads them."""
 
 import functools
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from daifugo_sim.core.cards import RANKS, REAL, Cards, jokers_of
-from daifugo_sim.core.rules import OPTIONS, Rules, format_for
+from daifugo_sim.core.rules import OPTIONS, Rules
 from daifugo_sim.core.values import Ranks
 from daifugo_sim.jit.compiling import jitable
 
@@ -18,7 +19,7 @@ class Masks(NamedTuple):
     A set of ranks has bit n for rank n. The rest with no default are the options so named.
     """
 
-    format: int  # 1 at the first tables, and else 2
+    changed: int  # the options that differ from the standard game, as from `option_bits`
     players: int
     jokers: int
     no_exchange: int
@@ -53,10 +54,15 @@ class Masks(NamedTuple):
     secret_tributes: int = 0  # U23: their taker is not told which cards they were
 
 
+def option_bits(names: Iterable[str]) -> int:
+    """A set of options, with bit n for row n of `OPTIONS`."""
+    return sum(1 << list(OPTIONS).index(name) for name in names)
+
+
 @functools.lru_cache(maxsize=256)
 def masks_of(rules: Rules) -> Masks:
     """What the rows of the table come to. Rank letters add to a set, and a number replaces."""
-    masks = {"format": format_for(rules)}
+    masks = {"changed": option_bits(name.partition("=")[0] for name in rules.names)}
     for name, option in OPTIONS.items():
         if not option.sets:
             masks[name.replace("-", "_")] = option.values.number(rules[name])

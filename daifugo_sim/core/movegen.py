@@ -17,7 +17,7 @@ from daifugo_sim.core.cards import (
     Cards,
     jokers_in,
     ranks_holding,
-    together,
+    union,
 )
 from daifugo_sim.core.groups import add_groups, add_singles
 from daifugo_sim.core.legality import (
@@ -60,7 +60,7 @@ def _keep_declaring(suits: int, out: Moves, count: int) -> int:
 @jitable
 def _add_replacing(sequence: Move, places: Cards, out: Moves, count: int) -> int:
     """P3: a joker may stand for a card that is held."""
-    with_joker = together(sequence, JOKER)
+    with_joker = union(sequence, JOKER)
     while places:
         out[count] = with_joker ^ lowest_bit(places)
         count += 1

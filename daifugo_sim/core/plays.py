@@ -132,7 +132,7 @@ def real_of(hand: Suits) -> Suits:
 
 
 @jitable
-def apart_from(hand: Suits, some: Suits) -> Suits:
+def subtract_suits(hand: Suits, some: Suits) -> Suits:
     """A hand less some of its cards."""
     return hand[0] - some[0], hand[1] - some[1], hand[2] - some[2], hand[3] - some[3]
 

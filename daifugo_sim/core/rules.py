@@ -5,7 +5,7 @@ Nothing here needs numba, so that `daifugo --help` stays quick.
 """
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from daifugo_sim.core.values import NEVER, Card, Number, Ranks, Switch, Values, Word
@@ -165,7 +165,7 @@ class Rules:
 
     def __str__(self) -> str:
         names = self.names
-        for table, options in NAMED_TABLES.items():
+        for table, options in NAMED_RULE_SETS.items():
             if options and {*options} <= {*names}:
                 return "+".join([table, *(name for name in names if name not in options)])
         return "+".join(names) or "standard"
@@ -179,7 +179,7 @@ OPTIONS: Mapping[str, Option] = {
     field.name.replace("_", "-"): field.metadata["option"] for field in dataclasses.fields(Rules)
 }
 
-NAMED_TABLES = {
+NAMED_RULE_SETS = {
     name: options.split()
     for name, options in {
         "standard": "",
@@ -200,8 +200,6 @@ IN_UECDA = {
 _BESIDE_UECDA = ("no-exchange", "uecda")
 
 HOUSE_RULES = ("jack-back", "suit-lock", "spade-three", "fallen-millionaire")
-FIRST_RULES = (*HOUSE_RULES, "no-exchange")
-"""The options of release aca86c0. Its formats, and the signature, are for these alone."""
 
 
 def _is_unset(name: str, value: Any) -> bool:
@@ -222,12 +220,14 @@ def spelt(name: str, value: Any) -> str:
     return name if value is True else f"{name}={OPTIONS[name].values.text(value)}"
 
 
-def format_for(rules: Rules) -> int:
-    """The version of the records, saved runs, actions and observations of a table."""
-    return 1 if {*rules.names} <= {*FIRST_RULES} else 2
 
 
-def first_rules(bits: int) -> Rules:
-    """The table with a bit for each of `FIRST_RULES`. Those below 16 are the house rule sets."""
-    on: Any = {name.replace("-", "_"): bool(bits >> n & 1) for n, name in enumerate(FIRST_RULES)}
+def uses_only(rules: Rules, options: Iterable[str]) -> bool:
+    """Whether these switches are all that sets the rules apart from the standard game."""
+    return {*rules.names} <= {*options}
+
+
+def switched_on(switches: Sequence[str], bits: int) -> Rules:
+    """The standard game with the nth of these switches on where `bits` has bit n."""
+    on: Any = {name.replace("-", "_"): bool((bits >> n) & 1) for n, name in enumerate(switches)}
     return Rules(**on)

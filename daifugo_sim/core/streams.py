@@ -6,13 +6,13 @@ Keys are themselves drawn from streams, so they form a tree under the seed:
     seed ─┬─ DEALS ──── deal number ── hand ── the shuffle
           ├─ SEATINGS ─ block ──────── the seating order
           ├─ CHOICES ── match ──────── decision ── a strategy's numbers
-          └─ TABLES ─── round ──────── who meets whom in a tournament
+          └─ PAIRINGS ─ round ──────── who meets whom in a tournament
 """
 
 from daifugo_sim.jit.bits import wrapping_add, wrapping_multiply
 from daifugo_sim.jit.compiling import jitable
 
-DEALS, SEATINGS, CHOICES, TABLES = range(4)
+DEALS, SEATINGS, CHOICES, PAIRINGS = range(4)
 FRACTION_BITS = 53
 FRACTION_MASK = (1 << FRACTION_BITS) - 1
 

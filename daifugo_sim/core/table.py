@@ -1,6 +1,8 @@
 """The state of a hand that everyone can see, and the one function that moves it on."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.effects import Effects, effects_of
@@ -17,6 +19,7 @@ from daifugo_sim.core.seats import (
 )
 from daifugo_sim.jit.bits import any_lane, highest_index, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.records import lower_tuple_access
 
 MAX_TURNS = 52 * 20  # each play spends a card, and under U17 may come after 19 passes
 
@@ -86,7 +89,7 @@ def pushed(stack: int, seat: int) -> int:
 
 
 @jitable
-def height(stack: int) -> int:
+def stack_size(stack: int) -> int:
     """How many seats a stack has. That of `risen` is the best place still free."""
     return highest_index(stack << 3) * 11 >> 5  # a third
 
@@ -96,8 +99,8 @@ def titles_at(table: Table, players: int, still_in: int) -> int:
     """Each seat's title, with `still_in` for those who have none yet."""
     titles = still_in * (EACH_NIBBLE >> 4 * (MAX_SEATS - players))
     for stack, place, way in (
-        (table.risen, height(table.risen) - 1, -1),
-        (table.sunk, players - height(table.sunk), 1),
+        (table.risen, stack_size(table.risen) - 1, -1),
+        (table.sunk, players - stack_size(table.sunk), 1),
     ):
         while stack:
             titles ^= (still_in ^ place) << 4 * ((stack & 7) - 1)
@@ -108,7 +111,7 @@ def titles_at(table: Table, players: int, still_in: int) -> int:
 @jitable
 def final_titles(table: Table, players: int) -> int:
     """The titles of a hand that has ended. The last player takes the place that is left."""
-    return titles_at(table, players, height(table.risen))
+    return titles_at(table, players, stack_size(table.risen))
 
 
 @jitable
@@ -209,3 +212,16 @@ def step(table: Table, hand: Cards, move: Move, rules: Masks) -> Step:
 def finish_of(table: Table, players: int) -> list[int]:
     """The seats of a hand that has ended, from Millionaire to Beggar."""
     return seats_in_order(final_titles(table, players), players)
+
+
+def read_table(words: NDArray[Any]) -> Table:
+    """The table that a record's `table` field holds. With a row for each word, it is in lanes."""
+    return Table(*words.ravel().tolist())
+
+
+def write_table(words: NDArray[Any], table: Table) -> None:
+    """Put a table into a record's `table` field, or into one column of such rows."""
+    words.flat[:] = table
+
+
+lower_tuple_access(Table, read_table, write_table)

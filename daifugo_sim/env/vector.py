@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.batch.plan import Plan, rivals_for
-from daifugo_sim.batch.waiting.games import CALLER, Games
-from daifugo_sim.batch.waiting.stepping import OVER, Numbers
-from daifugo_sim.core.cards import less
-from daifugo_sim.core.deciding import OUTSIDE
-from daifugo_sim.core.setup import MAX_SEED
+from daifugo_sim.core.cards import subtract
+from daifugo_sim.core.match.deciding import OUTSIDE
+from daifugo_sim.core.match.setup import MAX_SEED
+from daifugo_sim.encoding.spaces import note_numbering
 from daifugo_sim.env.rewards import earned, pays_for_wins
 from daifugo_sim.errors import IllegalMoveError, InputError, import_extra, one_of, whole_number
 from daifugo_sim.game import failures
+from daifugo_sim.loops.plan import Plan, rivals_for
+from daifugo_sim.loops.scalar.parallel import CALLER, Games
+from daifugo_sim.loops.scalar.stepping import OVER, Numbers
 from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.compile.obstacles import listed
-from daifugo_sim.players.encoding.spaces import note_numbering
 from daifugo_sim.players.lookup import StrategyLike, looked_up_again
 
 if not TYPE_CHECKING:
@@ -210,12 +210,14 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         last = len(self.spaces.actions) - 1
         if not 0 <= action <= last:
             return InputError(f"Game {index} got {action}, but actions are 0 to {last}.")
-        course, move = self._games.course(index), int(self.spaces.actions[action])
+        state, move = self._games.state(index), int(self.spaces.actions[action])
         try:
-            if course.to_give:
-                hand = less(course.held[course.table.seat], int(self._games.records[index].chosen))
-                check_gift(hand, 1, course.rules, move)
-            failures.check(course, move)
+            if state.to_give:
+                hand = subtract(
+                    state.held[state.table.seat], int(self._games.records[index].chosen)
+                )
+                check_gift(hand, 1, state.rules, move)
+            failures.check(state, move)
         except IllegalMoveError as error:
             what = f"Action {action} ({self.spaces.format_action(action)})"
             return IllegalMoveError(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from daifugo_sim.arrays import ONE
-from daifugo_sim.core.course import Course
+from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import IllegalMoveError, WrongAnswer, some_of
 from daifugo_sim.game.narration import headline, table_line
@@ -16,9 +16,9 @@ from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.commands import printable
 from daifugo_sim.notation.faults import check_gift, check_move
 from daifugo_sim.players.compile.obstacles import NeedsPython, quote_line
+from daifugo_sim.players.identity.references import files_of
 from daifugo_sim.players.player import Player
-from daifugo_sim.players.references import files_of
-from daifugo_sim.players.view import View
+from daifugo_sim.view.view import View
 
 
 def is_move_like(value: Any) -> bool:
@@ -29,16 +29,16 @@ def is_move_like(value: Any) -> bool:
     return is_integer and abs(int(value)) < 2**63
 
 
-def check(course: Course, move: Move) -> None:
+def check(state: MatchState, move: Move) -> None:
     """Raise `IllegalMoveError` unless the seat in turn may do this."""
-    table = course.table
+    table = state.table
     if not is_move_like(move):
         hint = "; ds.parse_move makes one from text" if isinstance(move, str) else ""
         raise IllegalMoveError(f"{reprlib.repr(move)} is not one of the legal moves{hint}", "P1")
-    if course.to_give:
-        check_gift(course.held[table.seat], course.to_give, course.rules, int(move))
+    if state.to_give:
+        check_gift(state.held[table.seat], state.to_give, state.rules, int(move))
     else:
-        check_move(course.held[table.seat], table, course.rules, int(move))
+        check_move(state.held[table.seat], table, state.rules, int(move))
 
 
 def _own_frames(error: BaseException, player: Player) -> list[traceback.FrameSummary]:
@@ -46,63 +46,63 @@ def _own_frames(error: BaseException, player: Player) -> list[traceback.FrameSum
     return [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
 
 
-def _with_line(error: BaseException, player: Player, course: Course) -> BaseException:
+def _with_line(error: BaseException, player: Player, state: MatchState) -> BaseException:
     """Compiled code keeps no traceback, so try to meet the same exception in plain Python."""
     if not _own_frames(error, player) and not player.in_python:
         try:
-            player.rehearse(View(*course.look(course.table.seat)), course.legal())
+            player.rehearse(View(*state.look(state.table.seat)), state.legal())
         except Exception as again:
             return again if isinstance(error, type(again) | NeedsPython) else error
     return error
 
 
-def _wrong_answer(course: Course, player: Player, wrong: WrongAnswer) -> str:
+def _wrong_answer(state: MatchState, player: Player, wrong: WrongAnswer) -> str:
     why = ""
     try:
-        if wrong.move is not None and course.to_give:
+        if wrong.move is not None and state.to_give:
             why = ": A gift goes a card at a time, each by the action of that single card"
-            check_gift(course.held[course.table.seat], 1, course.rules, wrong.move)
+            check_gift(state.held[state.table.seat], 1, state.rules, wrong.move)
             why = ": That card has been chosen already"
         elif wrong.move is not None:
-            check(course, wrong.move)
+            check(state, wrong.move)
     except IllegalMoveError as error:
         why = why or f": {error}"
     first = f"Strategy {printable(player.strategy.name)} {wrong.words}{why}."
-    return _with_position([first, wrong.hint] if wrong.hint else [first], course)
+    return _with_position([first, wrong.hint] if wrong.hint else [first], state)
 
 
-def raised(course: Course, player: Player, error: BaseException) -> str:
+def raised(state: MatchState, player: Player, error: BaseException) -> str:
     """The message for a strategy that raised an exception."""
     if isinstance(error, WrongAnswer) and player.is_batched:
-        return _wrong_answer(course, player, error)
-    error, name = _with_line(error, player, course), printable(player.strategy.name)
+        return _wrong_answer(state, player, error)
+    error, name = _with_line(error, player, state), printable(player.strategy.name)
     detail = str(error)
     if detail.startswith("expected int64, got None"):
         detail = "it returned nothing, but must return one of `moves`"
     lines = [f"Strategy {name} raised {type(error).__name__}: {detail}".removesuffix(": ")]
     lines += [quote_line(f.filename, f.lineno or 0) for f in _own_frames(error, player)[-3:]]
-    return _with_position(lines, course)
+    return _with_position(lines, state)
 
 
-def refused(course: Course, player: Player, answer: Any) -> str:
+def refused(state: MatchState, player: Player, answer: Any) -> str:
     """The message for a strategy whose answer is illegal."""
     try:
-        check(course, answer)
+        check(state, answer)
     except IllegalMoveError as error:
         lines = [f"Strategy {printable(player.strategy.name)} made an illegal move: {error}."]
-        if is_move_like(answer) and 0 < answer < len(course.legal()):
+        if is_move_like(answer) and 0 < answer < len(state.legal()):
             lines.append(f"If {answer} was meant as an index, return moves[{answer}] instead.")
-        return _with_position(lines, course)
+        return _with_position(lines, state)
     raise AssertionError(f"the engine refused the legal move {answer}")
 
 
-def _with_position(lines: list[str], course: Course) -> str:
-    table = course.table
-    legal = some_of([format_move(move).replace(" ", "\xa0") for move in course.legal().tolist()])
+def _with_position(lines: list[str], state: MatchState) -> str:
+    table = state.table
+    legal = some_of([format_move(move).replace(" ", "\xa0") for move in state.legal().tolist()])
     lines += [
-        f"{headline(course)}.",
-        f"  hand:  {format_cards(course.held[table.seat])}",
-        f"  table: {table_line(table, course.rules)}",
+        f"{headline(state)}.",
+        f"  hand:  {format_cards(state.held[table.seat])}",
+        f"  table: {table_line(table, state.rules)}",
         textwrap.fill(legal, 80, initial_indent="  legal: ", subsequent_indent=" " * 9),
     ]
     return "\n".join(lines).replace("\xa0", " ")

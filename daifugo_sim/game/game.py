@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any, Self
 
-from daifugo_sim.core.cards import less
-from daifugo_sim.core.course import Course
+from daifugo_sim.core.cards import normalised, subtract
+from daifugo_sim.core.match.setup import MAX_SEED
+from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import Move, as_group, cards
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import seat_bit
-from daifugo_sim.core.setup import MAX_SEED
 from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import Count, IllegalMoveError, InputError, RunError, whole_number
 from daifugo_sim.game import failures, narration, pickling
@@ -22,12 +22,12 @@ from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import match_number, setup_from
 from daifugo_sim.notation.spellings import is_pass
 from daifugo_sim.notation.starts import titles_from
-from daifugo_sim.players.chance import seed_for_asking
 from daifugo_sim.players.lookup import StrategyLike, get_strategy, is_built_in
 from daifugo_sim.players.player import Player
-from daifugo_sim.players.view import View, scratch_of
+from daifugo_sim.players.rng import seed_for_asking
 from daifugo_sim.records.checking import check_dealer, read
 from daifugo_sim.records.writing import Json, record_of
+from daifugo_sim.view.view import View, scratch_of
 
 _OURS = ("_history", "_ready")  # any other attribute is the user's
 
@@ -53,12 +53,12 @@ class Game:
         titles: Sequence[int] | None = None,
     ) -> None:
         setup = setup_from(seed, rules, hands, seats, None if deal is None else seats_in(deal))
-        course = Course(setup, match_number(match), titles_from(titles, setup.players))
+        state = MatchState(setup, match_number(match), titles_from(titles, setup.players))
         if deal is not None:
-            course.deals[1] = parse_deal(deal, course.rules)
-            check_dealer(course.deals[1], int(course.plain["titles"]), course.rules)
-        course.start_hand()
-        self._history = History(course, None, is_seeded=deal is None)
+            state.deals[1] = parse_deal(deal, state.rules)
+            check_dealer(state.deals[1], int(state.plain["titles"]), state.rules)
+        state.start_hand()
+        self._history = History(state, None, is_seeded=deal is None)
         self._ready: dict[Any, Player] = {}
 
     @classmethod
@@ -68,8 +68,8 @@ class Game:
         return game
 
     @property
-    def _course(self) -> Course:
-        return self._history.course
+    def _state(self) -> MatchState:
+        return self._history.state
 
     @classmethod
     def from_position(
@@ -98,10 +98,10 @@ class Game:
         an earlier play of this table, and the `fouled` seats went out on a foul.
         """
         count = 1 if titles is None else 2
-        course = Course(setup_from(seed, rules, count, players=seats_in(hands)), 0)
+        state = MatchState(setup_from(seed, rules, count, players=seats_in(hands)), 0)
         trick = Trick(table, table_seat, revolution, direction, barred)
-        set_position(course, hands, seat, trick, finished, fouled, titles)
-        return cls._of(History(course, None, is_seeded=False))
+        set_position(state, hands, seat, trick, finished, fouled, titles)
+        return cls._of(History(state, None, is_seeded=False))
 
     @classmethod
     def from_record(
@@ -117,43 +117,43 @@ class Game:
     @property
     def seed(self) -> int:
         """The seed of its deals and of its strategies' random streams."""
-        return self._course.setup.seed
+        return self._state.setup.seed
 
     @property
     def rules(self) -> Rules:
         """The rules in force."""
-        return self._course.setup.rules
+        return self._state.setup.rules
 
     @property
     def over(self) -> bool:
         """Whether the last hand has ended."""
-        return not in_play(self._course.table)
+        return not in_play(self._state.table)
 
     @property
     def seat(self) -> int:
         """The seat that is to move, or to give back."""
-        return self._course.table.seat
+        return self._state.table.seat
 
     @property
     def held(self) -> list[str]:
         """Each seat's cards, as text."""
-        alive = self._course.table.alive
-        hands = enumerate(self._course.held)
+        alive = self._state.table.alive
+        hands = enumerate(self._state.held)
         return [format_cards(hand) if alive & seat_bit(seat) else "" for seat, hand in hands]
 
     @property
     def points(self) -> list[int]:
         """Each seat's points from the hands that have ended."""
-        return self._course.points
+        return self._state.points
 
     def legal_moves(self) -> list[str]:
         """The legal moves as text, or in the exchange the possible gifts. Empty at the end."""
-        return [] if self.over else [format_move(move) for move in self._course.legal().tolist()]
+        return [] if self.over else [format_move(move) for move in self._state.legal().tolist()]
 
     def view(self, seat: int | None = None) -> View:
         """What a seat knows: by default the one in turn."""
         seat = self.seat if seat is None else whole_number("seat", seat, 0, self.rules.players - 1)
-        return View(*self._course.look(seat))
+        return View(*self._state.look(seat))
 
     def _require_play(self) -> None:
         if self.over:
@@ -163,14 +163,14 @@ class Game:
         """Make a move or a gift, given as text or as an integer. An illegal one changes nothing."""
         self._require_play()
         if isinstance(move, str):
-            is_gift = self._course.to_give and not is_pass(move)
+            is_gift = self._state.to_give and not is_pass(move)
             move = parse_cards(move) if is_gift else parse_move(move, self.rules)
         self._history.make(self._checked(move))
 
     def _checked(self, move: Move) -> Move:
         """A legal move as `moves` has it, which for a gift is more than its bitboard."""
-        failures.check(self._course, move)
-        return as_group(less(cards(int(move)), 0)) if self._course.to_give else int(move)
+        failures.check(self._state, move)
+        return as_group(normalised(cards(int(move)))) if self._state.to_give else int(move)
 
     def ask(self, strategy: StrategyLike) -> str:
         """What a strategy would do here. Its scratch memory is kept if that move is then played."""
@@ -199,8 +199,8 @@ class Game:
 
     def at(self, hand: int, turn: int) -> Self:
         """A copy from just before a turn. Both numbers count from 1, and turn 0 is the exchange."""
-        for made, course in enumerate(self._history.positions()):
-            if in_play(course.table) and (course.hand_number, course.turn) == (hand, turn):
+        for made, state in enumerate(self._history.positions()):
+            if in_play(state.table) and (state.hand_number, state.turn) == (hand, turn):
                 game = self.copy()
                 game._history.go_through(self._history.moves[:made])
                 return game
@@ -236,11 +236,9 @@ class Game:
         vars(self).update(attributes, _history=pickling.history_from(attributes["_history"]))
 
     def _record(self) -> Json:
-        course = self._course
-        number = course.number if self._history.is_seeded else None
-        return record_of(
-            [*course.earlier, course.log()], course.setup, number, self._history.players
-        )
+        state = self._state
+        number = state.number if self._history.is_seeded else None
+        return record_of([*state.earlier, state.log()], state.setup, number, self._history.players)
 
     def to_record(self) -> Json:
         """The match so far as a record, ready for `json.dumps` or `Game.from_record`."""
@@ -250,9 +248,9 @@ class Game:
 
     def story(self) -> str:
         """The match so far, turn by turn. After each play stand the cards left in that hand."""
-        course = self._course
+        state = self._state
         title = (
-            f"Match {course.number} of seed {self.seed}" if self._history.is_seeded else "A match"
+            f"Match {state.number} of seed {self.seed}" if self._history.is_seeded else "A match"
         )
         names = narration.seat_names(self._history.players or (), 0)
         lines = [f"{title}. Rules: {self.rules}", *(f"  {name}" for name in names)]
@@ -262,10 +260,10 @@ class Game:
         return "\n".join(lines)
 
     def __repr__(self) -> str:
-        return narration.position_text(self._course, self._history.players)
+        return narration.position_text(self._state, self._history.players)
 
     def _repr_html_(self) -> str:
-        return narration.position_html(self._course, self._history.players)
+        return narration.position_html(self._state, self._history.players)
 
 
 class StrategyError(RunError):
@@ -281,22 +279,22 @@ class StrategyError(RunError):
 
 def _with_notes(history: History, player: Player) -> View:
     """The view of the seat in turn, with a player's notes if its earlier moves were that one's."""
-    seat, positions = history.course.table.seat, history.positions()
-    blank = View(*history.course.look(seat))
+    seat, positions = history.state.table.seat, history.positions()
+    blank = View(*history.state.look(seat))
     if history.players and is_built_in(history.players[seat]):
         return blank
-    for move, course in zip(history.moves, positions, strict=False):
-        if course.table.seat == seat and len(moves := course.legal()) > 1:
-            view = View(*course.look(seat))
-            if less(cards(int(player.choose(view, moves))), 0) != less(cards(move), 0):
+    for move, state in zip(history.moves, positions, strict=False):
+        if state.table.seat == seat and len(moves := state.legal()) > 1:
+            view = View(*state.look(seat))
+            if subtract(cards(int(player.choose(view, moves))), 0) != normalised(cards(move)):
                 return blank
-            course.match.scratch[seat] = scratch_of(view)
+            state.match.scratch[seat] = scratch_of(view)
     return View(blank._bytes, next(positions).look(seat)[1])
 
 
 def decision(game: Game, player: Player) -> Move:
     """For our own modules: the legal move that a player would make. It is not yet made."""
-    course, moves = game._course, game._course.legal()
+    state, moves = game._state, game._state.legal()
     if len(moves) == 1:
         return int(moves[0])
     history, view = game._history, game.view()
@@ -308,11 +306,11 @@ def decision(game: Game, player: Player) -> Move:
             view = _with_notes(history, player)
         answer = player.choose(view, moves)
     except (Exception, SystemExit) as error:
-        raise StrategyError(failures.raised(course, player, error), game.copy()) from error
+        raise StrategyError(failures.raised(state, player, error), game.copy()) from error
     try:
         move = game._checked(answer)
     except IllegalMoveError:
-        raise StrategyError(failures.refused(course, player, answer), game.copy()) from None
+        raise StrategyError(failures.refused(state, player, answer), game.copy()) from None
     game._history.asked[move] = scratch_of(view)
     return move
 

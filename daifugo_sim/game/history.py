@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from daifugo_sim.core.course import Course, dealt_in, moves_of, tributes_and_gifts
+from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.core.match.state import MatchState, dealt_in, moves_of, tributes_and_gifts
 from daifugo_sim.core.moves import Move, size
-from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.state import Record, read_table
-from daifugo_sim.core.table import finish_of, is_drawn
+from daifugo_sim.core.table import finish_of, is_drawn, read_table
+from daifugo_sim.jit.records import Record
 
 
 class History:
-    """`course` is where the `moves` lead from `start`. A seed's own deals make it `is_seeded`."""
+    """`state` is where the `moves` lead from `start`. A seed's own deals make it `is_seeded`."""
 
-    def __init__(self, course: Course, players: Sequence[str] | None, is_seeded: bool) -> None:
-        self.start, self.course = course.copy(), course
+    def __init__(self, state: MatchState, players: Sequence[str] | None, is_seeded: bool) -> None:
+        self.start, self.state = state.copy(), state
         self.players, self.is_seeded = players, is_seeded
         self.moves: list[Move] = []
         self.scratches: dict[int, Record] = {}  # what a strategy left, by the index of its move
@@ -31,14 +31,14 @@ class History:
         is_seeded: bool = True,
     ) -> "History":
         """The match that left these logs of its hands."""
-        course = Course(setup, number, int(logs[0]["last_titles"]))
+        state = MatchState(setup, number, int(logs[0]["last_titles"]))
         for hand, log in enumerate(logs, 1):
-            course.deals[hand] = dealt_in(log)
-            course.tributes[hand] = {size(each): each for each in tributes_and_gifts(log)[0]}
+            state.deals[hand] = dealt_in(log)
+            state.tributes[hand] = {size(each): each for each in tributes_and_gifts(log)[0]}
             if is_drawn(table := read_table(log["table"])):
-                course.finishes[hand] = finish_of(table, setup.players)
-        course.start_hand()
-        history = cls(course, players, is_seeded)
+                state.finishes[hand] = finish_of(table, setup.players)
+        state.start_hand()
+        history = cls(state, players, is_seeded)
         history.go_through([move for log in logs for move in moves_of(log)])
         history.is_from_logs = True
         return history
@@ -48,40 +48,40 @@ class History:
         if move in self.asked:
             self.scratches[len(self.moves)] = self.asked[move]
         if (scratch := self.scratches.get(len(self.moves))) is not None:
-            self.course.match["scratch"][self.course.table.seat] = scratch
-        self.course.apply(move)
+            self.state.match["scratch"][self.state.table.seat] = scratch
+        self.state.apply(move)
         self.moves.append(move)
         self.asked = {}
 
     def make(self, move: Move) -> None:
         """The same, and if it ends a hand, go on to the next."""
         self.apply(move)
-        self.course.move_on()
+        self.state.move_on()
 
     def go_through(self, moves: Sequence[Move]) -> None:
         """Stand where these moves from the start lead."""
         self.scratches = {at: each for at, each in self.scratches.items() if at < len(moves)}
-        self.course, self.moves, self.asked = self.start.copy(), [], {}
+        self.state, self.moves, self.asked = self.start.copy(), [], {}
         for move in moves:
             self.make(move)
 
-    def positions(self) -> Iterator[Course]:
+    def positions(self) -> Iterator[MatchState]:
         """One course, as it stands before each move and after the last."""
-        yield (course := self.start.copy())
+        yield (state := self.start.copy())
         for move in self.moves:
-            course.advance(move)
-            yield course
+            state.advance(move)
+            yield state
 
     def reseed(self, seed: int) -> None:
         """Keep what has happened as chosen deals, and leave all the rest to another seed."""
-        start, course = self.start.copy(), self.course
-        logs = dict(enumerate([*course.earlier, course.log()], start.hand_number))
+        start, state = self.start.copy(), self.state
+        logs = dict(enumerate([*state.earlier, state.log()], start.hand_number))
         deals = {hand: dealt_in(log) for hand, log in logs.items() if hand > start.hand_number}
-        tributes = {hand: each for hand, each in course.tributes.items() if hand in logs}
+        tributes = {hand: each for hand, each in state.tributes.items() if hand in logs}
         tables = {hand: read_table(log["table"]) for hand, log in logs.items()}
         drawn = {hand: table for hand, table in tables.items() if is_drawn(table)}
-        finishes = {hand: finish_of(table, course.rules.players) for hand, table in drawn.items()}
-        for each in (start, course):
+        finishes = {hand: finish_of(table, state.rules.players) for hand, table in drawn.items()}
+        for each in (start, state):
             each.deals, each.tributes, each.finishes = {**deals}, tributes, {**finishes}
             each.reseed(seed)
         self.start, self.asked, self.is_seeded, self.has_new_seed = start, {}, False, True
@@ -90,6 +90,6 @@ class History:
         """A history that goes its own way from here."""
         twin = History.__new__(History)
         vars(twin).update(vars(self))
-        twin.course, twin.moves = self.course.copy(), list(self.moves)
+        twin.state, twin.moves = self.state.copy(), list(self.moves)
         twin.scratches, twin.asked = dict(self.scratches), dict(self.asked)
         return twin

@@ -3,21 +3,21 @@
 import itertools
 from collections.abc import Sequence
 
-from daifugo_sim.core.cards import REAL, Cards, less
-from daifugo_sim.core.course import Course, copy_of
-from daifugo_sim.core.dealing import smallest_trade, traders
+from daifugo_sim.core.cards import REAL, Cards, subtract
 from daifugo_sim.core.masks import Masks, deck_of, has_fouls
+from daifugo_sim.core.match.dealing import smallest_trade, traders
+from daifugo_sim.core.match.setup import Setup, Start
+from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.seats import packed_by_seat
-from daifugo_sim.core.setup import Setup, Start
-from daifugo_sim.core.state import Record
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.game.positions import Trick, set_position
 from daifugo_sim.jit.bits import lowest_index
+from daifugo_sim.jit.records import Record, copy_of
 from daifugo_sim.notation.cards import format_cards, parse_cards, titles_for
 from daifugo_sim.notation.positions import joined_cards, most_cards, parse_hand, table_after
 from daifugo_sim.notation.starts import shares_at
-from daifugo_sim.players.view import View, scratch_of, seen_by
+from daifugo_sim.view.view import View, scratch_of, seen_by
 
 
 def _likely_counts(hand: Cards, unseen: Cards, rules: Masks) -> list[int]:
@@ -56,14 +56,14 @@ def view_from(
     seen: str,
     counts: Sequence[int] | None,
     titles: Sequence[int] | None,
-) -> tuple[Course, View, list[str]]:
+) -> tuple[MatchState, View, list[str]]:
     """Seat 0's view of a position, a course that stands there, and what had to be assumed."""
-    course, rules = Course(setup._replace(hands=1 if titles is None else 2), 0), setup.masks
+    state, rules = MatchState(setup._replace(hands=1 if titles is None else 2), 0), setup.masks
     held, gone = parse_hand(hand, rules), parse_cards(seen)
     joined_cards([held, gone], rules, "{} is both in the hand and seen. Leave it out of one.")
     on_table = table_after(trick.plays, trick.revolution, rules, held)[1]
     # What was seen may take in the table, or not.
-    unseen, assumed = less(less(deck_of(rules), held), gone | on_table), []
+    unseen, assumed = subtract(subtract(deck_of(rules), held), gone | on_table), []
     if counts is None:
         *others, last = counts = _likely_counts(held, unseen, rules)
         assumed.append(f"the others hold {', '.join(map(str, others))} and {last} cards (--counts)")
@@ -71,7 +71,7 @@ def view_from(
     if missing := size(unseen) - sum(counts):
         assumed.append(f"any {missing} of the unseen cards may have been played (--seen)")
 
-    set_position(course, [hand, *_any_hands(unseen, counts)], 0, trick, titles=titles)
+    set_position(state, [hand, *_any_hands(unseen, counts)], 0, trick, titles=titles)
     if on_table and trick.seat is None:
         assumed.append("nobody has passed on the last play (--table-seat)")
     if on_table and rules.pass_lock and not trick.barred:
@@ -85,15 +85,15 @@ def view_from(
         assumed.append(f"there was no exchange{falls} (--titles)")
     elif not rules.no_exchange:
         assumed.append("you do not recall your part in the exchange")
-    view = View(*course.look(0))
+    view = View(*state.look(0))
     known: Record = copy_of(seen_by(view))
     known["unseen"] = unseen
-    return course, View(known.tobytes(), scratch_of(view)), assumed
+    return state, View(known.tobytes(), scratch_of(view)), assumed
 
 
 def gift_view_from(
     setup: Setup, hand: str, received: str, titles: Sequence[int] | None
-) -> tuple[Course, View, list[str]]:
+) -> tuple[MatchState, View, list[str]]:
     """The same in the exchange, when seat 0 has just received some of its cards as tribute."""
     rules, seats = setup.masks, range(setup.players)
     held, tribute = joined_cards([parse_cards(hand)], rules, ""), parse_cards(received)
@@ -104,7 +104,7 @@ def gift_view_from(
         raise InputError(f"A tribute at this table has {due} cards, not {size(tribute)}.")
     if tribute & ~held:
         raise InputError(f"The hand lacks {format_cards(tribute & ~held)}. Include the tribute.")
-    title, dealt = 2 - size(tribute), less(held, tribute)
+    title, dealt = 2 - size(tribute), subtract(held, tribute)
     if size(dealt) not in (sizes := shares_at(rules, 1 << title)):
         due = " or ".join(str(each + size(tribute)) for each in sizes)
         raise InputError(f"With its tribute, the hand would hold {due} cards, not {size(held)}.")
@@ -113,21 +113,21 @@ def gift_view_from(
         due = titles_for(len(seats))[title]
         raise InputError(f"That tribute goes to the {due}. Put that title first in --titles.")
     for number in itertools.count():  # each match draws the others' titles, so some match has these
-        course = Course(setup._replace(start=start), number)
-        course.start_hand()
-        if titles is None or course.plain["seen"]["last_titles"] == packed_by_seat(titles):
+        state = MatchState(setup._replace(start=start), number)
+        state.start_hand()
+        if titles is None or state.plain["seen"]["last_titles"] == packed_by_seat(titles):
             break
     if title:  # the Millionaire's gift shows nothing
-        course.apply(int(course.legal()[0]))
-    giver = traders(int(course.plain["seen"]["last_titles"]), size(tribute), rules.players)[1]
-    unseen = less(deck_of(rules), held)
-    if size(unseen & REAL & (16 << (lowest_index(tribute) & 60)) - 1) < size(course.held[giver]):
+        state.apply(int(state.legal()[0]))
+    giver = traders(int(state.plain["seen"]["last_titles"]), size(tribute), rules.players)[1]
+    unseen = subtract(deck_of(rules), held)
+    if size(unseen & REAL & (16 << (lowest_index(tribute) & 60)) - 1) < size(state.held[giver]):
         raise InputError(
             f"{format_cards(tribute)} cannot be the strongest of a hand. Give the cards received."
         )
-    counts = [size(each) for each in course.held]
+    counts = [size(each) for each in state.held]
     hands = [held, *map(parse_cards, _any_hands(unseen, counts[1:]))]
-    course.plain["hands"][: len(seats)], course.plain["received"][0] = hands, tribute
-    view = View(*course.look(0))
+    state.plain["hands"][: len(seats)], state.plain["received"][0] = hands, tribute
+    view = View(*state.look(0))
     others = ", ".join(titles_for(len(seats))[place] for place in view.titles[1:])
-    return course, view, [f"the seats after yours are {others} (--titles)"] * (titles is None)
+    return state, view, [f"the seats after yours are {others} (--titles)"] * (titles is None)

@@ -3,8 +3,8 @@
 import html
 from collections.abc import Iterator, Sequence
 
-from daifugo_sim.core.course import Course, dealt_in, transfers_of
 from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.match.state import MatchState, dealt_in, transfers_of
 from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.seats import members, seat_bit, unpacked
 from daifugo_sim.core.table import Table, final_titles, finish_of, in_play, is_drawn
@@ -51,33 +51,33 @@ def table_line(table: Table, rules: Masks) -> str:
     return ", ".join(parts)
 
 
-def headline(course: Course) -> str:
+def headline(state: MatchState) -> str:
     """Where the match stands, and who is to do what."""
-    table, hand = course.table, f"Hand {course.hand_number} of {course.setup.hands}"
+    table, hand = state.table, f"Hand {state.hand_number} of {state.setup.hands}"
     if not in_play(table):
         return "The match is over"
-    if course.to_give:
-        return f"{hand}, exchange: seat {table.seat} gives back {course.to_give}"
+    if state.to_give:
+        return f"{hand}, exchange: seat {table.seat} gives back {state.to_give}"
     return f"{hand}, turn {table.turn + 1}: seat {table.seat} {'follows' if table.top else 'leads'}"
 
 
-def _seat_rows(course: Course, players: Sequence[str] | None) -> Iterator[tuple[str, str, str]]:
+def _seat_rows(state: MatchState, players: Sequence[str] | None) -> Iterator[tuple[str, str, str]]:
     """For each seat: its name, its points, and its cards or else its title."""
-    table, titles = course.table, _title_names(course.table, course.rules.players)
+    table, titles = state.table, _title_names(state.table, state.rules.players)
     for seat, name in enumerate(seat_names(players, len(titles))):
         is_in = in_play(table) and table.alive & seat_bit(seat)
-        state = format_cards(course.held[seat]) if is_in else titles[seat]
-        yield name, f"points {course.points[seat]:>2}", state
+        holding = format_cards(state.held[seat]) if is_in else titles[seat]
+        yield name, f"points {state.points[seat]:>2}", holding
 
 
-def position_text(course: Course, players: Sequence[str] | None) -> str:
+def position_text(state: MatchState, players: Sequence[str] | None) -> str:
     """The position, for a terminal."""
-    rows = list(_seat_rows(course, players))
+    rows = list(_seat_rows(state, players))
     width = max(len(name) for name, _, _ in rows)
-    lines = [headline(course)] + [f"Table: {table_line(course.table, course.rules)}"] * in_play(
-        course.table
+    lines = [headline(state)] + [f"Table: {table_line(state.table, state.rules)}"] * in_play(
+        state.table
     )
-    lines += [f"  {name:<{width}}  {points}  {state}" for name, points, state in rows]
+    lines += [f"  {name:<{width}}  {points}  {holding}" for name, points, holding in rows]
     return "\n".join(lines)
 
 
@@ -86,22 +86,26 @@ def _coloured(text: str) -> str:
     return " ".join(red.format(card) if is_red else card for card, is_red in with_symbols(text))
 
 
-def position_html(course: Course, players: Sequence[str] | None) -> str:
+def position_html(state: MatchState, players: Sequence[str] | None) -> str:
     """The position, for a notebook."""
     rows = ""
-    for name, points, state in _seat_rows(course, players):
-        texts = (html.escape(name), points, state if state in TITLE_NAMES else _coloured(state))
+    for name, points, holding in _seat_rows(state, players):
+        texts = (
+            html.escape(name),
+            points,
+            holding if holding in TITLE_NAMES else _coloured(holding),
+        )
         cells = "".join(f'<td style="text-align:left">{text}</td>' for text in texts)
         rows += f"<tr>{cells}</tr>"
-    table = f"<br>Table: {table_line(course.table, course.rules)}" * in_play(course.table)
-    return f"<p><b>{headline(course)}</b>{table}</p><table>{rows}</table>"
+    table = f"<br>Table: {table_line(state.table, state.rules)}" * in_play(state.table)
+    return f"<p><b>{headline(state)}</b>{table}</p><table>{rows}</table>"
 
 
-def events(course: Course, move: Move) -> list[str]:
+def events(state: MatchState, move: Move) -> list[str]:
     """What a legal move will bring about, as the step tells it."""
-    before, (after, effects, skipped, fallen) = course.table, course.step(move)
+    before, (after, effects, skipped, fallen) = state.table, state.step(move)
     titles, is_stopped = (
-        _title_names(after, course.rules.players),
+        _title_names(after, state.rules.players),
         effects.stops or effects.covers_joker,
     )
     happened = []
@@ -114,7 +118,7 @@ def events(course: Course, move: Move) -> list[str]:
     if effects.reverses:
         happened.append("play turns round")
     if is_stopped:
-        stop = "eight stop" if course.setup.rules.stop == "8" else "stop"
+        stop = "eight stop" if state.setup.rules.stop == "8" else "stop"
         happened.append("spade three" if effects.covers_joker else stop)
     if effects.goes_out:
         verb = "fouls, and is out" if effects.fouls else "is out"
@@ -127,10 +131,10 @@ def events(course: Course, move: Move) -> list[str]:
     return happened + ["the table clears"] * (in_play(after) and not (after.top or is_stopped))
 
 
-def result_line(course: Course) -> str:
+def result_line(state: MatchState) -> str:
     """The titles of a finished hand."""
-    players = course.rules.players
-    places = zip(titles_for(players), finish_of(course.table, players), strict=True)
+    players = state.rules.players
+    places = zip(titles_for(players), finish_of(state.table, players), strict=True)
     return ", ".join(f"{title} seat {seat}" for title, seat in places)
 
 
@@ -144,34 +148,34 @@ def winners_line(points: Sequence[int], players: Sequence[str] | None) -> str:
     return f"{'Winner' if len(best) == 1 else 'Joint winners'}: {', '.join(best)}"
 
 
-def _opening_lines(course: Course) -> Iterator[str]:
-    log = course.log()
-    yield f"\nHand {course.hand_number}"
-    for seat, dealt in enumerate(dealt_in(log) if log["dealt"].any() else course.held):
+def _opening_lines(state: MatchState) -> Iterator[str]:
+    log = state.log()
+    yield f"\nHand {state.hand_number}"
+    for seat, dealt in enumerate(dealt_in(log) if log["dealt"].any() else state.held):
         yield f"      seat {seat}  holds {format_cards(dealt) or 'nothing'}"
     for giver, taker, gift in transfers_of(log):
         yield f"      seat {giver}  gives {format_cards(gift)} to seat {taker}"
 
 
-def story(course: Course, moves: Sequence[Move]) -> Iterator[str]:
-    """Tell these moves, a line at a time, as they move `course` on."""
-    yield from _opening_lines(course)
+def story(state: MatchState, moves: Sequence[Move]) -> Iterator[str]:
+    """Tell these moves, a line at a time, as they move `state` on."""
+    yield from _opening_lines(state)
     for move in moves:
-        before, is_gift = course.table, course.to_give
-        left = format_cards(course.held[before.seat] & ~cards(move))
-        happened = [] if is_gift else events(course, move)
-        course.apply(move)
+        before, is_gift = state.table, state.to_give
+        left = format_cards(state.held[before.seat] & ~cards(move))
+        happened = [] if is_gift else events(state, move)
+        state.apply(move)
         if is_gift:
-            taker = transfers_of(course.log())[-1][1]
+            taker = transfers_of(state.log())[-1][1]
             yield f"      seat {before.seat}  gives {format_cards(move)} to seat {taker}"
             continue
         turn = f"{before.turn + 1:>4}  seat {before.seat}  {format_move(move):<17}"
         yield (f"{turn} | {left}" if move and left else turn).rstrip()
         if happened:
             yield f"              * {'; '.join(happened)}"
-        if not in_play(course.table):
-            yield result_line(course)
-            yield "Points by seat: " + " ".join(map(str, course.points))
-            if course.hand_number < course.setup.hands:
-                course.move_on()
-                yield from _opening_lines(course)
+        if not in_play(state.table):
+            yield result_line(state)
+            yield "Points by seat: " + " ".join(map(str, state.points))
+            if state.hand_number < state.setup.hands:
+                state.move_on()
+                yield from _opening_lines(state)

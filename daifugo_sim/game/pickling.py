@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from daifugo_sim.core.cards import JOKER
-from daifugo_sim.core.course import Course
-from daifugo_sim.core.dealing import NO_TITLES, holders
+from daifugo_sim.core.match.dealing import NO_TITLES, holders
+from daifugo_sim.core.match.memory import MEMORIES, SCRATCH
+from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.seats import packed_by_seat, set_of, unpacked
-from daifugo_sim.core.state import MEMORIES, SCRATCH, Record, blank, read_table, write_table
-from daifugo_sim.core.table import Table, final_titles, pushed
+from daifugo_sim.core.table import Table, final_titles, pushed, read_table, write_table
 from daifugo_sim.errors import InputError
 from daifugo_sim.game.history import History
+from daifugo_sim.jit.records import Record, blank
 from daifugo_sim.notation.cards import format_cards, parse_cards
 from daifugo_sim.notation.positions import parse_deal
 from daifugo_sim.notation.setup import setup_from
@@ -111,7 +112,7 @@ def data_of(history: History) -> Data:
         "notes_by_index": {index: _notes(each) for index, each in history.scratches.items()},
         "notes_if_played": {move: _notes(each) for move, each in history.asked.items()},
         "notes_now": [
-            _notes(scratch) for scratch in history.course.plain["scratch"][: rules.players]
+            _notes(scratch) for scratch in history.state.plain["scratch"][: rules.players]
         ],
     }
 
@@ -123,18 +124,18 @@ def history_from(data: Data) -> History:
             f"This game was pickled in format {data['format']}, and this version reads up to "
             f"{FORMAT}. Upgrade daifugo-sim."
         )
-    course = Course(setup_from(**data["setup"]), data["match"])
-    course.deals = {hand: parse_deal(deal, course.rules) for hand, deal in data["deals"].items()}
+    state = MatchState(setup_from(**data["setup"]), data["match"])
+    state.deals = {hand: parse_deal(deal, state.rules) for hand, deal in data["deals"].items()}
     for hand, texts in data["tributes"].items():
-        course.tributes[hand] = {each.bit_count(): each for each in map(parse_cards, texts)}
-    course.finishes = data["finishes"]
-    course.plain["lots"] = packed_by_seat(course.finishes.get(data["start"]["hand"], ()))
-    _set_position(course.plain, data["start"], players := course.rules.players)
+        state.tributes[hand] = {each.bit_count(): each for each in map(parse_cards, texts)}
+    state.finishes = data["finishes"]
+    state.plain["lots"] = packed_by_seat(state.finishes.get(data["start"]["hand"], ()))
+    _set_position(state.plain, data["start"], players := state.rules.players)
 
-    history = History(course, data["players"], data["is_seeded"])
+    history = History(state, data["players"], data["is_seeded"])
     history.is_from_logs = data["is_from_logs"]
     history.scratches = {index: _scratch(each) for index, each in data["notes_by_index"].items()}
     history.go_through(data["moves"])
-    history.course.plain["scratch"][:players] = [_scratch(notes) for notes in data["notes_now"]]
+    history.state.plain["scratch"][:players] = [_scratch(notes) for notes in data["notes_now"]]
     history.asked = {move: _scratch(each) for move, each in data["notes_if_played"].items()}
     return history

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from daifugo_sim.core.cards import CARDS, Cards
-from daifugo_sim.core.course import Course
-from daifugo_sim.core.dealing import defender_after
 from daifugo_sim.core.effects import NO_EFFECTS
 from daifugo_sim.core.masks import Masks, has_fouls
+from daifugo_sim.core.match.dealing import defender_after
+from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import PASS
 from daifugo_sim.core.seats import members, seat_bit, set_of
-from daifugo_sim.core.state import write_table
-from daifugo_sim.core.table import Table, advance, opening, step
+from daifugo_sim.core.table import Table, advance, opening, step, write_table
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.notation.cards import format_move
 from daifugo_sim.notation.positions import parse_hand, parse_hands, table_after
@@ -93,7 +92,7 @@ def _table_for(trick: Trick, rules: Masks, held: Cards, alive: int) -> Table:
 
 
 def set_position(
-    course: Course,
+    state: MatchState,
     texts: Sequence[str],
     seat: int,
     trick: Trick,
@@ -102,7 +101,7 @@ def set_position(
     titles: Sequence[int] | None = None,
 ) -> None:
     """Put a new course at a position in mid-hand. The arguments are `Game.from_position`'s."""
-    rules, seats, seen = course.rules, range(course.rules.players), course.match.seen
+    rules, seats, seen = state.rules, range(state.rules.players), state.match.seen
     hands, held = parse_hands(texts, rules, lambda text: parse_hand(text, rules, least=0))
     seat = whole_number("seat", seat, 0, seats[-1])
     out = [each for each in seats if not hands[each]]
@@ -135,6 +134,6 @@ def set_position(
         table = table._replace(
             owner=leader, waiting=table.alive & ~table.passed, idle=table.passed.bit_count()
         )
-    course.match.hands[: len(seats)] = hands
-    seen.hand_number, seen.last_titles = course.setup.hands, last_titles
+    state.match.hands[: len(seats)] = hands
+    seen.hand_number, seen.last_titles = state.setup.hands, last_titles
     write_table(seen.table, table)

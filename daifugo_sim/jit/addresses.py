@@ -12,7 +12,7 @@ import numpy as np
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from daifugo_sim.jit.compiling import twin_of
+from daifugo_sim.jit.compiling import lowering_of
 
 UNCOMPILED: dict[int, Callable[..., int]] = {}
 """What stands at each address while the compiler is off."""
@@ -37,7 +37,7 @@ def calls_by_address(function: Callable[..., Any], callee: Any = None) -> None:
     def signature_for(address: Any, *given: Any) -> Any:
         return types.int64(types.int64, *(callee.args if callee else given))
 
-    @twin_of(function, signature_for)
+    @lowering_of(function, signature_for)
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return emit_call(context, builder, args[0], signature.args[1:], args[1:])
 

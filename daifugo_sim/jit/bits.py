@@ -7,7 +7,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from daifugo_sim.jit.compiling import F, data_as, jitable, twin_of
+from daifugo_sim.jit.compiling import F, data_as, jitable, lowering_of
 from daifugo_sim.jit.lanes import WIDE_LANES, spread, word_for
 
 
@@ -19,7 +19,7 @@ def _primitive(emit: Callable[..., Any], result: Any = None) -> Callable[[F], F]
         return (result or word)(*[word] * len(args)) if word else None
 
     def decorate(function: F) -> F:
-        twin_of(function, signature_for)(lambda _, builder, __, words: emit(builder, *words))
+        lowering_of(function, signature_for)(lambda _, builder, __, words: emit(builder, *words))
         return function
 
     return decorate
@@ -113,7 +113,7 @@ def index_of(word: int, words: Any) -> int:
     return [*words[:SEARCHED], word].index(word)
 
 
-@twin_of(index_of, lambda word, words: types.int64(types.int64, words))
+@lowering_of(index_of, lambda word, words: types.int64(types.int64, words))
 def _index_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kind = ir.VectorType(args[0].type, SEARCHED)
     data = context.make_array(signature.args[1])(context, builder, args[1]).data
@@ -130,7 +130,7 @@ def indices_in(word: int, skipped: int) -> int:
     raise NotImplementedError
 
 
-@twin_of(indices_in, lambda word, skipped: WIDE_LANES(types.int64, types.int64))
+@lowering_of(indices_in, lambda word, skipped: WIDE_LANES(types.int64, types.int64))
 def _indices_in(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     row, flags = (ir.VectorType(ir.IntType(bits), 64) for bits in (8, 1))
     kind, name = ir.FunctionType(row, [row, row, flags]), "llvm.x86.avx512.mask.compress.v64i8"
@@ -149,7 +149,7 @@ def copy_words(target: Any, source: Any) -> None:
     target[:COPIED] = source[:COPIED]
 
 
-@twin_of(copy_words, lambda target, source: types.none(target, source))
+@lowering_of(copy_words, lambda target, source: types.none(target, source))
 def _copy_words(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kind = types.UniTuple(types.int64, COPIED)
     pointer = ir.VectorType(ir.IntType(64), COPIED).as_pointer()

@@ -133,7 +133,7 @@ def _say_once(message: str) -> None:
     log.warning(message)
 
 
-class Slot:
+class CacheEntry:
     """The place on disk for code made from one of our modules, and from whatever `key` stands for.
 
     Any trouble with the disk just means compiling. That is said, unless the slot is `quiet`.
@@ -196,9 +196,9 @@ class DiskCache(NullCache):
     def __init__(self, module: str, name: str) -> None:
         self._module, self._name = module, name
 
-    def slot(self, signature: Any) -> Slot:
+    def slot(self, signature: Any) -> CacheEntry:
         """Where the code for these types of arguments is kept."""
-        return Slot(self._module, self._name, str(signature))
+        return CacheEntry(self._module, self._name, str(signature))
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         if (payload := self.slot(sig).read()) is None:

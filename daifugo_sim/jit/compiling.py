@@ -1,8 +1,8 @@
 """The three kinds of compiled function.
 
-`jitable`   plain Python when Python calls it, and inlined into any compiled caller.
-`kernel`    a way in from Python: compiled on first call, kept on disk, run without the GIL.
-`twin_of`   LLVM code for something that numba lacks, beside a Python function that does the same.
+`jitable`      plain Python when Python calls it, and inlined into any compiled caller.
+`kernel`       a way in from Python: compiled on first call, kept on disk, run without the GIL.
+`lowering_of`  LLVM code for what numba lacks, beside a Python function that does the same.
 """
 
 import contextlib
@@ -16,8 +16,8 @@ from numba.core import types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, overload
 
+from daifugo_sim.jit.backend.inlining import ForInlining
 from daifugo_sim.jit.cache import DiskCache
-from daifugo_sim.jit.inlining import ForInlining
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -96,7 +96,9 @@ def declare(function: Callable[..., Any], signature_for: Callable[..., Any]) -> 
     JITABLE.add(function)
 
 
-def twin_of(function: Callable[..., Any], signature_for: Callable[..., Any]) -> Callable[[F], F]:
+def lowering_of(
+    function: Callable[..., Any], signature_for: Callable[..., Any]
+) -> Callable[[F], F]:
     """Make the decorated code generator the compiled form of `function`."""
     declare(function, signature_for)
     return cast(Callable[[F], F], lower_builtin(function, types.VarArg(types.Any)))

@@ -17,7 +17,7 @@ from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, lower_cast, models, register_model
 from numpy.typing import NDArray
 
-from daifugo_sim.jit.compiling import JIT, data_as, declare, twin_of
+from daifugo_sim.jit.compiling import JIT, data_as, declare, lowering_of
 
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
@@ -123,18 +123,18 @@ def _lanes_in(words: Any) -> Any:
     return WIDE_LANES if words.dtype == types.int64 else LANES
 
 
-@twin_of(width_of, lambda words: types.int64(words))
+@lowering_of(width_of, lambda words: types.int64(words))
 def _width_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return ir.IntType(64)(_lanes_in(signature.args[0]).vector.count)
 
 
-@twin_of(load, lambda words: _lanes_in(words)(words))
+@lowering_of(load, lambda words: _lanes_in(words)(words))
 def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     place = data_as(signature.return_type, context, builder, signature.args[0], args[0])
     return builder.load(place, align=2)
 
 
-@twin_of(store, lambda words, lanes: types.none(words, _lanes_in(words)))
+@lowering_of(store, lambda words, lanes: types.none(words, _lanes_in(words)))
 def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     place = data_as(signature.args[1], context, builder, signature.args[0], args[0])
     builder.store(args[1], place, align=2)

@@ -7,7 +7,7 @@ from numba.core import cgutils, types
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
-from daifugo_sim.jit.compiling import twin_of
+from daifugo_sim.jit.compiling import lowering_of
 
 
 class _MembersType(types.SimpleIteratorType):
@@ -25,7 +25,7 @@ def members_of(word: int) -> Iterator[int]:
     return (index for index in range(64) if word >> index & 1)
 
 
-@twin_of(members_of, lambda word: _MEMBERS(types.int64))
+@lowering_of(members_of, lambda word: _MEMBERS(types.int64))
 def _members_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return cgutils.alloca_once_value(builder, args[0])
 

@@ -17,7 +17,7 @@ from daifugo_sim.core.cards import (
     SECOND_JOKER,
     Cards,
     jokers_in,
-    together,
+    union,
 )
 from daifugo_sim.core.legality import (
     is_beyond_the_ends,
@@ -64,7 +64,7 @@ def _bitboard(names: list[str]) -> Cards:
             raise MalformedError("JK is there three times. No deck has more than two jokers.")
         if name != "JK" and cards & _BITS[name]:
             raise MalformedError(f"{name} is there twice. The deck has one of each.")
-        cards = together(cards, _BITS[name])
+        cards = union(cards, _BITS[name])
     return cards
 
 

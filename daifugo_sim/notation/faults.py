@@ -3,7 +3,7 @@
 from daifugo_sim.core.cards import JOKER, SECOND_JOKER, Cards, jokers_in
 from daifugo_sim.core.legality import Fault, fault, is_stronger
 from daifugo_sim.core.masks import INNER, Masks
-from daifugo_sim.core.match import is_gift
+from daifugo_sim.core.match.transitions import is_gift
 from daifugo_sim.core.moves import (
     JOKER_PAIR,
     LONE_JOKER,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from daifugo_sim.core.cards import CARDS, REAL, Cards, jokers_in, together
+from daifugo_sim.core.cards import CARDS, REAL, Cards, jokers_in, union
 from daifugo_sim.core.masks import Masks, deck_of, largest_hand, masks_of
 from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import MAX_MOVES, PASS, cards, declared, size
@@ -36,7 +36,7 @@ def joined_cards(parts: Iterable[Cards], rules: Masks, twice: str) -> Cards:
     for part in parts:
         if shared := whole & part & REAL:
             raise InputError(twice.format(format_cards(shared)))
-        whole, jokers = together(whole, part), jokers + jokers_in(part)
+        whole, jokers = union(whole, part), jokers + jokers_in(part)
     if reason := lacking_jokers(jokers, rules):
         raise MalformedError(f"{reason}.")
     return whole

@@ -7,7 +7,14 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from daifugo_sim.core.rules import NAMED_TABLES, OPTIONS, Rules, Usual, refuse_beside_uecda, spelt
+from daifugo_sim.core.rules import (
+    NAMED_RULE_SETS,
+    OPTIONS,
+    Rules,
+    Usual,
+    refuse_beside_uecda,
+    spelt,
+)
 from daifugo_sim.core.values import Card, Switch
 from daifugo_sim.errors import InputError, MalformedError
 from daifugo_sim.notation.spellings import card_names
@@ -22,7 +29,7 @@ def _bare(name: str) -> str:
 
 
 def _unknown(name: str) -> InputError:
-    known = {_bare(each): each for each in (*OPTIONS, *NAMED_TABLES)}
+    known = {_bare(each): each for each in (*OPTIONS, *NAMED_RULE_SETS)}
     meant = [each for each in OPTIONS if _bare(name) in map(_bare, OPTIONS[each].japanese.split())]
     meant = meant or [known[n] for n in difflib.get_close_matches(_bare(name), known, 1, _ALIKE)]
     advice = f"Did you mean {meant[0]}?" if meant else "Run daifugo rules to list them."
@@ -33,9 +40,9 @@ def split_name(text: object) -> tuple[str, str | None]:
     """The option or named table of `NAME` or `NAME=VALUE`, and any value."""
     name, equals, value = map(str.strip, str(text).partition("="))
     name = name.lower().replace("_", "-")
-    if name not in OPTIONS and name not in NAMED_TABLES:
+    if name not in OPTIONS and name not in NAMED_RULE_SETS:
         raise _unknown(name)
-    if equals and name in NAMED_TABLES:
+    if equals and name in NAMED_RULE_SETS:
         raise InputError(f"{name} is a named table, and takes no value. Leave out ={value}.")
     return name, value if equals else None
 
@@ -66,9 +73,9 @@ def _agreed(texts: Iterable[str], fix: str) -> dict[str, Any]:
 def changed(rules: Rules, names: Iterable[object]) -> Rules:
     """Some rules with others on top. Among those, a value replaces that of a named table."""
     texts = [text for name in names for text in str(name).split("+")]
-    tables = [name for name, _ in map(split_name, texts) if name in NAMED_TABLES]
+    tables = [name for name, _ in map(split_name, texts) if name in NAMED_RULE_SETS]
     values = _agreed([text for text in texts if split_name(text)[0] not in tables], "Keep one.")
-    rest = [text for name in tables for text in NAMED_TABLES[name]]
+    rest = [text for name in tables for text in NAMED_RULE_SETS[name]]
     rest = [text for text in rest if split_name(text)[0] not in values]
     values |= _agreed(rest, "Keep one named table, or add the value that you want.")
     if values.get("uecda", rules.uecda):

@@ -3,7 +3,7 @@
 import logging
 import secrets
 
-from daifugo_sim.core.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, SEATINGS, Setup
+from daifugo_sim.core.match.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, SEATINGS, Setup
 from daifugo_sim.errors import Count, one_of, whole_number
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.starts import start_from, terms_of

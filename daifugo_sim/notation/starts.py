@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from daifugo_sim.core.dealing import NO_TITLES
 from daifugo_sim.core.masks import Masks, deck_of, largest_hand
+from daifugo_sim.core.match.dealing import NO_TITLES
+from daifugo_sim.core.match.setup import Start
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.seats import MILLIONAIRE, members, packed_by_seat, set_of
-from daifugo_sim.core.setup import Start
 from daifugo_sim.errors import InputError, one_of, whole_number
 from daifugo_sim.notation.cards import format_cards, parse_cards, titles_for
 from daifugo_sim.notation.positions import joined_cards

@@ -1,1 +1,1 @@
-"""Strategies: how they are written, compiled and found by name, and what they see."""
+"""From a user's function to a player at a table: the decorator, its parameters and its name."""

@@ -7,16 +7,16 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any
 
-from daifugo_sim.core.deciding import GREEDY, RANDOM
+from daifugo_sim.core.match.deciding import GREEDY, RANDOM
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.players.parameters import Ranges, Value, format_parameters, inside, name_of
 from daifugo_sim.players.program import Program
-from daifugo_sim.players.view import View
+from daifugo_sim.view.view import View
 
 Function = Callable[..., Any]
 
-BUILT_IN_PACKAGE = "daifugo_sim.players.builtin"
+BUILT_IN_PACKAGE = "daifugo_sim.bots"
 IN_THE_ENGINE = {"greedy": GREEDY, "random": RANDOM}
 
 

@@ -13,9 +13,9 @@ from typing import Any
 
 from daifugo_sim.errors import InputError, unknown
 from daifugo_sim.files import PathLike, expanded
-from daifugo_sim.players import modules
 from daifugo_sim.players.compile.obstacles import quote_line
 from daifugo_sim.players.definition import Function
+from daifugo_sim.players.identity import modules
 from daifugo_sim.players.parameters import Handle
 from daifugo_sim.players.program import PREFIX, Program
 from daifugo_sim.players.strategy import Strategy, built_in, strategy

@@ -12,13 +12,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from daifugo_sim.errors import InputError
-from daifugo_sim.players import modules
 from daifugo_sim.players.definition import first_move
-from daifugo_sim.players.fingerprint import fingerprint_of
+from daifugo_sim.players.identity import modules
+from daifugo_sim.players.identity.fingerprint import fingerprint_of
+from daifugo_sim.players.identity.ownership import is_library_file
+from daifugo_sim.players.identity.staleness import code_in, has_other_constants, is_behind
 from daifugo_sim.players.lookup import LAST_FOUND
-from daifugo_sim.players.ownership import is_library_file
 from daifugo_sim.players.parameters import Handle, name_of
-from daifugo_sim.players.staleness import code_in, has_other_constants, is_behind
 from daifugo_sim.players.strategy import Strategy
 
 

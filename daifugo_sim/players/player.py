@@ -8,28 +8,30 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from daifugo_sim.core.calling import reads_of
-from daifugo_sim.core.deciding import GREEDY, OUTSIDE
+from daifugo_sim.core.match.calling import reads_of
+from daifugo_sim.core.match.deciding import GREEDY, OUTSIDE
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit import tiers
-from daifugo_sim.jit.alone import Alone
 from daifugo_sim.jit.compiling import JIT
-from daifugo_sim.jit.units import Unit
-from daifugo_sim.players import chance, numba_helpers
-from daifugo_sim.players.calls import as_values, call_entry
+from daifugo_sim.jit.object_code import ObjectCode
+from daifugo_sim.jit.separate import SeparatelyCompiled
+from daifugo_sim.players import rng
 from daifugo_sim.players.compile.cloning import for_python
 from daifugo_sim.players.compile.fallback import ANSWERERS
 from daifugo_sim.players.compile.obstacles import Obstacle, listed
+from daifugo_sim.players.compile.snapshot import Snapshot
+from daifugo_sim.players.compile.verdicts import Verdict, obstacles_to, verdict_on
 from daifugo_sim.players.definition import IN_THE_ENGINE, Definition, Function
-from daifugo_sim.players.fingerprint import fingerprint_of
-from daifugo_sim.players.ownership import package_of
+from daifugo_sim.players.identity import numba_helpers
+from daifugo_sim.players.identity.fingerprint import fingerprint_of
+from daifugo_sim.players.identity.ownership import package_of
+from daifugo_sim.players.identity.randomness import uses_own_generator
 from daifugo_sim.players.parameters import name_of
-from daifugo_sim.players.reading import Reading
-from daifugo_sim.players.verdicts import Verdict, obstacles_to, verdict_on
-from daifugo_sim.players.view import View
+from daifugo_sim.view.calls import as_values, call_entry
+from daifugo_sim.view.view import View
 
 Callees = dict[tuple[Any, ...], "Player"]
 
@@ -48,7 +50,7 @@ def reading_once(callees: Callees) -> Iterator[None]:
         CALLEES.reset(token)
 
 
-class Player(Reading):
+class Player(Snapshot):
     """A strategy with its helpers and constants as they are just now, and its parameters' values.
 
     Only a caller that `has_host` can play a program.
@@ -61,7 +63,7 @@ class Player(Reading):
         super().__init__(strategy)
         self.rules, self.is_batched = rules, strategy._batch
         self.may_compile = strategy._jit and JIT
-        self._entries: dict[bool, Unit] = {}
+        self._entries: dict[bool, ObjectCode] = {}
         self._take_values(strategy)
         self._warn_of_chance()
         self._package = package_of(strategy._plays)
@@ -73,7 +75,7 @@ class Player(Reading):
         fix = (
             "Use batch.random" if self.is_batched else "Call view.random() or view.random_below(n)"
         )
-        if chance.uses_own_generator(self.reached):
+        if uses_own_generator(self.reached):
             why = "a generator of its own, so the seed will not fix its matches"
         elif self.is_batched and self.seeds_generators:
             why = "random or np.random, so to be repeatable it gets one decision at a time"
@@ -128,7 +130,7 @@ class Player(Reading):
             return not self._numba_helpers
         return bool(own._built_in) or self.fingerprint.key == fingerprint_of(own).key
 
-    def _entry(self, gives: bool) -> Unit:
+    def _entry(self, gives: bool) -> ObjectCode:
         if gives not in self._entries:
             if self.strategy._insists and (failure := obstacles_to(self, self.rules.players)):
                 name, obstacles = name_of(self.strategy._plays), listed(failure.obstacles)
@@ -146,21 +148,21 @@ class Player(Reading):
         return not ((slot := self.slot(gives)) and slot.is_filled())
 
     @property
-    def units(self) -> list[Alone]:
+    def units(self) -> list[SeparatelyCompiled]:
         """Those of ours that its compiled code will call, as far as can be seen."""
-        return self.units_for(False) if self.may_compile else []
+        return self.separate_callees_of(False) if self.may_compile else []
 
     def for_engine(self) -> tuple[int, int, int, int]:
         """The fields of a `PLAYER` record. They are good for as long as this object lives."""
         if (decider := IN_THE_ENGINE.get(self.strategy._built_in or "")) is not None:
             return decider, decider, 0, 0
         plays = gives = OUTSIDE
-        marks = set[str]()
+        flags = set[str]()
         if not self.in_python:
             units = [*map(self._entry, (False, True)[: 1 + self.has_gifts])]
             plays, gives = units[0].address, units[-1].address
-            marks = marks.union(*(each.marks for each in units))
-        return plays, gives if self.has_gifts else GREEDY, self._values_at, reads_of(marks)
+            flags = flags.union(*(each.flags for each in units))
+        return plays, gives if self.has_gifts else GREEDY, self._values_at, reads_of(flags)
 
     def check(self) -> None:
         """Give any notice or error that compiling it would."""
@@ -176,7 +178,7 @@ class Player(Reading):
         """Its choice, not yet checked against the rules."""
         gives = view.to_give > 0
         if self.in_python:
-            with chance.asked_alone() if self.seeds_generators else contextlib.nullcontext():
+            with rng.outside_a_run() if self.seeds_generators else contextlib.nullcontext():
                 return self.choose_in_python(view, moves, gives)
         if (entry := self._entries.get(gives)) is None:
             if self.is_sooner_uncompiled(gives):
@@ -194,11 +196,11 @@ class Player(Reading):
     def choose_in_python(self, view: View, moves: Moves, gives: bool) -> Move:
         """The same, from the plain Python function."""
         if self.seeds_generators:
-            chance.seed_shared_generators(view)
+            rng.seed_shared_generators(view)
         if self.is_batched:
-            from daifugo_sim.players.encoding.batches import choose_alone  # it is slow to import
+            from daifugo_sim.encoding.batches import choose_unbatched  # it is slow to import
 
-            return choose_alone(self.policy, view, moves)
+            return choose_unbatched(self.policy, view, moves)
         move: Move = self._own_functions[gives](view, moves, **self._arguments[gives])
         return move
 
@@ -209,7 +211,7 @@ class Player(Reading):
     def fall_back(self, view: View, moves: Moves) -> Any:
         """The same, for one decision in which its compiled code has raised an exception."""
         gives, draws = view.to_give > 0, self.seeds_generators
-        with chance.drawing_for_compiled_code() if draws else contextlib.nullcontext():
+        with rng.drawing_for_compiled_code() if draws else contextlib.nullcontext():
             return self._fallbacks[gives](view, moves, **self._arguments[gives])
 
     def policy(self, batch: Any) -> Any:

@@ -14,13 +14,13 @@ from daifugo_sim.core.moves import Move
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import InputError, unknown
 from daifugo_sim.files import PathLike
-from daifugo_sim.players import pickling
-from daifugo_sim.players.calls import as_moves
-from daifugo_sim.players.compile.source import texts_of
 from daifugo_sim.players.definition import BUILT_IN_PACKAGE, Definition, Function, first_move
+from daifugo_sim.players.identity import pickling
+from daifugo_sim.players.identity.texts import texts_of
 from daifugo_sim.players.parameters import Ranges, Value, checked, defaults_of, name_of
 from daifugo_sim.players.player import CALLEES, Player
-from daifugo_sim.players.view import View
+from daifugo_sim.view.calls import as_moves
+from daifugo_sim.view.view import View
 
 
 class Strategy(Definition):

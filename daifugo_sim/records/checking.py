@@ -3,14 +3,15 @@
 import reprlib
 from typing import Any, NamedTuple
 
-from daifugo_sim.core.course import Course, Deal, exchange_ways, suits_titles, turns_of
-from daifugo_sim.core.dealing import NO_TITLES
 from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.match.dealing import NO_TITLES
+from daifugo_sim.core.match.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, Setup
+from daifugo_sim.core.match.state import Deal, MatchState, exchange_ways, suits_titles, turns_of
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.seats import MILLIONAIRE, packed_by_seat, seat_with
-from daifugo_sim.core.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, Setup
-from daifugo_sim.core.table import finish_of, height, in_play, is_drawn
+from daifugo_sim.core.table import finish_of, in_play, is_drawn, stack_size
 from daifugo_sim.errors import InputError, RecordError
+from daifugo_sim.migrations.records import migrated
 from daifugo_sim.notation.cards import format_cards, parse_cards
 from daifugo_sim.notation.faults import check_gift, cited
 from daifugo_sim.notation.positions import parse_deal
@@ -24,17 +25,17 @@ from daifugo_sim.records.writing import FORMAT, Json
 _USUAL_HANDS = 5
 
 
-def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None:
-    if not course.to_give:
+def _follow_exchange(state: MatchState, entries: list[Any], may_stop: bool) -> None:
+    if not state.to_give:
         if entries:
-            clause = "M2" if course.plain["seen"]["last_titles"] == NO_TITLES else "X1"
+            clause = "M2" if state.plain["seen"]["last_titles"] == NO_TITLES else "X1"
             raise RecordError("No cards change hands here", clause)
         return
     if any(type(entry) is not dict for entry in entries):
         raise RecordError('An exchange entry is an object with "from", "to" and "cards"')
     given = {(field(each, "from", int), field(each, "to", int)): each for each in entries}
-    match = course.plain
-    ways = exchange_ways(int(match["seen"]["last_titles"]), course.rules.players)
+    match = state.plain
+    ways = exchange_ways(int(match["seen"]["last_titles"]), state.rules.players)
     trades = len(ways) // 2
     due = ways[: max(trades, len(entries))] if may_stop else ways
     if len(entries) != len(due) or set(given) != set(due):
@@ -46,9 +47,9 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
         moved = [parse_cards(field(given[way], "cards", str)) for way in due]
     for (lower, _), tribute in zip(ways[:trades], moved, strict=False):
         taken = int(match["gave"][lower])
-        if tribute != taken and not course.replace_tribute(size(taken), tribute):
+        if tribute != taken and not state.replace_tribute(size(taken), tribute):
             paid, best = format_cards(tribute) or "nothing", format_cards(taken)
-            if course.setup.rules.uecda:
+            if state.setup.rules.uecda:
                 raise RecordError(f"Seat {lower} must give {best}, not {paid}", "U21")
             raise RecordError(
                 f"Seat {lower} must give its strongest, {best} or cards of the "
@@ -57,8 +58,8 @@ def _follow_exchange(course: Course, entries: list[Any], may_stop: bool) -> None
             )
     with blaming(None):
         for (upper, _), gift in zip(due[trades:], moved[trades:], strict=True):
-            check_gift(course.held[upper], course.to_give, course.rules, gift)
-            course.apply(gift)
+            check_gift(state.held[upper], state.to_give, state.rules, gift)
+            state.apply(gift)
 
 
 def check_dealer(deal: Deal, titles: int, rules: Masks) -> None:
@@ -68,20 +69,22 @@ def check_dealer(deal: Deal, titles: int, rules: Masks) -> None:
         raise RecordError(f"The deal must start with the last winner, seat {winner}", "U3")
 
 
-def _follow_hand(course: Course, hand: Any, implied: bool, may_stop: bool, is_scored: bool) -> None:
+def _follow_hand(
+    state: MatchState, hand: Any, implied: bool, may_stop: bool, is_scored: bool
+) -> None:
     if type(hand) is not dict:
         raise RecordError('A hand is an object with "deal" and "turns"')
     with blaming("C4"):
-        course.deals[course.hand_number + 1] = parse_deal(field(hand, "deal", list), course.rules)
-    check_dealer(course.deals[course.hand_number + 1], int(course.plain["titles"]), course.rules)
-    finish, seats = field(hand, "finish", list, None), list(range(course.rules.players))
+        state.deals[state.hand_number + 1] = parse_deal(field(hand, "deal", list), state.rules)
+    check_dealer(state.deals[state.hand_number + 1], int(state.plain["titles"]), state.rules)
+    finish, seats = field(hand, "finish", list, None), list(range(state.rules.players))
     if finish is not None and {*map(type, finish)} == {int} and sorted(finish) == seats:
-        course.finishes[course.hand_number + 1] = finish
-    course.start_hand()
+        state.finishes[state.hand_number + 1] = finish
+    state.start_hand()
     turns = field(hand, "turns", list)
-    _follow_exchange(course, field(hand, "exchange", list, []), may_stop and not turns)
-    follow_turns(course, turns, implied)
-    table = course.table
+    _follow_exchange(state, field(hand, "exchange", list, []), may_stop and not turns)
+    follow_turns(state, turns, implied)
+    table = state.table
     if is_drawn(table) and finish is None and is_scored:
         raise RecordError('After a draw, "finish" must give the places', "U17")
     if in_play(table) and (finish is not None or not may_stop):
@@ -90,9 +93,9 @@ def _follow_hand(course: Course, hand: Any, implied: bool, may_stop: bool, is_sc
             "They are legal so far",
             "M1",
         )
-    if finish is not None and finish != (due := finish_of(table, course.rules.players)):
-        has_fallen = sum(map(bool, course.held)) > 1
-        clause = "V14" if height(table.sunk) > has_fallen else "H4" if table.defender else "M1"
+    if finish is not None and finish != (due := finish_of(table, state.rules.players)):
+        has_fallen = sum(map(bool, state.held)) > 1
+        clause = "V14" if stack_size(table.sunk) > has_fallen else "H4" if table.defender else "M1"
         raise RecordError(f"The finish was {due}, not {reprlib.repr(finish)}", clause)
 
 
@@ -102,36 +105,36 @@ def _has_passes(hands: list[Any]) -> bool:
     return any(type(word) is str and is_pass(word) for turn in turns for word in turn)
 
 
-def _follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bool) -> Course:
+def _follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bool) -> MatchState:
     """The course that a record's hands take. With `may_stop`, the last need not be finished."""
     titles, places = field(record, "titles", list, None), list(range(setup.players))
     if titles is not None and ({*map(type, titles)} != {int} or sorted(titles) != places):
         raise RecordError(f'"titles" must give each seat a different place from 0 to {places[-1]}')
-    course = Course(setup, number, NO_TITLES if titles is None else packed_by_seat(titles))
+    state = MatchState(setup, number, NO_TITLES if titles is None else packed_by_seat(titles))
     hands = record["hands"]
     for index, hand in enumerate(hands, 1):
         try:
             is_scored = index < len(hands) or record.get("points") is not None
-            _follow_hand(course, hand, implied, may_stop and index == len(hands), is_scored)
+            _follow_hand(state, hand, implied, may_stop and index == len(hands), is_scored)
         except RecordError as error:
             if isinstance(error, MissingTurn) and not (implied or _has_passes(hands)):
                 error.reason += (
                     ". The record has no passes: if it leaves them out, use --implied-passes"
                 )
-            error.hand, error.clause = index, error.clause and cited(error.clause, course.rules)
+            error.hand, error.clause = index, error.clause and cited(error.clause, state.rules)
             raise
-    points, claimed = course.points, field(record, "points", list, None)
+    points, claimed = state.points, field(record, "points", list, None)
     if claimed is not None and claimed != points:
         raise RecordError(
-            f"The points were {points}, not {reprlib.repr(claimed)}", cited("M1", course.rules)
+            f"The points were {points}, not {reprlib.repr(claimed)}", cited("M1", state.rules)
         )
-    return course
+    return state
 
 
 class Reading(NamedTuple):
     """A record, played through."""
 
-    course: Course
+    state: MatchState
     players: list[str] | None
     is_seeded: bool
     supplied_passes: int
@@ -176,11 +179,10 @@ def terms_of(record: Json, rules: RulesLike, may_stop: bool) -> tuple[Setup, int
 def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -> Reading:
     """Check a record's keys and follow its hands. `rules` serve if it names none."""
     setup, number = terms_of(record, rules, may_stop)
-    if field(record, "format", int, 1) < 2:  # where it was a key of the record's own
-        record = record | {"titles": None}
-    course = _follow(record, setup, number or 0, implied_passes, may_stop)
-    if in_play(course.table) and _rest_of(record).get("hands") is None:  # so it is no last hand
-        course.setup = setup._replace(hands=max(setup.hands, _USUAL_HANDS))
-    played = sum(len(turns_of(log)) for log in course.earlier) + course.table.turn
+    record = migrated(record, field(record, "format", int, 1))
+    state = _follow(record, setup, number or 0, implied_passes, may_stop)
+    if in_play(state.table) and _rest_of(record).get("hands") is None:  # so it is no last hand
+        state.setup = setup._replace(hands=max(setup.hands, _USUAL_HANDS))
+    played = sum(len(turns_of(log)) for log in state.earlier) + state.table.turn
     written = sum(len(hand["turns"]) for hand in record["hands"])
-    return Reading(course, record.get("players"), number is not None, played - written)
+    return Reading(state, record.get("players"), number is not None, played - written)

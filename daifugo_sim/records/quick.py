@@ -11,19 +11,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import together
-from daifugo_sim.core.course import Boxed
-from daifugo_sim.core.dealing import NO_TITLES
+from daifugo_sim.core.cards import union
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.masks import Masks, deck_of
-from daifugo_sim.core.match import give_back, is_gift, start_hand, start_match, take_turn
+from daifugo_sim.core.match.dealing import NO_TITLES
+from daifugo_sim.core.match.memory import MATCH, set_terms
+from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.core.match.transitions import (
+    give_back,
+    is_gift,
+    start_hand,
+    start_match,
+    take_turn,
+)
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MILLIONAIRE, of_seat, seat_with, seats_in_order
-from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.state import MATCH, Record, read_table, set_terms
-from daifugo_sim.core.table import in_play, is_drawn
+from daifugo_sim.core.table import in_play, is_drawn, read_table
 from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.records import Record, Records
 from daifugo_sim.jit.tiers import tiered
 from daifugo_sim.notation.cards import parse_move
 from daifugo_sim.notation.spellings import CARD_NAMES
@@ -51,7 +57,7 @@ def _read_cards(text: NDArray[np.uint8], out: Words) -> bool:
             card = int(_CARD_BY_LETTERS[text[at], text[at + 1]])
             if card < 0 or text[at + 2] not in (_SPACE, _END):
                 return False
-            more = together(held, 1 << card)
+            more = union(held, 1 << card)
             if size(more) != size(held) + 1:
                 return False
             held, at = more, at + 2 + int(text[at + 2] == _SPACE)
@@ -67,7 +73,7 @@ def _take_deal(match: Record, deal: Words, rules: Masks) -> bool:
         match.dealt[seat] = cards = int(deal[seat])
         if not share <= size(cards) <= share + 1:
             return False
-        whole, total = together(whole, cards), total + size(cards)
+        whole, total = union(whole, cards), total + size(cards)
         starts |= (size(cards) > size(deal[seat - 1])) << seat
     is_led = rules.winner_deals and match.titles != NO_TITLES
     allowed = 1 << seat_with(match.titles, MILLIONAIRE) if is_led else starts & -starts
@@ -91,7 +97,7 @@ def _take_exchange(match: Record, gave: Words, takers: Words, rules: Masks) -> b
 
 @tiered
 def _follows(
-    boxed: Boxed, text: NDArray[np.uint8], hands: Words, turns: Words, titles: Words
+    boxed: Records, text: NDArray[np.uint8], hands: Words, turns: Words, titles: Words
 ) -> bool:
     """Each hand has its deal and gifts in `text`, and a row of takers and where its turns stop."""
     match, rules = boxed[0], boxed[0].seen.rules

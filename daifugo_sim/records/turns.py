@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.course import Boxed, Course, turns_of
-from daifugo_sim.core.dealing import NO_TITLES
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.match import allows, apply
+from daifugo_sim.core.match.dealing import NO_TITLES
+from daifugo_sim.core.match.state import MatchState, turns_of
+from daifugo_sim.core.match.transitions import allows, apply
 from daifugo_sim.core.moves import PASS, Move, cards
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import going_round, seat_bit
-from daifugo_sim.core.state import read_table
-from daifugo_sim.core.table import MAX_TURNS, Step, Table, in_play, is_drawn
+from daifugo_sim.core.table import MAX_TURNS, Step, Table, in_play, is_drawn, read_table
 from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
+from daifugo_sim.jit.records import Records
 from daifugo_sim.jit.tiers import tiered
 from daifugo_sim.notation.cards import format_move, parse_move, plays_of
 from daifugo_sim.notation.faults import check_move
@@ -34,7 +34,7 @@ class MissingTurn(RecordError):
 
 
 @tiered
-def _take_turns(boxed: Boxed, turns: NDArray[np.int64], implied: bool, leads: int) -> int:
+def _take_turns(boxed: Records, turns: NDArray[np.int64], implied: bool, leads: int) -> int:
     """Take turns while they are legal, and say how many were.
 
     With `implied`, others pass until the turn's seat can make its move. After a player goes out,
@@ -116,27 +116,27 @@ def _joker_hint(hand: int, table: Table, rules: Masks, move: Move) -> str:
     return ""
 
 
-def _step_of_last_play(course: Course, start: bytes) -> Step:
+def _step_of_last_play(state: MatchState, start: bytes) -> Step:
     """What came of the latest play of a hand whose turns began with the memory `start`."""
-    moves, twin = turns_of(course.log())[:, 1].tolist(), course.copy()
+    moves, twin = turns_of(state.log())[:, 1].tolist(), state.copy()
     last, twin.memory[:] = max(index for index, move in enumerate(moves) if move), start
     for move in moves[:last]:
         twin.apply(move)
     return twin.step(moves[last])
 
 
-def _why_not_in_turn(course: Course, start: bytes, seat: int) -> tuple[str, str]:
+def _why_not_in_turn(state: MatchState, start: bytes, seat: int) -> tuple[str, str]:
     """What kept the turn from a seat that is in, if anything did, and the clause."""
-    table, rules = course.table, course.setup.rules
+    table, rules = state.table, state.setup.rules
     if not table.turn:
-        if course.plain["seen"]["last_titles"] == NO_TITLES:
+        if state.plain["seen"]["last_titles"] == NO_TITLES:
             return "", "M2" if rules.opener == Rules.opener else "V13"
         return "", "M4" if rules.leader == Rules.leader else "V13"
     if not table.top and table.passed:
         return (", who had passed", "U14") if table.passed & seat_bit(seat) else ("", "U14")
     if table.idle == table.turn:
         return "", "U16"
-    _, effects, skipped, _ = _step_of_last_play(course, start)
+    _, effects, skipped, _ = _step_of_last_play(state, start)
     if effects.stops or effects.covers_joker:
         return "", "H3" if effects.covers_joker else "T2" if rules.stop == Rules.stop else "V9"
     if skipped & seat_bit(seat):
@@ -148,14 +148,14 @@ def _why_not_in_turn(course: Course, start: bytes, seat: int) -> tuple[str, str]
     return "", "C1" if table.top else "T1"
 
 
-def _last_play(course: Course) -> str:
+def _last_play(state: MatchState) -> str:
     """A rule that the record's program lacks, such as a skip, shows only a turn after its play."""
-    plays = [(seat, move) for seat, move in turns_of(course.log()).tolist() if move]
+    plays = [(seat, move) for seat, move in turns_of(state.log()).tolist() if move]
     return f". The last play was seat {plays[-1][0]}'s {format_move(plays[-1][1])}" if plays else ""
 
 
-def _refuse_turn(course: Course, start: bytes, turn: Any) -> None:
-    table, rules = course.table, course.rules
+def _refuse_turn(state: MatchState, start: bytes, turn: Any) -> None:
+    table, rules = state.table, state.rules
     if not in_play(table):
         raise RecordError("The hand was already over", "U17" if is_drawn(table) else "M1")
     if not _is_turn(turn, rules.players):
@@ -163,13 +163,13 @@ def _refuse_turn(course: Course, start: bytes, turn: Any) -> None:
     if turn[0] != table.seat:
         reason = f"It was seat {table.seat}'s turn, not seat {turn[0]}'s"
         if not table.alive & seat_bit(turn[0]):
-            has_fallen = course.held[turn[0]] != 0
+            has_fallen = state.held[turn[0]] != 0
             raise RecordError(f"{reason}, who was out", "H4" if has_fallen else "M1")
-        detail, clause = _why_not_in_turn(course, start, turn[0])
+        detail, clause = _why_not_in_turn(state, start, turn[0])
         kind = MissingTurn if table.top and not detail else RecordError
-        raise kind(reason + detail + _last_play(course), clause)
+        raise kind(reason + detail + _last_play(state), clause)
     with blaming(None):
-        move, hand = parse_move(turn[1], course.setup.rules), course.held[table.seat]
+        move, hand = parse_move(turn[1], state.setup.rules), state.held[table.seat]
         try:
             check_move(hand, table, rules, move)
         except IllegalMoveError as error:
@@ -177,26 +177,26 @@ def _refuse_turn(course: Course, start: bytes, turn: Any) -> None:
             raise RecordError(error.reason + hint, error.clause) from None
 
 
-def follow_turns(course: Course, turns: list[Any], implied: bool) -> None:
-    if implied and course.rules.open_table:
+def follow_turns(state: MatchState, turns: list[Any], implied: bool) -> None:
+    if implied and state.rules.open_table:
         raise InputError(
             "Under uecda a leader may pass and a player may cover their own play, so passes cannot "
             "be inferred. Record them, and leave out --implied-passes."
         )
-    array, start = _as_array(turns[: MAX_TURNS + 1], course.rules), bytes(course.memory)
+    array, start = _as_array(turns[: MAX_TURNS + 1], state.rules), bytes(state.memory)
 
     def attempt(leads: int) -> int:
-        course.memory[:] = start
-        return _take_turns(course.boxed, array, implied, leads)
+        state.memory[:] = start
+        return _take_turns(state.boxed, array, implied, leads)
 
-    doubts = course.rules.players - 2  # one for each who can go out with the hand still going
+    doubts = state.rules.players - 2  # one for each who can go out with the hand still going
     readings = range(1 << doubts if implied else 1)
     if any(attempt(leads) == len(turns) for leads in readings):
         return
     taken = attempt(max(readings, key=attempt))  # blame the reading that gets furthest
     try:
-        _refuse_turn(course, start, turns[taken])
+        _refuse_turn(state, start, turns[taken])
     except RecordError as error:
         error.turn = taken + 1
-        error.legal = list(map(format_move, course.legal())) if in_play(course.table) else []
+        error.legal = list(map(format_move, state.legal())) if in_play(state.table) else []
         raise

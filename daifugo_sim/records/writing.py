@@ -3,20 +3,27 @@
 from collections.abc import Sequence
 from typing import Any
 
-from daifugo_sim.core.course import dealt_in, transfers_of, turns_of
-from daifugo_sim.core.dealing import NO_TITLES
 from daifugo_sim.core.masks import points_for
-from daifugo_sim.core.rules import format_for
+from daifugo_sim.core.match.dealing import NO_TITLES
+from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.core.match.state import dealt_in, transfers_of, turns_of
+from daifugo_sim.core.rules import HOUSE_RULES, Rules, uses_only
 from daifugo_sim.core.seats import unpacked
-from daifugo_sim.core.setup import Setup
-from daifugo_sim.core.state import Record, read_table
-from daifugo_sim.core.table import finish_of, in_play
+from daifugo_sim.core.table import finish_of, in_play, read_table
+from daifugo_sim.jit.records import Record
 from daifugo_sim.notation.cards import format_cards, format_move
 
 FORMAT = 2
-"""The newest. A record with nothing that format 1 lacks is written as that."""
+"""The newest format of records."""
+
+_RULES_OF_FORMAT_1 = (*HOUSE_RULES, "no-exchange")
 
 Json = dict[str, Any]
+
+
+def record_format(rules: Rules, has_titles: bool) -> int:
+    """The oldest format that can hold a match, so that as many readers as possible take it."""
+    return 1 if uses_only(rules, _RULES_OF_FORMAT_1) and not has_titles else FORMAT
 
 
 def _hand(log: Record) -> Json:
@@ -38,7 +45,7 @@ def record_of(
     """The record of a match. With no `number`, its deals are not a seed's, and none is named."""
     hands = [_hand(log) for log in logs]
     titles, seats = int(logs[0]["last_titles"]), range(setup.players)
-    record: Json = {"format": format_for(setup.rules) if titles == NO_TITLES else FORMAT}
+    record: Json = {"format": record_format(setup.rules, titles != NO_TITLES)}
     if number is not None:
         record |= {"seed": setup.seed, "match": number}
     record["rules"] = list(setup.rules.names)
@@ -49,6 +56,6 @@ def record_of(
     record["hands"] = hands
     if len(hands) < setup.hands or "finish" not in hands[-1]:
         return record | {"unfinished": {"hands": setup.hands, "seats": setup.seats}}
-    worths = [points_for(place, setup.masks) for place in seats]
-    points = [sum(worths[hand["finish"].index(seat)] for hand in hands) for seat in seats]
+    logits = [points_for(place, setup.masks) for place in seats]
+    points = [sum(logits[hand["finish"].index(seat)] for hand in hands) for seat in seats]
     return record | {"points": points}

@@ -7,20 +7,20 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from daifugo_sim.batch.recording import RecordFile
 from daifugo_sim.errors import InputError, Interrupted, RunError, whole_number
+from daifugo_sim.external.uecda.client import Client, Played, connect, get_ready
+from daifugo_sim.external.uecda.dialects import LONGEST_NAME, PLAYERS
 from daifugo_sim.files import PathLike
 from daifugo_sim.notation.rules import RulesLike, changed, rules_from
 from daifugo_sim.notation.setup import announce, setup_from
-from daifugo_sim.players.chance import borrowed_generators
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.parameters import name_of
 from daifugo_sim.players.player import Player, reading_once
-from daifugo_sim.uecda.client import Client, Played, connect, get_ready
-from daifugo_sim.uecda.dialects import LONGEST_NAME, PLAYERS
+from daifugo_sim.players.rng import borrowed_generators
+from daifugo_sim.storage.record_file import RecordFile
 
 if TYPE_CHECKING:
-    from daifugo_sim.analysis.answers import Answer
+    from daifugo_sim.display.answers import Answer
 
 _SECONDS_BETWEEN_SCORES, _GAMES_BETWEEN_SCORES = 5, 100
 

@@ -11,7 +11,7 @@ from daifugo_sim.core.masks import masks_of
 from daifugo_sim.game.game import Game
 from daifugo_sim.game.narration import seat_names, table_line, with_symbols
 from daifugo_sim.notation.cards import format_cards, format_move, titles_for
-from daifugo_sim.players.view import table_of
+from daifugo_sim.view.view import table_of
 
 HELP = "Type cards (5h 5s), ranks (5 5), #3, pass, hint, seen, undo, save FILE or quit."
 

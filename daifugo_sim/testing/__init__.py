@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from daifugo_sim.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from daifugo_sim.batch.signature import signature
     from daifugo_sim.game.perft import perft
+    from daifugo_sim.run.signature import signature
     from daifugo_sim.testing.contract import check_strategy
     from daifugo_sim.testing.examples import example_positions
     from daifugo_sim.testing.generators import cards, hands, matches, positions, rule_sets, tables

@@ -3,25 +3,25 @@
 import copy
 import random
 
-from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import plan_for
-from daifugo_sim.batch.replaying import replay
 from daifugo_sim.core.moves import size
-from daifugo_sim.core.rules import HOUSE_RULES, Rules, first_rules
+from daifugo_sim.core.rules import HOUSE_RULES, Rules, switched_on
 from daifugo_sim.errors import Count, whole_number
 from daifugo_sim.game.game import Game, StrategyError, history_of
+from daifugo_sim.loops.driver import play_chunk
+from daifugo_sim.loops.plan import plan_for
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards
 from daifugo_sim.notation.rules import RulesLike, rules_from
-from daifugo_sim.players.chance import borrowed_generators
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.player import Player
+from daifugo_sim.players.rng import borrowed_generators
 from daifugo_sim.players.strategy import Strategy
+from daifugo_sim.run.replaying import replay
 
 
 def with_hidden_cards_moved(game: Game, seat: int, chance: random.Random) -> Game:
     """A copy of a game in which the cards that `seat` cannot see are dealt anew."""
     twin, others = copy.copy(game), [other for other in range(game.rules.players) if other != seat]
-    hands = history_of(twin).course.match.hands
+    hands = history_of(twin).state.match.hands
     hidden = [card for other in others for card in format_cards(hands[other]).split()]
     chance.shuffle(hidden)
     for other in others:
@@ -74,7 +74,7 @@ def check_strategy(
     player, chance = get_strategy(strategy), random.Random(seed)
     tried_in_batches = set[Rules]()  # those matches depend on the seed and the rules alone
     for number in range(whole_number("matches", matches, 1, 10**6)):
-        chosen = first_rules(number % 2 ** len(HOUSE_RULES)) if rules is None else rules_from(rules)
+        chosen = switched_on(HOUSE_RULES, number) if rules is None else rules_from(rules)
         lineup: list[StrategyLike] = [player, "greedy", *["random"] * (chosen.players - 2)]
         try:
             game = replay(lineup, seed=seed, match=number, seats="fixed", rules=chosen)

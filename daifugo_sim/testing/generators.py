@@ -15,7 +15,7 @@ from daifugo_sim.testing import reference
 from daifugo_sim.testing.examples import Pick, build_position, build_rules, is_uecda_only
 from daifugo_sim.testing.reference import DECK, PASS, Options, Position
 from daifugo_sim.testing.reference.options import (
-    NAMED_TABLES,
+    NAMED_RULE_SETS,
     RANK_LETTERS,
     RANK_OPTIONS,
     VALUES,
@@ -53,7 +53,7 @@ def tables(draw: st.DrawFn) -> list[str]:
     It has a few options or many, each with any value, and some start from a named table. It
     shrinks towards the standard game, which is the empty list.
     """
-    named = [name for name, options in NAMED_TABLES.items() if options and name != "uecda"]
+    named = [name for name, options in NAMED_RULE_SETS.items() if options and name != "uecda"]
     names = [draw(st.sampled_from(named))] if draw(st.integers(0, 3)) == 3 else []
     odds = draw(st.sampled_from((2, 4, 10)))
     for option, value in reference.options_of(names).by_name().items():

@@ -95,9 +95,9 @@ def _smaller(p: Position, keep_rules: bool) -> Iterator[Position]:
     if table and " " in table[0]:  # the same plays, each a card shorter
         tables.append([play.split(" ", 1)[1] for play in table])
         tables.append([play.rsplit(" ", 1)[0] for play in table])
-    for less in tables:
+    for shorter in tables:
         for revolution in (False, True):
-            yield {**p, "table": less, "revolution": revolution}
+            yield {**p, "table": shorter, "revolution": revolution}
     for cards in _each_left_out(p["hand"].split()):
         yield {**p, "hand": " ".join(cards)}
     if p["revolution"]:

@@ -6,7 +6,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
-from daifugo_sim.core.rules import first_rules
+from daifugo_sim.core.rules import switched_on
+from daifugo_sim.run.signature import COVERED
 from daifugo_sim.testing import positions, reference, tables
 from daifugo_sim.testing.contract import with_hidden_cards_moved
 
@@ -110,7 +111,7 @@ def test_what_has_been_seen_changes_the_advice():
 
 
 def test_hidden_cards_do_not():
-    game = ds.replay(["greedy"] * 4, seed=1, rules=first_rules(15)).at(2, 9)
+    game = ds.replay(["greedy"] * 4, seed=1, rules=switched_on(COVERED, 15)).at(2, 9)
     twin = with_hidden_cards_moved(game, game.seat, random.Random(0))
     assert twin.held != game.held
     assert ds.advise(game, playouts=500, seed=1).equals(ds.advise(twin, playouts=500, seed=1))

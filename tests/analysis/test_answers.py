@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.analysis.formatting import folded, plus_minus, with_interval
+from daifugo_sim.display.formatting import folded, plus_minus, with_interval
 
 NAME = r"<b>$\bad{$[/]"
 ODD = dataclasses.replace(ds.greedy, _typed=NAME)

@@ -6,8 +6,8 @@ import re
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.batch.pools import Pool
-from tests.uecda.common import mock
+from daifugo_sim.run.pools import Pool
+from tests.external.common import mock
 
 
 def place_after(game, move, players):

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daifugo_sim.analysis.moments import Moments, Total, Z
-from daifugo_sim.core.setup import MAX_MATCHES
+from daifugo_sim.analysis.stats.moments import Moments, Total, Z
+from daifugo_sim.core.match.setup import MAX_MATCHES
 from daifugo_sim.notation.setup import setup_from
 
 BALANCED, FIXED = (setup_from(1, None, 5, seats) for seats in ("balanced", "fixed"))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.batch.pools import Pool
+from daifugo_sim.run.pools import Pool
 
 TITLES = {
     3: "Millionaire Commoner Beggar",

@@ -72,7 +72,7 @@ def test_the_intervals_cover():
     move = game.legal_moves()[-1]
     truth = ds.advise(game, playouts=60_000, seed=0).set_index("move")["points"]
     choice = reviews._Decision(
-        0, TURN, game.view(), history_of(game).course.legal(), ds.parse_move(move)
+        0, TURN, game.view(), history_of(game).state.legal(), ds.parse_move(move)
     )
     found = (reviews._Judge(600, seed).row(choice) for seed in range(100))
     rows = [dict(zip(reviews._COLUMNS, row, strict=True)) for row in found]

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from daifugo_sim.analysis.moments import Moments, Z
-from daifugo_sim.analysis.sequential import ConfidenceSequence, boundary
+from daifugo_sim.analysis.stats.moments import Moments, Z
+from daifugo_sim.analysis.stats.sequential import ConfidenceSequence, boundary
 from daifugo_sim.notation.setup import setup_from
 
 SETUP = setup_from(1, None, 5)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.batch.pools import Pool
+from daifugo_sim.run.pools import Pool
 
 LINEUP = ["greedy", "random", "greedy", "random"]
 both_seatings = pytest.mark.parametrize("seats", ["balanced", "fixed"])
@@ -109,8 +109,8 @@ def test_matches_cap_a_run_to_a_precision():
 
 
 def test_a_precision_that_proves_to_need_years_is_refused(monkeypatch):
-    monkeypatch.setattr("daifugo_sim.batch.runner._SECONDS_TO_JUDGE", 0)
-    monkeypatch.setattr("daifugo_sim.batch.runner._YEAR", 1000)
+    monkeypatch.setattr("daifugo_sim.run.runner._SECONDS_TO_JUDGE", 0)
+    monkeypatch.setattr("daifugo_sim.run.runner._YEAR", 1000)
     with pytest.raises(ds.InputError, match="over a year"):
         ds.simulate(LINEUP, seed=1, precision=2e-6, keep=False)
 

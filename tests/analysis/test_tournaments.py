@@ -3,8 +3,8 @@ import pytest
 
 import daifugo_sim as ds
 from benchmarks.calibration import wobbly
-from daifugo_sim.analysis.ratings import rate
-from daifugo_sim.batch.tables import tables_for
+from daifugo_sim.analysis.stats.ratings import rate
+from daifugo_sim.run.pairings import pairings_for
 
 
 def test_the_ladder_and_its_grid_do_not_depend_on_the_order_typed():
@@ -48,8 +48,8 @@ def test_one_that_always_wins_has_a_finite_rating():
 
 @pytest.mark.parametrize("entrants", [2, 3, 4, 5, 32])
 def test_everyone_sits_equally_often_and_meets_everyone(entrants):
-    tables = tables_for(1, entrants, 4, 0, 2000 * entrants)
-    assert (tables_for(1, entrants, 4, 7, 99) == tables[7:99]).all()
+    tables = pairings_for(1, entrants, 4, 0, 2000 * entrants)
+    assert (pairings_for(1, entrants, 4, 7, 99) == tables[7:99]).all()
     assert set(np.bincount(tables[:entrants].ravel())) == {4}
     present = (tables[:, :, None] == np.arange(entrants)).sum(axis=1)
     meetings = (present.T.astype(float) @ present)[np.triu_indices(entrants, 1)]

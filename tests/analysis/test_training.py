@@ -11,12 +11,13 @@ import numpy as np
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.batch.learning import learner, practice
-from daifugo_sim.batch.learning.drawn import drawn_table
+from daifugo_sim.bots.evaluator import features, shipped, storage
+from daifugo_sim.bots.evaluator.evaluation import GATE_SCALE, UNIT_SCALE, evaluate
+from daifugo_sim.bots.training import learner, self_play
+from daifugo_sim.bots.training.random_rules import drawn_table
 from daifugo_sim.core.rules import OPTIONS
 from daifugo_sim.game.game import history_of
-from daifugo_sim.jit.rows import UNITS
-from daifugo_sim.players.evaluator import features, shipped, storage, thinking
+from daifugo_sim.jit.accumulator import UNITS
 
 
 @pytest.fixture(autouse=True)
@@ -105,21 +106,21 @@ def test_bad_input_is_refused_and_loses_nothing(daifugo, arguments, words):
     assert [(each.name, each.read_text()) for each in Path().iterdir()] == [("notes.txt", "mine")]
 
 
-def test_the_sums_are_the_slopes_of_the_worths():
+def test_the_sums_are_the_slopes_of_the_logits():
     table = np.random.default_rng(0).integers(-20, 20, (features.ROWS, UNITS), np.int16)
-    game, room = ds.Game(1), np.zeros(1, practice.ROOM)[0]
-    thought, sums = room.decisions[0].thought, np.zeros(table.shape, np.int32)
+    game, work = ds.Game(1), np.zeros(1, self_play.WORKSPACE)[0]
+    evaluation, sums = work.decisions[0].evaluation, np.zeros(table.shape, np.int32)
 
     def second_less_first():
-        thinking.think(game.view(), history_of(game).course.legal()[:6], 0, table, thought)
-        return (thought.worths[1] - thought.worths[0]) * thinking.UNIT_SCALE * thinking.GATE_SCALE
+        evaluate(game.view(), history_of(game).state.legal()[:6], 0, table, evaluation)
+        return (evaluation.logits[1] - evaluation.logits[0]) * UNIT_SCALE * GATE_SCALE
 
-    before, room.slopes[:2] = second_less_first(), (-1, 1)
-    practice._trace_back(room, thought, 2, table, sums)
-    rows = [thought.position[0], thought.position[9], *thought.rows[0, :2]]
+    before, work.slopes[:2] = second_less_first(), (-1, 1)
+    self_play._trace_back(work, evaluation, 2, table, sums)
+    rows = [evaluation.position[0], evaluation.position[9], *evaluation.rows[0, :2]]
     for row, unit in ((row, np.abs(sums[row]).argmax()) for row in rows):
         table[row, unit] += 1
-        assert (second_less_first() - before) * practice.FINENESS == sums[row, unit] != 0
+        assert (second_less_first() - before) * self_play.FINENESS == sums[row, unit] != 0
         table[row, unit] -= 1
 
 
@@ -148,4 +149,4 @@ def test_a_full_disk_is_told_with_the_file(daifugo, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     ran = daifugo("train --out w.npz -n 1")
     assert (ran.status, "Cannot write to w.npz: No space left" in ran.err) == (1, True)
-    assert practice.practise.slot.is_filled()  # and the next run need not compile
+    assert self_play.practise.slot.is_filled()  # and the next run need not compile

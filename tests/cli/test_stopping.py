@@ -23,8 +23,8 @@ SIMULATE = f"simulate {' '.join(PLAYERS)} --seed 1 --threads 1"
 PROGRAM = """
 import signal
 from daifugo_sim import cli
-from daifugo_sim.batch import pools
-from daifugo_sim.batch.saved import writer
+from daifugo_sim.run import pools
+from daifugo_sim.storage.runs import writer
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell ignores it
 pools.Pool.chunk_hands = writer._PART_HANDS = 1000
 cli.main()

@@ -6,16 +6,16 @@ import numba
 import numpy as np
 
 import daifugo_sim as ds
-from daifugo_sim.batch.driver import play_chunk
-from daifugo_sim.batch.plan import Plan, strategies_from
+from daifugo_sim.core.baselines import greedy_move
 from daifugo_sim.core.cards import CARDS
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.masks import masks_of
 from daifugo_sim.core.plays import by_suit, move_of, play_of
 from daifugo_sim.core.suited.options import options_for
 from daifugo_sim.core.suited.uniform import count_plays, nth_play
-from daifugo_sim.core.yardsticks import greedy_move
 from daifugo_sim.game.game import history_of
+from daifugo_sim.loops.driver import play_chunk
+from daifugo_sim.loops.plan import Plan, strategies_from
 from daifugo_sim.notation.positions import table_after
 from daifugo_sim.notation.rules import rules_from
 from daifugo_sim.records.writing import record_of

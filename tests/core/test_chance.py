@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.core.dealing import deal, deals_for
 from daifugo_sim.core.masks import masks_of
+from daifugo_sim.core.match.dealing import deal, deals_for
 from daifugo_sim.testing import reference
 
 

@@ -6,8 +6,8 @@ The clauses on which plays are legal have their positions in tests/data/moves.js
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.core.baselines import greedy_move
 from daifugo_sim.core.masks import masks_of
-from daifugo_sim.core.yardsticks import greedy_move
 from daifugo_sim.notation.positions import table_after
 
 HANDS = ["3c 5c 5d 5h 5s 8c 9c Tc Jc JK", "4d 6c 8d 9d Jd", "3s 7h 9h Jh 2h", "4s 7s Ks"]

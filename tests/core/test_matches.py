@@ -10,11 +10,14 @@ import pytest
 from hypothesis import given, settings
 
 import daifugo_sim as ds
-from daifugo_sim.core.rules import first_rules
+from daifugo_sim.core.rules import switched_on
+from daifugo_sim.run.signature import COVERED
 from daifugo_sim.testing import matches
 from tests.core.agreeing import decisions, follow_in_the_engine, follow_in_the_reference
 
-RULE_SETS = [first_rules(bits) for bits in (*range(16), 16, 31)]  # the last two have no exchange
+RULE_SETS = [
+    switched_on(COVERED, bits) for bits in (*range(16), 16, 31)
+]  # the last two have no exchange
 LINEUP = ["greedy", "random", "greedy", "random"]
 
 

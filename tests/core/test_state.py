@@ -1,6 +1,6 @@
 import pytest
 
-from daifugo_sim.core.state import record_type
+from daifugo_sim.jit.records import record_type
 
 
 def test_a_field_that_would_read_differently_without_the_jit_is_refused():

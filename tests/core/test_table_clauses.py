@@ -8,8 +8,8 @@ from collections import Counter
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.core.baselines import greedy_move
 from daifugo_sim.core.masks import masks_of
-from daifugo_sim.core.yardsticks import greedy_move
 from daifugo_sim.notation.positions import table_after
 
 OTHERS = ["4d 6d Kd", "4h 6h Kh", "4s 6s Ks"]

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
-from daifugo_sim.batch.lanes import answers, loop, refill
-from daifugo_sim.batch.signature import signature_under
 from daifugo_sim.core.rules import OPTIONS, spelt
+from daifugo_sim.loops.lanes import answers, loop, refill
 from daifugo_sim.notation.rules import rules_from
 from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.run.signature import signature_under
 from daifugo_sim.testing import example_positions, matches, reference, signature, tables
 from tests.core import agreeing
 
@@ -79,7 +79,7 @@ def test_the_loops_agree_through_rare_positions(players):
 
 def test_the_loop_for_any_table_plays_the_first_tables_too(monkeypatch):
     for module in (loop, answers, refill):
-        monkeypatch.setattr(module, "at_a_first_table", module.at_any_table)
+        monkeypatch.setattr(module, "for_standard_rules", module.for_any_rules)
     assert signature() == 575510314
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.core.dealing import deal
+from daifugo_sim.core.match.dealing import deal
 from daifugo_sim.core.seats import packed_by_seat
 from daifugo_sim.env import Spaces
 from daifugo_sim.game.game import history_of
@@ -15,14 +15,14 @@ class Deals(list):
 
     def __init__(self, game):
         super().__init__(hand["deal"] for hand in game.to_record()["hands"])
-        self.course = history_of(game).course
+        self.state = history_of(game).state
 
     def __getitem__(self, index):
-        if not (index and self.course.setup.rules.uecda):
+        if not (index and self.state.setup.rules.uecda):
             return super().__getitem__(index)
         finish, hands = self.match.record()["hands"][-1]["finish"], [0] * 5
         titles = packed_by_seat(map(finish.index, range(5)))
-        deal(int(self.course.plain["deals"]), index + 1, titles, self.course.rules, hands)
+        deal(int(self.state.plain["deals"]), index + 1, titles, self.state.rules, hands)
         return [*map(ds.format_cards, hands)]
 
 

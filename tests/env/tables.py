@@ -1,8 +1,9 @@
 """The tables at which the environments are tested."""
 
-from daifugo_sim.core.rules import first_rules
+from daifugo_sim.core.rules import switched_on
+from daifugo_sim.run.signature import COVERED
 
-RELEASED = [str(first_rules(bits)) for bits in range(17)]
+RELEASED = [str(switched_on(COVERED, bits)) for bits in range(17)]
 OTHERS = [
     *("tycoon", "president", "japanese", "players=3", "players=5", "players=6"),
     "japanese+players=3+jack-back+reverse=9+sequence-revolution=4",

@@ -7,8 +7,8 @@ from gymnasium.error import ResetNeeded
 from gymnasium.wrappers import vector as wrappers
 
 import daifugo_sim as ds
-from daifugo_sim.batch.waiting import stepping
 from daifugo_sim.env import ACTIONS, OBSERVATION, action_of, observe, parse_action, vector_env
+from daifugo_sim.loops.scalar import stepping
 from tests.env.tables import OTHERS, RELEASED
 
 TO_GIVE = OBSERVATION["to_give"].start

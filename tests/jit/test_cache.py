@@ -42,8 +42,12 @@ class Install:
         self.jit = self.root / "daifugo_sim" / "jit"
         self.jit.mkdir(parents=True)
         (self.jit.parent / "__init__.py").touch()
-        for name in ("__init__.py", "cache.py", "compiling.py", "inlining.py", "machine.py"):
+        for name in ("__init__.py", "cache.py", "compiling.py"):
             shutil.copy(Path(cache.__file__).with_name(name), self.jit)
+        ignored = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(
+            Path(cache.__file__).with_name("backend"), self.jit / "backend", ignore=ignored
+        )
         for name, text in {"caller": CALLER, "callee": CALLEE, "constant": "BASE = 1"}.items():
             (self.jit / f"{name}.py").write_text(text)
 
@@ -188,7 +192,7 @@ def test_only_entries_long_unused_are_swept(folder):
 
 def test_the_least_lately_used_go_when_the_cache_is_full(folder, monkeypatch):
     monkeypatch.setattr(cache, "MOST_BYTES", 3500)
-    slots = [cache.Slot(cards.__name__, "user", number) for number in range(4)]
+    slots = [cache.CacheEntry(cards.__name__, "user", number) for number in range(4)]
     for age, slot in zip((30, 20, 10), slots, strict=False):
         slot.write(bytes(1000))
         os.utime(slot._path, (slot._path.stat().st_mtime - age,) * 2)

@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.core.rules import NAMED_TABLES, OPTIONS, first_rules
+from daifugo_sim.core.rules import NAMED_RULE_SETS, OPTIONS, switched_on
 from daifugo_sim.notation.rules import rules_from
+from daifugo_sim.run.signature import COVERED
 
 ROOT = Path(__file__).parents[2]
 TYCOON = {"no_sequences": True, "fallen_millionaire": True}
@@ -20,7 +21,7 @@ TYCOON = {"no_sequences": True, "fallen_millionaire": True}
 
 def test_every_rule_set_survives_its_names():
     for bits in range(32):
-        rules = first_rules(bits)
+        rules = switched_on(COVERED, bits)
         assert rules_from(rules) == rules_from(rules.names) == rules_from(str(rules)) == rules
 
 
@@ -73,7 +74,7 @@ def test_names_and_fields_say_the_same(names, fields):
 
 
 def test_a_table_is_called_by_its_name():
-    assert str(rules_from(["skip=5", *NAMED_TABLES["tycoon"]])) == "tycoon+skip=5"
+    assert str(rules_from(["skip=5", *NAMED_RULE_SETS["tycoon"]])) == "tycoon+skip=5"
 
 
 @pytest.mark.parametrize(

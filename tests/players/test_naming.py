@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.bots.evaluator import shipped
 from daifugo_sim.players import naming
-from daifugo_sim.players.evaluator import shipped
 
 CELL = "import daifugo_sim as ds\n@ds.strategy(jit=False)\ndef s(view, moves):\n    return {}\n"
 

@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.analysis import figures, programs
-from daifugo_sim.analysis.answers import Answer, Section
 from daifugo_sim.analysis.explaining.splits import SPLITS, split_by
 from daifugo_sim.analysis.explaining.tally import Job, Tally
 from daifugo_sim.analysis.explaining.typical import typical
-from daifugo_sim.analysis.formatting import count, texts, with_interval
-from daifugo_sim.analysis.moments import Estimate
-from daifugo_sim.batch.forks import play_forks
-from daifugo_sim.batch.plan import duel_for, with_host
-from daifugo_sim.batch.runner import Runner, cap_for, match_count
+from daifugo_sim.analysis.stats.moments import Estimate
+from daifugo_sim.display import figures, programs
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import count, texts, with_interval
 from daifugo_sim.errors import Count, InputError, one_of, positive_number
-from daifugo_sim.jit.ahead import compile_ahead
+from daifugo_sim.jit.background import compile_in_background
+from daifugo_sim.loops.plan import duel_for, with_host
+from daifugo_sim.loops.scalar.forks import play_forks
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.run.runner import Runner, cap_for, match_count
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -135,7 +135,7 @@ def explain(
         precision = positive_number("precision", wanted, most)
         cap = cap_for(matches, precision / most)
     collector = _Collector(job, precision)
-    compile_ahead([play_forks] * (scheduler is None))
+    compile_in_background([play_forks] * (scheduler is None))
     with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
         chunks = runner.chunks(job, 0, cap, looks=bool(precision))
@@ -151,8 +151,8 @@ def explain(
         notes.insert(0, f"The matches ran out before a precision of {precision:g} was reached.")
     if by == "kind":
         rows = rows.sort_values("points", kind="stable", ignore_index=True)
-    answer, conduct = Explanation(rows), programs.rows_of(runner.conduct)
+    answer, stats = Explanation(rows), programs.rows_of(runner.stats)
     answer._title = "What {} does and {} would not".format(*(p.strategies[0].name for p in plans))
     played = f"{count(collector.played, 'match')} against {job.a.field}"
-    answer._about(setup, played, runner.interrupted, *notes, programs=conduct)
+    answer._about(setup, played, runner.interrupted, *notes, programs=stats)
     return runner.deliver(answer)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.analysis.formatting import count
-from daifugo_sim.batch.forks import NO_TITLE, Records
 from daifugo_sim.core.masks import largest_hand
+from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.moves import PASS, Move, is_sequence, size, strength
-from daifugo_sim.core.setup import Setup
+from daifugo_sim.display.formatting import count
 from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.jit.records import Records
+from daifugo_sim.loops.scalar.forks import NO_TITLE
 from daifugo_sim.notation.cards import titles_for
 
 Numbers = NDArray[np.int64]

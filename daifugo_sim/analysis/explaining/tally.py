@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from daifugo_sim.analysis.explaining.splits import TRAITS, Numbers, Split, traits_of
-from daifugo_sim.analysis.moments import Moments
-from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.driver import play_logged
-from daifugo_sim.batch.forks import Records, forks_of
-from daifugo_sim.batch.plan import Plan
-from daifugo_sim.batch.scores import titles_of
+from daifugo_sim.analysis.stats.moments import Moments
+from daifugo_sim.jit.records import Records
+from daifugo_sim.loops.chunks import Chunk
+from daifugo_sim.loops.driver import play_logged
+from daifugo_sim.loops.plan import Plan
+from daifugo_sim.loops.scalar.forks import forks_of
+from daifugo_sim.run.scores import titles_of
 
 _KEPT = 500  # of each row's losing forks, from which to pick a typical one
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from daifugo_sim.analysis.explaining.splits import CARDS, traits_of
 from daifugo_sim.analysis.explaining.tally import Job, Tally
-from daifugo_sim.analysis.formatting import count
-from daifugo_sim.core.state import Record
+from daifugo_sim.display.formatting import count
+from daifugo_sim.jit.records import Record
 from daifugo_sim.notation.cards import format_cards, format_move
 
 

@@ -4,17 +4,17 @@ import os
 
 import pandas as pd
 
-from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.reports.game import game_sums, game_table, of_game
 from daifugo_sim.analysis.reports.splits import by_hand, by_seat
 from daifugo_sim.analysis.reports.titles import by_title
 from daifugo_sim.analysis.results import Results, load
+from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
-from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.scores import scores_of
+from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.errors import one_of
 from daifugo_sim.files import PathLike
+from daifugo_sim.loops.chunks import Chunk
+from daifugo_sim.run.scores import scores_of
 
 
 class _Overview(Summary):

@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.fairness import FAIRNESS, fairness_of, fairness_rates
-from daifugo_sim.analysis.formatting import with_interval
-from daifugo_sim.analysis.moments import Estimate, Moments
 from daifugo_sim.analysis.results import Results
-from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.scores import Counts, pick, scores_of
-from daifugo_sim.core import outcome
+from daifugo_sim.analysis.stats.fairness import FAIRNESS, fairness_of, fairness_rates
+from daifugo_sim.analysis.stats.moments import Estimate, Moments
 from daifugo_sim.core.masks import deck_of
+from daifugo_sim.core.match import outcome
+from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.seats import MAX_SEATS, members
-from daifugo_sim.core.setup import Setup
 from daifugo_sim.core.values import NEVER
+from daifugo_sim.display import figures
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import with_interval
+from daifugo_sim.loops.chunks import Chunk
+from daifugo_sim.run.scores import Counts, pick, scores_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.formatting import plus_minus, texts
-from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.results import Results
+from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.summary import player_columns, player_labels, score_columns, title_shares
-from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.scores import by_title, scores_of, seats_of, titles_of
+from daifugo_sim.display import figures
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import plus_minus, texts
+from daifugo_sim.loops.chunks import Chunk
+from daifugo_sim.run.scores import by_title, scores_of, seats_of, titles_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.analysis import figures
-from daifugo_sim.analysis.answers import Answer, Section
-from daifugo_sim.analysis.formatting import plus_minus
-from daifugo_sim.analysis.moments import Moments
 from daifugo_sim.analysis.results import Results
-from daifugo_sim.batch.chunks import Chunk
-from daifugo_sim.batch.scores import seats_by_title
+from daifugo_sim.analysis.stats.moments import Moments
+from daifugo_sim.display import figures
+from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.formatting import plus_minus
 from daifugo_sim.errors import InputError
+from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.notation.cards import titles_for
+from daifugo_sim.run.scores import seats_by_title
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,11 +7,11 @@ from daifugo_sim.core.effects import effects_of
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.plays import Play, Suits, any_suit, by_suit, play_of, without
 from daifugo_sim.core.seats import MAX_SEATS
-from daifugo_sim.core.state import Record, record_type, write_table
-from daifugo_sim.core.table import Table, advance, with_top
+from daifugo_sim.core.table import Table, advance, with_top, write_table
 from daifugo_sim.jit.bits import where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH, load, store
+from daifugo_sim.jit.records import Record, record_type
 
 TABLE_FIELDS = len(Table._fields)
 

@@ -14,6 +14,7 @@ import numba
 from numba.extending import is_jitted
 
 from daifugo_sim.jit.compiling import LINKED
+from daifugo_sim.jit.introspection import arithmetic_of
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
 from daifugo_sim.players.compile.reasons import (
     CHANGES_A_GLOBAL,
@@ -23,8 +24,8 @@ from daifugo_sim.players.compile.reasons import (
 )
 from daifugo_sim.players.compile.sequences import frozen
 from daifugo_sim.players.definition import Definition
-from daifugo_sim.players.ownership import is_own, package_of
-from daifugo_sim.players.references import arithmetic_of, codes_in, references
+from daifugo_sim.players.identity.ownership import is_own, package_of
+from daifugo_sim.players.identity.references import codes_in, references
 
 
 class Cloner:

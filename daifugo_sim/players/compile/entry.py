@@ -13,27 +13,28 @@ import numba
 from numba.core import ir, types
 from numba.extending import intrinsic
 
-import daifugo_sim.players.helpers  # noqa: F401  (teaches numba the card text functions)
-from daifugo_sim.core.calling import VIEW, ViewType, call_at, entry_for
-from daifugo_sim.core.state import MEMORIES
+import daifugo_sim.helpers.cards  # noqa: F401  (teaches numba the card text functions)
+from daifugo_sim.core.match.calling import VIEW, ViewType, call_at, entry_for
+from daifugo_sim.core.match.memory import MEMORIES
 from daifugo_sim.jit.addresses import address_of, borrowed, value_at
-from daifugo_sim.jit.cache import Slot
+from daifugo_sim.jit.backend.inlining import ForInlining
+from daifugo_sim.jit.cache import CacheEntry
 from daifugo_sim.jit.compiling import LINKED
-from daifugo_sim.jit.inlining import ForInlining
-from daifugo_sim.jit.units import Unit, finder_of, unit_of
-from daifugo_sim.players.calls import as_moves
-from daifugo_sim.players.chance import seed_shared_generators, uses_shared_generators
+from daifugo_sim.jit.object_code import ObjectCode, finder_of, load_or_compile
 from daifugo_sim.players.compile import cloning
 from daifugo_sim.players.compile.fallback import attempt_of
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
-from daifugo_sim.players.compile.pipeline import pipeline_for
+from daifugo_sim.players.compile.passes.pipeline import pipeline_for
 from daifugo_sim.players.compile.reasons import reason_for
 from daifugo_sim.players.compile.translate.flow import Lesson
 from daifugo_sim.players.compile.translate.statements import translate
 from daifugo_sim.players.definition import Definition
-from daifugo_sim.players.ownership import package_of
+from daifugo_sim.players.identity.ownership import package_of
+from daifugo_sim.players.identity.randomness import uses_shared_generators
+from daifugo_sim.players.identity.references import codes_of, files_of
 from daifugo_sim.players.parameters import Value
-from daifugo_sim.players.references import codes_of, files_of
+from daifugo_sim.players.rng import seed_shared_generators
+from daifugo_sim.view.calls import as_moves
 
 _PLACE = re.compile(r'File "(.+?)", line (\d+)|\b(?:at|from) (\S+) \((\d+)\)')
 _WRITERS = {"STORE_SUBSCR", "STORE_SLICE", "sort", "shuffle", "fill", "put"}
@@ -72,7 +73,7 @@ def _our_cloner(caller_of: Callable[[Definition], Any]) -> cloning.Cloner:
     return cloning.for_numba("daifugo_sim", caller_of, lambda as_python: ForInlining)
 
 
-def compile_built_in(task: Task, slot: Slot | None) -> Unit:
+def compile_built_in(task: Task, slot: CacheEntry | None) -> ObjectCode:
     """The entry of a function of ours, which is written for numba as it is."""
     passed = "".join(
         f", {name}={kind.__name__}(value_at(values, {place}))"
@@ -85,10 +86,12 @@ def compile_built_in(task: Task, slot: Slot | None) -> Unit:
         borrowed=borrowed,
         value_at=value_at,
     )
-    return unit_of(numba.njit(**LINKED)(entry), entry_for(VIEW), slot)
+    return load_or_compile(numba.njit(**LINKED)(entry), entry_for(VIEW), slot)
 
 
-def compile_entry(task: Task, seats: int, slot: Slot | None, nudges: bool = False) -> Unit:
+def compile_entry(
+    task: Task, seats: int, slot: CacheEntry | None, nudges: bool = False
+) -> ObjectCode:
     """The entry of a user's function, for a view of so many seats. It may be `Uncompilable`."""
     codes = codes_of(task.reached)
     names = {
@@ -111,7 +114,7 @@ def compile_entry(task: Task, seats: int, slot: Slot | None, nudges: bool = Fals
         with contextlib.suppress(Uncompilable):  # code from the disk needs them loaded
             task.caller_of(other)
     prepare = functools.partial(decision.compile, signature)
-    return unit_of(numba.njit(**LINKED)(entry), signature, slot, prepare)
+    return load_or_compile(numba.njit(**LINKED)(entry), signature, slot, prepare)
 
 
 class _Decision:
@@ -169,7 +172,7 @@ class _Decision:
         return Uncompilable(Obstacle(reason or "numba cannot tell the type of a value", *place))
 
 
-def caller_of(plays: Unit, gives: Unit, values: Mapping[str, Value]) -> Any:
+def caller_of(plays: ObjectCode, gives: ObjectCode, values: Mapping[str, Value]) -> Any:
     """What stands for a strategy in another's code: a call by address, which compiles at once."""
     signature = "".join(f", {name}={value!r}" for name, value in values.items())
     packed = "".join(f"1.0 * {name}, " for name in values)

@@ -18,11 +18,11 @@ from numba.core import cgutils, types
 from numba.cpython.randomimpl import get_state_ptr
 from numba.extending import intrinsic
 
-from daifugo_sim.core.calling import MARKS
-from daifugo_sim.core.state import SCRATCH, SEEN
+from daifugo_sim.core.match.calling import USAGE_FLAGS
+from daifugo_sim.core.match.memory import SCRATCH, SEEN
 from daifugo_sim.jit.addresses import array_at
-from daifugo_sim.jit.units import leave_marks
-from daifugo_sim.players.view import View
+from daifugo_sim.jit.object_code import set_usage_flags
+from daifugo_sim.view.view import View
 
 ANSWERERS = weakref.WeakValueDictionary[int, Any]()
 """By the address of its parameters' values, each player whose `fall_back` is to be asked."""
@@ -57,7 +57,7 @@ def attempt_of(decide: Any, uses_memory: bool, draws: bool, reads_all: Callable[
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         compiled = decide.overloads[signature.args]
         context.add_linking_libs([compiled.library])
-        leave_marks(builder, MARKS.values() if reads_all() else ())
+        set_usage_flags(builder, USAGE_FLAGS.values() if reads_all() else ())
         seen, scratch = cgutils.unpack_tuple(builder, args[0], 2)
         size = SCRATCH.itemsize if uses_memory else SCRATCH.fields["memory"][1]  # type: ignore[index]
         places = [builder.bitcast(scratch, ir.ArrayType(cgutils.intp_t, size // 8).as_pointer())]

@@ -9,7 +9,7 @@ from numba.core import types
 from numba.extending import overload
 from numba.np.numpy_support import as_dtype
 
-from daifugo_sim.jit.compiling import INLINED, JITABLE, jitable, twin_of
+from daifugo_sim.jit.compiling import INLINED, JITABLE, jitable, lowering_of
 from daifugo_sim.players.compile.obstacles import NeedsPython
 from daifugo_sim.players.compile.sequences import FrozenType, as_array, item_type
 
@@ -37,7 +37,7 @@ def _unchanged(check: Callable[[Any], str | None]) -> Callable[[Any], Any]:
             raise numba.TypingError(f"in compiled code, {words}")
         return kind(kind)
 
-    @twin_of(function, signature_for)
+    @lowering_of(function, signature_for)
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         context.nrt.incref(builder, signature.return_type, args[0])
         return args[0]

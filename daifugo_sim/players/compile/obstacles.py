@@ -1,11 +1,11 @@
 """Why a strategy cannot be compiled, or why compiled code cannot make one decision."""
 
 import collections
-import linecache
-import os
 import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple
+
+from daifugo_sim.players.identity.texts import lines_of
 
 
 class Obstacle(NamedTuple):
@@ -56,14 +56,6 @@ def listed(obstacles: Iterable[Obstacle]) -> str:
         also = f" (also on line{'s' * (len(others) > 1)} {', '.join(map(str, others))})"
         parts.append(Obstacle(reason.removesuffix(".") + also if others else reason, file, first))
     return "\n".join(map(str, parts))
-
-
-def lines_of(file: str) -> list[str]:
-    """The text of a file, or of a notebook's cell, as it now stands."""
-    # Under a relative name, linecache may hold some other folder's file, and never let it go.
-    path = os.path.abspath(file) if os.path.isfile(file) else file
-    linecache.checkcache(path)
-    return linecache.getlines(path)
 
 
 def quote_line(file: str, line: int) -> str:

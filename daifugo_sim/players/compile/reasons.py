@@ -3,8 +3,8 @@
 import re
 
 from daifugo_sim.errors import unknown
-from daifugo_sim.players.in_force import FIELDS
-from daifugo_sim.players.view import VIEW_NAMES
+from daifugo_sim.view.rules_in_force import FIELDS
+from daifugo_sim.view.view import VIEW_NAMES
 
 CHANGES_A_GLOBAL = "it changes something that outlives the decision; use view.memory, or a copy"
 CHANGES_THE_VIEW = "the view is read-only; keep notes in view.memory"

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numba.core import cgutils, types
 
-from daifugo_sim.jit.compiling import twin_of
+from daifugo_sim.jit.compiling import lowering_of
 from daifugo_sim.players.compile import kernels
 from daifugo_sim.players.compile.sequences import scalar_type
 
@@ -41,7 +41,7 @@ def _noise() -> float:
     raise NotImplementedError
 
 
-@twin_of(_noise, lambda: types.float64())
+@lowering_of(_noise, lambda: types.float64())
 def _emit_noise(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     word, name = cgutils.intp_t, "daifugo.noise"
     state = builder.module.globals.get(name) or cgutils.add_global_variable(

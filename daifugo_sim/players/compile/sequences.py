@@ -23,7 +23,7 @@ from numba.extending import (
     typeof_impl,
 )
 
-from daifugo_sim.jit.compiling import INLINED, twin_of
+from daifugo_sim.jit.compiling import INLINED, lowering_of
 from daifugo_sim.players.compile.obstacles import NeedsPython
 from daifugo_sim.players.compile.values import as_record
 
@@ -162,7 +162,7 @@ def freeze(items: list[Any]) -> Any:
     return tuple(items)
 
 
-@twin_of(freeze, lambda items: FrozenType(items)(items))
+@lowering_of(freeze, lambda items: FrozenType(items)(items))
 def _freeze(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _cast(context, builder, signature.args[0], signature.return_type, args[0])
 
@@ -284,7 +284,7 @@ def _like(model: Any, items: Any) -> Any:
     raise NotImplementedError
 
 
-@twin_of(_like, lambda model, items: FrozenType(items)(model, items))
+@lowering_of(_like, lambda model, items: FrozenType(items)(model, items))
 def _emit_like(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     context.nrt.incref(builder, signature.args[1], args[1])
     is_array = builder.extract_value(args[0], 1)
@@ -337,7 +337,7 @@ def _grow(items: list[Any]) -> None:
     raise NotImplementedError
 
 
-@twin_of(_grow, lambda items: types.none(items))
+@lowering_of(_grow, lambda items: types.none(items))
 def _emit_grow(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     items = ListInstance(context, builder, signature.args[0], args[0])
     items.resize(builder.add(builder.add(items.size, items.size), items.size.type(_FIRST_ROOM)))
@@ -348,7 +348,7 @@ def _appending(items: Any, item: Any) -> Any:
     return types.none(items, item) if isinstance(items, types.List) else None
 
 
-@twin_of(append, _appending)
+@lowering_of(append, _appending)
 def _append(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """numba's own `append` would shrink a new list's room, and then grow it again and again."""
     items = ListInstance(context, builder, signature.args[0], args[0])
@@ -372,7 +372,7 @@ def _presenting(value: Any) -> Any:
     return None if kind == types.none else kind(kind)
 
 
-@twin_of(present, _presenting)
+@lowering_of(present, _presenting)
 def _emit_present(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     context.nrt.incref(builder, signature.return_type, args[0])
     return args[0]

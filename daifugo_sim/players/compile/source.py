@@ -7,22 +7,10 @@ import warnings
 from collections.abc import Iterator
 from types import CodeType
 
-from daifugo_sim.players.compile.obstacles import lines_of
-from daifugo_sim.players.references import codes_in
+from daifugo_sim.players.identity.references import codes_in
+from daifugo_sim.players.identity.texts import texts_of
 
 FunctionNode = ast.FunctionDef | ast.Lambda
-
-_TEXTS: dict[str, set[str]] = {}  # by the file's name
-
-RECEIVED: set[str] = set()
-"""Texts that came with pickled strategies, whose code no longer names its files."""
-
-
-def texts_of(file: str) -> set[str]:
-    """Every text that a file may have had. Today's is noted too, in case it is edited later."""
-    texts = _TEXTS.setdefault(file, set())
-    texts.add("".join(lines_of(file)))
-    return texts if any(texts) else RECEIVED
 
 
 def _essence(code: CodeType) -> tuple[object, ...]:

@@ -71,7 +71,7 @@ VALUES: dict[str, Collection[Any]] = {
     "opener": REAL_CARDS,
     "leader": ("beggar", "millionaire", "opener"),
 }
-NAMED_TABLES = {
+NAMED_RULE_SETS = {
     "standard": "",
     "tycoon": "jokers=2 no-sequences spade-three fallen-millionaire",
     "president": "jokers=0 no-sequences no-revolution stop=none equal-covers opener=3c"
@@ -123,8 +123,8 @@ def _text(value: object) -> str:
 @lru_cache(maxsize=1024)
 def _read(text: str) -> Options:
     names = text.split("+") if text else []
-    explicit = [_setting(name) for name in names if name not in NAMED_TABLES]
-    implied = [_setting(each) for name in names for each in NAMED_TABLES.get(name, "").split()]
+    explicit = [_setting(name) for name in names if name not in NAMED_RULE_SETS]
+    implied = [_setting(each) for name in names for each in NAMED_RULE_SETS.get(name, "").split()]
     chosen: dict[str, Any] = {"uecda": "uecda" in names}
     if chosen["uecda"] and (others := [name for name in names if not _suits_uecda(name)]):
         raise ValueError(f"uecda takes no other option but no-exchange, not {others[0]!r}")
@@ -142,7 +142,7 @@ def _suits_uecda(name: str) -> bool:
 def _setting(name: str) -> tuple[str, Any]:
     option, equals, text = name.partition("=")
     if option not in DEFAULTS:
-        known = ", ".join([*DEFAULTS, *NAMED_TABLES])
+        known = ", ".join([*DEFAULTS, *NAMED_RULE_SETS])
         raise ValueError(f"unknown rule {name!r}: it must be one of {known}")
     if option in RANK_OPTIONS:
         if text.lower() == "none":

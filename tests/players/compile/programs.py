@@ -8,9 +8,10 @@ import warnings
 import numpy as np
 
 import daifugo_sim as ds
-from daifugo_sim.core.state import SCRATCH, blank
-from daifugo_sim.players import chance
-from daifugo_sim.players.agreement import sample
+from daifugo_sim.core.match.memory import SCRATCH
+from daifugo_sim.jit.records import blank
+from daifugo_sim.players import rng
+from daifugo_sim.players.compile.agreement import sample
 from daifugo_sim.players.compile.obstacles import NeedsPython
 from daifugo_sim.players.player import Player
 
@@ -68,7 +69,7 @@ def outcomes(function, count=40, **values):
             scratch = blank(SCRATCH)
             scratch["stream"], scratch["decisions"] = decision.stream, 1
             try:
-                with warnings.catch_warnings(action="ignore"), chance.borrowed_generators():
+                with warnings.catch_warnings(action="ignore"), rng.borrowed_generators():
                     move = player.choose(ds.View(decision.seen, scratch), decision.moves.copy())
                 pair.append(np.append(scratch["float_memory"], [scratch["draws"], move % 9973]))
             except Exception as error:

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.players import reading
+from daifugo_sim.players.compile import snapshot
 from tests.players.compile.programs import function_of
 
 HEAD = """\
@@ -132,7 +132,7 @@ def pong(view, moves):
 
 def test_strategies_that_call_each_other_are_refused_before_the_stack_runs_out(monkeypatch):
     """An overflow could leave LLVM's lock held, and the next thread to compile would hang."""
-    monkeypatch.setattr(reading, "Reading", made := Mock(wraps=reading.Reading))
+    monkeypatch.setattr(snapshot, "Snapshot", made := Mock(wraps=snapshot.Snapshot))
     with pytest.raises(ds.InputError, match="It calls itself"):
         ds.Game(1).ask(ping)
     assert 0 < made.call_count < 12

@@ -13,8 +13,8 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim.env import vector_env
-from daifugo_sim.players import agreement, chance, reading, verdicts
-from daifugo_sim.players.compile import source
+from daifugo_sim.players import rng
+from daifugo_sim.players.compile import agreement, snapshot, verdicts
 from daifugo_sim.players.player import Player
 
 SAMPLES = sorted((Path(__file__).parents[3] / "benchmarks" / "samples").glob("*.py"))
@@ -98,7 +98,7 @@ def test_python_then_sees_the_whole_view():
 @pytest.fixture
 def unlike(monkeypatch):
     """Makes a difference that the compiler cannot know of: our `suits` is wrong in Python."""
-    return lambda: monkeypatch.setattr("daifugo_sim.players.helpers._suits", lambda move: 1)
+    return lambda: monkeypatch.setattr("daifugo_sim.helpers.cards._suits", lambda move: 1)
 
 
 def test_a_difference_that_nobody_knew_of_is_caught(unlike, notices):
@@ -159,7 +159,7 @@ def test_it_spares_what_other_threads_print(capsys):
 
 def test_it_does_not_wait_for_another_threads_run():
     found = []
-    with chance.borrowed_generators():
+    with rng.borrowed_generators():
         assert ends_in_a_thread(lambda: found.append(is_compiled(lambda view, moves: moves[-1])))
     assert found == [True]
 
@@ -190,7 +190,7 @@ def test_it_is_bounded_by_work(monkeypatch):
     assert is_compiled(endless)
     assert 5 < len(calls) < 30
     calls.clear()
-    assert agreement.compare(reading.Reading(ds.strategy(costly)), ds.Rules()).difference is None
+    assert agreement.compare(snapshot.Snapshot(ds.strategy(costly)), ds.Rules()).difference is None
     assert (calls, sys.gettrace()) == ([], None)
 
 
@@ -288,5 +288,5 @@ def test_the_source_travels_with_a_pickle(tmp_path, monkeypatch):
     (file := tmp_path / "far.py").write_text("import daifugo_sim as ds\n" + LOWEST.format("-2 * "))
     content = pickle.dumps(ds.get_strategy(f"{file}:f"))
     file.unlink()
-    monkeypatch.setattr(source, "_TEXTS", {})  # as on another machine
+    monkeypatch.setattr("daifugo_sim.players.identity.texts._TEXTS", {})  # as on another machine
     assert is_compiled(pickle.loads(content))

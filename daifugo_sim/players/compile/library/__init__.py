@@ -17,9 +17,8 @@ from typing import Any
 import numpy as np
 
 from daifugo_sim.jit.compiling import JITABLE
-from daifugo_sim.players.chance import is_shared_generator
 from daifugo_sim.players.compile import kernels
-from daifugo_sim.players.compile.library import arrays, chance, dicts, functions, sets
+from daifugo_sim.players.compile.library import arrays, dicts, functions, rng, sets
 from daifugo_sim.players.compile.library import numbers as numbers
 from daifugo_sim.players.compile.library.arrays import product_of as product_of
 from daifugo_sim.players.compile.library.functions import replace as replace
@@ -33,6 +32,7 @@ from daifugo_sim.players.compile.library.registry import ASKED_NOW, STAND_INS, T
 from daifugo_sim.players.compile.library.registry import METHODS as METHODS
 from daifugo_sim.players.compile.library.registry import Native as Native
 from daifugo_sim.players.compile.values import Display, Symbolic, class_of, is_known
+from daifugo_sim.players.rng import is_shared_generator
 
 _PURE = {int, float, str, abs, round, range, ord, chr, np.dtype, np.iinfo, np.finfo}
 _GETTERS = {operator.itemgetter: operator.getitem, operator.attrgetter: getattr}
@@ -68,8 +68,8 @@ def stand_in(function: Any) -> Any:
     if isinstance(function, enum.EnumMeta):
         return functools.partial(functions.member_of, function)
     owner = getattr(function, "__self__", None)
-    if is_shared_generator(owner) and function not in chance.DRAW_ALIKE:
-        return chance.draw_otherwise
+    if is_shared_generator(owner) and function not in rng.DRAW_ALIKE:
+        return rng.draw_otherwise
     if isinstance(owner, np.ufunc) and function.__name__ == "outer":
         return functools.partial(arrays.outer, owner)
     is_numpys = isinstance(function, np.ufunc) or getattr(function, "__module__", None) == "numpy"

@@ -26,7 +26,7 @@ from daifugo_sim.players.compile.values import (
     is_data,
     is_known,
 )
-from daifugo_sim.players.ownership import is_own
+from daifugo_sim.players.identity.ownership import is_own
 
 _MISSING = object()
 _READ_NOW = (*SCALARS, tuple, list, FunctionType, np.ufunc, np.iinfo, np.finfo, argparse.Namespace)

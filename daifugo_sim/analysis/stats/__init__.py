@@ -1,0 +1,1 @@
+"""The statistics behind the answers. docs/statistics.md has the methods."""

@@ -1,0 +1,164 @@
+"""Counting cards: which plays can still be beaten, and what that makes of a hand.
+
+Cards here are a word for each suit, with a bit for each rank, so that a turn's moves can be taken
+together in lanes. They are *faced*: mirrored in a revolution, so that a higher bit is stronger.
+"""
+
+from typing import NamedTuple
+
+from daifugo_sim.bots import api as ds
+from daifugo_sim.bots.effects import REAL
+from daifugo_sim.core.plays import EVERY_RANK, Suits, any_suit, by_suit, multiples
+from daifugo_sim.jit.bits import highest_index, popcount, where
+from daifugo_sim.jit.compiling import jitable
+
+JACK, EIGHT = (ds.parse_move(card) for card in ("Jc", "8c"))
+
+_NINES, _BELOW_NINE, _LOWER_HALVES, _LOWER_ENDS = (
+    15 * ds.parse_cards(clubs)  # a club stands for all of its rank
+    for clubs in ("9c", "3c 4c 5c 6c 7c 8c", "3c 4c 5c Tc Jc Qc", "3c 6c Tc Kc")
+)
+
+
+class Threats(NamedTuple):
+    """What the rivals may hold, in one order. From `stops` on, each is a set of ranks."""
+
+    inverted: bool
+    unseen: Suits
+    jokers: int
+    share: int  # of the levels for each unseen card, in 256ths
+    stops: int
+    jacks: int  # if they turn the order
+    top_singles: int  # no real card beats these
+    top_pairs: int
+    sure_singles: int  # nor does a joker
+    sure_pairs: int
+    sure_triples: int
+
+
+class Shape(NamedTuple):
+    """A hand, as the plays that would empty it."""
+
+    real: Suits
+    loose: Suits  # the cards that are in no run worth keeping
+    runs: int  # how many of those there are
+    weak: int  # the ranks of loose cards that real cards can beat
+    sure: int  # and of those that will keep the lead
+
+
+@jitable
+def facing(cards: int, inverted: bool) -> Suits:
+    """The real cards of a bitboard or a move."""
+    real = cards & REAL
+    if inverted:  # the six ranks beside the nine swap, then their halves, then the halves' ends
+        real = (real & _BELOW_NINE) << 28 | real & _NINES | real >> 28
+        real = (real & _LOWER_HALVES) << 12 | real & _NINES | real >> 12 & _LOWER_HALVES
+        ends = _LOWER_ENDS
+        real = (real & ends) << 8 | real & ~(ends | ends << 8) | real >> 8 & ends
+    return by_suit(real)
+
+
+@jitable
+def jokers_in(cards: int) -> int:
+    """How many jokers a bitboard or a move holds."""
+    return ds.size(cards & ~REAL)
+
+
+@jitable
+def count_in(cards: Suits, ranks: int) -> int:
+    """How many of some cards have these ranks."""
+    black = popcount(cards[0] & ranks) + popcount(cards[3] & ranks)
+    return black + popcount(cards[1] & ranks) + popcount(cards[2] & ranks)
+
+
+@jitable
+def held(cards: Suits, least: int) -> int:
+    """The ranks that have one card or more, and at least so many."""
+    once, twice, thrice, whole = multiples(cards)
+    return where(
+        least < 3, where(least < 2, once, twice), where(least < 4, thrice, whole * (least < 5))
+    )
+
+
+@jitable
+def above(rank: int) -> int:
+    """The ranks above one, or none above none."""
+    return -(rank << 1) & EVERY_RANK
+
+
+@jitable
+def _unbeaten(view: ds.View, ranks: int) -> int:
+    return EVERY_RANK & -1 << highest_index(ranks << view.rules.equal_covers)
+
+
+@jitable
+def threats_in(view: ds.View, hidden: int, inverted: bool, longest: int) -> Threats:
+    """The threats of some `hidden` cards, of which no rival holds more than `longest`."""
+    unseen, jokers = facing(hidden, inverted), jokers_in(hidden)
+    jacks = view.rules.jack_back << ds.strength(JACK, inverted)
+    top_singles = _unbeaten(view, held(unseen, 1)) & ~jacks
+    pairs = where(jokers > 1, 0, _unbeaten(view, held(unseen, 2 - jokers)) & ~jacks)
+    triples = _unbeaten(view, held(unseen, 3 - jokers)) & ~jacks
+    return Threats(
+        inverted,
+        unseen,
+        jokers,
+        6 * 256 // (ds.size(hidden) + 1),
+        any_suit(facing(ds.stop_cards(view), inverted)),
+        jacks,
+        top_singles,
+        top_pairs=_unbeaten(view, held(unseen, 2)) & ~jacks,
+        sure_singles=where(jokers, 0, top_singles),
+        sure_pairs=where(longest < 2, EVERY_RANK, pairs),
+        sure_triples=where(longest < 3, EVERY_RANK, triples),
+    )
+
+
+@jitable
+def level_of(threats: Threats, covers: int) -> int:
+    """So many unseen cards, as a level."""
+    return where(covers < 4, covers, 4 + (covers * threats.share >> 8))
+
+
+@jitable
+def level_at(threats: Threats, rank: int) -> int:
+    """The level of a rank, which is given as its bit."""
+    return level_of(threats, count_in(threats.unseen, above(rank)))
+
+
+@jitable
+def runs_in(suit: int) -> int:
+    """The lowest card of each run of three."""
+    return suit & suit >> 1 & suit >> 2
+
+
+@jitable
+def near_runs_in(suit: int) -> int:
+    """Where a run starts that has at least two of its three cards."""
+    return suit & (suit >> 1 | suit >> 2) | suit >> 1 & suit >> 2
+
+
+@jitable
+def _less_runs(suit: int, places: int) -> int:
+    starts = runs_in(suit) & places
+    return suit & ~(starts | starts << 1 | starts << 2)
+
+
+@jitable
+def shape_of(view: ds.View, real: Suits, threats: Threats) -> Shape:
+    """A run is worth keeping if two of three cards in it would otherwise be singles."""
+    places = where(view.rules.no_sequences, 0, near_runs_in(held(real, 1) ^ held(real, 2)))
+    a, b, c, d = real
+    loose = (
+        _less_runs(a, places),
+        _less_runs(b, places),
+        _less_runs(c, places),
+        _less_runs(d, places),
+    )
+    starts = (runs_in(a) | runs_in(b) | runs_in(c) | runs_in(d)) & places
+    ranks, pairs, triples, fours = multiples(loose)
+    sure = ranks & (threats.sure_singles | threats.stops)
+    sure |= pairs & threats.sure_pairs | triples & threats.sure_triples
+    strong = sure | threats.top_singles | pairs & threats.top_pairs
+    sure &= ~where(view.rules.no_revolution, 0, fours)  # that would turn the order
+    return Shape(real, loose, popcount(starts & ~(starts << 1)), ranks & ~strong, sure)

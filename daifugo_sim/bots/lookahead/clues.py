@@ -1,0 +1,98 @@
+"""What the rivals' turns suggest about the cards that they still hold."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.cards import REAL, ranks_holding, union
+from daifugo_sim.core.effects import effects_of
+from daifugo_sim.core.legality import beyond
+from daifugo_sim.core.match.dealing import NO_TITLES, smallest_trade
+from daifugo_sim.core.moves import PASS, cards, is_group, size
+from daifugo_sim.core.plays import play_of
+from daifugo_sim.core.seats import of_seat
+from daifugo_sim.core.table import read_table
+from daifugo_sim.jit.bits import where
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.records import Record
+
+(
+    PASSED_ONCE,  # the seat passed on a weaker single card
+    PASSED_TWICE,
+    PASSED_LATE,  # and held at most four cards then
+    PASSED_GROUP,  # it passed on a weaker group
+    SKIPPED,  # it covered a weaker single card with a stronger one than this
+    NOT_LED,  # it led something stronger
+    SAME_RANK,  # it has played this rank, below the ace
+    SAME_HIGH_RANK,
+    GIVEN,  # a weak card, and the seat was given some back in the exchange
+    GIVEN_AWAY,
+    CLUES,
+) = range(11)
+
+TILTS = np.array([0.85, 0.80, 1.09, 0.81, 0.92, 0.89, 0.16, 0.36, 1.23, 0.82])
+"""What each multiplies a card's odds by, as measured in the self-play of release aca86c0."""
+
+_WEAK, _HIGH = (1 << 4 * 5) - 1, REAL & -1 << 4 * 11
+
+
+@jitable
+def tribute_to(seen: Record, seat: int) -> int:
+    """How many cards a seat took as tribute in this hand, or less than 0 if it paid them (M3)."""
+    title, players = of_seat(seen.last_titles, seat), seen.rules.players
+    count = 2 - min(title, players - 1 - title)
+    if seen.last_titles == NO_TITLES or seen.rules.no_exchange or count < smallest_trade(players):
+        return 0
+    return where(title < 2, count, -count)
+
+
+@jitable
+def played_by_seat(seen: Record) -> NDArray[np.int64]:
+    """The cards that each seat has played in this hand."""
+    played = np.zeros(seen.rules.players, np.int64)
+    for turn in range(read_table(seen.table).turn):
+        seat = seen.turns[turn, 0]
+        played[seat] = union(int(played[seat]), cards(seen.turns[turn, 1]))
+    return played
+
+
+@jitable
+def read_clues(seen: Record, played: NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each seat and clue, the cards that it bears on.
+
+    Clues only tilt the odds, so this reading of the turns is rough: it ignores jack-back, locks
+    and lost turns.
+    """
+    clues, table = np.zeros((len(played), CLUES), np.int64), read_table(seen.table)
+    left, inverted = np.zeros(len(played), np.int64), table.revolution ^ table.revolutions & 1
+    for seat in range(len(played)):
+        left[seat] = seen.counts[seat] + size(played[seat])
+        ranks = 15 * ranks_holding(played[seat] & REAL, 1)
+        clues[seat, SAME_RANK], clues[seat, SAME_HIGH_RANK] = ranks & ~_HIGH, ranks & _HIGH
+        tribute = tribute_to(seen, seat)
+        if tribute:
+            clues[seat, GIVEN if tribute < 0 else GIVEN_AWAY] = _WEAK
+
+    top = passed = 0  # the seats that have made the top play, or passed on it
+    for turn in range(table.turn):
+        seat, move = seen.turns[turn, 0], int(seen.turns[turn, 1])
+        top, mine = where(passed >> seat & 1, PASS, top), clues[seat]
+        covers, weaker = (
+            beyond(top, 0, inverted) >> 4 & REAL,
+            beyond(move, 0, 1 - inverted) >> 4 & REAL,
+        )
+        if move == PASS and size(top) == 1:
+            mine[PASSED_TWICE] |= mine[PASSED_ONCE] & covers
+            mine[PASSED_ONCE] |= covers
+            mine[PASSED_LATE] |= where(left[seat] <= 4, covers, 0)
+        elif move == PASS:
+            mine[PASSED_GROUP] |= where(is_group(top), covers, 0)
+        elif top == PASS:
+            mine[NOT_LED] |= weaker
+        elif size(top) == 1:
+            mine[SKIPPED] |= covers & weaker
+        passed = where(move, 0, passed) | 1 << seat
+        effects = effects_of(play_of(move), PASS, False, 0, seen.rules)
+        top = where(effects.stops, PASS, where(move, move, top))
+        left[seat] -= size(move)
+        inverted ^= effects.is_revolution
+    return clues

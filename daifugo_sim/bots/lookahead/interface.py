@@ -1,0 +1,155 @@
+"""What a searching strategy needs. All of it works in compiled code and outside it."""
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from daifugo_sim.bots.evaluator.weights import table_for
+from daifugo_sim.bots.lookahead import endgame, likelihood, playout, sampling
+from daifugo_sim.bots.lookahead.sampling import Worlds
+from daifugo_sim.core.cards import normalised, subtract
+from daifugo_sim.core.legality import Fault, fault
+from daifugo_sim.core.masks import points_for
+from daifugo_sim.core.match.transitions import is_gift
+from daifugo_sim.core.movegen import Moves
+from daifugo_sim.core.moves import Move
+from daifugo_sim.core.seats import seat_bit
+from daifugo_sim.core.table import in_play, stack_size
+from daifugo_sim.errors import Count
+from daifugo_sim.helpers.arguments import public
+from daifugo_sim.jit.accumulator import Shorts
+from daifugo_sim.jit.background import compile_in_background
+from daifugo_sim.jit.bits import lowest_index, popcount
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.weight_registry import WEIGHT_MATRIX
+from daifugo_sim.view.calls import as_moves, separate_view_kernel
+from daifugo_sim.view.view import View, next_fraction, seen_by, table_of, widest
+
+Points = NDArray[np.int64]
+
+_WORLDS = types.int64[:, ::1]
+
+
+@jitable
+def _check_move(view: View, move: Move) -> None:
+    seen, table = seen_by(view), table_of(view)
+    if seen.seat != table.seat or not in_play(table):
+        raise ValueError("looking ahead needs the view of a seat whose turn it is to play")
+    is_play = not seen.to_give and fault(view.hand, table, seen.rules, move) == Fault.NONE
+    if not (is_play or (seen.to_give and is_gift(move, seen.to_give, view.hand))):
+        raise ValueError("looking ahead needs legal moves")
+
+
+@jitable
+def _check_world(view: View, world: NDArray[np.int64]) -> None:
+    seen, spare = seen_by(view), view.unseen
+    for seat in range(len(world)):
+        hand = normalised(int(world[seat]))
+        allowed = view.hand if seat == view.seat else spare
+        if hand & ~allowed or popcount(hand) != seen.counts[seat]:
+            raise ValueError("a world must give each rival as many unseen cards as it holds")
+        spare = spare if seat == view.seat else subtract(spare, hand)
+
+
+@separate_view_kernel(_WORLDS)
+def _sample(view: View, worlds: Worlds) -> int:
+    for deal in np.zeros(1, sampling.DEAL):  # a bare record would not keep its array alive
+        sampling.sample(deal, seen_by(view), next_fraction(view), worlds)
+    return 0
+
+
+@separate_view_kernel(
+    _WORLDS, types.int64[::1], WEIGHT_MATRIX, types.boolean, types.int64[:, :, ::1]
+)
+def _play_out(
+    view: View, worlds: Worlds, moves: Moves, weights: Shorts, is_brief: bool, points: Points
+) -> int:
+    for move in moves:
+        _check_move(view, int(move))
+    for world in worlds:
+        _check_world(view, world)
+    for work in np.empty(1, playout.WORKSPACE):
+        playout.play_out(work, seen_by(view), worlds, moves, weights, is_brief, points)
+    return 0
+
+
+@separate_view_kernel(_WORLDS, WEIGHT_MATRIX, types.float64[::1])
+def _weigh(view: View, worlds: Worlds, weights: Shorts, chances: NDArray[np.float64]) -> int:
+    for work in np.empty(1, playout.WORKSPACE):
+        likelihood.weigh(work, seen_by(view), worlds, weights, chances)
+    return 0
+
+
+@separate_view_kernel(types.int64, types.int64)
+def _solve(view: View, move: Move, nodes: int) -> int:
+    _check_move(view, move)
+    table, seen = table_of(view), seen_by(view)
+    rival = lowest_index(table.alive ^ seat_bit(view.seat))
+    if popcount(table.alive) != 2 or seen.counts[rival] != popcount(view.unseen):
+        return -1
+    result = endgame.ends_ahead(view.hand, view.unseen, table, seen.rules, move, nodes)
+    points = points_for(stack_size(table.risen) + 1 - result, seen.rules)
+    return -1 if result == endgame.UNKNOWN else points
+
+
+def get_ready() -> None:
+    """Compile what guesses and plays out, on two cores, and where Ctrl-C can stop it."""
+    compile_in_background([_weigh, _sample])
+    for unit in (_play_out, _sample, _weigh):
+        unit.ready()
+
+
+@public
+def sample_worlds(view: View, count: Count) -> Worlds:
+    """`count` guesses at everyone's cards, each a row with a bitboard for each seat.
+
+    They keep to all that the view shows, and lean the way that the rivals' turns suggest. They
+    are independent, and come from the strategy's own random stream.
+    """
+    if count < 0:
+        raise ValueError("sample_worlds needs a count of 0 or more")
+    worlds = np.zeros((int(count), view.rules.players), np.int64)
+    _sample(widest(view), worlds)
+    return worlds
+
+
+@public
+def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
+    """The points that each move leads to, in an array by world, move and seat.
+
+    After the move, or the gift, `expert` plays every seat.
+    """
+    rows = np.asarray(worlds).astype(np.int64)
+    if rows.ndim != 2 or rows.shape[-1] != view.rules.players:
+        raise ValueError("each row of worlds must have a bitboard for each seat")
+    tried = as_moves(moves)
+    points = np.empty((len(rows), len(tried), rows.shape[-1]), np.int64)
+    weights = table_for(view, 0)
+    _play_out(widest(view), np.ascontiguousarray(rows), tried, weights, False, points)
+    return points
+
+
+@jitable
+def brief_playouts(view: View, worlds: Worlds, moves: Moves, weights: Shorts) -> Points:
+    """The same with any weights, and only until this seat is out. Others may be `STILL_IN`."""
+    points = np.empty((len(worlds), len(moves), worlds.shape[1]), np.int64)
+    _play_out(widest(view), worlds, moves, weights, True, points)
+    return points
+
+
+@jitable
+def likelihoods(view: View, worlds: Worlds, weights: Shorts) -> NDArray[np.float64]:
+    """For each world, the chance that the rivals would have played as they have."""
+    chances = np.empty(len(worlds))
+    _weigh(widest(view), worlds, weights, chances)
+    return chances
+
+
+@public
+def solve(view: View, move: Move, nodes: Count) -> int:
+    """The points that a move leads to under perfect play, or -1 if that cannot be told.
+
+    It can be told when one rival is left, who holds all the unseen cards, and `nodes` positions
+    are enough.
+    """
+    return int(_solve(widest(view), int(move), int(nodes)))

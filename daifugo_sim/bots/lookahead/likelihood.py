@@ -1,0 +1,80 @@
+"""How well a guess at the rivals' cards explains their turns, if they play like the evaluator."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.bots.evaluator.evaluation import evaluate, to_odds
+from daifugo_sim.bots.lookahead.clues import played_by_seat
+from daifugo_sim.bots.lookahead.playout import enter
+from daifugo_sim.bots.lookahead.sampling import Worlds
+from daifugo_sim.core.cards import REAL, subtract, union
+from daifugo_sim.core.masks import deck_of
+from daifugo_sim.core.match.transitions import list_choices, show
+from daifugo_sim.core.moves import DECLARED_SHIFT, cards, size
+from daifugo_sim.core.table import opening, read_table, step, write_table
+from daifugo_sim.jit.accumulator import Shorts
+from daifugo_sim.jit.bits import lowest_index
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.records import Record
+from daifugo_sim.view.view import view_in
+
+_NOISE, _WHIM = 7.0, 0.35  # rivals are not the evaluator: it is blurred, and some moves are random
+_ALL_BUT_SUITS = (1 << DECLARED_SHIFT) - 1 & ~REAL
+
+
+@jitable
+def _chance_of(work: Record, seat: int, move: int, weights: Shorts) -> float:
+    """That the seat in turn makes this move, in any suits."""
+    match, evaluation = work.match, work.evaluation
+    moves = work.moves[: list_choices(match, match.seen.rules, work.moves)]
+    if len(moves) == 1:
+        return 1.0
+    show(match, seat, match.seen.rules)
+    count, chance = (
+        evaluate(view_in(match.seen, match.scratch[0]), moves, 0, weights, evaluation),
+        0.0,
+    )
+    to_odds(evaluation, count, _NOISE)
+    for index in range(count):
+        other = evaluation.moves[index]
+        chance += evaluation.logits[index] * (
+            (size(other) == size(move)) & ((other ^ move) & _ALL_BUT_SUITS == 0)
+        )
+    return _WHIM / len(moves) + (1 - _WHIM) * chance
+
+
+@jitable
+def weigh(
+    work: Record, seen: Record, worlds: Worlds, weights: Shorts, chances: NDArray[np.float64]
+) -> None:
+    """Fill in each world's chance of the turns so far. It is 1 for all if the hand began midway."""
+    enter(work, seen)
+    match, now, players = work.match, read_table(seen.table), seen.rules.players
+    played, chances[:] = played_by_seat(seen), 1
+    missing = size(deck_of(seen.rules)) - size(seen.hand) - size(seen.unseen)
+    for each in played:
+        missing -= size(each)
+    for world in range(len(worlds) if now.turn and not missing else 0):
+        unheld = seen.unseen
+        for seat in range(players):
+            match.hands[seat] = union(int(worlds[world, seat]), int(played[seat]))
+            unheld = unheld if seat == seen.seat else subtract(unheld, int(worlds[world, seat]))
+        if now.defender & ~now.alive:  # H4: those are a fallen Millionaire's
+            fallen = lowest_index(now.defender)
+            match.hands[fallen] = union(int(match.hands[fallen]), unheld)
+        table = opening(seen.turns[0, 0], now.defender, players)
+        for turn in range(now.turn):
+            seat, move = seen.turns[turn, 0], int(seen.turns[turn, 1])
+            if seat != table.seat:
+                break
+            hand = int(match.hands[seat])
+            if seat != seen.seat and seen.counts[seat]:
+                write_table(match.seen.table, table)
+                chances[world] *= _chance_of(work, seat, move, weights)
+            table, match.hands[seat] = (
+                step(table, hand, move, seen.rules).table,
+                subtract(hand, cards(move)),
+            )
+        if table[:] != now[:]:
+            chances[:] = 1
+            return

@@ -1,0 +1,83 @@
+"""Playing a hand out from guessed cards, with the evaluator in every seat."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.bots.evaluator.evaluation import EVALUATION, best_gift, best_of, evaluate
+from daifugo_sim.bots.lookahead.sampling import Worlds
+from daifugo_sim.core.masks import points_for
+from daifugo_sim.core.match.memory import MATCH
+from daifugo_sim.core.match.transitions import apply, list_choices, show
+from daifugo_sim.core.movegen import Moves
+from daifugo_sim.core.moves import MAX_MOVES
+from daifugo_sim.core.seats import of_seat, seat_bit
+from daifugo_sim.core.table import in_play, read_table, titles_at, write_table
+from daifugo_sim.jit.accumulator import Shorts
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.records import Record, record_type
+from daifugo_sim.view.view import view_in
+
+STILL_IN = -1
+
+WORKSPACE = record_type(match=MATCH, evaluation=EVALUATION, moves=(np.int64, MAX_MOVES))
+"""A match of make-believe. Nothing of the true one gets into it but what one seat has seen."""
+
+
+@jitable
+def enter(work: Record, seen: Record) -> None:
+    """Start from what a seat has seen."""
+    match = work.match
+    match.seen, match.lots = seen, 0
+    match.hands[:], match.gave[:], match.received[:] = 0, 0, 0
+
+
+@jitable
+def _choice(work: Record, weights: Shorts) -> int:
+    match = work.match
+    moves = work.moves[: list_choices(match, match.seen.rules, work.moves)]
+    if len(moves) == 1:
+        return int(moves[0])
+    show(match, read_table(match.seen.table).seat, match.seen.rules)
+    view = view_in(match.seen, match.scratch[0])
+    if match.seen.to_give:
+        return best_gift(view, moves, weights, work.evaluation)
+    count = evaluate(view, moves, 0, weights, work.evaluation)
+    return int(work.evaluation.moves[best_of(work.evaluation, count)])
+
+
+@jitable
+def play_out(
+    work: Record,
+    seen: Record,
+    worlds: Worlds,
+    moves: Moves,
+    weights: Shorts,
+    is_brief: bool,
+    points: NDArray[np.int64],
+) -> None:
+    """Fill in each seat's points, for each world and each of these legal moves.
+
+    A brief playout ends when the seat that has `seen` is out, and may leave others `STILL_IN`.
+    """
+    enter(work, seen)
+    match, players = work.match, seen.rules.players
+    watched = seat_bit(seen.seat) if is_brief else -1
+    for world in range(len(worlds)):
+        match.deals = world  # U17: each world has its own lots
+        for index in range(len(moves)):
+            match.seen.to_give, move = seen.to_give, int(moves[index])
+            write_table(match.seen.table, read_table(seen.table))
+            for seat in range(players):
+                match.hands[seat], match.seen.points[seat] = worlds[world, seat], seen.points[seat]
+            while True:
+                apply(match, move)
+                table = read_table(match.seen.table)
+                if not (in_play(table) and table.alive & watched):
+                    break
+                move = _choice(work, weights)
+            titles = titles_at(table, players, 7) if in_play(table) else match.titles
+            for seat in range(players):
+                title = of_seat(titles, seat)
+                points[world, index, seat] = (
+                    STILL_IN if title == 7 else points_for(title, seen.rules)
+                )

@@ -1,0 +1,25 @@
+"""Tables drawn at random, for weights that are to play at any."""
+
+import random
+from typing import Any
+
+from daifugo_sim.core.rules import HOUSE_RULES, NAMED_RULE_SETS, OPTIONS, Rules, spelt
+from daifugo_sim.notation.rules import changed
+
+_RANKS = {"stop": ["none", "4", "T", "28"], "reverse": ["9", "Q"], "skip": ["5", "K"]}
+
+
+def drawn_table(chance: random.Random) -> Rules:
+    """A named table, or the standard one with some house rules, and then a few other changes."""
+    house = [name for name in HOUSE_RULES if chance.random() < 0.5]
+    names = [*chance.choice([house, house, house, *([name] for name in NAMED_RULE_SETS)])]
+    names.append(f"players={chance.choice([3, 4, 4, 4, 4, 5, 5, 6])}")
+    share = chance.choice([0, 0.1, 0.3])
+    for name, option in OPTIONS.items():
+        values: Any = _RANKS.get(name, option.values.to_try)
+        if values and name not in ("players", "uecda") and chance.random() < share:
+            names.append(spelt(name, chance.choice(values)))
+    rules = Rules()
+    for name in names:
+        rules = changed(rules, [name])
+    return rules

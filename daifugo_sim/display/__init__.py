@@ -1,0 +1,1 @@
+"""Answers for people to read: as text, as plots, and in notebooks."""

@@ -1,0 +1,146 @@
+"""The numbering of each table's actions: 0 is the pass, and then every play of its deck.
+
+The plays that the standard table has too come first, and those that only `uecda` has last. Within
+each part, the order is that of `moves`. Saved policies depend on it.
+"""
+
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.cards import Cards, subtract
+from daifugo_sim.core.masks import NOWHERE, Masks, deck_of, masks_of
+from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
+from daifugo_sim.core.moves import PASS, Move
+from daifugo_sim.core.rules import Rules
+from daifugo_sim.core.table import opening, read_table
+from daifugo_sim.errors import InputError, whole_number
+from daifugo_sim.jit.bits import where
+from daifugo_sim.jit.compiling import compiled_as, jitable
+from daifugo_sim.jit.records import Record
+from daifugo_sim.notation.cards import format_move, parse_move
+from daifugo_sim.notation.rules import rules_from
+from daifugo_sim.view.view import View, seen_by
+
+_SLOTS, _NONE = 32_749, -1  # a prime, and roomy enough that most searches take one look
+_UECDA = 24  # the numbering after all that the other options make
+
+
+@jitable
+def numbering_of(rules: Masks) -> int:
+    """Which numbering a table has. Only the options that add or remove plays bear on it."""
+    sequences = where(rules.longest_sequence, rules.sequence_jokers, NOWHERE + 1)
+    return where(
+        rules.declares, _UECDA, 8 * rules.jokers + 2 * sequences + (rules.largest_group > 4)
+    )
+
+
+def _every_move(rules: Masks) -> Moves:
+    plays = np.empty(_SLOTS, np.int64)
+    count = list_moves(deck_of(rules), opening(0, 0, rules.players), rules, plays)
+    return np.append(PASS, plays[rules.open_table : count])
+
+
+def _numberings() -> tuple[Moves, NDArray[np.int16]]:
+    """The moves of all tables, and for each numbering a row of their actions."""
+    choices = product(
+        ("jokers=0", "jokers=1", "jokers=2"),
+        ("sequence-jokers=any", "sequence-jokers=inner", "sequence-jokers=none", "no-sequences"),
+        ("big-groups=off", "big-groups"),
+    )
+    tables = [masks_of(rules_from(names)) for names in (*choices, "uecda")]
+    own = {numbering_of(rules): _every_move(rules) for rules in tables}
+    moves = own[_STANDARD]
+    for more in (max(own.values(), key=len), own[_UECDA]):
+        moves = np.append(moves, more[~np.isin(more, moves)])
+    has = np.array([np.isin(moves, own[numbering]) for numbering in range(len(own))])
+    return moves, np.where(has, has.cumsum(axis=1) - 1, _NONE).astype(np.int16)
+
+
+def _hash_table(moves: Moves) -> NDArray[np.int16]:
+    """Each move's index, in the first free slot from its remainder."""
+    table = [_NONE] * _SLOTS
+    for index, move in enumerate(moves.tolist()):
+        slot = move % _SLOTS
+        while table[slot] != _NONE:
+            slot = (slot + 1) % _SLOTS
+        table[slot] = index
+    return np.array(table, np.int16)
+
+
+_STANDARD = numbering_of(masks_of(Rules()))
+_MOVES, _NUMBERS = _numberings()
+_INDICES = _hash_table(_MOVES)
+
+
+def moves_in(numbering: int) -> Moves:
+    """The move of each action."""
+    moves: Moves = _MOVES[_NUMBERS[numbering] != _NONE]
+    moves.flags.writeable = False
+    return moves
+
+
+ACTIONS = moves_in(_STANDARD)
+"""The move of each action at the standard table."""
+
+
+@jitable
+def action_in(numbering: int, move: Move) -> int:
+    """The reverse of `moves_in`."""
+    slot = move % _SLOTS
+    while _INDICES[slot] != _NONE and _MOVES[_INDICES[slot]] != move:
+        slot = (slot + 1) % _SLOTS
+    if _INDICES[slot] == _NONE:
+        raise InputError("Only a play or the pass has an action. A gift goes a card at a time.")
+    action = _NUMBERS[numbering, _INDICES[slot]]
+    if action == _NONE:
+        raise InputError(
+            "That play has no action at this table. action_of(move, view) and Spaces(rules) "
+            "number those of other tables."
+        )
+    return int(np.int64(action))  # numba's int() alone would keep it narrow
+
+
+def _action_of(move: Move, view: View | None = None) -> int:
+    if view is None:
+        return action_in(_STANDARD, move)
+    return action_in(numbering_of(seen_by(view).rules), move)
+
+
+@compiled_as(_action_of)
+def action_of(move: Move, view: View | None = None) -> int:
+    """A move's number at a view's table, or else the standard one. Compiled code can call it."""
+    if not isinstance(view, View | None):
+        raise TypeError(f"{view!r} is no view. With rules, use Spaces(rules).action_of(move).")
+    return _action_of(move, view)
+
+
+def move_of(action: int, moves: Moves) -> Move:
+    """The move of a user's action, among those of a table."""
+    return int(moves[whole_number("action", action, 0, len(moves) - 1)])
+
+
+def format_action(action: int) -> str:
+    """An action of the standard table as card text."""
+    return format_move(move_of(action, ACTIONS))
+
+
+def parse_action(text: str) -> int:
+    """The action that some card text names at the standard table."""
+    return action_of(parse_move(text))
+
+
+@jitable
+def list_actions(match: Record, offer: Record, chosen: Cards, out: NDArray[np.int16]) -> int:
+    """Write the actions for the moves just offered, and say how many.
+
+    A gift is made a card at a time, each named as a single. `chosen` is its first card, if any.
+    """
+    if match.seen.to_give:
+        hand = match.hands[read_table(match.seen.table).seat]
+        offer.count = list_gifts(subtract(hand, chosen), 1, offer.moves)
+    numbering = numbering_of(match.seen.rules)
+    for index in range(offer.count):
+        out[index] = action_in(numbering, offer.moves[index])
+    return int(offer.count)

@@ -1,0 +1,113 @@
+"""Starting programs, and seeing that none outlives us."""
+
+import contextlib
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+
+from daifugo_sim.external import reaper
+from daifugo_sim.external.link import LinkError
+
+_KEPT_BYTES = 2000
+
+
+class Process:
+    """A running program, in a session of its own, and the end of its error output."""
+
+    def __init__(self, words: Sequence[str], folder: str) -> None:
+        self.popen = subprocess.Popen(
+            words,
+            bufsize=0,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+        self._errors = b""
+        self._reader = threading.Thread(target=self._read, name="daifugo-stderr", daemon=True)
+        self._reader.start()
+
+    def _read(self) -> None:
+        assert self.popen.stderr is not None
+        with self.popen.stderr as stream:
+            while piece := stream.read(1 << 16):
+                self._errors = (self._errors + piece)[-_KEPT_BYTES:]
+
+    def last_lines(self, count: int) -> list[str]:
+        """The end of its error output so far."""
+        return self._errors.decode(errors="replace").splitlines()[-count:]
+
+    def wait(self, seconds: float) -> None:
+        """Give it some time to end by itself."""
+        self._reader.join(seconds)
+        if not self._reader.is_alive():  # its output closes a moment before it has a status
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self.popen.wait(seconds)
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether it has ended, and left nothing behind that shares its output."""
+        return self.popen.poll() is not None and not self._reader.is_alive()
+
+    @property
+    def ending(self) -> str:
+        """How it ended, if it has."""
+        if (status := self.popen.poll()) is None:
+            return ""
+        if status >= 0:
+            return f"It exited with status {status}."
+        return f"It was ended by signal {-status} ({signal.strsignal(-status)})."
+
+    def kill(self) -> None:
+        """End it, and whatever it has started."""
+        reaper.kill(self.popen.pid)
+        self.popen.wait()
+
+
+class Supervisor:
+    """The running programs. Any thread may start one, until it is closed."""
+
+    def __init__(self) -> None:
+        self._lock, self._running = threading.Lock(), set[Process]()
+        self._reaper = subprocess.Popen(
+            [sys.executable, "-I", "-S", reaper.__file__],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            start_new_session=True,  # out of reach of the signals that end us
+        )
+        assert self._reaper.stdin is not None
+        self._news = self._reaper.stdin
+
+    @contextlib.contextmanager
+    def running(self, words: Sequence[str], folder: str) -> Iterator[Process]:
+        """A program, which is killed at the end unless it has ended."""
+        with self._lock:
+            if self._news.closed:
+                raise LinkError("was not started, as the run is over")
+            try:
+                self._running.add(process := Process(words, folder))
+            except OSError as error:
+                raise LinkError(f"did not start: {error.strerror}") from None
+            self._news.write(b"+%d\n" % process.popen.pid)
+        try:
+            yield process
+        finally:
+            with self._lock:
+                self._stop(process)
+
+    def _stop(self, process: Process) -> None:
+        if process in self._running:
+            process.kill()
+            self._running.remove(process)
+            self._news.write(b"-%d\n" % process.popen.pid)
+
+    def close(self) -> None:
+        """Kill them all."""
+        with self._lock, self._news:
+            for process in list(self._running):
+                self._stop(process)
+        self._reaper.kill()  # a fork of ours could keep its input open
+        self._reaper.wait()

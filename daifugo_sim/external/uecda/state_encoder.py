@@ -1,0 +1,65 @@
+"""What the server says of a hand. Our server sends it, and our client expects it."""
+
+from collections.abc import Sequence
+
+from daifugo_sim.core.effects import NO_EFFECTS, effects_of
+from daifugo_sim.core.match.dealing import NO_TITLES
+from daifugo_sim.core.match.state import MatchState
+from daifugo_sim.core.moves import Move, size
+from daifugo_sim.core.plays import play_of
+from daifugo_sim.core.seats import of_seat, seat_with
+from daifugo_sim.core.table import Table, lock_after, stack_size
+from daifugo_sim.external.uecda.dialects import NOBODY, PLAYERS, State
+
+_IDS = range(PLAYERS)
+
+
+class StateEncoder:
+    """The state cells of the hand that a course has just dealt. `ids` go by seat."""
+
+    def __init__(self, state: MatchState, ids: Sequence[int]) -> None:
+        self._state, self._ids = state, tuple(ids)
+        self._seats = [self._ids.index(each) for each in _IDS]
+        self._last = last = int(state.plain["seen"]["last_titles"])
+        self._by_place = [ids[seat_with(last, n)] for n in _IDS] if last != NO_TITLES else []
+        self._titles = self._titles_now()
+        self._counts = tuple(size(int(state.plain["dealt"][seat])) for seat in self._seats)
+
+    def _titles_now(self) -> tuple[int, ...]:
+        places = {player: place for place, player in enumerate(self._by_place)}
+        return tuple(places.get(each, 0) for each in _IDS)
+
+    def _encode(self, player: int, is_empty: bool, revolution: int, lock: int) -> State:
+        flags = 0, 0, 0, player, int(is_empty), 0, revolution, int(lock != 0)
+        return State(*flags, self._counts, self._titles, self._ids)
+
+    def opening(self, seat: int) -> State:
+        """For a seat's opening table."""
+        has_exchange = self._by_place and not self._state.rules.no_exchange
+        to_give = 2 - of_seat(self._last, seat) if has_exchange else 0
+        return self._encode(NOBODY, False, 0, 0)._replace(opens=1, to_give=to_give)
+
+    def before_turn(self, table: Table) -> State:
+        """For the hand tables of those who are not to move."""
+        return self._encode(self._ids[table.seat], not table.top, table.revolution, table.lock)
+
+    def drop(self, seat: int, count: int) -> None:
+        """Note that some cards have left a hand."""
+        self._counts = tuple(
+            n - count * (own == seat) for n, own in zip(self._counts, self._seats, strict=True)
+        )
+
+    def after_turn(self, before: Table, move: Move, after: Table) -> State:
+        """For the field table, which shows a move before the table clears."""
+        player, lock = self._ids[before.seat], after.lock
+        if move:
+            self.drop(before.seat, size(move))
+        if not self._counts[player] and self._by_place:
+            # The official server has one list of titles, which it overwrites as players go out.
+            self._by_place[stack_size(before.risen)] = player
+            self._titles = self._titles_now()
+        if not after.top:
+            top, rules = play_of(before.top).code, self._state.rules
+            effects = effects_of(play_of(move), top, 0, 0, rules) if move else NO_EFFECTS
+            lock = lock_after(before, effects)
+        return self._encode(player, not (move or before.top), after.revolution, lock)

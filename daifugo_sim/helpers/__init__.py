@@ -1,0 +1,1 @@
+"""The functions that strategies call, such as `ds.size`. All work compiled and in Python."""

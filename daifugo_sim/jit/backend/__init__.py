@@ -1,0 +1,1 @@
+"""From numba's LLVM code to machine code: linking, optimising, and arrays on the stack."""

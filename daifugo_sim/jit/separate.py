@@ -1,0 +1,99 @@
+"""Our own functions as units. Each returns an integer, and is compiled once for all its callers."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core import types
+from numba.core.compiler_lock import global_compiler_lock
+
+from daifugo_sim.jit.addresses import UNCOMPILED, call, emit_call
+from daifugo_sim.jit.cache import CacheEntry
+from daifugo_sim.jit.compiling import JIT, LINKED, F, kernel, lowering_of
+from daifugo_sim.jit.object_code import SEPARATELY_COMPILED, ObjectCode, address_in, load_or_compile
+
+
+class SeparatelyCompiled:
+    """A function that is compiled when it is first needed. Python and compiled code can call it."""
+
+    def __init__(self, function: Callable[..., int], arguments: tuple[Any, ...]) -> None:
+        self.function, self._signature = function, types.int64(*arguments)
+        self.key = function.__module__, function.__name__
+        self._code: ObjectCode | None = None
+        SEPARATELY_COMPILED[self.key] = self
+
+    @property
+    def slot(self) -> CacheEntry:
+        """Its place on disk."""
+        return CacheEntry(*self.key, None)
+
+    @property
+    def is_loaded(self) -> bool:
+        """Whether this process has its code."""
+        return self._code is not None
+
+    @property
+    def code(self) -> ObjectCode:
+        """Its code."""
+        if self._code is None:
+            with global_compiler_lock:  # a thread that waited here may find the work done
+                dispatcher = numba.njit(error_model="numpy", **LINKED)(self.function)
+                self._code = self._code or load_or_compile(dispatcher, self._signature, self.slot)
+        return self._code
+
+    @property
+    def address(self) -> int:
+        """Where that starts. With the compiler off, it is a number by which `call` finds it."""
+        if not JIT:
+            UNCOMPILED[id(self)] = self.function
+        return self.code.address if JIT else id(self)
+
+    def ready(self) -> Callable[..., int]:
+        """What Python calls, with all the compiling done."""
+        if not JIT:
+            return self.function
+        address, way_in = self.address, self._way_in
+        return lambda *arguments: int(way_in(address, arguments))
+
+    def __call__(self, *arguments: Any) -> int:
+        return self.ready()(*arguments)
+
+    @functools.cached_property
+    def _way_in(self) -> Any:
+        """A kernel that takes just the unit's types, so that no others can reach it."""
+        way_in: Any = kernel(_enter)
+        way_in.compile((types.int64, types.Tuple(self._signature.args)))
+        way_in.disable_compile()
+        return way_in
+
+    def stand_for(self, function: F) -> F:
+        """Have compiled code call this where it calls that."""
+
+        @lowering_of(function, lambda *given: self._signature)
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return emit_call(context, builder, address_in(builder, self.code), signature.args, args)
+
+        return function
+
+
+def separate_kernel(*arguments: Any) -> Callable[[Callable[..., int]], SeparatelyCompiled]:
+    """Make a unit of a function whose arguments have these numba types."""
+    return lambda function: (code := SeparatelyCompiled(function, arguments)).stand_for(code)
+
+
+def separate_jitable(*arguments: Any) -> Callable[[F], F]:
+    """The same for compiled callers. Python calls the plain function, and waits for no compiler."""
+    return lambda function: SeparatelyCompiled(function, arguments).stand_for(function)
+
+
+def separate_callees(function: Callable[..., Any]) -> list[SeparatelyCompiled]:
+    """The one that a function of ours stands for, and those that it calls in its own module."""
+    keys = [
+        (function.__module__, name) for name in (function.__name__, *function.__code__.co_names)
+    ]
+    return [SEPARATELY_COMPILED[key] for key in keys if key in SEPARATELY_COMPILED]
+
+
+def _enter(address: int, arguments: tuple[Any, ...]) -> int:
+    return call(address, *arguments)

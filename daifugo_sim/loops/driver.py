@@ -1,0 +1,176 @@
+"""Driving the loops: choosing one, and saying how to see a failure again."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.match.memory import set_terms
+from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.core.specialising import fits_specialisation
+from daifugo_sim.core.streams import substream
+from daifugo_sim.errors import RunError
+from daifugo_sim.game.game import StrategyError
+from daifugo_sim.jit.background import compile_in_background
+from daifugo_sim.jit.records import blank
+from daifugo_sim.jit.separate import SeparatelyCompiled
+from daifugo_sim.jit.tiers import at_first_uncompiled
+from daifugo_sim.loops.chunks import Chunk
+from daifugo_sim.loops.hosted import play_hosted
+from daifugo_sim.loops.lanes import answers, loop, refill
+from daifugo_sim.loops.lanes.deals import deal_ahead, deals_of
+from daifugo_sim.loops.lanes.workspace import WORKSPACE
+from daifugo_sim.loops.plan import Plan
+from daifugo_sim.loops.scalar.answering import Answering
+from daifugo_sim.loops.scalar.loop import RUN, play_matches
+from daifugo_sim.players.definition import IN_THE_ENGINE
+from daifugo_sim.players.player import Player, reading_once
+from daifugo_sim.players.rng import borrowed_generators, seed_generators
+
+_LOGGED_HANDS, _LOGGED_IN_BATCHES = 1000, 1 << 13  # at a time: a log is 17 kB
+
+_play_match = at_first_uncompiled(play_matches)
+
+
+def play_chunk(
+    plan: Plan,
+    first: int,
+    count: int,
+    logs: NDArray[np.record] | None = None,
+    tables: NDArray[np.int64] | None = None,
+) -> Chunk:
+    """Play `count` matches from number `first`.
+
+    `logs` receives each hand of each, or with one row those of the last, and then they are played
+    one by one. `tables` picks the strategies that sit at each block.
+    """
+    hands, players = plan.setup.hands, plan.setup.players
+    seatings, outcomes = np.empty(count, np.int32), np.empty((count, hands), np.int64)
+    chunk = Chunk(first, seatings, outcomes, players, plan.setup.masks.last_points)
+    tables = np.arange(players).reshape(1, players) if tables is None else tables
+    if plan.host:
+        play_hosted(plan.host, plan, chunk, tables, logs)
+    elif count > 1 and plan.batch_size:
+        _play_in_batches(plan, chunk, tables, logs)
+    elif plan.is_self_contained and (logs is None or len(logs) > 1):
+        _play_in_lanes(plan, chunk, tables, logs)
+    else:
+        _play_one_by_one(plan, chunk, tables, logs)
+    return chunk
+
+
+def play_logged(plan: Plan, first: int, stop: int) -> Iterator[tuple[Chunk, NDArray[np.record]]]:
+    """These matches a few at a time, with logs that are good until the next few are asked for."""
+    size, hands = plan.batch_size, plan.setup.hands
+    stride = max(1, min(size, _LOGGED_IN_BATCHES // hands) if size else _LOGGED_HANDS // hands)
+    logs = plan.blank_logs(min(stride, stop - first))
+    for start in range(first, stop, stride):
+        yield play_chunk(plan, start, len(used := logs[: stop - start]), used), used
+
+
+def _play_in_batches(
+    plan: Plan, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
+) -> None:
+    from daifugo_sim.loops.scalar.parallel import Games  # it is slow to import
+
+    games = Games(plan, tables, len(chunk.outcomes))
+    games.outcomes, games.logs = chunk.outcomes, games.logs if logs is None else logs
+    plan.entries  # noqa: B018  (a compile error is no failure in play)
+    try:
+        with borrowed_generators(), reading_once(plan.callees):
+            seed_generators(substream(plan.setup.seed, chunk.first))  # for uses out of our sight
+            games.begin(chunk.first)
+    except StrategyError as error:
+        if games.failed:  # an earlier match may fail at a later turn, and it is the one to tell of
+            _play_in_batches(plan, chunk.cut(chunk.first, chunk.first + games.failed), tables, None)
+        table = tables[games.failed // chunk.players % len(tables)]
+        raise _with_history(error, plan, chunk.first + games.failed, table) from error.__cause__
+    chunk.seatings[:] = games.records["match"]["seating"]
+
+
+def _with_history(error: StrategyError, plan: Plan, number: int, table: Any) -> StrategyError:
+    """A batch's failure, with the whole of its match, and the way to see that again."""
+    game, advice = error.game, _how_to_replay(plan, number, table)
+    try:
+        play_chunk(plan, number, 1, tables=table[None])
+        advice += "\nThat asks for one decision at a time, and then the strategy does not fail."
+    except StrategyError as alone:
+        game = alone.game
+    return StrategyError(f"{error}{advice}", game)
+
+
+def _unit(part: Any, setup: Setup) -> SeparatelyCompiled:
+    """The form of one of the lanes' parts that serves a table."""
+    unit: SeparatelyCompiled = (
+        part.for_standard_rules if fits_specialisation(setup.masks) else part.for_any_rules
+    )
+    return unit
+
+
+def _asks(plan: Plan) -> bool:
+    return any(each.strategy._built_in not in IN_THE_ENGINE for each in plan.players)
+
+
+def _may_play_in_lanes(player: Player) -> bool:
+    return player.may_compile and not player.seeds_generators
+
+
+def share_compiling(plans: Sequence[Plan]) -> None:
+    """Have the other core start on what this one would come to later.
+
+    This one begins with the first strategy that needs compiling, or else with the loop.
+    """
+    players = (each for plan in plans for each in plan.players)
+    first, *later = [p.units for p in players if p.strategy._built_in not in IN_THE_ENGINE] or [[]]
+    units = [unit for each in later for unit in each if unit not in first]
+    for plan in (each for each in plans if all(map(_may_play_in_lanes, each.players))):
+        parts = (refill, answers) if _asks(plan) else (refill,)
+        units += [*(_unit(part, plan.setup) for part in parts), deal_ahead, _unit(loop, plan.setup)]
+    compile_in_background(units)
+
+
+def _play_in_lanes(
+    plan: Plan, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
+) -> None:
+    work, setup = blank(WORKSPACE), plan.setup
+    work.seed, work.first, work.seat_mode = setup.seed, chunk.first, setup.seat_mode
+    set_terms(work["lanes"]["match"], setup)
+    lineups, cause = plan.entries[tables], None  # a compile error is no failure in play
+    play = _unit(loop, setup).ready()  # first, since another process may be at the other parts
+    work.refill = _unit(refill, setup).address
+    work.answers = _unit(answers, setup).address if _asks(plan) else 0
+    work.reads = np.bitwise_or.reduce(lineups["reads"], axis=None)
+    work.keeps_turns, logs = logs is not None, plan.blank_logs(0) if logs is None else logs
+    deals = deals_of(setup, chunk.first, chunk.stop)
+    try:
+        if play(work, (lineups, deals, chunk.seatings, chunk.outcomes, logs)):
+            return
+    except Exception as error:
+        cause = error
+    # A strategy has failed. The plain loop finds the first such match, and can explain it.
+    blocks = int(work.lanes["row"].min()) // chunk.players
+    rest = chunk.cut(chunk.first + blocks * chunk.players, chunk.stop)
+    _play_one_by_one(plan, rest, np.roll(tables, -blocks, axis=0), None)
+    raise RunError(
+        "A strategy failed, but not when its match was played again, so it depends on "
+        "something besides its view. Try it with daifugo_sim.testing.check_strategy."
+    ) from cause
+
+
+def _play_one_by_one(
+    plan: Plan, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
+) -> None:
+    """Fill a chunk, and any `logs`. `tables` has each block's players, round and round."""
+    logs = plan.blank_logs(1) if logs is None else logs
+    answering = Answering(RUN, plan, chunk.first, tables, logs)
+    play = _play_match if len(chunk.outcomes) == 1 else play_matches
+    advice = functools.partial(_how_to_replay, plan)
+    answering.play(play, chunk.seatings, chunk.outcomes, advice=advice)
+
+
+def _how_to_replay(plan: Plan, number: int, table: NDArray[np.int64]) -> str:
+    if plan.has_other_weights:  # a replay would be another match
+        return ""
+    return f"\nTo see it again:\n  {plan.command('replay', table.tolist(), match=number)}"

@@ -1,0 +1,164 @@
+"""Asking the strategies that the lanes cannot play themselves.
+
+A strategy's own hand is kept up in the match record as it plays, and the table is copied at each
+decision. The rest of the view is brought up to date only for a strategy that reads it.
+"""
+
+import numpy as np
+from numba import types
+
+from daifugo_sim.core.cards import JOKER, SPADE_THREE, Cards, subtract
+from daifugo_sim.core.groups import add_groups, add_singles
+from daifugo_sim.core.legality import unlocked
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.match.calling import COUNTS, HISTORY, OWN
+from daifugo_sim.core.match.deciding import choice_of, is_offered
+from daifugo_sim.core.match.transitions import prepare, show
+from daifugo_sim.core.movegen import list_moves
+from daifugo_sim.core.moves import PASS, cards
+from daifugo_sim.core.plays import EVERY_RANK, WILD, play_of
+from daifugo_sim.core.specialising import specialised
+from daifugo_sim.core.table import Table, read_table, with_top, write_table
+from daifugo_sim.jit.bits import lanes_where, where
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.lanes import load
+from daifugo_sim.jit.members import members_of
+from daifugo_sim.jit.records import Record
+from daifugo_sim.jit.separate import separate_kernel
+from daifugo_sim.loops.lanes.workspace import (
+    CODE,
+    DECLARED,
+    RANKS,
+    RING,
+    SEAT,
+    WORKSPACE_TYPE,
+    move_in,
+)
+
+_TOP, _REVOLUTION, _JACK_BACK = map(Table._fields.index, ("top", "revolution", "jack_back"))
+_CARDS = np.array([sum(15 << 4 * rank for rank in members_of(ranks)) for ranks in range(128)])
+
+
+@jitable
+def _spend(match: Record, seat: int, spent: Cards, rules: Masks) -> None:
+    hand = match.hands[seat]
+    match.hands[seat] = subtract(hand, spent) if rules.jokers == 2 else hand ^ spent
+
+
+@jitable
+def _catch_up(work: Record, each: int, rules: Masks) -> None:
+    """Note a lane's turns so far in its match record, and make those of the yardsticks."""
+    lane, match = work.lanes[each], work.lanes[each].match
+    began, called = lane.began, work.called_seats[each]
+    for turn in range(lane.caught_up & RING, work.clock - began):  # masked, so never negative
+        rows = work.turns[began + turn & RING]
+        seat, move = rows[SEAT, each] & 7, move_in(rows, each, rules)
+        match.seen.turns[turn, 0], match.seen.turns[turn, 1] = seat, move
+        _spend(match, seat, where(called >> seat & 1, 0, cards(move)), rules)
+    lane.caught_up = work.clock - began
+
+
+@jitable
+def _has_yardsticks(work: Record, each: int, rules: Masks) -> bool:
+    return bool(work.called_seats[each] != (1 << rules.players) - 1)
+
+
+@jitable
+def _table_in(work: Record, each: int, rules: Masks) -> Table:
+    return with_top(read_table(work.games.table[:, each]), move_in(work.top, each, rules))
+
+
+@jitable
+def _show_table(work: Record, each: int, rules: Masks) -> None:
+    lane, seen, table = work.lanes[each], work.lanes[each].match.seen, _table_in(work, each, rules)
+    seen.seat, seen.hand = table.seat, lane.match.hands[table.seat & 7]
+    seen.table[_TOP], seen.table[_REVOLUTION] = table.top, table.revolution
+    seen.table[_JACK_BACK] = table.jack_back
+
+
+@jitable
+def _list_singles(work: Record, each: int, rules: Masks) -> None:
+    lane, table = work.lanes[each], read_table(work.games.table[:, each])
+    hand, ranks, trump = lane.match.seen.hand, work.ranks[1, each], work.trumps[each]
+    lane.usable = real = unlocked(hand, table) if rules.suit_lock else hand
+    held = real & (_CARDS[ranks & 127] | _CARDS[ranks >> 7 & 63] << 28)
+    held |= (trump & WILD) * (JOKER >> 4) | trump & SPADE_THREE
+    lane.offer.moves[0] = PASS
+    lane.offer.count = add_singles(held, lane.offer.moves, (table.top != 0) | rules.open_table)
+
+
+@jitable
+def _list_groups(work: Record, each: int, length: int, rules: Masks) -> None:
+    lane, offer = work.lanes[each], work.lanes[each].offer
+    real, jokers, count = lane.usable, int(lane.match.seen.hand >= JOKER), offer.count
+    for rank in members_of(work.ranks[length, each] & EVERY_RANK):
+        count = add_groups(real, rank, jokers, length, rules, offer.moves, count)
+    offer.count = count
+
+
+@jitable
+def _ask(work: Record, each: int, rules: Masks) -> None:
+    lane, match = work.lanes[each], work.lanes[each].match
+    seat, lane.seated.answer = match.seen.seat & 7, lane.offer.moves[0]
+    if lane.offer.count == 1:
+        return
+    if work.reads:
+        write_table(match.seen.table, _table_in(work, each, rules))
+        reads, has_yardsticks = lane.seated.players[seat].reads, _has_yardsticks(work, each, rules)
+        if reads & where(has_yardsticks, COUNTS, HISTORY):
+            _catch_up(work, each, rules)
+        if reads & COUNTS:
+            show(match, seat, rules)
+        if reads & OWN:
+            prepare(match, seat, rules)
+    choice_of(match, lane.seated, seat, lane.offer, work.spare)
+
+
+@jitable
+def _accept(work: Record, each: int, rules: Masks) -> bool:
+    """Put a lane's answer in this turn's rows, if it is legal."""
+    lane, rows = work.lanes[each], work.turns[work.clock & RING]
+    move = lane.seated.answer
+    if not is_offered(move, lane.offer):
+        return False
+    _spend(lane.match, lane.match.seen.seat & 7, cards(move), rules)
+    rows[RANKS, each], rows[CODE, each], declared = play_of(move)
+    if rules.declares:
+        rows[DECLARED, each] = declared
+    return True
+
+
+@jitable
+def _answer(work: Record, asked: int, rare: int, rules: Masks) -> bool:
+    """Get the choices of these lanes, and say whether all were legal.
+
+    All but the `rare` ones are listed from the lanes' masks. Each stage goes through all its lanes
+    before the next begins: they do not wait for each other, so the processor overlaps them.
+    """
+    for each in members_of(asked):
+        _show_table(work, each, rules)
+        _list_singles(work, each, rules)
+    for length in range(2, rules.largest_group + 1):
+        for each in members_of(lanes_where(load(work.ranks[length])) & asked & ~rare):
+            _list_groups(work, each, length, rules)
+    for each in members_of(rare):
+        offer, hand = work.lanes[each].offer, work.lanes[each].match.seen.hand
+        offer.count = list_moves(hand, _table_in(work, each, rules), rules, offer.moves)
+    for each in members_of(asked):
+        _ask(work, each, rules)
+    are_legal = True
+    for each in members_of(asked):
+        are_legal &= _accept(work, each, rules)
+    return are_legal
+
+
+@separate_kernel(WORKSPACE_TYPE, types.int64, types.int64)
+def for_any_rules(work: Record, asked: int, rare: int) -> int:
+    """`_answer`, under the rules that the lanes' records have."""
+    return _answer(work, asked, rare, work.lanes[0].match.seen.rules)
+
+
+@separate_kernel(WORKSPACE_TYPE, types.int64, types.int64)
+def for_standard_rules(work: Record, asked: int, rare: int) -> int:
+    """As `for_any_rules`, specialised for the standard game and its house rules."""
+    return _answer(work, asked, rare, specialised(work.lanes[0].match.seen.rules))

@@ -1,0 +1,160 @@
+"""The loop itself: turns in every lane, and a new hand wherever one has ended."""
+
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.plays import Play, either, multiples, or_pass, plain_play
+from daifugo_sim.core.seats import seat_bit
+from daifugo_sim.core.specialising import specialised
+from daifugo_sim.core.streams import TURN_STRIDE, quick_below
+from daifugo_sim.core.suited.greedy import greedy_play
+from daifugo_sim.core.suited.options import Options, options_for
+from daifugo_sim.core.suited.runs import may_run
+from daifugo_sim.core.suited.turns import hand_at, take_turns
+from daifugo_sim.core.suited.uniform import count_plays, nth_play
+from daifugo_sim.core.table import Table, in_play, read_table, write_table
+from daifugo_sim.jit.addresses import call
+from daifugo_sim.jit.bits import (
+    any_lane,
+    lanes_where,
+    where,
+    wrapping_add,
+    wrapping_multiply,
+)
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.lanes import WIDTH, load, store
+from daifugo_sim.jit.records import Record
+from daifugo_sim.jit.separate import separate_kernel
+from daifugo_sim.loops.lanes.refill import CHUNK_ARRAYS_TYPE, Array, ChunkArrays
+from daifugo_sim.loops.lanes.workspace import (
+    CODE,
+    DECLARED,
+    PATIENCE,
+    RANKS,
+    RING,
+    SEAT,
+    WORKSPACE_TYPE,
+)
+
+
+@jitable
+def _put_play(rows: Array, play: Play, rules: Masks) -> None:
+    store(rows[RANKS], play.ranks)
+    store(rows[CODE], play.code)
+    if rules.declares:
+        store(rows[DECLARED], play.declared)
+
+
+@jitable
+def _play_in(rows: Array, rules: Masks) -> Play:
+    code = load(rows[CODE])
+    return Play(load(rows[RANKS]), code, load(rows[DECLARED]) if rules.declares else code & 0)
+
+
+@jitable
+def _keep_turn(work: Record, table: Table, play: Play, rules: Masks) -> Array:
+    rows = work.turns[work.clock & RING]
+    store(rows[SEAT], table.seat)
+    _put_play(rows, play, rules)
+    return rows  # type: ignore[no-any-return]
+
+
+@jitable
+def _note_masks(work: Record, options: Options, rules: Masks) -> tuple[int, int]:
+    """Leave the masks for listing moves. Gives where there may be a play, and a rare one.
+
+    The rare ones are sequences, and those of two jokers or of a locked joker that declares.
+    """
+    held, is_single = multiples(options.real), options.size <= 1
+    rare = may_run(options, rules) | options.jokers >> 1
+    if rules.declares:
+        rare |= options.open_suits != 15
+    plays = rare | options.trump
+    store(work.trumps, where(is_single, options.trump, 0))
+    for length in range(1, rules.largest_group + 1):
+        ranks = held[min(length - 1, 3)] & -(length <= 4)
+        ranks = where(options.jokers, held[min(max(0, length - 2), 3)] & -(length <= 5), ranks)
+        ranks &= where(where(options.size, options.size != length, 0), 0, options.group_ranks)
+        store(work.ranks[length], ranks)
+        plays |= ranks
+    return plays, rare
+
+
+@jitable
+def _called_plays(
+    work: Record, table: Table, options: Options, play: Play, is_called: int, rules: Masks
+) -> tuple[Play, bool]:
+    """`play`, with the strategies' choices where it is their turn; and if all were legal."""
+    rows, top = _keep_turn(work, table, play, rules), or_pass(table.top, _play_in(work.top, rules))
+    _put_play(work.top, top, rules)
+    plays, rare = _note_masks(work, options, rules)
+    asked = lanes_where(where(is_called, plays, 0))
+    is_legal = call(work.answers, work, asked, asked & lanes_where(rare)) != 0
+    play = _play_in(rows, rules)
+    _put_play(work.top, either(play.code, play, _play_in(work.top, rules)), rules)
+    return play, is_legal
+
+
+@jitable
+def _random_play(work: Record, options: Options, rules: Masks) -> Play:
+    store(work.numbers, count_plays(options, rules))
+    ahead = wrapping_multiply(work.clock, TURN_STRIDE)
+    for each in range(WIDTH):
+        stream = wrapping_add(work.streams[each], ahead)
+        work.numbers[each] = quick_below(stream, int(work.numbers[each]))
+    return nth_play(options, load(work.numbers), rules)
+
+
+@jitable
+def _play_until_a_hand_ends(work: Record, busy: int, rules: Masks) -> int:
+    """The lanes in which one has, or -1 after an illegal move.
+
+    The tables have more words than there are registers, so each is read where it is needed.
+    """
+    games = work.games
+    while True:
+        table = read_table(games.table)
+        if work.clock & PATIENCE == 0 and lanes_where(in_play(table)) != busy:
+            return busy ^ lanes_where(in_play(table))
+        random_seats, called_seats = load(work.random_seats), load(work.called_seats)
+        hand = hand_at(games, table.seat, rules.players)
+        mover = where(in_play(table), seat_bit(table.seat), 0)
+        options, play = options_for(hand, table.top, table, rules), plain_play(mover & 0, mover & 0)
+        if any_lane(mover & ~(random_seats | called_seats)):
+            play = or_pass(mover & ~called_seats, greedy_play(options, rules))
+        if any_lane(mover & random_seats):
+            play = either(mover & random_seats, _random_play(work, options, rules), play)
+        if any_lane(called_seats):
+            play, is_legal = _called_plays(work, table, options, play, mover & called_seats, rules)
+            if not is_legal:
+                return -1
+        elif work.keeps_turns:
+            _keep_turn(work, table, play, rules)
+        write_table(games.table, take_turns(games, read_table(games.table), hand, play, rules))
+        work.clock += 1
+
+
+@jitable
+def _play(work: Record, arrays: ChunkArrays, rules: Masks) -> bool:
+    """Fill each match's seating and outcomes, and say whether all moves were legal.
+
+    If one was not, or a strategy raises, the rows before the lowest of the lanes' are sound.
+    """
+    busy = ended = (1 << WIDTH) - 1  # sets of lanes
+    while ended > 0:
+        idle = call(work.refill, work, arrays, ended)
+        if idle < 0 or idle == busy:
+            return idle == busy
+        busy ^= idle
+        ended = _play_until_a_hand_ends(work, busy, rules)
+    return False
+
+
+@separate_kernel(WORKSPACE_TYPE, CHUNK_ARRAYS_TYPE)
+def for_any_rules(work: Record, arrays: ChunkArrays) -> int:
+    """The loop, under the rules that the lanes' records have."""
+    return _play(work, arrays, work.lanes[0].match.seen.rules)
+
+
+@separate_kernel(WORKSPACE_TYPE, CHUNK_ARRAYS_TYPE)
+def for_standard_rules(work: Record, arrays: ChunkArrays) -> int:
+    """As `for_any_rules`, specialised for the standard game and its house rules."""
+    return _play(work, arrays, specialised(work.lanes[0].match.seen.rules))

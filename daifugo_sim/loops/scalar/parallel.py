@@ -1,0 +1,170 @@
+"""The games, driven from Python. Their batched strategies are asked here."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.match.deciding import OUTSIDE, PLAYER
+from daifugo_sim.core.match.memory import set_terms
+from daifugo_sim.core.match.state import MatchState
+from daifugo_sim.core.seats import of_seat
+from daifugo_sim.encoding.batches import Batch, actions_from, wrong_action
+from daifugo_sim.encoding.spaces import Spaces
+from daifugo_sim.game import failures
+from daifugo_sim.game.game import StrategyError, game_of
+from daifugo_sim.game.history import History
+from daifugo_sim.jit.records import Records
+from daifugo_sim.loops.plan import Plan
+from daifugo_sim.loops.scalar import stepping
+from daifugo_sim.loops.scalar.stepping import GAME, NO_GAME, SHARED, START, WAIT, Numbers
+from daifugo_sim.players.player import Player
+
+CALLER = -1
+"""In place of a player's index: a seat whose decisions are left to whoever drives the games."""
+
+
+class Games:
+    """`count` matches under a plan. `tables` has each block's players, round and round.
+
+    Each hand's outcome and log go to the arrays of those names, once they are given rows. After a
+    `StrategyError`, `failed` is the game in which it arose, and the others are left half played.
+    """
+
+    def __init__(self, plan: Plan, tables: Numbers, count: int) -> None:
+        self.plan, self._tables, self.spaces = plan, tables, Spaces(plan.setup.rules)
+        self.records, self.waits = np.zeros(count, GAME), np.zeros(count, WAIT)
+        self.outcomes, self.logs = np.empty((0, plan.setup.hands), np.int64), plan.blank_logs(0)
+        self.failed, self._shared = NO_GAME, np.zeros(1, SHARED)
+        self._shared["seat_mode"] = plan.setup.seat_mode
+        set_terms(self.records["match"], plan.setup)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy needs its own addresses for the players, above all in another process."""
+        return {name: value for name, value in vars(self).items() if name != "_seated"}
+
+    def seat(self, plan: Plan) -> None:
+        """Have other strategies play on."""
+        self.plan = plan
+        vars(self).pop("_seated", None)
+
+    @functools.cached_property
+    def _seated(self) -> tuple[Records, dict[int, Player]]:
+        """The line-ups, and the batched players by their `values`. Equal ones share a batch."""
+        entries = np.append(self.plan.entries, np.array([(OUTSIDE, OUTSIDE, CALLER, 0)], PLAYER))
+        firsts = dict[Any, int]()
+        for index, player in enumerate(self.plan.players):
+            if player.is_batched:
+                kind = player.strategy._identity, *player.strategy.parameters.items()
+                entries["values"][index] = firsts.setdefault(kind, index)
+        lineups = entries.astype(PLAYER)[self._tables]
+        return lineups, {index: self.plan.players[index] for index in firsts.values()}
+
+    @property
+    def arrays(self) -> tuple[Any, ...]:
+        """What `stepping.play` takes after the games and their moves."""
+        return self.records, self.waits, self._shared, self._seated[0], self.outcomes, self.logs
+
+    def start(self, which: Numbers) -> None:
+        """Begin the match of each game's seed and number, and play on as `act` does."""
+        self._play(which, np.full(len(which), START))
+
+    def begin(self, first: int) -> None:
+        """The same in every game, with the plan's matches from this number on."""
+        which = np.arange(len(self.records))
+        self.records["seed"], self.records["number"] = self.plan.setup.seed, first + which
+        self.start(which)
+
+    def act(self, which: Numbers, actions: NDArray[np.integer]) -> None:
+        """Take legal actions, and play on until each game is over or waits for the caller."""
+        self._play(which, self.spaces.actions[actions])
+
+    def observe(self, which: Numbers) -> tuple[Any, Any]:
+        """Each game's observation, and its random number."""
+        seen, random = np.empty((len(which), len(self.spaces.low)), np.int16), np.empty(len(which))
+        stepping.observe(self.records, which, seen, random)
+        return seen, random
+
+    def legal(self, which: Numbers) -> Numbers:
+        """Each game's legal actions, padded."""
+        actions = np.empty((len(which), self.waits["choices"][which].max()), np.int64)
+        stepping.list_legal(self.records, self.waits, which, actions)
+        return actions
+
+    def masks(self) -> NDArray[np.bool_]:
+        """For every game, which actions are legal."""
+        masks = np.zeros((len(self.records), len(self.spaces.actions)), np.bool_)
+        stepping.mark_legal(self.records, self.waits, masks)
+        return masks
+
+    def first_illegal(self, which: Numbers, actions: Numbers) -> int | None:
+        """The row of the first action that is illegal in its game."""
+        row = stepping.first_illegal(self.records, self.waits, which, actions)
+        return None if row < 0 else row
+
+    def state(self, index: int) -> MatchState:
+        """One game as it stands, without its earlier hands."""
+        game = self.records[index]
+        state = MatchState(self.plan.setup._replace(seed=int(game.seed)), int(game.number))
+        state.memory[:] = game.match.tobytes()
+        return state
+
+    def _play(self, which: Numbers, moves: Numbers) -> None:
+        self._step(which, moves)
+        asked, is_busy = self.waits["asked"], True
+        while is_busy:
+            is_busy = False
+            for index, player in self._seated[1].items():
+                if len(theirs := np.flatnonzero(asked == index)):
+                    self._step(theirs, self.spaces.actions[self._answers(player, theirs)])
+                    is_busy = True
+
+    def _step(self, which: Numbers, moves: Numbers) -> None:
+        shared, arrays = self._shared, self.arrays
+        shared["current"] = NO_GAME
+        try:
+            if stepping.play(which, moves, *arrays):
+                return
+        except Exception as error:
+            if shared[0].current == NO_GAME:  # the kernel never ran, so no strategy did
+                raise
+            raise self._failure(shared[0].current, failures.raised, error) from error
+        raise self._failure(shared[0].current, failures.refused, shared[0].seated.answer)
+
+    def _ask(self, player: Player, which: Numbers) -> Numbers:
+        seen, random = self.observe(which)
+        return actions_from(player.policy, Batch(seen, self.legal(which), random, self.spaces))
+
+    def _answers(self, player: Player, which: Numbers) -> Numbers:
+        try:
+            actions = self._ask(player, which)
+        except (Exception, SystemExit) as error:
+            raise self._failure(self._culprit(player, which), failures.raised, error) from error
+        if (row := self.first_illegal(which, actions)) is not None:
+            wrong = wrong_action(int(actions[row]), self.waits[which[row]].choices, self.spaces)
+            raise self._failure(which[row], failures.raised, wrong)
+        return actions
+
+    def _fails(self, player: Player, which: Numbers) -> bool:
+        try:
+            self._ask(player, which)
+        except (Exception, SystemExit):
+            return True
+        return False
+
+    def _culprit(self, player: Player, which: Numbers) -> int:
+        """A game whose decision makes a batch fail, by halving. Failing that, the first left."""
+        while len(which) > 1:
+            halves = (half for half in np.array_split(which, 2) if self._fails(player, half))
+            which = next(halves, which[:1])
+        return int(which[0])
+
+    def _failure(
+        self, index: int, message: Callable[[MatchState, Player, Any], str], cause: Any
+    ) -> StrategyError:
+        self.failed, state = int(index), self.state(index)
+        table = self._tables[index // state.rules.players % len(self._tables)]
+        player = self.plan.players[table[of_seat(state.match.seating, state.table.seat)]]
+        return StrategyError(message(state, player, cause), game_of(History(state, None, False)))

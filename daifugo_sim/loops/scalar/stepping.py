@@ -1,0 +1,179 @@
+"""The compiled part: playing games on to their next decisions, and showing those as numbers.
+
+`which` picks some of the games, and any other array beside it has a row for each of those.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.cards import union
+from daifugo_sim.core.match.deciding import HAND_OVER, ILLEGAL, SEATED, play_on, seat_players
+from daifugo_sim.core.match.memory import MATCH, OFFER
+from daifugo_sim.core.match.transitions import (
+    apply,
+    deal_next,
+    look,
+    outcome_of,
+    start_match,
+    write_log,
+)
+from daifugo_sim.core.moves import MAX_MOVES, Move, cards
+from daifugo_sim.core.streams import FRACTION_BITS, draw
+from daifugo_sim.core.table import read_table
+from daifugo_sim.encoding.actions import list_actions
+from daifugo_sim.encoding.batches import PADDING
+from daifugo_sim.encoding.observations import write
+from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.jit.records import Record, Records, record_type
+from daifugo_sim.view.view import view_in
+
+Numbers = NDArray[np.int64]
+
+START = -1
+"""In place of a move: begin the match of the game's seed and number."""
+
+OVER, NO_GAME = -2, -1
+
+GAME = record_type(
+    *("seed", "number"),
+    "chosen",  # the first card of a gift of two
+    match=MATCH,
+    actions=(np.int16, MAX_MOVES),
+)
+
+WAIT = record_type(
+    "asked",  # the `values` of the player who must decide, or OVER
+    "choices",  # how many of the game's `actions` are legal
+)
+"""What Python reads of each game at every step. These lie close together."""
+
+SHARED = record_type(
+    "seat_mode",
+    "current",  # the game being played, if any, so that a failure can be placed
+    seated=SEATED,
+    offer=OFFER,
+)
+
+
+@jitable
+def _make(game: Record, move: Move, seat_mode: int) -> None:
+    match = game.match
+    if move == START:
+        game.chosen = 0
+        start_match(match, game.seed, game.number, seat_mode, match.seen.rules.players)
+        deal_next(match, match.seen.rules)
+    elif match.seen.to_give == 2 and not game.chosen:
+        game.chosen = cards(move)
+    else:
+        apply(match, union(move, game.chosen))
+        game.chosen = 0
+
+
+@jitable
+def _play_on(match: Record, shared: Record, outcomes: Numbers, logs: Records) -> int:
+    """Go from hand to hand, and say why it stopped. `HAND_OVER` means that the last one is."""
+    seen, index = match.seen, shared.current
+    while True:
+        status = play_on(match, shared.seated, shared.offer)
+        if status != HAND_OVER:
+            return status
+        hand = seen.hand_number - 1
+        if len(outcomes):
+            outcomes[index, hand] = outcome_of(match, read_table(seen.table), seen.rules.players)
+        if len(logs):
+            write_log(match, logs[index, hand])
+        if seen.hand_number == seen.hand_count:
+            return status
+        deal_next(match, seen.rules)
+
+
+@jitable
+def advance(
+    game: Record,
+    wait: Record,
+    move: Move,
+    shared: Record,
+    lineup: Records,
+    outcomes: Numbers,
+    logs: Records,
+) -> bool:
+    """What `play` does for each game."""
+    match = game.match
+    _make(game, move, shared.seat_mode)
+    seat_players(shared.seated, lineup, match.seating)
+    status = _play_on(match, shared, outcomes, logs)
+    if status == HAND_OVER:  # seat 0 sees the end, with a pass so that a sampler has a choice
+        look(match, 0, match.seen.rules)
+        wait.asked, wait.choices, game.actions[0] = OVER, 1, 0
+    elif status != ILLEGAL:
+        wait.asked = shared.seated.players[match.seen.seat].values
+        wait.choices = list_actions(match, shared.offer, game.chosen, game.actions)
+    return status != ILLEGAL
+
+
+@kernel
+def play(
+    which: Numbers,
+    moves: Numbers,
+    games: Records,
+    waits: Records,
+    boxed: Records,
+    lineups: Records,
+    outcomes: Numbers,
+    logs: Records,
+) -> bool:
+    """Make these legal moves and play on. It says whether the compiled players kept the rules.
+
+    `lineups` has a row for each block, round and round. `outcomes` and `logs` may have no rows.
+    """
+    shared = boxed[0]
+    for row, index in enumerate(which):
+        shared.current, block = index, index // games[index].match.seen.rules.players
+        lineup = lineups[block % len(lineups)]
+        if not advance(games[index], waits[index], moves[row], shared, lineup, outcomes, logs):
+            return False
+    shared.current = NO_GAME
+    return True
+
+
+@kernel
+def observe(
+    games: Records, which: Numbers, observations: NDArray[np.int16], random: NDArray[np.float64]
+) -> None:
+    """What each seat that is asked may know, and the number that its `view.random` would give."""
+    for row, index in enumerate(which):
+        game, match = games[index], games[index].match
+        scratch = match.scratch[match.seen.seat]
+        write(view_in(match.seen, scratch), game.chosen, observations[row])
+        random[row] = draw(scratch.stream, game.chosen != 0) / (1 << FRACTION_BITS)
+
+
+@kernel
+def list_legal(games: Records, waits: Records, which: Numbers, actions: Numbers) -> None:
+    """Fill each row with the legal actions, and pad it."""
+    for row, index in enumerate(which):
+        game, choices = games[index], waits[index].choices
+        for column in range(actions.shape[1]):
+            actions[row, column] = PADDING
+        for column in range(choices):
+            actions[row, column] = game.actions[column]
+
+
+@kernel
+def mark_legal(games: Records, waits: Records, masks: NDArray[np.bool_]) -> None:
+    """Set the legal actions in each game's row."""
+    for index in range(len(games)):
+        for column in range(waits[index].choices):
+            masks[index, games[index].actions[column]] = True
+
+
+@kernel
+def first_illegal(games: Records, waits: Records, which: Numbers, actions: Numbers) -> int:
+    """The row of the first action that its game does not allow, or -1."""
+    for row, index in enumerate(which):
+        game, is_legal = games[index], False
+        for column in range(waits[index].choices):
+            is_legal |= game.actions[column] == actions[row]
+        if not is_legal:
+            return row
+    return -1

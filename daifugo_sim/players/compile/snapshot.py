@@ -1,0 +1,180 @@
+"""A strategy's code and values as they are just now, and the machine code that is made of them."""
+
+import contextlib
+import contextvars
+import functools
+import inspect
+from collections.abc import Iterator
+from types import CodeType
+from typing import Any
+
+from numba.extending import is_jitted
+
+from daifugo_sim.core.match.memory import MEMORIES
+from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.jit.background import compile_in_background
+from daifugo_sim.jit.cache import CacheEntry
+from daifugo_sim.jit.compiling import JITABLE
+from daifugo_sim.jit.object_code import ObjectCode
+from daifugo_sim.jit.separate import SeparatelyCompiled, separate_callees
+from daifugo_sim.players import rng
+from daifugo_sim.players.compile import entry
+from daifugo_sim.players.compile.cloning import for_python
+from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
+from daifugo_sim.players.compile.reasons import RECURSION
+from daifugo_sim.players.definition import Definition, Function, first_move
+from daifugo_sim.players.identity.cache_key import key_for
+from daifugo_sim.players.identity.fingerprint import Fingerprint, all_read_by, fingerprint_of
+from daifugo_sim.players.identity.ownership import is_own
+from daifugo_sim.players.identity.randomness import uses_shared_generators
+from daifugo_sim.players.identity.references import codes_of, references
+from daifugo_sim.players.parameters import Handle, Value, inside
+
+_ENTRIES: dict[
+    tuple[Any, ...], tuple[ObjectCode | Uncompilable, Any]
+] = {}  # by all that goes into them
+_UNDER_WAY = contextvars.ContextVar[tuple[Any, ...]]("entries that are being compiled", default=())
+
+
+class Snapshot:
+    """`reached` is all that a user's strategy reads. `gives` picks its function for gifts."""
+
+    def __init__(self, strategy: Definition) -> None:
+        self.strategy = strategy
+        self.reached = [] if strategy._built_in else all_read_by(strategy)
+        self.seeds_generators = uses_shared_generators(self.reached)
+        given = 1 if strategy._batch else 2
+        functions = strategy._plays, strategy._gives
+        self._names = [list(inspect.signature(each).parameters)[given:] for each in functions]
+
+    @functools.cached_property
+    def fingerprint(self) -> Fingerprint:
+        """What it read. It is taken when first needed, which is before the player's first move."""
+        if built_in := self.strategy._built_in:
+            return Fingerprint(built_in, built_in, ())
+        return fingerprint_of(self.strategy)
+
+    @property
+    def has_gifts(self) -> bool:
+        """Whether it chooses its own."""
+        return self.strategy._gives is not first_move or self.strategy._batch
+
+    def borrowing_generators(self) -> contextlib.AbstractContextManager[None]:
+        """The shared ones, only if it draws from them: another thread may have them for a run."""
+        return rng.borrowed_generators() if self.seeds_generators else contextlib.nullcontext()
+
+    def function(self, gives: bool) -> Function:
+        """Its function for turns or for gifts."""
+        return self.strategy._gives if gives else self.strategy._plays
+
+    @functools.cached_property
+    def has_njit(self) -> bool:
+        """Whether any of its helpers is marked `@njit`."""
+        return any(map(is_jitted, self.reached))
+
+    @functools.cached_property
+    def keeps_notes(self) -> bool:
+        """Whether any of its code names the view's memory."""
+        return any(name in MEMORIES for code in codes_of(self.reached) for name in code.co_names)
+
+    @property
+    def uses_shipped_weights(self) -> bool:
+        """Whether it is, or is seen to call, a player that has the package's weights by default."""
+        values = (*self.strategy.parameters.values(), *self.reached)
+        names = (getattr(each, "__name__", "") for each in values if inspect.isfunction(each))
+        return any(isinstance(each, Handle) and not each for each in values) or "play_out" in names
+
+    def python_function(self, gives: bool, keeps_njit: bool) -> Function:
+        """The function for Python to run beside its compiled code, with safe `@njit` helpers."""
+        function = self.function(gives)
+        return for_python(function, keeps_njit) if self.has_njit else function
+
+    def place(self, gives: bool) -> tuple[str, int]:
+        """The file and line at which that starts, or else some of its code."""
+        own = getattr(inside(self.function(gives)), "__code__", None)
+        codes = (each for each in (own, *self.reached) if type(each) is CodeType)
+        return next(((code.co_filename, code.co_firstlineno) for code in codes), ("", 0))
+
+    def built_in_name(self, gives: bool) -> str | None:
+        """A name for that function, if it is ours."""
+        return "first_move" if self.function(gives) is first_move else self.strategy._built_in
+
+    def arguments(self, gives: bool, values: Any) -> dict[str, Value]:
+        """Those of the parameters that the function takes."""
+        return {name: value for name, value in values.items() if name in self._names[gives]}
+
+    def slot(self, gives: bool, form: object = None) -> CacheEntry | None:
+        """Where something made of that function is kept on disk, if it may be."""
+        if name := self.built_in_name(gives):
+            return CacheEntry(self.function(gives).__module__, name, gives)
+        kept = key_for(self.strategy, self.fingerprint)
+        return CacheEntry("daifugo_sim", "user", (kept, form), quiet=True) if kept else None
+
+    def entry(self, gives: bool, seats: int, nudges: bool = False) -> ObjectCode:
+        """Its code at so many seats. It may compile, and be `Uncompilable`."""
+        seats = MAX_SEATS if self.built_in_name(gives) else seats  # our code serves every table
+        form = gives, tuple(self._names[gives]), repr(self.strategy._defaults), seats, nudges
+        if (self.fingerprint.key, form) not in _ENTRIES:
+            del self.fingerprint  # what is compiled now must be filed under the values of now
+        if (key := (self.fingerprint.key, form)) not in _ENTRIES:
+            with _only_once(key):
+                try:
+                    unit: ObjectCode | Uncompilable = self._compile(gives, seats, nudges, form)
+                except Uncompilable as error:
+                    unit = error
+            _ENTRIES[key] = unit, self.fingerprint.unknown
+        if isinstance(unit := _ENTRIES[key][0], Uncompilable):
+            raise unit.with_traceback(None)
+        return unit
+
+    def _compile(self, gives: bool, seats: int, nudges: bool, form: object) -> ObjectCode:
+        function, slot = self.function(gives), self.slot(gives, form)
+        parameters = {
+            name: (place, next(kind for kind in (bool, int, float) if isinstance(default, kind)))
+            for place, (name, default) in enumerate(self.strategy._defaults.items())
+            if name in self._names[gives]
+        }
+        compile_in_background(self.separate_callees_of(gives))
+        task = entry.Task(function, parameters, self.reached, _caller_at(seats), self.place(gives))
+        if self.built_in_name(gives):
+            return entry.compile_built_in(task, slot)
+        return entry.compile_entry(task, seats, slot, nudges)
+
+    def separate_callees_of(self, gives: bool) -> list[SeparatelyCompiled]:
+        """Ours that the function's compiled code will call, as far as can be seen."""
+        values = _named_by(self.function(gives)) if self.built_in_name(gives) else self.reached
+        ours = (each for each in values if inspect.isfunction(each) and each in JITABLE)
+        return [unit for each in ours for unit in separate_callees(inspect.unwrap(each))]
+
+
+def _named_by(function: Any) -> Iterator[Any]:
+    """What a built-in names, and what its helpers do. None of them calls itself."""
+    for value in references(function).values():
+        is_helper = inspect.isfunction(value) and is_own(value, "daifugo_sim")
+        yield from _named_by(value) if is_helper else [value]
+
+
+@contextlib.contextmanager
+def _only_once(key: object) -> Iterator[None]:
+    """Refuse a strategy that calls itself. An overflow of Python's stack can leave LLVM locked."""
+    if key in _UNDER_WAY.get():
+        raise Uncompilable(Obstacle(RECURSION))
+    token = _UNDER_WAY.set((*_UNDER_WAY.get(), key))
+    try:
+        yield
+    finally:
+        _UNDER_WAY.reset(token)
+
+
+@functools.cache
+def _caller_at(seats: int) -> Any:
+    def caller_of(strategy: Definition) -> Any:
+        """What compiled code calls in the place of another strategy."""
+        if not strategy._jit:
+            what = "is batched" if strategy._batch else "has jit=False"
+            raise Uncompilable(Obstacle(f"it calls {strategy.name}, which {what}"))
+        snapshot = Snapshot(strategy)
+        plays, gives = snapshot.entry(False, seats), snapshot.entry(True, seats)
+        return entry.caller_of(plays, gives, strategy.parameters)
+
+    return caller_of

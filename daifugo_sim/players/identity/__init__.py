@@ -1,0 +1,1 @@
+"""Which code and inputs a strategy is: how it is loaded, hashed and pickled."""

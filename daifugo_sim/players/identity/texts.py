@@ -1,0 +1,24 @@
+"""The source text of users' files and notebook cells, kept in case they are edited later."""
+
+import linecache
+import os
+
+_TEXTS: dict[str, set[str]] = {}  # by the file's name
+
+RECEIVED: set[str] = set()
+"""Texts that came with pickled strategies, whose code no longer names its files."""
+
+
+def lines_of(file: str) -> list[str]:
+    """The text of a file, or of a notebook's cell, as it now stands."""
+    # Under a relative name, linecache may hold some other folder's file, and never let it go.
+    path = os.path.abspath(file) if os.path.isfile(file) else file
+    linecache.checkcache(path)
+    return linecache.getlines(path)
+
+
+def texts_of(file: str) -> set[str]:
+    """Every text that a file may have had. Today's is noted too, in case it is edited later."""
+    texts = _TEXTS.setdefault(file, set())
+    texts.add("".join(lines_of(file)))
+    return texts if any(texts) else RECEIVED

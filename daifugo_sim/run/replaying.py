@@ -1,0 +1,86 @@
+"""One match of a run, or of a file, as a `Game`."""
+
+import concurrent.futures
+import logging
+import os
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.errors import Count, InputError
+from daifugo_sim.game.game import Game, game_of
+from daifugo_sim.game.history import History
+from daifugo_sim.jit import tiers
+from daifugo_sim.loops.chunks import Chunk
+from daifugo_sim.loops.driver import play_chunk
+from daifugo_sim.loops.plan import Plan, plan_for
+from daifugo_sim.notation.rules import RulesLike, rules_from
+from daifugo_sim.notation.setup import announce, match_number
+from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.records.reading import Source, at_line, find_record
+
+
+def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:
+    """Ctrl-C cannot reach compiled code, so that runs on a thread which we can walk away from."""
+    if all(player.is_sooner_uncompiled(False) for player in plan.players):
+        for player in plan.players:
+            player.in_python = True
+        return tiers.uncompiled(play_chunk, plan, number, 1, logs)
+    if plan.in_python:
+        return play_chunk(plan, number, 1, logs)
+    plan.entries  # noqa: B018  (compile here, where Ctrl-C can stop it)
+    pool = concurrent.futures.ThreadPoolExecutor(1)
+    try:
+        return pool.submit(play_chunk, plan, number, 1, logs).result()
+    finally:
+        pool.shutdown(wait=False)
+
+
+def replay(
+    source: Sequence[StrategyLike] | Source,
+    *,
+    seed: int | None = None,
+    match: Count | None = None,
+    seats: str = "balanced",
+    rules: RulesLike = None,
+    hands: int = 5,
+    implied_passes: bool = False,
+    dealt: str | None = None,
+    title: str | int | None = None,
+) -> Game:
+    """Match number `match` (by default the first), played to its end. `Game.story` tells it.
+
+    `source` is the strategies of a run with this seed, a file of records, or one record.
+    """
+    number = None if match is None else match_number(match)
+    if isinstance(source, str | os.PathLike | dict):
+        if (seed, dealt, title) != (None, None, None):
+            given = "A seed goes" if seed is not None else "Chosen cards and titles go"
+            raise InputError(f"{given} with strategies. A file has its own deals, as has a record.")
+        line, record = find_record(source, number)
+        with at_line(line):
+            game = Game.from_record(record, rules=rules, implied_passes=implied_passes)
+        if rules and rules_from(rules) != game.rules:
+            message = "The record names its own rules, %s, so those that were given are not used."
+            logging.getLogger("daifugo_sim").warning(message, game.rules)
+        return game
+    plan = plan_for(source, seed, rules, hands, seats, dealt, title)
+    announce(plan.setup, seed)
+    logs = plan.blank_logs(1)
+    seating = int(_play(plan, number or 0, logs).seatings[0])
+    names = plan.names_by_seat(seating)
+    return game_of(History.from_logs(list(logs[0]), plan.setup, number or 0, names))
+
+
+def game_from(source: object, match: Count | None, rules: RulesLike, implied_passes: bool) -> Game:
+    """A game, a record, or a match of a file."""
+    if isinstance(source, str | os.PathLike | dict):
+        return replay(source, match=match, rules=rules, implied_passes=implied_passes)
+    if not isinstance(source, Game):
+        raise TypeError(f"This needs a Game, a record or a file of them, not {source!r}.")
+    if match is not None or rules is not None or implied_passes:
+        raise InputError(
+            "A Game has its own rules and turns. Leave out match, rules and implied_passes."
+        )
+    return source

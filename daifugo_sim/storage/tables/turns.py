@@ -1,0 +1,122 @@
+"""A row for each turn, in the order played."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.cards import Cards, subtract
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.match import outcome
+from daifugo_sim.core.match.memory import MATCH, set_terms
+from daifugo_sim.core.match.transitions import give_back, start_hand
+from daifugo_sim.core.movegen import Moves, list_moves
+from daifugo_sim.core.moves import MAX_MOVES, PASS, Move, cards, size
+from daifugo_sim.core.table import Step, Table, in_play, inverted, read_table, step
+from daifugo_sim.jit.bits import popcount
+from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.jit.records import Record
+from daifugo_sim.loops.chunks import Chunk
+from daifugo_sim.loops.plan import Plan
+from daifugo_sim.run.scores import pick
+from daifugo_sim.storage.tables.frames import Columns
+
+ROW_BYTES = 59
+
+_FACTS = (
+    *("forced", "inverted", "makes_revolution", "flips", "stops", "clears", "locks", "reverses"),
+    *("goes_out", "fouls", "topples"),
+)
+"""Each has a bit of one word, in the order of `_facts_of`. Above them is the number of `skips`."""
+
+
+@jitable
+def _facts_of(is_forced: bool, before: Table, result: Step) -> int:
+    after, effects, skipped, fallen = result
+    facts = (
+        is_forced,
+        inverted(before) != 0,
+        effects.is_revolution != 0,
+        inverted(after) != inverted(before),
+        effects.stops | effects.covers_joker != 0,
+        after.waiting == 0,
+        (after.lock != 0) & (before.lock == 0),
+        effects.reverses != 0,
+        effects.goes_out != 0,
+        effects.fouls != 0,
+        fallen != 0,
+    )
+    word = popcount(skipped) * in_play(after) << len(facts)
+    for bit in range(len(facts)):
+        word |= facts[bit] << bit
+    return word
+
+
+@jitable
+def _is_forced(hand: Cards, table: Table, move: Move, rules: Masks, spare: Moves) -> bool:
+    """Whoever plays from two cards or more had a choice, so only the others' moves are listed."""
+    return (move == PASS or size(hand) == 1) and list_moves(hand, table, rules, spare) == 1
+
+
+@jitable
+def _exchange(match: Record, log: Record, rules: Masks) -> Table:
+    """Give the match the hands with which a log's turns begin."""
+    match.titles = log.last_titles
+    for seat in range(rules.players):
+        match.dealt[seat] = log.dealt[seat]
+    start_hand(match, rules)
+    while match.seen.to_give:
+        give_back(match, log.gave[read_table(match.seen.table).seat], rules)
+    return read_table(match.seen.table)
+
+
+@kernel
+def _follow(
+    boxed: NDArray[np.record],
+    logs: NDArray[np.record],
+    words: NDArray[np.int64],
+    small: NDArray[np.int16],
+) -> None:
+    match, rules, spare, row = boxed[0], boxed[0].seen.rules, np.empty(MAX_MOVES, np.int64), 0
+    for index in range(len(logs)):
+        log = logs[index]
+        table = _exchange(match, log, rules)
+        while in_play(table):
+            hand, move = int(match.hands[table.seat & 7]), int(log.turns[table.turn, 1])
+            is_forced = _is_forced(hand, table, move, rules, spare)
+            result = step(table, hand, move, rules)
+            words[0, row], words[1, row], words[2, row] = hand, table.top, move
+            small[0, row], small[1, row] = table.turn + 1, table.seat
+            small[2, row] = _facts_of(is_forced, table, result)
+            match.hands[table.seat & 7] = subtract(hand, cards(move))
+            table, row = result.table, row + 1
+
+
+def count_rows(chunk: Chunk) -> NDArray[np.int64]:
+    """How many each match has."""
+    return np.asarray(outcome.TURNS.of(chunk.outcomes).sum(axis=1))
+
+
+def columns_of(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Columns:
+    """The cards held, the play to cover, the move, and what it caused."""
+    by_match, by_hand = count_rows(chunk), outcome.TURNS.of(chunk.outcomes).ravel()
+    words, small = np.empty((3, by_match.sum()), np.int64), np.empty((3, by_match.sum()), np.int16)
+    match = np.zeros(1, MATCH)
+    set_terms(match, plan.setup)
+    _follow(match, logs.reshape(-1), words, small)
+    (held, table, move), (turn, seat, facts) = words, small
+    hands = np.tile(np.arange(1, plan.setup.hands + 1, dtype=np.int16), len(by_match))
+    player = pick(chunk.seatings.repeat(by_match), seat)
+    numbers = np.arange(chunk.first, chunk.stop)
+    return {
+        "match": numbers.repeat(by_match),
+        "block": (numbers // plan.setup.block_size).repeat(by_match),
+        "hand": hands.repeat(by_hand),
+        "turn": turn,
+        "player": player,
+        "strategy": player,
+        "seat": seat.astype(np.int8),
+        "held": held,
+        "table": table,
+        "move": move,
+        **{name: facts & 1 << bit != 0 for bit, name in enumerate(_FACTS)},
+        "skips": (facts >> len(_FACTS)).astype(np.int8),
+    }

@@ -1,0 +1,413 @@
+"""What a strategy sees. Each getter is written once, for Python and for compiled code alike."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba.extending import overload_attribute, overload_method, typeof_impl
+from numpy.typing import NDArray
+
+from daifugo_sim.core import table as tables
+from daifugo_sim.core.cards import Cards, subtract, union
+from daifugo_sim.core.masks import deck_of
+from daifugo_sim.core.match.calling import (
+    COUNTS,
+    HISTORY,
+    OWN,
+    TABLE,
+    USAGE_FLAGS,
+    VIEW,
+    ViewType,
+)
+from daifugo_sim.core.match.memory import SCRATCH, SEEN
+from daifugo_sim.core.moves import Move, cards
+from daifugo_sim.core.rules import Rules
+from daifugo_sim.core.seats import MAX_SEATS, seat_bit
+from daifugo_sim.core.streams import FRACTION_BITS, draw
+from daifugo_sim.core.table import Table, read_table
+from daifugo_sim.jit.bits import where
+from daifugo_sim.jit.compiling import INLINED, compiled_as, implemented_by, jitable
+from daifugo_sim.jit.opaque import (
+    lower_accessor,
+    lower_constructor,
+    lower_retyping,
+    unbox_from_attributes,
+)
+from daifugo_sim.jit.records import Record
+from daifugo_sim.jit.words import Words, words_type
+from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.view.by_seat import members_by_seat, nibbles_by_seat, words_by_seat
+from daifugo_sim.view.rules_in_force import in_force, in_force_from
+
+BySeat = tuple[int, ...]
+
+_SeenWords, _ScratchWords = words_type(SEEN), words_type(SCRATCH)
+_OPTIONS_AT: int = SEEN.fields["options"][1]  # type: ignore[index]
+
+
+class _Cached:
+    """As `functools.cached_property`, without the lock that slows it before Python 3.12.
+
+    The value goes into the view's own dictionary, where later reads find it with no call at all.
+    """
+
+    def __init__(self, getter: Callable[[Any], Any]) -> None:
+        self._getter, self._name, self.__doc__ = getter, getter.__name__, getter.__doc__
+
+    def __get__(self, view: "View | None", owner: type | None = None) -> Any:
+        if view is None:
+            return self
+        value = view.__dict__[self._name] = self._getter(view)
+        return value
+
+
+class View:
+    """All that the player in one seat may know, and nothing else. It is read-only.
+
+    A value by seat is a tuple with an entry for each player. A title is a place: 0 for the
+    Millionaire, and so on to the Beggar.
+    """
+
+    _bytes: bytes
+    _scratch: Record
+
+    def __init__(self, seen: bytes, scratch: Record, scratch_words: Words | None = None) -> None:
+        own = self.__dict__  # which spares the calls of `__setattr__`
+        own["_bytes"], own["_scratch"] = seen, scratch
+        if scratch_words is not None:  # from a caller that makes many views of one scratch
+            own["_scratch_words"] = scratch_words
+
+    @property
+    def _seen(self) -> Record:
+        return np.frombuffer(self._bytes, SEEN)[0]
+
+    @property
+    def _seen_words(self) -> Record:
+        return _SeenWords(memoryview(self._bytes).cast("q"))
+
+    @property
+    def _scratch_words(self) -> Words:
+        return words_of_scratch(self._scratch)
+
+    @property
+    def _table(self) -> Table:
+        return Table._make(self._seen_words.table.tolist())
+
+    @property
+    def _seats(self) -> int:
+        """The length of its tuples by seat."""
+        return self.rules.players
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in VIEW_NAMES:
+            raise AttributeError(f"A view is read-only, so view.{name} cannot be set.")
+        super().__setattr__(name, value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copy starts with nothing cached. A record that is pickled bare cannot be written to.
+        return _restored, (self._bytes, np.asarray(self._scratch).reshape(1))
+
+    def __bytes__(self) -> bytes:
+        return self._bytes + bytes(self._scratch.tobytes())
+
+    def __repr__(self) -> str:
+        table = format_move(self.table) if self.table else "empty"
+        return f"<View of seat {self.seat}: holds {format_cards(self.hand)}; table {table}>"
+
+    @property
+    def seat(self) -> int:
+        """Your seat, from 0."""
+        return int(at_hand(self).seat)
+
+    @property
+    def hand(self) -> Cards:
+        """Your cards, as a bitboard."""
+        return int(at_hand(self).hand)
+
+    @property
+    def unseen(self) -> Cards:
+        """The cards that are neither yours nor played."""
+        return int(with_counts(self).unseen)
+
+    @property
+    def played(self) -> Cards:
+        """The cards that have been played in this hand, those on the table too."""
+        return _played(self)
+
+    @property
+    def table(self) -> Move:
+        """The play to cover, or `PASS` on a lead."""
+        return top_and_order(self).top
+
+    @property
+    def table_seat(self) -> int:
+        """Who made the play on the table, or -1 on a lead."""
+        return where(table_of(self).top, table_of(self).owner, -1)
+
+    @property
+    def locked_suits(self) -> int:
+        """The locked suits as four bits, clubs lowest, or 0 if there is no lock."""
+        return table_of(self).lock
+
+    @property
+    def revolution(self) -> bool:
+        """Whether a revolution is in force."""
+        return top_and_order(self).revolution != 0
+
+    @property
+    def jack_back(self) -> bool:
+        """Whether a jack has flipped the order until the table clears."""
+        return top_and_order(self).jack_back != 0
+
+    @property
+    def inverted(self) -> bool:
+        """Whether the order now in force is the inverted one, with both of those counted."""
+        return tables.inverted(top_and_order(self)) != 0
+
+    @property
+    def direction(self) -> int:
+        """1 while play goes up the seats, and -1 while it has been turned round."""
+        return 1 - 2 * table_of(self).backward
+
+    @property
+    def passed(self) -> tuple[bool, ...]:
+        """For each seat, whether it has passed on this play, or under `pass-lock` on this table."""
+        table = table_of(self)
+        return members_by_seat(self, table.passed & table.alive)
+
+    @property
+    def waiting(self) -> tuple[bool, ...]:
+        """For each seat, whether it is yet to answer the play on the table."""
+        return members_by_seat(self, table_of(self).waiting)
+
+    @property
+    def counts(self) -> BySeat:
+        """How many cards each seat holds: 0 once it is out."""
+        return words_by_seat(self, with_counts(self).counts)
+
+    @property
+    def turns(self) -> NDArray[np.int64]:
+        """This hand's turns so far, passes included: a row of seat and move for each."""
+        return _read_only(seen_by(self)["turns"][: table_of(self).turn])
+
+    @property
+    def to_give(self) -> int:
+        """How many cards are to be given back now: 2 or 1 in the exchange, and 0 in play."""
+        return int(at_hand(self).to_give)
+
+    @property
+    def gave(self) -> Cards:
+        """The cards that you gave in this hand's exchange."""
+        return int(with_counts(self).gave)
+
+    @property
+    def received(self) -> Cards:
+        """The cards that you received in this hand's exchange. Under `uecda`, no tribute shows."""
+        return int(with_counts(self).received)
+
+    @property
+    def titles(self) -> BySeat:
+        """Each seat's title from the last hand, or -1 in hand 1."""
+        return nibbles_by_seat(self, at_hand(self).last_titles | -1 << 4 * rules_of(self).players)
+
+    @property
+    def finished(self) -> BySeat:
+        """Each seat's title in this hand, or -1 while it is still in."""
+        table, players = table_of(self), rules_of(self).players
+        still_in = where(tables.in_play(table), 15, tables.stack_size(table.risen))
+        return nibbles_by_seat(self, tables.titles_at(table, players, still_in) | -1 << 4 * players)
+
+    @property
+    def points(self) -> BySeat:
+        """Each seat's points from the hands that have ended."""
+        return words_by_seat(self, at_hand(self).points)
+
+    @property
+    def hand_number(self) -> int:
+        """Which hand of the match this is, from 1."""
+        return int(at_hand(self).hand_number)
+
+    @property
+    def hand_count(self) -> int:
+        """How many hands the match has."""
+        return int(at_hand(self).hand_count)
+
+    @property
+    def rules(self) -> Rules:
+        """The rules, with the fields of `Rules`."""
+        return rules_of(self)
+
+    @property
+    def memory(self) -> NDArray[np.int64]:
+        """128 integers that are yours to write. They are zero when a match starts."""
+        memory: NDArray[np.int64] = scratch_of(self)["memory"]
+        return memory
+
+    @property
+    def float_memory(self) -> NDArray[np.float64]:
+        """128 floats, likewise."""
+        memory: NDArray[np.float64] = scratch_of(self)["float_memory"]
+        return memory
+
+    def random(self) -> float:
+        """A uniform float in [0, 1) from your own stream, which the seed fixes."""
+        return next_fraction(self) / (1 << FRACTION_BITS)
+
+    def random_below(self, bound: int) -> int:
+        """A uniform integer from 0 to `bound - 1`, from the same stream."""
+        if bound < 1:
+            raise ValueError("random_below needs a bound of at least 1")
+        return int(self.random() * bound)
+
+
+def _restored(seen: bytes, scratches: NDArray[np.record]) -> View:
+    return View(seen, scratches[0])
+
+
+def seen_by(view: View) -> Record:
+    """The `SEEN` record behind a view."""
+    return view._seen
+
+
+def at_hand(view: View) -> Record:
+    """The same, for the fields that are always filled: none of the parts in `calling.USAGE_FLAGS`.
+
+    Python gets the record's `Words`, which are quicker to read.
+    """
+    return view._seen_words
+
+
+def with_counts(view: View) -> Record:
+    """As `at_hand`, for any field but the turns."""
+    return view._seen_words
+
+
+def _with_table(view: View) -> Record:
+    return view._seen_words
+
+
+def scratch_of(view: View) -> Record:
+    """The `SCRATCH` record behind a view."""
+    return view._scratch
+
+
+def _stream_of(view: View) -> Record:
+    """The same, for its random stream. Python gets the record's `Words`."""
+    return view._scratch_words
+
+
+def words_of_scratch(scratch: Record) -> Words:
+    """The `Words` of a `SCRATCH` record, which share its memory."""
+    return _ScratchWords(np.frombuffer(np.asarray(scratch), np.int64).data)
+
+
+def widest(view: View) -> View:
+    """The view with entries for six seats, the spare ones out. A kernel then compiles only once."""
+    wide = View(view._bytes, view._scratch, view._scratch_words)
+    vars(wide)["_seats"] = MAX_SEATS
+    return wide
+
+
+def view_in(seen: Record, scratch: Record) -> View:
+    """The view of a match's records, for code that plays one out by itself."""
+    return View(seen.tobytes(), scratch)
+
+
+def _rules_compiled(view: View) -> Rules:
+    return in_force(at_hand(view).options)
+
+
+@compiled_as(_rules_compiled)
+def rules_of(view: View) -> Rules:
+    """The rules that a view shows. Python is slow to reach a record within a record."""
+    return in_force_from(view._bytes[_OPTIONS_AT:])
+
+
+@jitable
+def _out_of_hands(view: View) -> Cards:
+    seen = with_counts(view)
+    return subtract(subtract(deck_of(seen.rules), seen.hand), seen.unseen)
+
+
+@compiled_as(_out_of_hands)
+def _played(view: View) -> Cards:
+    """Python may have the view of a fallen Millionaire, whose own cards it no longer shows."""
+    if not view.hand and table_of(view).defender == seat_bit(view.seat):
+        return functools.reduce(union, map(cards, view.turns[:, 1].tolist()), 0)
+    return _out_of_hands(view)
+
+
+def _read_only(rows: NDArray[np.int64]) -> NDArray[np.int64]:
+    return rows  # Python's view is a copy in immutable bytes
+
+
+lower_retyping(widest, lambda view: VIEW(view) if isinstance(view, ViewType) else None)
+lower_retyping(_read_only, lambda rows: rows.copy(readonly=True)(rows))
+
+
+lower_constructor(view_in, VIEW)
+
+
+def _reaches(getter: Callable[[View], Record], record: str, *parts: int) -> None:
+    """Compile a getter as one of the view's pointers, and flag its callers as reading `parts`."""
+    lower_accessor(getter, ViewType, record, [USAGE_FLAGS[part] for part in parts])
+
+
+_reaches(at_hand, "seen")
+_reaches(_with_table, "seen", TABLE)
+_reaches(with_counts, "seen", TABLE, COUNTS)
+_reaches(seen_by, "seen", TABLE, COUNTS, HISTORY)
+_reaches(scratch_of, "scratch", OWN)
+_reaches(_stream_of, "scratch", OWN)
+
+
+def _table_compiled(view: View) -> Table:
+    return read_table(_with_table(view).table)
+
+
+def _top_and_order_compiled(view: View) -> Table:
+    return read_table(at_hand(view).table)
+
+
+@compiled_as(_table_compiled)
+def table_of(view: View) -> Table:
+    """The table that a view shows."""
+    return view._table
+
+
+@compiled_as(_top_and_order_compiled)
+def top_and_order(view: View) -> Table:
+    """The same, for code that reads only its `top`, `revolution` and `jack_back`."""
+    return view._table
+
+
+@jitable
+def next_fraction(view: View) -> int:
+    """The next number of the decision's random stream."""
+    scratch = _stream_of(view)
+    drawn = scratch.draws
+    scratch.draws = drawn + 1
+    return draw(scratch.stream, drawn)
+
+
+def _expose(overloader: Callable[..., Any], name: str, function: Any) -> None:
+    overloader(ViewType, name, jit_options=INLINED, strict=False)(implemented_by(function))
+
+
+VIEW_NAMES = [name for name in vars(View) if not name.startswith("_")]
+for _name in VIEW_NAMES:
+    if isinstance(_member := vars(View)[_name], property):
+        _expose(overload_attribute, _name, _member.fget)
+    else:
+        _expose(overload_method, _name, _member)
+
+# What a view shows never changes, so Python works out each property only once.
+for _name, _member in list(vars(View).items()):
+    if isinstance(_member, property) and _member.fget:
+        setattr(View, _name, _Cached(_member.fget))
+
+typeof_impl.register(View)(lambda view, context: ViewType(view._seats))
+
+
+unbox_from_attributes(ViewType, "_")
