@@ -57,7 +57,9 @@ def samples() -> Iterator[Row]:
         files, unlike, in_python, partly = _files(folder), [], [], []
         for file in files:
             strategy = ds.get_strategy(f"{file}:play")
-            twin = ds.strategy(jit=False, give_back=strategy._gives)(strategy._plays)
+            twin = ds.strategy(jit=False, give_back=strategy.definition.gives)(
+                strategy.definition.plays
+            )
             player = Player(strategy, ds.Rules())
             unlike += [file.stem] * (not _hands(strategy).equals(_hands(twin)))
             in_python += [file.stem] * player.in_python

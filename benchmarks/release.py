@@ -89,7 +89,7 @@ def timer(package: Path) -> Iterator[Callable[[str], float]]:
 def speeds() -> Iterator[Row]:
     """Each line-up of the performance page, as a multiple of the latest release's speed."""
     with both_versions(LATEST) as (new, old), timer(new) as ours, timer(old) as theirs:
-        sources = [inspect.getsource(each._plays) for each in (dump, own_greedy)]
+        sources = [inspect.getsource(each.definition.plays) for each in (dump, own_greedy)]
         Path("mine.py").write_text("\n".join(["import daifugo_sim as ds", *sources, _TRIVIAL]))
         write_released_expert(".")
         for lineup, matches in LINEUPS.items():

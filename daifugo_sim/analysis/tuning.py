@@ -74,7 +74,7 @@ class _Space:
 
     def _value(self, name: str, steps: float) -> Value:
         start = self._values[name]
-        low, high = self._start._ranges.get(name, (-math.inf, math.inf))
+        low, high = self._start.definition.ranges.get(name, (-math.inf, math.inf))
         stride = (high - low) / 5 if math.isfinite(high - low) else abs(start) / 2 or 0.5
         if isinstance(start, int):
             whole = round(start + max(stride, 1) * steps)

@@ -113,7 +113,9 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
 
     def _read_opponents_again(self) -> None:
         plan = self._games.plan
-        if not all(each._built_in and not each._changed for each in plan.strategies):
+        if not all(
+            each.definition.built_in and not each.definition.overrides for each in plan.strategies
+        ):
             pairs = zip(plan.strategies, self._named, strict=True)
             now = tuple(looked_up_again(each) if is_named else each for each, is_named in pairs)
             _check_opponents(plan := Plan(now, plan.setup))

@@ -183,7 +183,7 @@ class Game:
         """A strategy as it stands now. The last player for that name serves if nothing changed."""
         key = name if isinstance(name, str) else id(name)
         last = self._ready.get(key)
-        if last and name == last.strategy._built_in:
+        if last and name == last.definition.built_in:
             return last
         strategy = get_strategy(name)
         self._ready[key] = (

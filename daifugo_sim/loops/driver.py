@@ -25,7 +25,6 @@ from daifugo_sim.loops.lanes.workspace import WORKSPACE
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.loops.scalar.answering import Answering
 from daifugo_sim.loops.scalar.loop import RUN, play_matches
-from daifugo_sim.players.definition import IN_THE_ENGINE
 from daifugo_sim.players.player import Player, reading_once
 from daifugo_sim.players.rng import borrowed_generators, seed_generators
 
@@ -110,7 +109,7 @@ def _unit(part: Any, setup: Setup) -> SeparatelyCompiled:
 
 
 def _asks(plan: Plan) -> bool:
-    return any(each.strategy._built_in not in IN_THE_ENGINE for each in plan.players)
+    return any(not each.definition.is_in_the_engine for each in plan.players)
 
 
 def _may_play_in_lanes(player: Player) -> bool:
@@ -123,7 +122,7 @@ def share_compiling(plans: Sequence[Plan]) -> None:
     This one begins with the first strategy that needs compiling, or else with the loop.
     """
     players = (each for plan in plans for each in plan.players)
-    first, *later = [p.units for p in players if p.strategy._built_in not in IN_THE_ENGINE] or [[]]
+    first, *later = [p.units for p in players if not p.definition.is_in_the_engine] or [[]]
     units = [unit for each in later for unit in each if unit not in first]
     for plan in (each for each in plans if all(map(_may_play_in_lanes, each.players))):
         parts = (refill, answers) if _asks(plan) else (refill,)

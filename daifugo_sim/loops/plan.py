@@ -22,7 +22,6 @@ from daifugo_sim.notation.commands import command_line
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import flags_of, setup_from, with_start
 from daifugo_sim.notation.starts import terms_of
-from daifugo_sim.players.definition import IN_THE_ENGINE
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.naming import expression, told_apart, typed_name
 from daifugo_sim.players.parameters import Handle
@@ -101,7 +100,7 @@ class Plan:
         is_alone = any(
             each.seeds_generators or (each.in_python and not each.is_batched)
             for each in self.players
-            if each.strategy._built_in not in IN_THE_ENGINE
+            if not each.definition.is_in_the_engine
         )
         has_batches = any(each.is_batched for each in self.players)
         return _BATCHED_BLOCKS * self.setup.players if has_batches and not is_alone else 0
@@ -167,7 +166,7 @@ def with_host(plans: Sequence[Plan], timeout: float) -> list[Plan]:
     host = Server(positive_number("timeout", timeout, _LONGEST_TIMEOUT))
     hosted = []
     for plan in plans:
-        programs = [each.name for each in plan.strategies if each._program]
+        programs = [each.name for each in plan.strategies if each.definition.program]
         if programs and not plan.setup.rules.uecda:
             raise InputError(f"{programs[0]} plays only the contest's game. Add --rule uecda.")
         hosted.append(dataclasses.replace(plan, host=host) if programs else plan)

@@ -26,56 +26,68 @@ def first_move(view: View, moves: Moves) -> Move:
     return first
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Definition:
-    """The data of a `Strategy`."""
+    """What a strategy is made of, as the rest of the package reads it."""
 
-    _plays: Function
-    _gives: Function
-    _jit: bool  # whether it may be compiled
-    _ranges: Ranges
-    _defaults: Mapping[str, Value]
-    _changed: Mapping[str, Value] = dataclasses.field(default_factory=dict)
-    _typed: str | None = None  # the name by which it was looked up
-    _place: str | None = None  # the same, in a form that holds in any working folder
-    _insists: bool = False  # on compiled code, as `jit=True` does
-    _batch: bool = False  # whether `_plays` takes a `Batch`, in place of a view and moves
-    _tag: str | None = None  # what tells it from another of its name in one line-up
+    plays: Function
+    gives: Function
+    ranges: Ranges
+    defaults: Mapping[str, Value]
+    may_compile: bool
+    must_compile: bool  # as with `jit=True`
+    is_batched: bool  # whether `plays` takes a `Batch`, in place of a view and moves
+    overrides: Mapping[str, Value] = dataclasses.field(default_factory=dict)  # parameters set
+    typed_name: str | None = None  # the name by which it was looked up
+    location: str | None = None  # that name, in a form that holds in any working folder
+    tag: str | None = None  # what tells it from another of its name in one line-up
+
+    @property
+    def untagged_name(self) -> str:
+        """Its name and any parameters that were set, as a user would type them."""
+        own = self.typed_name or name_of(self.plays)
+        return ",".join([own, *format_parameters(self.overrides)])
+
+    @functools.cached_property
+    def built_in(self) -> str | None:
+        """Which of the package's own strategies it is, if any."""
+        package, _, name = (getattr(self.plays, "__module__", None) or "").rpartition(".")
+        return name if package == BUILT_IN_PACKAGE else None
+
+    @property
+    def is_in_the_engine(self) -> bool:
+        """Whether the loops make its moves themselves, with no call."""
+        return self.built_in in IN_THE_ENGINE
+
+    @property
+    def program(self) -> Program | None:
+        """The program that plays for it, if it is one."""
+        return self.plays if isinstance(self.plays, Program) else None
+
+    @functools.cached_property
+    def identity(self) -> tuple[int, int, bool, bool]:
+        """What is equal for strategies made of the same functions, for as long as both live."""
+        return id(self.plays), id(self.gives), self.may_compile, self.must_compile
+
+
+class BaseStrategy:
+    """A `Strategy` without the ways to run it, for the compiler and the hashes to recognise."""
+
+    def __init__(self, definition: Definition) -> None:
+        self.definition = definition
 
     @property
     def name(self) -> str:
         """What tables call it: its name, and any parameters that were set."""
-        return f"{self._untagged_name} ({self._tag})" if self._tag else self._untagged_name
-
-    @property
-    def _untagged_name(self) -> str:
-        return ",".join([self._typed or name_of(self._plays), *format_parameters(self._changed)])
+        name, tag = self.definition.untagged_name, self.definition.tag
+        return f"{name} ({tag})" if tag else name
 
     @property
     def description(self) -> str:
         """The first line of its docstring."""
-        return (inspect.getdoc(inside(self._plays)) or "").partition("\n")[0]
+        return (inspect.getdoc(inside(self.definition.plays)) or "").partition("\n")[0]
 
     @property
     def parameters(self) -> Mapping[str, Value]:
         """Every parameter, with its value."""
-        return MappingProxyType({**self._defaults, **self._changed})
-
-    @functools.cached_property
-    def _built_in(self) -> str | None:
-        package, _, name = (getattr(self._plays, "__module__", None) or "").rpartition(".")
-        return name if package == BUILT_IN_PACKAGE else None
-
-    @property
-    def _program(self) -> Program | None:
-        return self._plays if isinstance(self._plays, Program) else None
-
-    @functools.cached_property
-    def _identity(self) -> tuple[int, int, bool, bool]:
-        """What is equal for strategies made of the same functions, for as long as both live."""
-        return id(self._plays), id(self._gives), self._jit, self._insists
-
-    def _parts(self) -> list[Any]:
-        """What decides its play when another strategy calls it."""
-        code = self._built_in or [self._plays, self._gives]
-        return [code, self._jit, dict(self.parameters)]
+        return MappingProxyType({**self.definition.defaults, **self.definition.overrides})

@@ -1,6 +1,5 @@
 """Finding a strategy by the name that a user types."""
 
-import dataclasses
 import inspect
 import os
 import re
@@ -18,7 +17,7 @@ from daifugo_sim.players.definition import Function
 from daifugo_sim.players.identity import modules
 from daifugo_sim.players.parameters import Handle
 from daifugo_sim.players.program import PREFIX, Program
-from daifugo_sim.players.strategy import Strategy, built_in, strategy
+from daifugo_sim.players.strategy import Strategy, built_in, redefined, strategy
 
 StrategyLike = Strategy | str | Function
 
@@ -71,17 +70,22 @@ def _from_module(place: str, function: str) -> Strategy:
         raise unknown(f"function in {place}:", function, known)
     whole = os.path.abspath(expanded(place)) if _is_file(place) else place
     found, LAST_FOUND[whole] = get_strategy(value), module
-    return dataclasses.replace(found, _typed=f"{place}:{function}", _place=f"{whole}:{function}")
+    return redefined(found, typed_name=f"{place}:{function}", location=f"{whole}:{function}")
 
 
 def looked_up_again(old: Strategy) -> Strategy:
     """A strategy that was found by its name, as its files now stand, if those are still there."""
-    place, _, function = (old._place or "").rpartition(":")
+    place, _, function = (old.definition.location or "").rpartition(":")
     is_there = os.path.isfile(place) if _is_file(place) else place in sys.modules
     new = _from_module(place, function) if is_there else old
-    files = {name: each for name, each in old._changed.items() if isinstance(each, Handle)}
+    files = {
+        name: each for name, each in old.definition.overrides.items() if isinstance(each, Handle)
+    }
     values = {name: now for name, each in files.items() if (now := each.again()) is not None}
-    return dataclasses.replace(new.with_parameters(**{**old._changed, **values}), _typed=old._typed)
+    return redefined(
+        new.with_parameters(**{**old.definition.overrides, **values}),
+        typed_name=old.definition.typed_name,
+    )
 
 
 def program(command: PathLike) -> Strategy:
@@ -95,7 +99,7 @@ def program(command: PathLike) -> Strategy:
     plays = Program(
         command.strip() if isinstance(command, str) else shlex.quote(os.path.abspath(command))
     )
-    return dataclasses.replace(strategy(jit=False)(plays), _typed=plays.name)
+    return redefined(strategy(jit=False)(plays), typed_name=plays.name)
 
 
 def is_built_in(name: str) -> bool:

@@ -4,11 +4,10 @@ A name outlives its meaning: a cell is run again, or a file is edited. So each i
 the strategy that it is to stand for.
 """
 
-import dataclasses
 import inspect
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from daifugo_sim.errors import InputError
@@ -19,14 +18,18 @@ from daifugo_sim.players.identity.ownership import is_library_file
 from daifugo_sim.players.identity.staleness import code_in, has_other_constants, is_behind
 from daifugo_sim.players.lookup import LAST_FOUND
 from daifugo_sim.players.parameters import Handle, name_of
-from daifugo_sim.players.strategy import Strategy
+from daifugo_sim.players.strategy import Strategy, redefined
 
 
 def _is_made_of(strategy: Strategy, value: Any) -> bool:
     """Whether a value is this strategy, but for any parameters, or is its bare function."""
     if isinstance(value, Strategy):
-        return value._identity == strategy._identity
-    return value is strategy._plays and strategy._gives is first_move
+        return value.definition.identity == strategy.definition.identity
+    return value is strategy.definition.plays and strategy.definition.gives is first_move
+
+
+def _overrides_in(value: Any) -> Mapping[str, Any]:
+    return value.definition.overrides if isinstance(value, Strategy) else {}
 
 
 def _users_names(strategy: Strategy) -> dict[str, Any]:
@@ -36,17 +39,21 @@ def _users_names(strategy: Strategy) -> dict[str, Any]:
         frame = frame.f_back
     if frame and not is_library_file(frame.f_code.co_filename):
         return frame.f_globals | dict(frame.f_locals)
-    return {} if strategy._typed else dict(getattr(strategy._plays, "__globals__", {}))
+    return (
+        {}
+        if strategy.definition.typed_name
+        else dict(getattr(strategy.definition.plays, "__globals__", {}))
+    )
 
 
 def _variable_for(strategy: Strategy) -> str | None:
     """One that holds it, with the same parameters or with none. Its own name comes first."""
-    own = name_of(strategy._plays)
+    own = name_of(strategy.definition.plays)
     ranked = [
-        (changed != strategy._changed, name != own, name)
+        (changed != strategy.definition.overrides, name != own, name)
         for name, value in _users_names(strategy).items()
         if name.isidentifier() and (name == own or name[0] != "_") and _is_made_of(strategy, value)
-        if (changed := getattr(value, "_changed", {})) in ({}, strategy._changed)
+        if (changed := _overrides_in(value)) in ({}, strategy.definition.overrides)
     ]
     return min(ranked)[-1] if ranked else None
 
@@ -54,7 +61,10 @@ def _variable_for(strategy: Strategy) -> str | None:
 def _are_alike(one: Strategy, other: Strategy) -> bool:
     if one.parameters != other.parameters:
         return False
-    return one._identity == other._identity or fingerprint_of(one).key == fingerprint_of(other).key
+    return (
+        one.definition.identity == other.definition.identity
+        or fingerprint_of(one).key == fingerprint_of(other).key
+    )
 
 
 def _tags(namesakes: list[Strategy]) -> dict[Strategy, str | None]:
@@ -63,7 +73,7 @@ def _tags(namesakes: list[Strategy]) -> dict[Strategy, str | None]:
     for one in namesakes:
         if twins := [other for other in tags if _are_alike(one, other)]:
             tags[one] = tags[twins[0]]
-        elif (variable := _variable_for(one)) not in (None, name_of(one._plays)):
+        elif (variable := _variable_for(one)) not in (None, name_of(one.definition.plays)):
             tags[one] = variable
         else:
             numbered += 1
@@ -78,12 +88,12 @@ def told_apart(strategies: Sequence[Strategy]) -> tuple[Strategy, ...]:
         namesakes = [each for each in dict.fromkeys(strategies) if each.name == name]
         if not all(_are_alike(namesakes[0], each) for each in namesakes[1:]):
             tags = _tags(namesakes).items()
-            tagged |= {each: dataclasses.replace(each, _tag=tag) for each, tag in tags}
+            tagged |= {each: redefined(each, tag=tag) for each, tag in tags}
     return tuple(tagged.get(each, each) for each in strategies)
 
 
 def _has_the_same_files(strategy: Strategy) -> bool:
-    files = [each for each in strategy._changed.values() if isinstance(each, Handle)]
+    files = [each for each in strategy.definition.overrides.values() if isinstance(each, Handle)]
     try:
         return all(each.again() == each for each in files)
     except InputError:
@@ -92,32 +102,36 @@ def _has_the_same_files(strategy: Strategy) -> bool:
 
 def _imported_name(strategy: Strategy) -> str | None:
     """The name of a function that the user imported, if its file would give the same."""
-    plays = strategy._plays
+    plays = strategy.definition.plays
     module = sys.modules.get(plays.__module__) if inspect.isfunction(plays) else None
     if module is None or module.__name__ == "__main__":  # loading a script would run it again
         return None
     file, found = plays.__code__.co_filename, getattr(module, plays.__name__, None)
-    has_options = found is plays and (strategy._insists or not strategy._jit)  # unlike the file's
+    has_options = found is plays and (
+        strategy.definition.must_compile or not strategy.definition.may_compile
+    )  # unlike the file's
     if has_options or not (os.path.isfile(file) and _is_made_of(strategy, found)):
         return None
     if not (code := code_in(file)) or is_behind(module, code) or has_other_constants(module, code):
         return None
-    return f"{module.__name__ if '.' in module.__name__ else file}:{strategy._untagged_name}"
+    return (
+        f"{module.__name__ if '.' in module.__name__ else file}:{strategy.definition.untagged_name}"
+    )
 
 
 def typed_name(strategy: Strategy) -> str | None:
     """The name that a command would take for it, if a command can still load it."""
-    place, _, function = (strategy._place or "").rpartition(":")
+    place, _, function = (strategy.definition.location or "").rpartition(":")
     if not _has_the_same_files(strategy):
         return None
-    if not (strategy._typed or strategy._built_in):
+    if not (strategy.definition.typed_name or strategy.definition.built_in):
         return _imported_name(strategy)
     if module := LAST_FOUND.get(place):
         found = getattr(module, function, None)
         found = getattr(found, "py_func", found)  # the user's own @njit
         if not (modules.is_current(module) and _is_made_of(strategy, found)):
             return None
-    name = strategy._untagged_name
+    name = strategy.definition.untagged_name
     return f"./{name}" if name.startswith("-") else name  # or it is an option
 
 
@@ -125,10 +139,16 @@ def expression(strategy: Strategy) -> str:
     """What to write for it in Python. If nothing holds it, that is a blank to fill in."""
     if name := typed_name(strategy):
         return repr(name)
-    names, changed, own = _users_names(strategy), strategy._changed, name_of(strategy._plays)
-    is_free = own not in names and not (strategy._typed or strategy._built_in)  # out of our sight
+    names, changed, own = (
+        _users_names(strategy),
+        strategy.definition.overrides,
+        name_of(strategy.definition.plays),
+    )
+    is_free = own not in names and not (
+        strategy.definition.typed_name or strategy.definition.built_in
+    )  # out of our sight
     variable = _variable_for(strategy) or (own if is_free else None)
-    if variable and getattr(names.get(variable), "_changed", {}) == changed:
+    if variable and _overrides_in(names.get(variable)) == changed:
         return variable
     if not variable or any(isinstance(each, Handle) for each in changed.values()):
         return f"<the {strategy.name} that played>"

@@ -24,7 +24,7 @@ from daifugo_sim.players.compile.fallback import ANSWERERS
 from daifugo_sim.players.compile.obstacles import Obstacle, listed
 from daifugo_sim.players.compile.snapshot import Snapshot
 from daifugo_sim.players.compile.verdicts import Verdict, obstacles_to, verdict_on
-from daifugo_sim.players.definition import IN_THE_ENGINE, Definition, Function
+from daifugo_sim.players.definition import IN_THE_ENGINE, BaseStrategy, Function
 from daifugo_sim.players.identity import numba_helpers
 from daifugo_sim.players.identity.fingerprint import fingerprint_of
 from daifugo_sim.players.identity.ownership import package_of
@@ -56,17 +56,17 @@ class Player(Snapshot):
     Only a caller that `has_host` can play a program.
     """
 
-    def __init__(self, strategy: Definition, rules: Rules, has_host: bool = False) -> None:
-        self.program = strategy._program
+    def __init__(self, strategy: BaseStrategy, rules: Rules, has_host: bool = False) -> None:
+        self.program = strategy.definition.program
         if self.program and not has_host:
             self.program.refuse()
         super().__init__(strategy)
-        self.rules, self.is_batched = rules, strategy._batch
-        self.may_compile = strategy._jit and JIT
+        self.rules, self.is_batched = rules, strategy.definition.is_batched
+        self.may_compile = strategy.definition.may_compile and JIT
         self._entries: dict[bool, ObjectCode] = {}
         self._take_values(strategy)
         self._warn_of_chance()
-        self._package = package_of(strategy._plays)
+        self._package = package_of(strategy.definition.plays)
         self._numba_helpers = numba_helpers.among(self.reached, self._package)
         numba_helpers.refuse_stale(self._numba_helpers, self._package)
 
@@ -83,15 +83,15 @@ class Player(Snapshot):
             return
         warnings.warn(f"{name} draws from {why}. {fix} instead.", stacklevel=1)
 
-    def _take_values(self, strategy: Definition) -> None:
-        self.strategy, values = strategy, strategy.parameters
+    def _take_values(self, strategy: BaseStrategy) -> None:
+        self.strategy, self.definition, values = strategy, strategy.definition, strategy.parameters
         self._values = as_values(values)
         self._values_at: int = self._values.ctypes.data
         self._arguments = [self.arguments(gives, values) for gives in (False, True)]
-        if not (strategy._built_in or strategy._insists):
+        if not (strategy.definition.built_in or strategy.definition.must_compile):
             ANSWERERS[self._values_at] = self
 
-    def with_values_of(self, strategy: Definition) -> "Player":
+    def with_values_of(self, strategy: BaseStrategy) -> "Player":
         """The same code with other parameters."""
         self.check()  # here, so that what it reads is kept for the next twin
         twin = copy.copy(self)
@@ -100,7 +100,7 @@ class Player(Snapshot):
 
     @functools.cached_property
     def _verdict(self) -> Verdict:
-        if self.strategy._built_in or self.strategy._insists or not self.may_compile:
+        if self.definition.built_in or self.definition.must_compile or not self.may_compile:
             return Verdict()
         return verdict_on(self, self.rules, self._calling_python)
 
@@ -115,25 +115,28 @@ class Player(Snapshot):
         return self._verdict.obstacles
 
     def _calling_python(self) -> contextlib.AbstractContextManager[None]:
-        others = (each for each in self.reached if isinstance(each, Definition))
-        callees = {each._identity: Player(each, self.rules) for each in others}
+        others = (each for each in self.reached if isinstance(each, BaseStrategy))
+        callees = {each.definition.identity: Player(each, self.rules) for each in others}
         for player in callees.values():
-            player.in_python = player.strategy._built_in in (None, *_LIGHT)
+            player.in_python = player.definition.built_in in (None, *_LIGHT)
         return reading_once(callees)
 
-    def is_still(self, strategy: Definition) -> bool:
+    def is_still(self, strategy: BaseStrategy) -> bool:
         """Whether a new player of this strategy would be no different."""
         own = self.strategy
-        if own._identity != strategy._identity or own._changed != strategy._changed:
+        if (
+            own.definition.identity != strategy.definition.identity
+            or own.definition.overrides != strategy.definition.overrides
+        ):
             return False
         if self.in_python:  # it reads its values as it goes, but for those that numba has fixed
             return not self._numba_helpers
-        return bool(own._built_in) or self.fingerprint.key == fingerprint_of(own).key
+        return bool(own.definition.built_in) or self.fingerprint.key == fingerprint_of(own).key
 
     def _entry(self, gives: bool) -> ObjectCode:
         if gives not in self._entries:
-            if self.strategy._insists and (failure := obstacles_to(self, self.rules.players)):
-                name, obstacles = name_of(self.strategy._plays), listed(failure.obstacles)
+            if self.definition.must_compile and (failure := obstacles_to(self, self.rules.players)):
+                name, obstacles = name_of(self.definition.plays), listed(failure.obstacles)
                 raise InputError(
                     f"Cannot compile {name}:\n{obstacles}\n"
                     "Change that, or leave out jit=True to let it play as Python."
@@ -154,7 +157,7 @@ class Player(Snapshot):
 
     def for_engine(self) -> tuple[int, int, int, int]:
         """The fields of a `PLAYER` record. They are good for as long as this object lives."""
-        if (decider := IN_THE_ENGINE.get(self.strategy._built_in or "")) is not None:
+        if (decider := IN_THE_ENGINE.get(self.definition.built_in or "")) is not None:
             return decider, decider, 0, 0
         plays = gives = OUTSIDE
         flags = set[str]()
@@ -166,7 +169,7 @@ class Player(Snapshot):
 
     def check(self) -> None:
         """Give any notice or error that compiling it would."""
-        if not self.strategy._built_in:
+        if not self.definition.built_in:
             self.for_engine()
 
     def get_ready(self) -> None:

@@ -14,7 +14,13 @@ from daifugo_sim.core.moves import Move
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import InputError, unknown
 from daifugo_sim.files import PathLike
-from daifugo_sim.players.definition import BUILT_IN_PACKAGE, Definition, Function, first_move
+from daifugo_sim.players.definition import (
+    BUILT_IN_PACKAGE,
+    BaseStrategy,
+    Definition,
+    Function,
+    first_move,
+)
 from daifugo_sim.players.identity import pickling
 from daifugo_sim.players.identity.texts import texts_of
 from daifugo_sim.players.parameters import Ranges, Value, checked, defaults_of, name_of
@@ -23,7 +29,7 @@ from daifugo_sim.view.calls import as_moves
 from daifugo_sim.view.view import View
 
 
-class Strategy(Definition):
+class Strategy(BaseStrategy):
     """A way to play, with values for its parameters. `@strategy` makes one.
 
     Calling it with a view and some moves, in compiled code or outside it, gives its choice.
@@ -31,24 +37,26 @@ class Strategy(Definition):
 
     def with_parameters(self, /, **values: Value | PathLike) -> "Strategy":
         """The same strategy with other values. It needs no new compiling."""
-        changed = dict(self._changed)
+        changed = dict(self.definition.overrides)
         for name, value in values.items():
-            if not self._defaults:
+            if not self.definition.defaults:
                 raise InputError(f"{self.name} has no parameters, so {name} cannot be set.")
-            if name not in self._defaults:
-                raise unknown("parameter", name, self._defaults)
-            changed[name] = checked(name, value, self._defaults[name], self._ranges)
-        return dataclasses.replace(self, _changed=changed)
+            if name not in self.definition.defaults:
+                raise unknown("parameter", name, self.definition.defaults)
+            changed[name] = checked(
+                name, value, self.definition.defaults[name], self.definition.ranges
+            )
+        return redefined(self, overrides=changed)
 
     def __call__(self, view: View, moves: Moves, /, **values: Value) -> Move:
         if not isinstance(view, View):
             kind = type(view).__name__
             raise TypeError(f"{self.name} needs a view, as from game.view(), not {kind}.")
         callees = CALLEES.get()
-        if callees is None or (player := callees.get(self._identity)) is None:
+        if callees is None or (player := callees.get(self.definition.identity)) is None:
             player = self._callee(view)
-            if callees is not None and self._jit:
-                callees[self._identity] = player
+            if callees is not None and self.definition.may_compile:
+                callees[self.definition.identity] = player
         if values or player.strategy is not self:
             player = player.with_values_of(self.with_parameters(**values))
         return player.choose(view, as_moves(moves))
@@ -58,7 +66,7 @@ class Strategy(Definition):
         rules, last = vars(self).get("_last_callee", (None, None))
         if not (rules == view.rules and last.is_still(self)):
             last = Player(self, Rules(**view.rules._asdict()))  # type: ignore[attr-defined]
-            if last.seeds_generators and not self._insists:
+            if last.seeds_generators and not self.definition.must_compile:
                 last.in_python = True  # to share its caller's generators, as compiled callees do
             vars(self)["_last_callee"] = view.rules, last
         return cast(Player, last)
@@ -67,22 +75,25 @@ class Strategy(Definition):
         return f"<Strategy {self.name}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-        return state | {"_gives": _asked_by(self._gives)}
+        names = (field.name for field in dataclasses.fields(Definition))
+        fields = {name: getattr(self.definition, name) for name in names}
+        return fields | {"gives": _asked_by(fields["gives"])}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _gives=_asking(state["_gives"]))
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        fields["gives"] = _asking(fields["gives"])
+        self.definition = Definition(**fields)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
-        if self._built_in:
-            return built_in, (self._built_in, self._changed, self._tag)
-        functions = self._plays, _asked_by(self._gives)
+        own = self.definition
+        if own.built_in:
+            return built_in, (own.built_in, own.overrides, own.tag)
+        functions = own.plays, _asked_by(own.gives)
         if all(pickling.has_a_name(each, int(protocol)) for each in functions):
             return object.__reduce_ex__(self, protocol)
         return pickle.loads, (pickling.dumps(self, [self]),)
 
     def __copy__(self) -> "Strategy":
-        return dataclasses.replace(self)
+        return Strategy(self.definition)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Strategy":
         twin = memo[id(self)] = Strategy.__new__(Strategy)  # a function's copy is itself
@@ -90,11 +101,16 @@ class Strategy(Definition):
         return twin
 
 
+def redefined(original: Strategy, **changes: Any) -> Strategy:
+    """A strategy like another, with some fields of its `Definition` changed."""
+    return Strategy(dataclasses.replace(original.definition, **changes))
+
+
 def built_in(name: str, values: Mapping[str, Value], tag: str | None = None) -> Strategy:
     """A built-in strategy. Pickles name this function."""
     found: Strategy = getattr(importlib.import_module(f"{BUILT_IN_PACKAGE}.{name}"), name)
     found = found.with_parameters(**values) if values else found
-    return dataclasses.replace(found, _tag=tag) if tag else found
+    return redefined(found, tag=tag) if tag else found
 
 
 @overload
@@ -151,11 +167,16 @@ def strategy(
                 f"ranges names {name!r}, which is no parameter of {name_of(function)}."
             )
         checked(name, defaults[name], defaults[name], ranges or {})
-    return Strategy(
-        *(function, give_back, may_compile, dict(ranges or {}), defaults),
-        _insists=may_compile and jit is not None,
-        _batch=bool(batch),
+    definition = Definition(
+        function,
+        give_back,
+        dict(ranges or {}),
+        defaults,
+        may_compile=may_compile,
+        must_compile=may_compile and jit is not None,
+        is_batched=bool(batch),
     )
+    return Strategy(definition)
 
 
 def _asking(other: Function) -> Function:
@@ -172,6 +193,6 @@ def _asking(other: Function) -> Function:
 
 
 def _asked_by(gives: Function) -> Function:
-    """The reverse."""
+    """The strategy behind a function from `_asking`. Any other function is itself."""
     other = getattr(gives, "__wrapped__", None)
     return other if isinstance(other, Strategy) and gives.__module__ == __name__ else gives

@@ -29,7 +29,7 @@ log = logging.getLogger("daifugo_sim")
 
 def _name_for(name: str | None, player: Player) -> str:
     if name is None:
-        return name_of(player.strategy._plays).encode("ascii", "replace").decode()[:LONGEST_NAME]
+        return name_of(player.definition.plays).encode("ascii", "replace").decode()[:LONGEST_NAME]
     if not (0 < len(name) <= LONGEST_NAME and name.isascii() and name.isprintable()):
         raise InputError(f"A name has 1 to {LONGEST_NAME} ASCII characters, unlike {name!r}.")
     return name

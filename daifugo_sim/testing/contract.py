@@ -80,7 +80,7 @@ def check_strategy(
             game = replay(lineup, seed=seed, match=number, seats="fixed", rules=chosen)
             with borrowed_generators():
                 _check_match(player, game, chance)
-            if player._batch and chosen not in tried_in_batches:
+            if player.definition.is_batched and chosen not in tried_in_batches:
                 tried_in_batches.add(chosen)
                 _check_batches(lineup, seed, chosen)
         except StrategyError as error:

@@ -1,6 +1,5 @@
 """Displaying and plotting, with a name that each medium would love to interpret."""
 
-import dataclasses
 import pickle
 import sys
 
@@ -9,9 +8,10 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim.display.formatting import folded, plus_minus, with_interval
+from daifugo_sim.players.strategy import redefined
 
 NAME = r"<b>$\bad{$[/]"
-ODD = dataclasses.replace(ds.greedy, _typed=NAME)
+ODD = redefined(ds.greedy, typed_name=NAME)
 LINEUP = [ODD, "random", "greedy", "random"]
 QUESTIONS = {
     "simulate": lambda: ds.simulate(LINEUP, 40, seed=1),

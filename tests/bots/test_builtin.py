@@ -111,12 +111,12 @@ def test_they_choose_alike_with_an_entry_for_each_player_and_with_six(rules):
         view, moves = game.view(), history_of(game).state.legal()
         if len(view.turns) % 7:
             continue
-        assert (tips.give_back if view.to_give else ds.tips._plays)(view, moves) == ds.tips(
+        assert (tips.give_back if view.to_give else ds.tips.definition.plays)(
             view, moves
-        )
-        assert (expert.give_back if view.to_give else ds.expert._plays)(view, moves) == ds.expert(
+        ) == ds.tips(view, moves)
+        assert (expert.give_back if view.to_give else ds.expert.definition.plays)(
             view, moves
-        )
+        ) == ds.expert(view, moves)
 
 
 @pytest.mark.parametrize("rules", [TABLES[2], TABLES[3], TABLES[5]])

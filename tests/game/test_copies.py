@@ -24,7 +24,9 @@ def turns_of(game):
     return str([hand["turns"] for hand in game.to_record()["hands"]])
 
 
-@pytest.mark.parametrize("strategy", ["random", dicer, ds.strategy(jit=True)(dicer._plays)])
+@pytest.mark.parametrize(
+    "strategy", ["random", dicer, ds.strategy(jit=True)(dicer.definition.plays)]
+)
 def test_each_seed_gives_a_copy_its_own_luck(strategy):
     game = ds.Game(1, hands=1)
     for _ in range(12):

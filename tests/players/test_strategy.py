@@ -132,7 +132,7 @@ def test_what_is_no_strategy_is_refused(function, options, kind, message):
 
 def test_the_gift_is_greedys_unless_something_else_chooses_it():
     def gifts(give_back, **values):
-        own = ds.strategy(give_back=give_back)(tunable._plays).with_parameters(**values)
+        own = ds.strategy(give_back=give_back)(tunable.definition.plays).with_parameters(**values)
         hand = ds.replay([own] * 4, seed=1, hands=2).to_record()["hands"][1]
         tribute, _, gift, _ = hand["exchange"]
         held = ds.format_cards(ds.parse_cards(f"{hand['deal'][gift['from']]} {tribute['cards']}"))
@@ -140,7 +140,7 @@ def test_the_gift_is_greedys_unless_something_else_chooses_it():
 
     assert gifts(None) == [0, 1]
     assert gifts(lambda view, moves, pick=0: moves[pick], pick=2) == [0, 3]
-    other = ds.strategy(give_back=tunable._plays)(tunable._plays)
+    other = ds.strategy(give_back=tunable.definition.plays)(tunable.definition.plays)
     assert gifts(other.with_parameters(step=1)) == [0, 2]
     assert gifts(other.with_parameters(step=3)) == [0, 4]
 

@@ -1,10 +1,10 @@
-import dataclasses
 import json
 from pathlib import Path
 
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.players.strategy import redefined
 from tests.env.tables import OTHERS
 
 SIMULATE = "simulate greedy random greedy random --seed 1 --rule suit-lock --record r.jsonl"
@@ -61,7 +61,7 @@ def test_a_full_disk(daifugo):
 @pytest.mark.parametrize("table", ["standard", "no-exchange", *OTHERS])
 def test_each_line_is_the_record_of_its_game(table, tmp_path):
     odd = ds.strategy(jit=False)(lambda view, moves: moves[0])  # under uecda it passes to a draw
-    odd = dataclasses.replace(odd, _typed='{0}"é')
+    odd = redefined(odd, typed_name='{0}"é')
     lineup = ["random", odd, "greedy", odd, odd, "random"][: ds.Game(rules=table).rules.players]
     ds.simulate(lineup, 4, seed=9, rules=table, hands=3, record=tmp_path / "r")
     games = [ds.replay(lineup, seed=9, match=n, rules=table, hands=3) for n in range(4)]

@@ -122,7 +122,7 @@ def explain(
     is as for `compare`.
     """
     plans = duel_for(a, b, field, seed, rules, hands)
-    if program := next((each for each in plans[1].strategies if each._program), None):
+    if program := next((each for each in plans[1].strategies if each.definition.program), None):
         raise InputError(
             f"{program.name} cannot go back and play on from another move, as B and the field "
             "must. Only A can be a program."

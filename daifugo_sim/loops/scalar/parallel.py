@@ -57,7 +57,7 @@ class Games:
         firsts = dict[Any, int]()
         for index, player in enumerate(self.plan.players):
             if player.is_batched:
-                kind = player.strategy._identity, *player.strategy.parameters.items()
+                kind = player.definition.identity, *player.strategy.parameters.items()
                 entries["values"][index] = firsts.setdefault(kind, index)
         lineups = entries.astype(PLAYER)[self._tables]
         return lineups, {index: self.plan.players[index] for index in firsts.values()}

@@ -28,7 +28,7 @@ from daifugo_sim.players import rng
 from daifugo_sim.players.compile.obstacles import NeedsPython, Obstacle
 from daifugo_sim.players.compile.snapshot import Snapshot
 from daifugo_sim.players.compile.work import OutOfWork, WorkMeter
-from daifugo_sim.players.definition import Definition
+from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.parameters import Value
 from daifugo_sim.view.calls import as_values, call_entry
 from daifugo_sim.view.view import View
@@ -72,11 +72,11 @@ def sample(rules: Rules) -> list[Decision]:
     return sorted(found, key=lambda each: each.sitting)
 
 
-def _varied(strategy: Definition) -> dict[str, Value]:
+def _varied(strategy: BaseStrategy) -> dict[str, Value]:
     """Its defaults with each switch turned and each 0 made 1, to reach what they guard."""
-    values = dict(strategy._defaults)
+    values = dict(strategy.definition.defaults)
     for name, default in values.items():
-        low, high = strategy._ranges.get(name, (0, 1))
+        low, high = strategy.definition.ranges.get(name, (0, 1))
         if isinstance(default, bool):
             values[name] = not default
         elif type(default) in (int, float) and default == 0 and low <= 1 <= high:
@@ -129,7 +129,7 @@ class _Comparison:
 def compare(snapshot: Snapshot, rules: Rules) -> Findings:
     """Both ways of making each decision of the sample, until the work is used up."""
     strategy, scratch, sitting = snapshot.strategy, blank(SCRATCH), -1
-    settings = dict(strategy._defaults), _varied(strategy)
+    settings = dict(strategy.definition.defaults), _varied(strategy)
     ways = [_Comparison(snapshot, rules.players, values) for values in settings]
     meter, gave_up, count = WorkMeter(snapshot.reached, MOST_WORK), list[Obstacle](), 0
     with _leaving_no_trace():

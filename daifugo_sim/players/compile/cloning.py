@@ -23,7 +23,7 @@ from daifugo_sim.players.compile.reasons import (
     UNCHECKED,
 )
 from daifugo_sim.players.compile.sequences import frozen
-from daifugo_sim.players.definition import Definition
+from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.ownership import is_own, package_of
 from daifugo_sim.players.identity.references import codes_in, references
 
@@ -88,7 +88,7 @@ class Cloner:
 
 
 def for_numba(
-    package: str, caller_of: Callable[[Definition], Any], pipeline_for: Callable[[bool], type]
+    package: str, caller_of: Callable[[BaseStrategy], Any], pipeline_for: Callable[[bool], type]
 ) -> Cloner:
     """Its copies are compiled, all with bounds checks, whatever their own decorators say."""
 
@@ -99,7 +99,7 @@ def for_numba(
         return numba.njit(boundscheck=True, forceinline=True, **settings)(copy)
 
     def other(value: Any) -> Any:
-        return caller_of(value) if isinstance(value, Definition) else frozen(value)
+        return caller_of(value) if isinstance(value, BaseStrategy) else frozen(value)
 
     return Cloner(package, finish, other)
 

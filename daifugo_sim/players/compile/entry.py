@@ -28,7 +28,7 @@ from daifugo_sim.players.compile.passes.pipeline import pipeline_for
 from daifugo_sim.players.compile.reasons import reason_for
 from daifugo_sim.players.compile.translate.flow import Lesson
 from daifugo_sim.players.compile.translate.statements import translate
-from daifugo_sim.players.definition import Definition
+from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.ownership import package_of
 from daifugo_sim.players.identity.randomness import uses_shared_generators
 from daifugo_sim.players.identity.references import codes_of, files_of
@@ -46,7 +46,7 @@ class Task(NamedTuple):
     function: Callable[..., Any]
     parameters: Mapping[str, tuple[int, type]]  # those that it takes: each one's place and type
     reached: list[Any]  # all that the strategy reads
-    caller_of: Callable[[Definition], Any]  # what to call for another strategy
+    caller_of: Callable[[BaseStrategy], Any]  # what to call for another strategy
     place: tuple[str, int]  # the file and line to name, where there is no better
 
 
@@ -68,7 +68,7 @@ def _as_move(typing_context: Any, returned: Any) -> Any:
 
 
 @functools.cache
-def _our_cloner(caller_of: Callable[[Definition], Any]) -> cloning.Cloner:
+def _our_cloner(caller_of: Callable[[BaseStrategy], Any]) -> cloning.Cloner:
     """One for all the built-ins, so that they share their helpers."""
     return cloning.for_numba("daifugo_sim", caller_of, lambda as_python: ForInlining)
 
@@ -110,7 +110,7 @@ def compile_entry(
         borrowed=borrowed,
         attempt=attempt_of(decision.dispatcher, uses_memory, draws, decision.skips_code),
     )
-    for other in (each for each in task.reached if isinstance(each, Definition)):
+    for other in (each for each in task.reached if isinstance(each, BaseStrategy)):
         with contextlib.suppress(Uncompilable):  # code from the disk needs them loaded
             task.caller_of(other)
     prepare = functools.partial(decision.compile, signature)

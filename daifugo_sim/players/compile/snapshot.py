@@ -22,7 +22,7 @@ from daifugo_sim.players.compile import entry
 from daifugo_sim.players.compile.cloning import for_python
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
 from daifugo_sim.players.compile.reasons import RECURSION
-from daifugo_sim.players.definition import Definition, Function, first_move
+from daifugo_sim.players.definition import BaseStrategy, Function, first_move
 from daifugo_sim.players.identity.cache_key import key_for
 from daifugo_sim.players.identity.fingerprint import Fingerprint, all_read_by, fingerprint_of
 from daifugo_sim.players.identity.ownership import is_own
@@ -39,25 +39,25 @@ _UNDER_WAY = contextvars.ContextVar[tuple[Any, ...]]("entries that are being com
 class Snapshot:
     """`reached` is all that a user's strategy reads. `gives` picks its function for gifts."""
 
-    def __init__(self, strategy: Definition) -> None:
-        self.strategy = strategy
-        self.reached = [] if strategy._built_in else all_read_by(strategy)
+    def __init__(self, strategy: BaseStrategy) -> None:
+        self.strategy, self.definition = strategy, strategy.definition
+        self.reached = [] if strategy.definition.built_in else all_read_by(strategy)
         self.seeds_generators = uses_shared_generators(self.reached)
-        given = 1 if strategy._batch else 2
-        functions = strategy._plays, strategy._gives
+        given = 1 if strategy.definition.is_batched else 2
+        functions = strategy.definition.plays, strategy.definition.gives
         self._names = [list(inspect.signature(each).parameters)[given:] for each in functions]
 
     @functools.cached_property
     def fingerprint(self) -> Fingerprint:
         """What it read. It is taken when first needed, which is before the player's first move."""
-        if built_in := self.strategy._built_in:
+        if built_in := self.definition.built_in:
             return Fingerprint(built_in, built_in, ())
         return fingerprint_of(self.strategy)
 
     @property
     def has_gifts(self) -> bool:
         """Whether it chooses its own."""
-        return self.strategy._gives is not first_move or self.strategy._batch
+        return self.definition.gives is not first_move or self.definition.is_batched
 
     def borrowing_generators(self) -> contextlib.AbstractContextManager[None]:
         """The shared ones, only if it draws from them: another thread may have them for a run."""
@@ -65,7 +65,7 @@ class Snapshot:
 
     def function(self, gives: bool) -> Function:
         """Its function for turns or for gifts."""
-        return self.strategy._gives if gives else self.strategy._plays
+        return self.definition.gives if gives else self.definition.plays
 
     @functools.cached_property
     def has_njit(self) -> bool:
@@ -97,7 +97,7 @@ class Snapshot:
 
     def built_in_name(self, gives: bool) -> str | None:
         """A name for that function, if it is ours."""
-        return "first_move" if self.function(gives) is first_move else self.strategy._built_in
+        return "first_move" if self.function(gives) is first_move else self.definition.built_in
 
     def arguments(self, gives: bool, values: Any) -> dict[str, Value]:
         """Those of the parameters that the function takes."""
@@ -113,7 +113,7 @@ class Snapshot:
     def entry(self, gives: bool, seats: int, nudges: bool = False) -> ObjectCode:
         """Its code at so many seats. It may compile, and be `Uncompilable`."""
         seats = MAX_SEATS if self.built_in_name(gives) else seats  # our code serves every table
-        form = gives, tuple(self._names[gives]), repr(self.strategy._defaults), seats, nudges
+        form = gives, tuple(self._names[gives]), repr(self.definition.defaults), seats, nudges
         if (self.fingerprint.key, form) not in _ENTRIES:
             del self.fingerprint  # what is compiled now must be filed under the values of now
         if (key := (self.fingerprint.key, form)) not in _ENTRIES:
@@ -131,7 +131,7 @@ class Snapshot:
         function, slot = self.function(gives), self.slot(gives, form)
         parameters = {
             name: (place, next(kind for kind in (bool, int, float) if isinstance(default, kind)))
-            for place, (name, default) in enumerate(self.strategy._defaults.items())
+            for place, (name, default) in enumerate(self.definition.defaults.items())
             if name in self._names[gives]
         }
         compile_in_background(self.separate_callees_of(gives))
@@ -168,10 +168,10 @@ def _only_once(key: object) -> Iterator[None]:
 
 @functools.cache
 def _caller_at(seats: int) -> Any:
-    def caller_of(strategy: Definition) -> Any:
+    def caller_of(strategy: BaseStrategy) -> Any:
         """What compiled code calls in the place of another strategy."""
-        if not strategy._jit:
-            what = "is batched" if strategy._batch else "has jit=False"
+        if not strategy.definition.may_compile:
+            what = "is batched" if strategy.definition.is_batched else "has jit=False"
             raise Uncompilable(Obstacle(f"it calls {strategy.name}, which {what}"))
         snapshot = Snapshot(strategy)
         plays, gives = snapshot.entry(False, seats), snapshot.entry(True, seats)

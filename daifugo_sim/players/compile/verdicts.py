@@ -51,7 +51,12 @@ def verdict_on(
     snapshot: Snapshot, rules: Rules, calling_python: Callable[[], AbstractContextManager[Any]]
 ) -> Verdict:
     """`calling_python` makes the strategies that it calls play as Python too."""
-    form = "verdict", str(rules), repr(snapshot.strategy._defaults), repr(snapshot.strategy._ranges)
+    form = (
+        "verdict",
+        str(rules),
+        repr(snapshot.definition.defaults),
+        repr(snapshot.definition.ranges),
+    )
     if (snapshot.fingerprint.key, form) not in _VERDICTS:
         with snapshot.borrowing_generators(), _JUDGING:
             if (snapshot.fingerprint.key, form) not in _VERDICTS:
@@ -59,7 +64,7 @@ def verdict_on(
                 _VERDICTS[snapshot.fingerprint.key, form] = verdict, snapshot.fingerprint.unknown
     verdict = _VERDICTS[snapshot.fingerprint.key, form][0]
     if verdict.share >= _WORTH_TELLING:
-        _tell(snapshot.strategy._typed or name_of(snapshot.strategy._plays), verdict)
+        _tell(snapshot.definition.typed_name or name_of(snapshot.definition.plays), verdict)
     return verdict
 
 

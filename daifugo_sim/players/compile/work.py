@@ -27,9 +27,9 @@ _HELPER = 60  # one of `view_helper`, which may well be uncompiled
 
 
 def _cost_of(strategy: Any) -> float:
-    if strategy._built_in == "search":
+    if strategy.definition.built_in == "search":
         return float(_PLAYOUT * strategy.parameters["playouts"])
-    return _BUILT_INS.get(strategy._built_in, 0)
+    return _BUILT_INS.get(strategy.definition.built_in, 0)
 
 
 class OutOfWork(BaseException):

@@ -12,7 +12,7 @@ from numba import types
 from numba.extending import is_jitted
 
 from daifugo_sim.jit.introspection import extensions
-from daifugo_sim.players.definition import Definition
+from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.fingerprint import Fingerprint, all_read_by
 from daifugo_sim.players.identity.ownership import is_own_module, package_of
 
@@ -40,13 +40,13 @@ def _is_plain(value: Any, package: str) -> bool:
     return _is_versioned(_home(value)) or is_own_module(_home(value), package)
 
 
-def key_for(strategy: Definition, fingerprint: Fingerprint) -> object | None:
+def key_for(strategy: BaseStrategy, fingerprint: Fingerprint) -> object | None:
     """What stands for its code, or None if something that goes into that was not hashed whole.
 
     An extension of numba can change any strategy, and shows in no fingerprint. The key has the
     lines as well, since compiled code names the one on which it raises an exception.
     """
-    package, read = package_of(strategy._plays), all_read_by(strategy)
+    package, read = package_of(strategy.definition.plays), all_read_by(strategy)
     if fingerprint.unknown or not all(_is_plain(value, package) for value in read):
         return None
     if not all(_is_versioned(_home(each)) for each in extensions()):

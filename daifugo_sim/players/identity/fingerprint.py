@@ -22,7 +22,7 @@ import numpy as np
 from numba.extending import is_jitted
 
 from daifugo_sim.jit.introspection import arithmetic_of, is_compiled_once, source_and_types
-from daifugo_sim.players.definition import Definition
+from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.modules import FILE_MODULE, is_installed
 from daifugo_sim.players.identity.ownership import is_own_module, package_of, under_its_name
 from daifugo_sim.players.identity.references import codes_in, references
@@ -162,14 +162,15 @@ def _parts(value: Any, package: str) -> list[Any]:
         return [value.dtype, str(value.shape), hashlib.sha256(content.data).digest()]
     if isinstance(value, np.dtype):
         return [repr(value) if value.names else value.str]
-    if isinstance(value, Definition):
-        return value._parts()
+    if isinstance(value, BaseStrategy):  # what decides its play when another strategy calls it
+        own = value.definition
+        return [own.built_in or [own.plays, own.gives], own.may_compile, dict(value.parameters)]
     if is_compiled_once(value):
         return source_and_types(value)
     if kind is FunctionType or isinstance(value, type):
         if name := _name_in_library(value, package):
             wrapped = vars(value).get("__wrapped__")
-            inner = wrapped if isinstance(wrapped, Definition) else None
+            inner = wrapped if isinstance(wrapped, BaseStrategy) else None
             return [name, False, inner]  # saved runs' hashes have that False
         if kind is FunctionType:
             return _function_parts(value)
@@ -236,10 +237,10 @@ def _hash(atoms: list[Any]) -> str:
     return hashlib.sha256(FILE_MODULE.sub(b"", content)).hexdigest()  # as in a logger's name
 
 
-def fingerprint_of(strategy: Definition) -> Fingerprint:
+def fingerprint_of(strategy: BaseStrategy) -> Fingerprint:
     """A strategy's code and all that it reads, as they stand now. Set parameters are left out."""
-    roots = [strategy._plays, strategy._gives, strategy._jit]
-    found, atoms, unknown = _walk(roots, package_of(strategy._plays))
+    roots = [strategy.definition.plays, strategy.definition.gives, strategy.definition.may_compile]
+    found, atoms, unknown = _walk(roots, package_of(strategy.definition.plays))
     codes = sorted({_code_hash(value) for value in found if type(value) is CodeType})
     return Fingerprint(_hash(atoms), _hash(codes), tuple(unknown))
 
@@ -250,6 +251,9 @@ def hash_and_size(value: Any, package: str) -> tuple[str, int]:
     return _hash(atoms), len(found)
 
 
-def all_read_by(strategy: Definition) -> list[Any]:
+def all_read_by(strategy: BaseStrategy) -> list[Any]:
     """Every value that goes into its fingerprint."""
-    return _walk([strategy._plays, strategy._gives], package_of(strategy._plays))[0]
+    return _walk(
+        [strategy.definition.plays, strategy.definition.gives],
+        package_of(strategy.definition.plays),
+    )[0]

@@ -3,14 +3,14 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 
-from daifugo_sim.players.definition import Definition
+from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.fingerprint import Fingerprint, fingerprint_of
 
 _GREW_FROM: dict[str, set[str]] = {}  # the hashes that led to each by play alone
 
 
 @contextlib.contextmanager
-def tracking_mutations(before: Mapping[Definition, Fingerprint]) -> Iterator[None]:
+def tracking_mutations(before: Mapping[BaseStrategy, Fingerprint]) -> Iterator[None]:
     """Note how these strategies' data change while they play, from the fingerprints given."""
     try:
         yield

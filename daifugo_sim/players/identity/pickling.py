@@ -1,7 +1,9 @@
 """Pickling a strategy's functions: by name where they have one, and else with their code."""
 
+import contextlib
 import functools
 import io
+import operator
 import pickle
 import sys
 import threading
@@ -13,7 +15,7 @@ import numba
 from numba.extending import is_jitted
 
 from daifugo_sim.jit.introspection import arithmetic_of
-from daifugo_sim.players.definition import Definition
+from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.fingerprint import all_read_by
 from daifugo_sim.players.identity.modules import was_run_by_us
 from daifugo_sim.players.identity.ownership import is_own_module, package_of, under_its_name
@@ -29,15 +31,16 @@ def has_a_name(function: Any, protocol: int) -> bool:
     """Whether pickle can be left to find a function, or a callable object's class, by its name."""
     function = getattr(inside(function), "__self__", inside(function))
     named = function if isinstance(function, FunctionType | type) else type(function)
-    if isinstance(function, Definition):
+    if isinstance(function, BaseStrategy):
         return True  # it sees to itself
     module = sys.modules.get(named.__module__)
     if module is None or was_run_by_us(module):
         return False
     found = under_its_name(named)
-    for attribute in ("_plays", "py_func"):  # a decorator's result has taken its name
-        if found is not named and getattr(found, attribute, None) is named:
-            named.__qualname__, found = f"{named.__qualname__}.{attribute}", named
+    for path in ("definition.plays", "py_func"):  # a decorator's result has taken its name
+        with contextlib.suppress(AttributeError):
+            if found is not named and operator.attrgetter(path)(found) is named:
+                named.__qualname__, found = f"{named.__qualname__}.{path}", named
     return found is named and (protocol >= 4 or "." not in named.__qualname__)
 
 
@@ -58,7 +61,7 @@ def _pickler() -> Any:
             for index, generator in enumerate(SHARED_GENERATORS):
                 if value is generator:  # a copy, after `from random import choice`, is never seeded
                     return _shared_generator, (index,)
-            if isinstance(value, Definition) and not value._built_in:
+            if isinstance(value, BaseStrategy) and not value.definition.built_in:
                 return object.__reduce_ex__(value, pickle.HIGHEST_PROTOCOL)
             if is_jitted(value) and is_own_module(value.__module__ or "", ""):
                 # numba's own way would give back the copy that a worker had, with its old values.
@@ -68,9 +71,9 @@ def _pickler() -> Any:
     return Pickler
 
 
-def _own_modules(strategy: Definition) -> set[str]:
+def _own_modules(strategy: BaseStrategy) -> set[str]:
     """The user's modules that a strategy comes from, and all of theirs that those import."""
-    package = package_of(strategy._plays)
+    package = package_of(strategy.definition.plays)
 
     def home(value: Any) -> str:
         if isinstance(value, ModuleType):
@@ -102,13 +105,15 @@ def _noting_sources(value: Any, texts: list[str]) -> Any:
     return value
 
 
-def dumps(value: Any, strategies: Iterable[Definition]) -> bytes:
+def dumps(value: Any, strategies: Iterable[BaseStrategy]) -> bytes:
     """A pickle that holds these strategies' code and values, for a process without their files."""
     import cloudpickle
 
-    theirs = [each for each in strategies if not each._built_in]
+    theirs = [each for each in strategies if not each.definition.built_in]
     names = {name for each in theirs for name in _own_modules(each)}
-    files = files_of(part for each in theirs if each._jit for part in all_read_by(each))
+    files = files_of(
+        part for each in theirs if each.definition.may_compile for part in all_read_by(each)
+    )
     value = _WithSources(value, sorted({text for file in files for text in texts_of(file)}))
     with _REGISTERING:
         names -= {"__main__", *cloudpickle.list_registry_pickle_by_value()}

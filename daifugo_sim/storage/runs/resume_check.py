@@ -27,7 +27,7 @@ class Difference(NamedTuple):
 
 def code_of(player: Player) -> str:
     """What a manifest holds to know a player's code again."""
-    if built_in := player.strategy._built_in:
+    if built_in := player.definition.built_in:
         return built_in
     return f"{_PYTHON}:{player.fingerprint.code}:{player.fingerprint.whole}"
 
@@ -35,7 +35,7 @@ def code_of(player: Player) -> str:
 def entry_of(player: Player) -> Entry:
     """Its name, and all by which it is known again."""
     strategy = player.strategy
-    names = {"name": strategy.name, "function": name_of(strategy._plays)}
+    names = {"name": strategy.name, "function": name_of(strategy.definition.plays)}
     return names | {"parameters": dict(strategy.parameters), "code": code_of(player)}
 
 
@@ -72,8 +72,8 @@ def differences_in(entries: Sequence[Entry], players: Sequence[Player]) -> list[
             continue
         if in_code := difference(old["name"], old["code"], player):
             found.append(in_code)
-        if player.strategy._built_in:  # a later version may have more, which play as by default
-            old = old | {"parameters": {**player.strategy._defaults, **old["parameters"]}}
+        if player.definition.built_in:  # a later version may have more, which play as by default
+            old = old | {"parameters": {**player.definition.defaults, **old["parameters"]}}
         if old["parameters"] != new["parameters"] and (not in_code or in_code.is_doubt):
             was, now = _set_otherwise(old, new), _set_otherwise(new, old)
             found.append(Difference(f"{was} for player {number}, not {now}"))

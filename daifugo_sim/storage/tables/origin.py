@@ -24,8 +24,10 @@ def _built_in(name: str) -> Strategy:
 
 
 def _name_of(player: StrategyLike) -> str | None:
-    if isinstance(player, Strategy) and (player._typed or player._built_in):
-        return player._untagged_name
+    if isinstance(player, Strategy) and (
+        player.definition.typed_name or player.definition.built_in
+    ):
+        return player.definition.untagged_name
     return player if isinstance(player, str) else None
 
 

@@ -44,7 +44,7 @@ def notices(caplog, monkeypatch):
 @pytest.mark.parametrize("file", SAMPLES, ids=lambda file: file.stem)
 def test_the_samples_play_as_their_twins_and_all_but_the_recursive_one_compiled(file):
     strategy = ds.get_strategy(f"{file}:play")
-    assert points(strategy, 4) == points(twin(strategy._plays), 4)
+    assert points(strategy, 4) == points(twin(strategy.definition.plays), 4)
     assert is_compiled(strategy) == (file.stem != "bitmask_dp")
 
 

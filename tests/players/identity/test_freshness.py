@@ -175,7 +175,7 @@ def test_a_module_named_by_its_dotted_name_is_read_again_too():
 
 def test_an_unedited_file_is_run_once():
     name = project("v1", "through another", 1)
-    assert ds.get_strategy(name)._plays is ds.get_strategy(name)._plays
+    assert ds.get_strategy(name).definition.plays is ds.get_strategy(name).definition.plays
 
 
 def test_closures_over_different_slices_share_no_code():

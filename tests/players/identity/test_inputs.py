@@ -58,7 +58,10 @@ def test_a_file_is_run_again_when_what_it_read_has_changed(monkeypatch, way):
         np.save(f"saves/{place}.npy", place)
         monkeypatch.setenv("MY_PLACE", str(place))
         assert game.ask("pol.py:play") == card
-        assert ds.get_strategy("pol.py:play")._plays is ds.get_strategy("pol.py:play")._plays
+        assert (
+            ds.get_strategy("pol.py:play").definition.plays
+            is ds.get_strategy("pol.py:play").definition.plays
+        )
 
 
 def test_a_training_loop_sees_each_of_its_compiled_policies():
@@ -89,7 +92,7 @@ def test_what_it_writes_or_never_reads_does_not_run_it_again(monkeypatch):
     assert position().ask(first) == "4d"
     np.save("other.npy", 1)
     monkeypatch.setenv("UNRELATED", "1")
-    assert ds.get_strategy("pol.py:play")._plays is first._plays
+    assert ds.get_strategy("pol.py:play").definition.plays is first.definition.plays
 
 
 def test_another_working_folder_may_have_another_file_of_that_name(tmp_path):

@@ -29,7 +29,7 @@ from daifugo_sim.players.compile.values import (
     is_known,
     record_class,
 )
-from daifugo_sim.players.definition import Definition
+from daifugo_sim.players.definition import BaseStrategy
 
 _ASKING_TYPES = (bool, int, float, type, super)
 _UNARY = {operator.neg, operator.pos, operator.invert, operator.not_}
@@ -71,7 +71,7 @@ class Calls(Inlining):
                 return self.call(function.__func__, (function.__self__, *arguments), named)
             case library.Native():
                 return self._leave_to_numba(function.function, arguments, named)
-            case Definition():
+            case BaseStrategy():
                 return self._call_compiled(function, arguments, named)
         if (result := self._at_once(function, arguments, named)) is not NotImplemented:
             return result
