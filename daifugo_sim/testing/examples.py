@@ -1,8 +1,4 @@
-"""Varied positions that a real game can reach, built directly instead of played to.
-
-Released seeds fix every choice that is made under the rules of format 1, so the tastes for other
-tables, and the cutting down of what `is_reachable` refuses, apply to those tables alone.
-"""
+"""Varied positions that a real game can reach, built directly instead of played to."""
 
 import random
 from collections import Counter
@@ -22,7 +18,6 @@ from daifugo_sim.testing.reference import (
     cards_of,
     describe,
 )
-from daifugo_sim.testing.reference.options import FORMAT_1_RULES
 
 T = TypeVar("T")
 Shape = tuple[bool, int]  # whether a sequence, and how many cards
@@ -62,7 +57,7 @@ def example_positions(count: int, seed: int = 0, rules: object = None) -> Iterat
 def build_position(pick: Pick, rules: object = None) -> Position:
     """A reachable position. Earlier options from `pick` give a smaller one."""
     names = build_rules(pick) if rules is None else reference.rule_names(rules)
-    options, is_other = reference.options_of(names), not FORMAT_1_RULES.issuperset(names)
+    options = reference.options_of(names)
     revolution = _chance(pick, 1, 3) and bool(revolutions(options))
     gone = pick(revolutions(options)).split() if revolution else []  # the cards that made it
     free = reference.without(options.deck, gone)
@@ -78,16 +73,15 @@ def build_position(pick: Pick, rules: object = None) -> Position:
             break
         if options.uecda and _chance(pick, 1, 4):
             plays = list(filter(is_uecda_only, plays)) or plays
-        table.append(_pick_play(pick, _narrow(pick, plays, table) if is_other else plays, table))
+        table.append(_pick_play(pick, _narrow(pick, plays, table), table))
         revolution ^= reference.is_revolution(table[-1], options)
         free = reference.without(free, cards_of(table[-1]))
     hand = _build_hand(pick, free, table, revolution, options)
-    if is_other:
-        wanted = Counter(_telling_cards(pick, free, table, options)) | Counter(hand)
-        hand = list((wanted & Counter(free)).elements())
+    wanted = Counter(_telling_cards(pick, free, table, options)) | Counter(hand)
+    hand = list((wanted & Counter(free)).elements())
     hand = hand[: max(options.hand_sizes[0]) - bool(gone)]
     position = Position(hand=" ".join(hand), table=table, revolution=revolution, rules=names)
-    while is_other and not is_reachable(position):
+    while not is_reachable(position):
         position = _cut_down(position)
     return {**position, "hand": reference.written(position["hand"].split())}
 
@@ -188,7 +182,7 @@ def _build_hand(
 
 
 def _telling_cards(pick: Pick, free: list[str], table: list[str], options: Options) -> list[str]:
-    """What other tables are about: both jokers, a play that only just covers, and a long suit."""
+    """What rarer rules are about: both jokers, a play that only just covers, and a long suit."""
     wanted = [JOKER, JOKER] if _chance(pick, 1, 3) else []
     if table and _chance(pick, 1, 2):  # or only just fails to: equal, overlapping or adjacent
         top = describe(table[-1])
