@@ -15,8 +15,9 @@ from benchmarks.measuring import Row, alternate, match_rate, seconds, turn_rate
 from benchmarks.players import dump, own_greedy, write_released_expert
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.loops.driver import play_chunk
-from daifugo_sim.loops.plan import Plan, strategies_from
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.rules import rules_from
+from daifugo_sim.run.lineups import strategies_from
 
 HOUSE_RULES = ds.Rules(jack_back=True, suit_lock=True, spade_three=True, fallen_millionaire=True)
 LINEUPS = {  # with the matches of a round, and the target

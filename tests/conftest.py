@@ -1,16 +1,22 @@
+import inspect
 import logging
+import math
 import shlex
 import sys
+from functools import partial
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from daifugo_sim import InputError, cli
+from daifugo_sim.core.match import state
 from daifugo_sim.helpers.tiering import HELPERS
 from daifugo_sim.jit import cache, tiers
+from daifugo_sim.loops import driver
+from daifugo_sim.records import bulk
 
-tiers.seconds_left = 0  # so that the clock does not decide which code is tested
+tiers.seconds_left = 0  # so that the clock does not decide which code is tested: see `each_tier`
 
 _COMMON = {"deadline": None, "suppress_health_check": list(HealthCheck), "database": None}
 settings.register_profile("quick", derandomize=True, max_examples=60, **_COMMON)
@@ -60,6 +66,22 @@ def plain_helpers(monkeypatch):
         monkeypatch.setattr(helper, "address", 0)
     with tiers.staying_uncompiled():
         yield
+
+
+@pytest.fixture(params=["compiled", "uncompiled"])
+def each_tier(request, monkeypatch):
+    """Run a test twice: compiled, and as a new user meets it, with no code yet on disk."""
+    if request.param == "compiled":
+        return
+    monkeypatch.setattr(tiers, "seconds_left", math.inf)
+    monkeypatch.setattr(cache.CacheEntry, "is_filled", lambda entry: False)
+    plain_loop = driver._play_match.__wrapped__
+    for module in (state, bulk):  # in which every kernel is tiered
+        for name, value in list(vars(module).items()):
+            plain = getattr(value, "__wrapped__", None)
+            if inspect.isfunction(plain) and plain.__module__ == module.__name__:
+                monkeypatch.setattr(module, name, partial(tiers.uncompiled, plain))
+    monkeypatch.setattr(driver, "_play_match", partial(tiers.uncompiled, plain_loop))
 
 
 class Ran(NamedTuple):

@@ -9,7 +9,9 @@ import pandas as pd
 
 from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import MAX_MOVES
 from daifugo_sim.display import figures
@@ -93,6 +95,10 @@ def _turn_from(at: str | tuple[int, int]) -> tuple[int, int]:
     return int(parts[1]), int(parts[2])
 
 
+def _is_gift_of_two(state: MatchState) -> bool:
+    return state.phase == Phase.GIFT and state.pending.count == 2
+
+
 def _decision_in(
     whole: Game, at: str | tuple[int, int] | None, seat: int | None
 ) -> tuple[Game, str | None]:
@@ -102,9 +108,9 @@ def _decision_in(
         raise InputError("The match is over. Name a turn of it, such as at='2:17'.")
     history = history_of(game)
     if seat is not None and seat != game.seat:
-        if history.state.to_give == 2 and len(history.moves) < len(moves):
+        if _is_gift_of_two(history.state) and len(history.moves) < len(moves):
             history.make(moves[len(history.moves)])  # the Millionaire gives first
-        if seat != game.seat or not history.state.to_give:
+        if seat != game.seat or history.state.phase != Phase.GIFT:
             raise InputError(f"Seat {seat} has no decision there. Leave out the seat.")
     made = len(history.moves)
     return game, format_move(moves[made]) if made < len(moves) else None
@@ -169,7 +175,8 @@ def advise(
             source = game_from(source, match, rules, implied_passes)
         game, played = _decision_in(source, at, seat)
         state, view = history_of(game).state, game.view()
-        on_table = "" if state.to_give else f" Table: {table_line(state.table, state.rules)}."
+        is_turn = state.phase == Phase.PLAY
+        on_table = f" Table: {table_line(state.table, state.rules)}." if is_turn else ""
         notes = [f"{headline(state)}, holding {format_cards(view.hand)}.{on_table}"]
     else:
         raise InputError("Give either --hand and its position, or a match with --at HAND:TURN.")
@@ -177,7 +184,7 @@ def advise(
     answer, worlds = _rows(view, state.legal(), playouts, setup)
     if played:
         answer["played"] = answer["move"] == played
-    if state.to_give == 2:
+    if _is_gift_of_two(state):
         answer._shown = _GIFTS
         notes.append(f"Of the {len(answer)} gifts, the table has the best. CSV and JSON have all.")
     if len(answer) == 1:

@@ -14,11 +14,13 @@ from daifugo_sim.display import figures, programs
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, texts, with_interval
 from daifugo_sim.errors import Count, one_of, positive_number
+from daifugo_sim.external.uecda.server import Server
 from daifugo_sim.loops.driver import play_chunk
-from daifugo_sim.loops.plan import Plan, duel_for, with_host
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.run.lineups import admitting_programs, duel_for
 from daifugo_sim.run.runner import Runner, cap_for, match_count
 from daifugo_sim.run.scores import POINTS, WHOLE_WIN, WIN, Counts, scores_of
 
@@ -76,9 +78,9 @@ class Comparison(Answer):
             figures.percent(axes.yaxis)
 
 
-def first_players_scores(plan: Plan, first: int, stop: int) -> Counts:
+def first_players_scores(plan: Plan, first: int, stop: int, server: Server | None = None) -> Counts:
     """Play some matches. By match: the first player's win and points."""
-    return scores_of(play_chunk(plan, first, stop - first))[:, 0, : POINTS + 1]
+    return scores_of(play_chunk(plan, first, stop - first, server=server))[:, 0, : POINTS + 1]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -87,9 +89,10 @@ class PairedJob:
 
     a: Plan
     b: Plan
+    server: Server | None = None
 
     def __call__(self, first: int, stop: int) -> Moments:
-        a, b = (first_players_scores(plan, first, stop) for plan in (self.a, self.b))
+        a, b = (first_players_scores(plan, first, stop, self.server) for plan in (self.a, self.b))
         return Moments.of(np.stack([a, b, a - b], axis=1), self.a.setup)
 
 
@@ -181,7 +184,7 @@ def compare(
     0.05 points). With `precision` it goes on until the difference is known to within that much.
     `matches` caps the matches that each plays. `timeout` is as for `simulate`.
     """
-    plans = with_host(duel_for(a, b, field, seed, rules, hands), timeout)
+    plans = admitting_programs(duel_for(a, b, field, seed, rules, hands), timeout)
     setup = plans[0].setup
     judge = _Judge(metric, setup, margin, precision)
     cap = match_count(matches, MAX_MATCHES)
@@ -189,7 +192,7 @@ def compare(
         cap = cap_for(matches, judge.precision / judge.most)
     with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
-        chunks = runner.chunks(PairedJob(*plans), 0, cap, looks=True)
+        chunks = runner.chunks(PairedJob(plans[0], plans[1], runner.server), 0, cap, looks=True)
         runner.add_up(chunks, judge.total.add, cap, judge.look)
     if (sums := judge.total.value) is None:
         return runner.deliver(None)
@@ -212,6 +215,6 @@ def compare(
     answer.history = pd.DataFrame(judge.looks)
     played = f"{count(row['matches'], 'match')} each against {row['field']}"
     stopped_early = row["matches"] < cap and not runner.interrupted
-    remarks, stats = _remarks(judge, row, stopped_early), programs.rows_of(runner.stats)
+    remarks, stats = _remarks(judge, row, stopped_early), programs.rows_of(runner.client_stats)
     answer._about(setup, played, runner.interrupted, *remarks, programs=stats)
     return runner.deliver(answer)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials, Tried
 from daifugo_sim.bots.lookahead.interface import get_ready
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move, as_group, cards
 from daifugo_sim.display import figures
@@ -82,7 +83,8 @@ def _decisions(history: History, seat: int) -> Iterator[_Decision]:
     made = zip(history.moves, history.positions(), strict=False)
     for number, (move, state) in enumerate(made):
         if state.table.seat == seat and len(moves := state.legal()) > 1:
-            played = as_group(cards(move)) if state.to_give else move  # as `moves` has it
+            is_gift = state.phase == Phase.GIFT
+            played = as_group(cards(move)) if is_gift else move  # as `moves` has it
             yield _Decision(number, state.turn, View(*state.look(seat)), moves, played)
 
 

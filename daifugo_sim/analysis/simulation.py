@@ -12,14 +12,16 @@ from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.summary import win_rates
 from daifugo_sim.display import programs
 from daifugo_sim.errors import Count, InputError, one_of, positive_number
+from daifugo_sim.external.uecda.server import Server
 from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.loops.chunks import Chunk, joined
 from daifugo_sim.loops.driver import play_chunk, play_logged
-from daifugo_sim.loops.plan import Plan, plan_for, with_host
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.resources import check_room
+from daifugo_sim.run.lineups import admitting_programs, plan_for
 from daifugo_sim.run.runner import Runner, cap_for, match_count, next_look
 from daifugo_sim.run.scores import scores_of
 from daifugo_sim.storage.record_file import RecordFile
@@ -46,16 +48,17 @@ class _Job:
     records: bool
     table: Kind | None
     version: int  # of the folder that its table goes to
+    server: Server | None
 
     def __call__(self, first: int, stop: int) -> _Played:
         if not (self.records or self.table):
-            return self.scored(play_chunk(self.plan, first, stop - first))
+            return self.scored(play_chunk(self.plan, first, stop - first, server=self.server))
         chunks, lines, part = [], [], None
         if self.table:
             from daifugo_sim.storage.tables.parts import PartWriter
 
             part = PartWriter(self.table, self.plan, self.version)
-        for chunk, logs in play_logged(self.plan, first, stop):
+        for chunk, logs in play_logged(self.plan, first, stop, self.server):
             chunks.append(chunk)
             if self.records:
                 lines.append(lines_of(self.plan, chunk, logs))
@@ -103,7 +106,7 @@ def _chunks(
 ) -> Iterator[tuple[int, _Played]]:
     """The run's chunks: read where they are saved, unless their records are wanted, else played."""
     for first, stop, chunk in saved.stretches(cap) if saved else [(0, cap, None)]:
-        if chunk is not None and job.records and job.plan.host:
+        if chunk is not None and job.records and job.plan.has_programs:
             raise InputError(
                 "The saved matches had a program in them, so they cannot be played again for their "
                 "records. Leave out --record, or save to a new folder."
@@ -159,7 +162,9 @@ def simulate(
     Player 0 is `dealt` these cards in the first hand: all of them, or some and then `...`. With a
     `title`, that hand follows one in which player 0 took it, and so it has an exchange.
     """
-    [plan] = with_host([plan_for(players, seed, rules, hands, seats, dealt, title)], timeout)
+    [plan] = admitting_programs(
+        [plan_for(players, seed, rules, hands, seats, dealt, title)], timeout
+    )
     how = threads, scheduler, progress, trust_code
     return _run(plan, seed, seats, matches, precision, out, record, None, keep, *how)
 
@@ -191,7 +196,9 @@ def export(
     matches share a deal.
     """
     kind, seating = KINDS[one_of("table", table, KINDS)], "shuffled" if seats is None else seats
-    [plan] = with_host([plan_for(players, seed, rules, hands, seating, dealt, title)], timeout)
+    [plan] = admitting_programs(
+        [plan_for(players, seed, rules, hands, seating, dealt, title)], timeout
+    )
     how = threads, scheduler, progress, trust_code
     return _run(plan, seed, seats, matches, precision, expanded(out), record, kind, False, *how)
 
@@ -224,7 +231,7 @@ def _run(
 
     with Runner([plan], threads, scheduler, progress) as runner, contextlib.ExitStack() as files:
         if record is not None:
-            file = RecordFile(record, repeatable=not plan.host)
+            file = RecordFile(record, repeatable=not plan.has_programs)
             collector.records = files.enter_context(contextlib.closing(file))
         if out is not None:
             from daifugo_sim.storage.runs.writer import RunWriter
@@ -237,7 +244,7 @@ def _run(
             plan = collector.saved.plan
         announce(plan.setup, seed)
         version = collector.saved.version if collector.saved else 0
-        job = _Job(plan, keep or out is not None, record is not None, table, version)
+        job = _Job(plan, keep or out is not None, record is not None, table, version, runner.server)
         origin = None
         if keep:  # the players are hashed now, before play can change what they read
             entries = [*map(entry_of, plan.players)]
@@ -259,5 +266,5 @@ def _run(
     names = [strategy.name for strategy in plan.strategies]
     source = None if collector.kept is None else collector.kept.copy
     found = collector.played, source, collector.scores, runner.interrupted, notes
-    results = Results(names, plan.setup, *found, programs.rows_of(runner.stats), origin)
+    results = Results(names, plan.setup, *found, programs.rows_of(runner.client_stats), origin)
     return runner.deliver(results)

@@ -18,10 +18,11 @@ from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, plus_minus, texts
 from daifugo_sim.errors import Count
 from daifugo_sim.loops.driver import play_chunk
-from daifugo_sim.loops.plan import Plan, plan_for
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.run.lineups import plan_for
 from daifugo_sim.run.runner import Runner, match_count
 from daifugo_sim.run.scores import POINTS, WHOLE_WIN, WIN, scores_of
 

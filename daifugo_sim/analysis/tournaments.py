@@ -16,12 +16,14 @@ from daifugo_sim.display import figures, programs
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, plus_minus, texts, with_interval
 from daifugo_sim.errors import Count
+from daifugo_sim.external.uecda.server import Server
 from daifugo_sim.loops.driver import play_chunk
-from daifugo_sim.loops.plan import Plan, strategies_from, with_host
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.players.naming import told_apart
+from daifugo_sim.run.lineups import admitting_programs, strategies_from
 from daifugo_sim.run.pairings import pairings_for
 from daifugo_sim.run.runner import Runner, match_count
 from daifugo_sim.run.scores import POINTS, scores_of
@@ -89,13 +91,16 @@ class _Job:
     """Each strategy's scores, and its half-wins over each other in each group of blocks."""
 
     plan: Plan
+    server: Server | None
 
     def __call__(self, first: int, stop: int) -> _Sums:
         entrants, rows = len(self.plan.strategies), np.arange(stop - first)
         seed, block = self.plan.setup.seed, self.plan.setup.players
-        tables = pairings_for(seed, entrants, block, first // block, -(-stop // block))
-        scores = scores_of(play_chunk(self.plan, first, len(rows), tables=tables))
-        seated = tables[rows // block]
+        lineups = pairings_for(seed, entrants, block, first // block, -(-stop // block))
+        scores = scores_of(
+            play_chunk(self.plan, first, len(rows), lineups=lineups, server=self.server)
+        )
+        seated = lineups[rows // block]
 
         amounts = np.zeros((len(rows), entrants, scores.shape[2]), np.int32)
         appearances = np.zeros((len(rows), entrants, 1), np.int32)
@@ -135,11 +140,13 @@ def tournament(
     `timeout` is as for `simulate`.
     """
     entrants = sorted(strategies_from(strategies, 2, 32), key=lambda strategy: strategy.name)
-    [plan] = with_host([Plan(told_apart(entrants), setup_from(seed, rules, hands))], timeout)
+    [plan] = admitting_programs(
+        [Plan(told_apart(entrants), setup_from(seed, rules, hands))], timeout
+    )
     cap, total = match_count(matches), Total[_Sums]()
     with Runner([plan], threads, scheduler, progress) as runner:
         announce(plan.setup, seed)
-        runner.add_up(runner.chunks(_Job(plan), 0, cap), total.add, cap)
+        runner.add_up(runner.chunks(_Job(plan, runner.server), 0, cap), total.add, cap)
     if total.value is None:
         return runner.deliver(None)
 
@@ -158,6 +165,6 @@ def tournament(
     notes = []
     if played < _FEW_ROUNDS * plan.setup.players * len(names):
         notes.append("With so few matches for each strategy, the ratings' intervals are rough.")
-    stats = programs.rows_of(runner.stats)
+    stats = programs.rows_of(runner.client_stats)
     answer._about(plan.setup, count(played, "match"), runner.interrupted, *notes, programs=stats)
     return runner.deliver(answer)

@@ -22,10 +22,10 @@ from daifugo_sim.display import figures
 from daifugo_sim.display.formatting import count
 from daifugo_sim.errors import Count, InputError, RunError, positive_number
 from daifugo_sim.files import PathLike, expanded, only_writer, write_whole
-from daifugo_sim.loops.plan import against
 from daifugo_sim.notation.commands import quoted
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
+from daifugo_sim.run.lineups import against
 from daifugo_sim.run.runner import DEFAULT_MATCHES, Runner, match_count
 
 if TYPE_CHECKING:

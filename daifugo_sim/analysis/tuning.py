@@ -17,7 +17,7 @@ from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.display import figures
 from daifugo_sim.display.formatting import count
 from daifugo_sim.errors import Count, InputError, one_of, whole_number
-from daifugo_sim.loops.plan import Plan, against, strategies_from
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.commands import quoted
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
@@ -25,6 +25,7 @@ from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.naming import typed_name
 from daifugo_sim.players.parameters import Handle, Value
 from daifugo_sim.players.strategy import Strategy
+from daifugo_sim.run.lineups import against, strategies_from
 from daifugo_sim.run.runner import Runner, match_count
 from daifugo_sim.run.scores import POINTS, WHOLE_WIN, WIN
 

@@ -51,6 +51,7 @@ class Masks(NamedTuple):
     open_table: int = 0  # U14 to U16: a leader may pass, and a play's maker answers it too
     draw_after: int = 0  # U17: so many passes in a row, if any number
     last_points: int = 0  # U18
+    fixed_tributes: int = 0  # U21: no card of the same rank may stand for one
     secret_tributes: int = 0  # U23: their taker is not told which cards they were
 
 

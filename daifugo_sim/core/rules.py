@@ -135,7 +135,7 @@ class Rules:
         "U1", "UECコンピュータ大貧民大会 uec contest tndhms",
         "The game of the UECda contest. It takes no other option but no-exchange",
         winner_deals=1, declares=1, beyond_ends=1, open_table=1, draw_after=20, last_points=1,
-        secret_tributes=1)
+        fixed_tributes=1, secret_tributes=1)
     # fmt: on
 
     def __post_init__(self) -> None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import Cards, subtract
 from daifugo_sim.core.masks import NOWHERE, Masks, deck_of, masks_of
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
 from daifugo_sim.core.moves import PASS, Move
 from daifugo_sim.core.rules import Rules
@@ -137,7 +138,7 @@ def list_actions(match: Record, offer: Record, chosen: Cards, out: NDArray[np.in
 
     A gift is made a card at a time, each named as a single. `chosen` is its first card, if any.
     """
-    if match.seen.to_give:
+    if match.seen.phase == Phase.GIFT:
         hand = match.hands[read_table(match.seen.table).seat]
         offer.count = list_gifts(subtract(hand, chosen), 1, offer.moves)
     numbering = numbering_of(match.seen.rules)

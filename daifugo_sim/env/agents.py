@@ -7,18 +7,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import Cards, subtract, union
-from daifugo_sim.core.match.memory import OFFER
-from daifugo_sim.core.match.transitions import list_choices
+from daifugo_sim.core.cards import subtract, union
+from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.movegen import Moves, list_gifts
 from daifugo_sim.core.moves import MAX_MOVES, cards
 from daifugo_sim.encoding import observations
-from daifugo_sim.encoding.actions import list_actions, move_of
+from daifugo_sim.encoding.actions import action_in, move_of, numbering_of
 from daifugo_sim.encoding.spaces import Spaces, note_numbering
 from daifugo_sim.env.rewards import earned, pays_for_wins
 from daifugo_sim.errors import InputError, import_extra, one_of
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.jit.compiling import kernel
-from daifugo_sim.jit.records import Records
 from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
@@ -37,11 +36,9 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 
 @kernel
-def _fill_mask(match: Records, offer: Records, chosen: Cards, mask: NDArray[np.bool_]) -> None:
-    offer[0].count = list_choices(match[0], match[0].seen.rules, offer[0].moves)
-    actions = np.empty(MAX_MOVES, np.int16)
-    for index in range(list_actions(match[0], offer[0], chosen, actions)):
-        mask[actions[index]] = True
+def _fill_mask(numbering: int, moves: Moves, mask: NDArray[np.bool_]) -> None:
+    for move in moves:
+        mask[action_in(numbering, move)] = True
 
 
 class DaifugoEnv(AECEnv):
@@ -61,6 +58,7 @@ class DaifugoEnv(AECEnv):
             one_of("render mode", render_mode, self.metadata["render_modes"])
         self.render_mode = render_mode
         self.spaces = spaces = Spaces(self._setup.rules)
+        self._numbering = numbering_of(self._setup.masks)
         # PettingZoo's version, from 0, tells a saved policy which observations to expect.
         self.metadata = self.metadata | {"name": f"daifugo_v{spaces.format - 1}"}
         self.possible_agents = agents = [f"player_{seat}" for seat in range(self._setup.players)]
@@ -104,19 +102,27 @@ class DaifugoEnv(AECEnv):
         observation = observations.observe(game.view(seat), self._chosen if is_in_turn else 0)
         mask = np.zeros(len(self.spaces.actions), np.bool_)
         if is_in_turn:
-            _fill_mask(history_of(game).state.boxed, np.empty(1, OFFER), self._chosen, mask)
+            _fill_mask(self._numbering, self._choices(), mask)
         return {"observation": observation, "action_mask": mask.view(np.int8)}
+
+    def _choices(self) -> Moves:
+        """The moves of the legal actions. A gift goes a card at a time, each named as a single."""
+        state = history_of(self.game).state
+        if state.phase == Phase.PLAY:
+            return state.legal()
+        singles, hand = np.empty(MAX_MOVES, np.int64), state.held[state.pending.seat]
+        return singles[: list_gifts(subtract(hand, self._chosen), 1, singles)]
 
     def _earned(self) -> NDArray[np.float64]:
         return earned(np.array([self.game.points]), np.array([self.game.over]), self._for_wins)
 
     def _act(self, move: int) -> None:
         state = history_of(self.game).state
-        if not state.to_give:
+        if state.phase == Phase.PLAY:
             self.game.play(move)
             return
         check_gift(subtract(state.held[self.game.seat], self._chosen), 1, state.rules, move)
-        if state.to_give == 2 and not self._chosen:
+        if state.pending.count == 2 and not self._chosen:
             self._chosen = cards(move)
         else:
             self.game.play(union(self._chosen, cards(move)))

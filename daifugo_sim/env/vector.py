@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import subtract
 from daifugo_sim.core.match.deciding import OUTSIDE
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import MAX_SEED
 from daifugo_sim.encoding.spaces import note_numbering
 from daifugo_sim.env.rewards import earned, pays_for_wins
 from daifugo_sim.errors import IllegalMoveError, InputError, import_extra, one_of, whole_number
 from daifugo_sim.game import failures
-from daifugo_sim.loops.plan import Plan, rivals_for
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.loops.scalar.parallel import CALLER, Games
 from daifugo_sim.loops.scalar.stepping import OVER, Numbers
 from daifugo_sim.notation.faults import check_gift
@@ -21,6 +22,7 @@ from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.compile.obstacles import listed
 from daifugo_sim.players.lookup import StrategyLike, looked_up_again
+from daifugo_sim.run.lineups import rivals_for
 
 if not TYPE_CHECKING:
     import_extra("gymnasium", "env")
@@ -214,7 +216,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
             return InputError(f"Game {index} got {action}, but actions are 0 to {last}.")
         state, move = self._games.state(index), int(self.spaces.actions[action])
         try:
-            if state.to_give:
+            if state.phase == Phase.GIFT:
                 hand = subtract(
                     state.held[state.table.seat], int(self._games.records[index].chosen)
                 )

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from daifugo_sim.arrays import ONE
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import IllegalMoveError, WrongAnswer, some_of
@@ -31,14 +32,14 @@ def is_move_like(value: Any) -> bool:
 
 def check(state: MatchState, move: Move) -> None:
     """Raise `IllegalMoveError` unless the seat in turn may do this."""
-    table = state.table
+    due = state.pending
     if not is_move_like(move):
         hint = "; ds.parse_move makes one from text" if isinstance(move, str) else ""
         raise IllegalMoveError(f"{reprlib.repr(move)} is not one of the legal moves{hint}", "P1")
-    if state.to_give:
-        check_gift(state.held[table.seat], state.to_give, state.rules, int(move))
+    if due.kind == Phase.GIFT:
+        check_gift(state.held[due.seat], due.count, state.rules, int(move))
     else:
-        check_move(state.held[table.seat], table, state.rules, int(move))
+        check_move(state.held[due.seat], state.table, state.rules, int(move))
 
 
 def _own_frames(error: BaseException, player: Player) -> list[traceback.FrameSummary]:
@@ -59,7 +60,7 @@ def _with_line(error: BaseException, player: Player, state: MatchState) -> BaseE
 def _wrong_answer(state: MatchState, player: Player, wrong: WrongAnswer) -> str:
     why = ""
     try:
-        if wrong.move is not None and state.to_give:
+        if wrong.move is not None and state.phase == Phase.GIFT:
             why = ": A gift goes a card at a time, each by the action of that single card"
             check_gift(state.held[state.table.seat], 1, state.rules, wrong.move)
             why = ": That card has been chosen already"

@@ -5,12 +5,12 @@ from copy import deepcopy
 from typing import Any, Self
 
 from daifugo_sim.core.cards import normalised, subtract
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import MAX_SEED
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import Move, as_group, cards
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import seat_bit
-from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import Count, IllegalMoveError, InputError, RunError, whole_number
 from daifugo_sim.game import failures, narration, pickling
 from daifugo_sim.game.history import History
@@ -56,7 +56,7 @@ class Game:
         state = MatchState(setup, match_number(match), titles_from(titles, setup.players))
         if deal is not None:
             state.deals[1] = parse_deal(deal, state.rules)
-            check_dealer(state.deals[1], int(state.plain["titles"]), state.rules)
+            check_dealer(state.deals[1], state.titles, state.rules)
         state.start_hand()
         self._history = History(state, None, is_seeded=deal is None)
         self._ready: dict[Any, Player] = {}
@@ -111,8 +111,7 @@ class Game:
         if not isinstance(record, dict):
             raise TypeError("A record is a dictionary, as read_records and json.loads give.")
         end, players, is_seeded, _ = read(record, rules, implied_passes, may_stop=True)
-        logs = [*end.earlier, end.log()]
-        return cls._of(History.from_logs(logs, end.setup, end.number, players, is_seeded))
+        return cls._of(History.from_logs(end.logs(), end.setup, end.number, players, is_seeded))
 
     @property
     def seed(self) -> int:
@@ -127,7 +126,7 @@ class Game:
     @property
     def over(self) -> bool:
         """Whether the last hand has ended."""
-        return not in_play(self._state.table)
+        return self._state.phase == Phase.OVER
 
     @property
     def seat(self) -> int:
@@ -163,14 +162,15 @@ class Game:
         """Make a move or a gift, given as text or as an integer. An illegal one changes nothing."""
         self._require_play()
         if isinstance(move, str):
-            is_gift = self._state.to_give and not is_pass(move)
+            is_gift = self._state.phase == Phase.GIFT and not is_pass(move)
             move = parse_cards(move) if is_gift else parse_move(move, self.rules)
         self._history.make(self._checked(move))
 
     def _checked(self, move: Move) -> Move:
         """A legal move as `moves` has it, which for a gift is more than its bitboard."""
         failures.check(self._state, move)
-        return as_group(normalised(cards(int(move)))) if self._state.to_give else int(move)
+        is_gift = self._state.phase == Phase.GIFT
+        return as_group(normalised(cards(int(move)))) if is_gift else int(move)
 
     def ask(self, strategy: StrategyLike) -> str:
         """What a strategy would do here. Its scratch memory is kept if that move is then played."""
@@ -200,7 +200,7 @@ class Game:
     def at(self, hand: int, turn: int) -> Self:
         """A copy from just before a turn. Both numbers count from 1, and turn 0 is the exchange."""
         for made, state in enumerate(self._history.positions()):
-            if in_play(state.table) and (state.hand_number, state.turn) == (hand, turn):
+            if state.phase != Phase.OVER and (state.hand_number, state.turn) == (hand, turn):
                 game = self.copy()
                 game._history.go_through(self._history.moves[:made])
                 return game
@@ -238,11 +238,11 @@ class Game:
     def _record(self) -> Json:
         state = self._state
         number = state.number if self._history.is_seeded else None
-        return record_of([*state.earlier, state.log()], state.setup, number, self._history.players)
+        return record_of(state.logs(), state.setup, number, self._history.players)
 
     def to_record(self) -> Json:
         """The match so far as a record, ready for `json.dumps` or `Game.from_record`."""
-        if not self._history.start.match["dealt"].any():
+        if not any(self._history.start.position.dealt):
             raise InputError("A game that began in mid-hand has no deal, so it has no record.")
         return self._record()
 
@@ -280,7 +280,8 @@ class StrategyError(RunError):
 def _with_notes(history: History, player: Player) -> View:
     """The view of the seat in turn, with a player's notes if its earlier moves were that one's."""
     seat, positions = history.state.table.seat, history.positions()
-    blank = View(*history.state.look(seat))
+    seen, scratch = history.state.look(seat)
+    blank = View(seen, scratch)
     if history.players and is_built_in(history.players[seat]):
         return blank
     for move, state in zip(history.moves, positions, strict=False):
@@ -288,8 +289,8 @@ def _with_notes(history: History, player: Player) -> View:
             view = View(*state.look(seat))
             if subtract(cards(int(player.choose(view, moves))), 0) != normalised(cards(move)):
                 return blank
-            state.match.scratch[seat] = scratch_of(view)
-    return View(blank._bytes, next(positions).look(seat)[1])
+            state.set_scratch(seat, scratch_of(view))
+    return View(seen, next(positions).look(seat)[1])
 
 
 def decision(game: Game, player: Player) -> Move:
@@ -321,5 +322,5 @@ def game_of(history: History) -> Game:
 
 
 def history_of(game: Game) -> History:
-    """The reverse. A change to the history is a change to the game."""
+    """A game's history. A change to it is a change to the game."""
     return game._history

@@ -1,12 +1,26 @@
 """A match as its start and the moves since. It trusts its caller; `Game` is the one that checks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from daifugo_sim.core.match.log import actions_in, dealt_in
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import Setup
-from daifugo_sim.core.match.state import MatchState, dealt_in, moves_of, tributes_and_gifts
+from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import Move, size
 from daifugo_sim.core.table import finish_of, is_drawn, read_table
 from daifugo_sim.jit.records import Record
+
+
+def _fix_the_luck(state: MatchState, logs: Mapping[int, Record]) -> None:
+    """Have these hands, by number, get their logs' deals, tributes and lots, whatever the seed."""
+    state.deals, state.tributes, state.finishes = {}, {}, {}
+    for hand, log in logs.items():
+        if hand > state.hand_number:
+            state.deals[hand] = dealt_in(log)
+        tributes = (each.move for each in actions_in(log, Phase.TRIBUTE))
+        state.tributes[hand] = {size(each): each for each in tributes}
+        if is_drawn(table := read_table(log["table"])):
+            state.finishes[hand] = finish_of(table, state.rules.players)
 
 
 class History:
@@ -32,14 +46,12 @@ class History:
     ) -> "History":
         """The match that left these logs of its hands."""
         state = MatchState(setup, number, int(logs[0]["last_titles"]))
-        for hand, log in enumerate(logs, 1):
-            state.deals[hand] = dealt_in(log)
-            state.tributes[hand] = {size(each): each for each in tributes_and_gifts(log)[0]}
-            if is_drawn(table := read_table(log["table"])):
-                state.finishes[hand] = finish_of(table, setup.players)
+        _fix_the_luck(state, dict(enumerate(logs, 1)))
         state.start_hand()
         history = cls(state, players, is_seeded)
-        history.go_through([move for log in logs for move in moves_of(log)])
+        history.go_through(
+            [each.move for log in logs for each in actions_in(log, Phase.GIFT, Phase.PLAY)]
+        )
         history.is_from_logs = True
         return history
 
@@ -48,13 +60,13 @@ class History:
         if move in self.asked:
             self.scratches[len(self.moves)] = self.asked[move]
         if (scratch := self.scratches.get(len(self.moves))) is not None:
-            self.state.match["scratch"][self.state.table.seat] = scratch
+            self.state.set_scratch(self.state.pending.seat, scratch)
         self.state.apply(move)
         self.moves.append(move)
         self.asked = {}
 
     def make(self, move: Move) -> None:
-        """The same, and if it ends a hand, go on to the next."""
+        """Apply a legal move, and if it ends a hand, go on to the next."""
         self.apply(move)
         self.state.move_on()
 
@@ -66,7 +78,7 @@ class History:
             self.make(move)
 
     def positions(self) -> Iterator[MatchState]:
-        """One course, as it stands before each move and after the last."""
+        """One state, as it stands before each move and after the last."""
         yield (state := self.start.copy())
         for move in self.moves:
             state.advance(move)
@@ -75,15 +87,10 @@ class History:
     def reseed(self, seed: int) -> None:
         """Keep what has happened as chosen deals, and leave all the rest to another seed."""
         start, state = self.start.copy(), self.state
-        logs = dict(enumerate([*state.earlier, state.log()], start.hand_number))
-        deals = {hand: dealt_in(log) for hand, log in logs.items() if hand > start.hand_number}
-        tributes = {hand: each for hand, each in state.tributes.items() if hand in logs}
-        tables = {hand: read_table(log["table"]) for hand, log in logs.items()}
-        drawn = {hand: table for hand, table in tables.items() if is_drawn(table)}
-        finishes = {hand: finish_of(table, state.rules.players) for hand, table in drawn.items()}
-        for each in (start, state):
-            each.deals, each.tributes, each.finishes = {**deals}, tributes, {**finishes}
-            each.reseed(seed)
+        _fix_the_luck(start, dict(enumerate(state.logs(), start.hand_number)))
+        state.deals, state.tributes, state.finishes = start.deals, start.tributes, start.finishes
+        start.reseed(seed)
+        state.reseed(seed)
         self.start, self.asked, self.is_seeded, self.has_new_seed = start, {}, False, True
 
     def copy(self) -> "History":

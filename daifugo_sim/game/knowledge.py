@@ -94,7 +94,7 @@ def view_from(
 def gift_view_from(
     setup: Setup, hand: str, received: str, titles: Sequence[int] | None
 ) -> tuple[MatchState, View, list[str]]:
-    """The same in the exchange, when seat 0 has just received some of its cards as tribute."""
+    """As `view_from`, in the exchange, when seat 0 has just received a tribute."""
     rules, seats = setup.masks, range(setup.players)
     held, tribute = joined_cards([parse_cards(hand)], rules, ""), parse_cards(received)
     if rules.no_exchange:
@@ -115,11 +115,11 @@ def gift_view_from(
     for number in itertools.count():  # each match draws the others' titles, so some match has these
         state = MatchState(setup._replace(start=start), number)
         state.start_hand()
-        if titles is None or state.plain["seen"]["last_titles"] == packed_by_seat(titles):
+        if titles is None or state.last_titles == packed_by_seat(titles):
             break
     if title:  # the Millionaire's gift shows nothing
         state.apply(int(state.legal()[0]))
-    giver = traders(int(state.plain["seen"]["last_titles"]), size(tribute), rules.players)[1]
+    giver = traders(state.last_titles, size(tribute), rules.players)[1]
     unseen = subtract(deck_of(rules), held)
     if size(unseen & REAL & (16 << (lowest_index(tribute) & 60)) - 1) < size(state.held[giver]):
         raise InputError(
@@ -127,7 +127,7 @@ def gift_view_from(
         )
     counts = [size(each) for each in state.held]
     hands = [held, *map(parse_cards, _any_hands(unseen, counts[1:]))]
-    state.plain["hands"][: len(seats)], state.plain["received"][0] = hands, tribute
+    state.edit(hands=hands, received=[tribute, *state.position.received[1:]])
     view = View(*state.look(0))
     others = ", ".join(titles_for(len(seats))[place] for place in view.titles[1:])
     return state, view, [f"the seats after yours are {others} (--titles)"] * (titles is None)

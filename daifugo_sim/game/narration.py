@@ -4,7 +4,9 @@ import html
 from collections.abc import Iterator, Sequence
 
 from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.match.state import MatchState, dealt_in, transfers_of
+from daifugo_sim.core.match.log import actions_in, dealt_in
+from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.seats import members, seat_bit, unpacked
 from daifugo_sim.core.table import Table, final_titles, finish_of, in_play, is_drawn
@@ -53,11 +55,15 @@ def table_line(table: Table, rules: Masks) -> str:
 
 def headline(state: MatchState) -> str:
     """Where the match stands, and who is to do what."""
-    table, hand = state.table, f"Hand {state.hand_number} of {state.setup.hands}"
-    if not in_play(table):
+    due, table, hand = (
+        state.pending,
+        state.table,
+        f"Hand {state.hand_number} of {state.setup.hands}",
+    )
+    if due.kind == Phase.OVER:
         return "The match is over"
-    if state.to_give:
-        return f"{hand}, exchange: seat {table.seat} gives back {state.to_give}"
+    if due.kind == Phase.GIFT:
+        return f"{hand}, exchange: seat {due.seat} gives back {due.count}"
     return f"{hand}, turn {table.turn + 1}: seat {table.seat} {'follows' if table.top else 'leads'}"
 
 
@@ -153,7 +159,7 @@ def _opening_lines(state: MatchState) -> Iterator[str]:
     yield f"\nHand {state.hand_number}"
     for seat, dealt in enumerate(dealt_in(log) if log["dealt"].any() else state.held):
         yield f"      seat {seat}  holds {format_cards(dealt) or 'nothing'}"
-    for giver, taker, gift in transfers_of(log):
+    for _, giver, taker, gift in actions_in(log, Phase.TRIBUTE, Phase.GIFT):
         yield f"      seat {giver}  gives {format_cards(gift)} to seat {taker}"
 
 
@@ -161,12 +167,12 @@ def story(state: MatchState, moves: Sequence[Move]) -> Iterator[str]:
     """Tell these moves, a line at a time, as they move `state` on."""
     yield from _opening_lines(state)
     for move in moves:
-        before, is_gift = state.table, state.to_give
+        before, is_gift = state.table, state.phase == Phase.GIFT
         left = format_cards(state.held[before.seat] & ~cards(move))
         happened = [] if is_gift else events(state, move)
         state.apply(move)
         if is_gift:
-            taker = transfers_of(state.log())[-1][1]
+            taker = actions_in(state.log(), Phase.GIFT)[-1].taker
             yield f"      seat {before.seat}  gives {format_cards(move)} to seat {taker}"
             continue
         turn = f"{before.turn + 1:>4}  seat {before.seat}  {format_move(move):<17}"

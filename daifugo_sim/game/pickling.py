@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from daifugo_sim.core.cards import JOKER
-from daifugo_sim.core.match.dealing import NO_TITLES, holders
+from daifugo_sim.core.match.dealing import NO_TITLES
 from daifugo_sim.core.match.memory import MEMORIES, SCRATCH
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.seats import packed_by_seat, set_of, unpacked
-from daifugo_sim.core.table import Table, final_titles, pushed, read_table, write_table
+from daifugo_sim.core.table import Table, final_titles, in_play, pushed
 from daifugo_sim.errors import InputError
 from daifugo_sim.game.history import History
 from daifugo_sim.jit.records import Record, blank
@@ -67,31 +67,42 @@ def _scratch(notes: Data) -> Record:
     return scratch
 
 
-def _position(match: Record, players: int) -> Data:
-    seen = match["seen"]
-    table, titles = read_table(seen["table"]), int(seen["last_titles"])
-    return {name: _texts(match[name][:players]) for name in _CARDS} | {
-        "hand": int(seen["hand_number"]),
-        "points": seen["points"][:players].tolist(),
+def _all_notes(state: MatchState) -> list[Data]:
+    return [_notes(state.scratch(seat)) for seat in range(state.rules.players)]
+
+
+def _set_notes(state: MatchState, notes: list[Data]) -> None:
+    for seat, each in enumerate(notes):
+        state.set_scratch(seat, _scratch(each))
+
+
+def _position_data(state: MatchState) -> Data:
+    position, players = state.position, state.rules.players
+    titles = position.last_titles
+    return {name: _texts(getattr(position, name)) for name in _CARDS} | {
+        "hand": position.hand_number,
+        "points": position.points,
         "last_titles": None if titles == NO_TITLES else unpacked(titles, players),
-        "to_give": int(seen["to_give"]),
-        "turns": seen["turns"][: table.turn].tolist(),
-        "table": _table_data(table, players),
-        "notes": [_notes(scratch) for scratch in match["scratch"][:players]],
+        "to_give": position.owed,
+        "turns": position.turns,
+        "table": _table_data(position.table, players),
+        "notes": _all_notes(state),
     }
 
 
-def _set_position(match: Record, position: Data, players: int) -> None:
-    seen, table, titles = match["seen"], _table_from(position["table"]), position["last_titles"]
-    for name in _CARDS:
-        match[name][:players] = [parse_cards(text) for text in position[name]]
-    match["joker_holders"] = holders(match["hands"], JOKER, players)
-    seen["hand_number"], seen["points"][:players] = position["hand"], position["points"]
-    seen["last_titles"] = NO_TITLES if titles is None else packed_by_seat(titles)
-    seen["to_give"] = position["to_give"]
-    seen["turns"][: table.turn] = np.reshape(position["turns"], (-1, 2))
-    write_table(seen["table"], table)
-    match["scratch"][:players] = [_scratch(notes) for notes in position["notes"]]
+def _set_position(state: MatchState, data: Data) -> None:
+    table, titles = _table_from(data["table"]), data["last_titles"]
+    state.edit(
+        hand_number=data["hand"],
+        last_titles=NO_TITLES if titles is None else packed_by_seat(titles),
+        points=data["points"],
+        phase=Phase.GIFT if data["to_give"] else Phase.PLAY if in_play(table) else Phase.OVER,
+        owed=data["to_give"],
+        table=table,
+        turns=data["turns"],
+        **{name: [*map(parse_cards, data[name])] for name in _CARDS},
+    )
+    _set_notes(state, data["notes"])
 
 
 def data_of(history: History) -> Data:
@@ -107,18 +118,16 @@ def data_of(history: History) -> Data:
         "deals": {hand: _texts(deal) for hand, deal in start.deals.items()},
         "tributes": {hand: _texts(each.values()) for hand, each in start.tributes.items()},
         "finishes": dict(start.finishes),
-        "start": _position(start.plain, rules.players),
+        "start": _position_data(start),
         "moves": list(history.moves),
         "notes_by_index": {index: _notes(each) for index, each in history.scratches.items()},
         "notes_if_played": {move: _notes(each) for move, each in history.asked.items()},
-        "notes_now": [
-            _notes(scratch) for scratch in history.state.plain["scratch"][: rules.players]
-        ],
+        "notes_now": _all_notes(history.state),
     }
 
 
 def history_from(data: Data) -> History:
-    """The reverse: the moves are made again."""
+    """The history that some data stands for. Its moves are made again."""
     if data["format"] > FORMAT:
         raise InputError(
             f"This game was pickled in format {data['format']}, and this version reads up to "
@@ -129,13 +138,12 @@ def history_from(data: Data) -> History:
     for hand, texts in data["tributes"].items():
         state.tributes[hand] = {each.bit_count(): each for each in map(parse_cards, texts)}
     state.finishes = data["finishes"]
-    state.plain["lots"] = packed_by_seat(state.finishes.get(data["start"]["hand"], ()))
-    _set_position(state.plain, data["start"], players := state.rules.players)
+    _set_position(state, data["start"])
 
     history = History(state, data["players"], data["is_seeded"])
     history.is_from_logs = data["is_from_logs"]
     history.scratches = {index: _scratch(each) for index, each in data["notes_by_index"].items()}
     history.go_through(data["moves"])
-    history.state.plain["scratch"][:players] = [_scratch(notes) for notes in data["notes_now"]]
+    _set_notes(history.state, data["notes_now"])
     history.asked = {move: _scratch(each) for move, each in data["notes_if_played"].items()}
     return history

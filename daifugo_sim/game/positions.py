@@ -7,10 +7,11 @@ from daifugo_sim.core.cards import CARDS, Cards
 from daifugo_sim.core.effects import NO_EFFECTS
 from daifugo_sim.core.masks import Masks, has_fouls
 from daifugo_sim.core.match.dealing import defender_after
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import PASS
 from daifugo_sim.core.seats import members, seat_bit, set_of
-from daifugo_sim.core.table import Table, advance, opening, step, write_table
+from daifugo_sim.core.table import Table, advance, opening, step
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.notation.cards import format_move
 from daifugo_sim.notation.positions import parse_hand, parse_hands, table_after
@@ -62,7 +63,7 @@ def _ways_to(
 
 
 def _answering(table: Table, maker: int | None, rules: Masks) -> tuple[list[int], Table]:
-    """The same for the `maker`: by default, a seat that is in, with the fewest passes since."""
+    """One of `_ways_to`: the `maker`'s, or that of a seat which is in, with the fewest passes."""
     if maker is None:
         owners = [seat for seat in range(rules.players) if seat != table.seat]
     else:
@@ -101,7 +102,7 @@ def set_position(
     titles: Sequence[int] | None = None,
 ) -> None:
     """Put a new course at a position in mid-hand. The arguments are `Game.from_position`'s."""
-    rules, seats, seen = state.rules, range(state.rules.players), state.match.seen
+    rules, seats, turns = state.rules, range(state.rules.players), []
     hands, held = parse_hands(texts, rules, lambda text: parse_hand(text, rules, least=0))
     seat = whole_number("seat", seat, 0, seats[-1])
     out = [each for each in seats if not hands[each]]
@@ -121,8 +122,7 @@ def set_position(
     table = _after_going_out(table, finished, foulers, rules)
     if table.top:
         movers, table = _answering(table, trick.seat, rules)
-        seen.turns[: len(movers)] = [(each, PASS) for each in movers]
-        seen.turns[0, 1] = table.top
+        turns = [(movers[0], table.top), *((each, PASS) for each in movers[1:])]
     elif table.passed:  # U14: the first of them led
         before = [each % len(seats) for each in range(seat - 1, seat - len(seats), -1)]
         *_, leader = passers = [each for each in before if hands[each]][: table.passed.bit_count()]
@@ -134,6 +134,11 @@ def set_position(
         table = table._replace(
             owner=leader, waiting=table.alive & ~table.passed, idle=table.passed.bit_count()
         )
-    state.match.hands[: len(seats)] = hands
-    seen.hand_number, seen.last_titles = state.setup.hands, last_titles
-    write_table(seen.table, table)
+    state.edit(
+        hand_number=state.setup.hands,
+        last_titles=last_titles,
+        phase=Phase.PLAY,
+        table=table,
+        turns=turns,
+        hands=hands,
+    )

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daifugo_sim.core.match.memory import set_terms
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.specialising import fits_specialisation
 from daifugo_sim.core.streams import substream
 from daifugo_sim.errors import RunError
+from daifugo_sim.external.uecda.server import Server
 from daifugo_sim.game.game import StrategyError
 from daifugo_sim.jit.background import compile_in_background
-from daifugo_sim.jit.records import blank
+from daifugo_sim.jit.records import Records, blank
 from daifugo_sim.jit.separate import SeparatelyCompiled
 from daifugo_sim.jit.tiers import at_first_uncompiled
 from daifugo_sim.loops.chunks import Chunk
@@ -22,59 +22,62 @@ from daifugo_sim.loops.hosted import play_hosted
 from daifugo_sim.loops.lanes import answers, loop, refill
 from daifugo_sim.loops.lanes.deals import deal_ahead, deals_of
 from daifugo_sim.loops.lanes.workspace import WORKSPACE
-from daifugo_sim.loops.plan import Plan
-from daifugo_sim.loops.scalar.answering import Answering
-from daifugo_sim.loops.scalar.loop import RUN, play_matches
+from daifugo_sim.loops.plan import Lineups, Plan
+from daifugo_sim.loops.scalar.loop import RUN, play_in_sequence
+from daifugo_sim.loops.scalar.sequential import SequentialRun
 from daifugo_sim.players.player import Player, reading_once
 from daifugo_sim.players.rng import borrowed_generators, seed_generators
 
 _LOGGED_HANDS, _LOGGED_IN_BATCHES = 1000, 1 << 13  # at a time: a log is 17 kB
 
-_play_match = at_first_uncompiled(play_matches)
+_play_match = at_first_uncompiled(play_in_sequence)
 
 
 def play_chunk(
     plan: Plan,
     first: int,
     count: int,
-    logs: NDArray[np.record] | None = None,
-    tables: NDArray[np.int64] | None = None,
+    logs: Records | None = None,
+    lineups: Lineups | None = None,
+    server: Server | None = None,
 ) -> Chunk:
     """Play `count` matches from number `first`.
 
     `logs` receives each hand of each, or with one row those of the last, and then they are played
-    one by one. `tables` picks the strategies that sit at each block.
+    one by one. `lineups` picks the strategies that sit at each block. Programs need a `server`.
     """
     hands, players = plan.setup.hands, plan.setup.players
     seatings, outcomes = np.empty(count, np.int32), np.empty((count, hands), np.int64)
     chunk = Chunk(first, seatings, outcomes, players, plan.setup.masks.last_points)
-    tables = np.arange(players).reshape(1, players) if tables is None else tables
-    if plan.host:
-        play_hosted(plan.host, plan, chunk, tables, logs)
+    lineups = np.arange(players).reshape(1, players) if lineups is None else lineups
+    if plan.has_programs:
+        assert server is not None
+        play_hosted(server, plan, chunk, lineups, logs)
     elif count > 1 and plan.batch_size:
-        _play_in_batches(plan, chunk, tables, logs)
+        _play_in_batches(plan, chunk, lineups, logs)
     elif plan.is_self_contained and (logs is None or len(logs) > 1):
-        _play_in_lanes(plan, chunk, tables, logs)
+        _play_in_lanes(plan, chunk, lineups, logs)
     else:
-        _play_one_by_one(plan, chunk, tables, logs)
+        _play_one_by_one(plan, chunk, lineups, logs)
     return chunk
 
 
-def play_logged(plan: Plan, first: int, stop: int) -> Iterator[tuple[Chunk, NDArray[np.record]]]:
+def play_logged(
+    plan: Plan, first: int, stop: int, server: Server | None = None
+) -> Iterator[tuple[Chunk, Records]]:
     """These matches a few at a time, with logs that are good until the next few are asked for."""
     size, hands = plan.batch_size, plan.setup.hands
     stride = max(1, min(size, _LOGGED_IN_BATCHES // hands) if size else _LOGGED_HANDS // hands)
     logs = plan.blank_logs(min(stride, stop - first))
     for start in range(first, stop, stride):
-        yield play_chunk(plan, start, len(used := logs[: stop - start]), used), used
+        used = logs[: stop - start]
+        yield play_chunk(plan, start, len(used), used, server=server), used
 
 
-def _play_in_batches(
-    plan: Plan, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
-) -> None:
+def _play_in_batches(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | None) -> None:
     from daifugo_sim.loops.scalar.parallel import Games  # it is slow to import
 
-    games = Games(plan, tables, len(chunk.outcomes))
+    games = Games(plan, lineups, len(chunk.outcomes))
     games.outcomes, games.logs = chunk.outcomes, games.logs if logs is None else logs
     plan.entries  # noqa: B018  (a compile error is no failure in play)
     try:
@@ -83,20 +86,24 @@ def _play_in_batches(
             games.begin(chunk.first)
     except StrategyError as error:
         if games.failed:  # an earlier match may fail at a later turn, and it is the one to tell of
-            _play_in_batches(plan, chunk.cut(chunk.first, chunk.first + games.failed), tables, None)
-        table = tables[games.failed // chunk.players % len(tables)]
-        raise _with_history(error, plan, chunk.first + games.failed, table) from error.__cause__
+            _play_in_batches(
+                plan, chunk.cut(chunk.first, chunk.first + games.failed), lineups, None
+            )
+        lineup = lineups[games.failed // chunk.players % len(lineups)].tolist()
+        raise _with_history(error, plan, chunk.first + games.failed, lineup) from error.__cause__
     chunk.seatings[:] = games.records["match"]["seating"]
 
 
-def _with_history(error: StrategyError, plan: Plan, number: int, table: Any) -> StrategyError:
+def _with_history(
+    error: StrategyError, plan: Plan, number: int, lineup: Sequence[int]
+) -> StrategyError:
     """A batch's failure, with the whole of its match, and the way to see that again."""
-    game, advice = error.game, _how_to_replay(plan, number, table)
+    game, advice = error.game, _how_to_replay(plan, number, lineup)
     try:
-        play_chunk(plan, number, 1, tables=table[None])
+        play_chunk(plan, number, 1, lineups=np.array([lineup]))
         advice += "\nThat asks for one decision at a time, and then the strategy does not fail."
-    except StrategyError as alone:
-        game = alone.game
+    except StrategyError as again:
+        game = again.game
     return StrategyError(f"{error}{advice}", game)
 
 
@@ -130,46 +137,42 @@ def share_compiling(plans: Sequence[Plan]) -> None:
     compile_in_background(units)
 
 
-def _play_in_lanes(
-    plan: Plan, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
-) -> None:
+def _play_in_lanes(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | None) -> None:
     work, setup = blank(WORKSPACE), plan.setup
     work.seed, work.first, work.seat_mode = setup.seed, chunk.first, setup.seat_mode
     set_terms(work["lanes"]["match"], setup)
-    lineups, cause = plan.entries[tables], None  # a compile error is no failure in play
+    entries, cause = plan.entries[lineups], None  # a compile error is no failure in play
     play = _unit(loop, setup).ready()  # first, since another process may be at the other parts
     work.refill = _unit(refill, setup).address
     work.answers = _unit(answers, setup).address if _asks(plan) else 0
-    work.reads = np.bitwise_or.reduce(lineups["reads"], axis=None)
+    work.reads = np.bitwise_or.reduce(entries["reads"], axis=None)
     work.keeps_turns, logs = logs is not None, plan.blank_logs(0) if logs is None else logs
     deals = deals_of(setup, chunk.first, chunk.stop)
     try:
-        if play(work, (lineups, deals, chunk.seatings, chunk.outcomes, logs)):
+        if play(work, (entries, deals, chunk.seatings, chunk.outcomes, logs)):
             return
     except Exception as error:
         cause = error
     # A strategy has failed. The plain loop finds the first such match, and can explain it.
     blocks = int(work.lanes["row"].min()) // chunk.players
     rest = chunk.cut(chunk.first + blocks * chunk.players, chunk.stop)
-    _play_one_by_one(plan, rest, np.roll(tables, -blocks, axis=0), None)
+    _play_one_by_one(plan, rest, np.roll(lineups, -blocks, axis=0), None)
     raise RunError(
         "A strategy failed, but not when its match was played again, so it depends on "
         "something besides its view. Try it with daifugo_sim.testing.check_strategy."
     ) from cause
 
 
-def _play_one_by_one(
-    plan: Plan, chunk: Chunk, tables: NDArray[np.int64], logs: NDArray[np.record] | None
-) -> None:
-    """Fill a chunk, and any `logs`. `tables` has each block's players, round and round."""
+def _play_one_by_one(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | None) -> None:
+    """Fill a chunk, and any `logs`. `lineups` has each block's players, round and round."""
     logs = plan.blank_logs(1) if logs is None else logs
-    answering = Answering(RUN, plan, chunk.first, tables, logs)
-    play = _play_match if len(chunk.outcomes) == 1 else play_matches
+    sequence = SequentialRun(RUN, plan, chunk.first, lineups, logs)
+    play = _play_match if len(chunk.outcomes) == 1 else play_in_sequence
     advice = functools.partial(_how_to_replay, plan)
-    answering.play(play, chunk.seatings, chunk.outcomes, advice=advice)
+    sequence.play(play, chunk.seatings, chunk.outcomes, advice=advice)
 
 
-def _how_to_replay(plan: Plan, number: int, table: NDArray[np.int64]) -> str:
+def _how_to_replay(plan: Plan, number: int, lineup: Sequence[int]) -> str:
     if plan.has_other_weights:  # a replay would be another match
         return ""
-    return f"\nTo see it again:\n  {plan.command('replay', table.tolist(), match=number)}"
+    return f"\nTo see it again:\n  {plan.command('replay', lineup, match=number)}"

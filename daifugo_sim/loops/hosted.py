@@ -16,29 +16,29 @@ from daifugo_sim.players.rng import borrowed_generators, seed_generators
 
 
 def play_hosted(
-    host: Server,
+    server: Server,
     plan: Plan,
     chunk: Chunk,
-    tables: NDArray[np.int64],
+    lineups: NDArray[np.int64],
     logs: NDArray[np.record] | None,
 ) -> None:
-    """Fill a chunk, and any `logs`. `tables` has each block's players, round and round."""
+    """Fill a chunk, and any `logs`. `lineups` has each block's players, round and round."""
 
     def play(row: int) -> None:
-        state, table = (
+        state, lineup = (
             MatchState(plan.setup, chunk.first + row),
-            tables[row // chunk.players % len(tables)],
+            lineups[row // chunk.players % len(lineups)],
         )
         state.start_hand()
-        chunk.seatings[row] = seating = int(state.plain["seating"])
-        seated = [plan.players[table[each]] for each in unpacked(seating, chunk.players)]
+        chunk.seatings[row] = seating = state.seating
+        seated = [plan.players[lineup[each]] for each in unpacked(seating, chunk.players)]
         history = History(state, [each.strategy.name for each in seated], is_seeded=True)
         if plan.in_python:
-            seed_generators(int(state.plain["choices"]))
-        chunk.outcomes[row] = host.play(history, seated)
+            seed_generators(state.choice_stream)
+        chunk.outcomes[row] = server.play(history, seated)
         if logs is not None:
-            logs[row] = [*state.earlier, state.log()]
+            logs[row] = state.logs()
 
     generators = borrowed_generators() if plan.in_python else contextlib.nullcontext()
     with generators, reading_once(plan.callees):
-        host.for_each(play, range(len(chunk.seatings)))
+        server.for_each(play, range(len(chunk.seatings)))

@@ -2,9 +2,7 @@
 
 import dataclasses
 import functools
-import reprlib
 import threading
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,35 +10,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.match.deciding import PLAYER
-from daifugo_sim.core.match.memory import LOG
+from daifugo_sim.core.match.log import LOG
 from daifugo_sim.core.match.setup import Setup
-from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS, unpacked
-from daifugo_sim.errors import InputError, positive_number
-from daifugo_sim.external.uecda.server import Server
 from daifugo_sim.notation.commands import command_line
-from daifugo_sim.notation.rules import RulesLike, rules_from
-from daifugo_sim.notation.setup import flags_of, setup_from, with_start
+from daifugo_sim.notation.setup import flags_of
 from daifugo_sim.notation.starts import terms_of
-from daifugo_sim.players.lookup import StrategyLike, get_strategy
-from daifugo_sim.players.naming import expression, told_apart, typed_name
-from daifugo_sim.players.parameters import Handle
+from daifugo_sim.players.naming import expression, typed_name
 from daifugo_sim.players.player import Callees, Player
 from daifugo_sim.players.strategy import Strategy
 
-_LONGEST_TIMEOUT = 10**6
+Lineups = NDArray[np.int64]
+"""For each block of matches, round and round, the indices of the strategies at the table."""
+
 _BATCHED_BLOCKS = 256
 _COMPILING = threading.RLock()
-
-
-def strategies_from(names: Sequence[StrategyLike], least: int, most: int) -> tuple[Strategy, ...]:
-    """A user's list of strategies."""
-    if isinstance(names, str) or not hasattr(names, "__len__"):
-        raise TypeError(f"The strategies must come as a list, not as {reprlib.repr(names)}.")
-    if not least <= len(names) <= most:
-        wanted = f"{least} to {most}" if least < most else f"exactly {least}"
-        raise InputError(f"This needs {wanted} strategies, not {len(names)}.")
-    return tuple(map(get_strategy, names))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,16 +33,21 @@ class Plan:
 
     strategies: tuple[Strategy, ...]
     setup: Setup
-    host: Server | None = None  # for any programs among the strategies
+    program_timeout: float = 0  # in seconds. With none, a program among them is refused
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"strategies": self.strategies, "setup": self.setup}
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    @property
+    def has_programs(self) -> bool:
+        """Whether any player is a program, so that its matches need a server."""
+        return self.program_timeout > 0
 
     @functools.cached_property
     def players(self) -> list[Player]:
         """The strategies, made ready."""
         ready = {
-            strategy: Player(strategy, self.setup.rules, bool(self.host))
+            strategy: Player(strategy, self.setup.rules, self.has_programs)
             for strategy in dict.fromkeys(self.strategies)
         }
         players = [ready[strategy] for strategy in self.strategies]
@@ -120,13 +109,15 @@ class Plan:
         """Room for the logs of `count` matches."""
         return np.empty((count, self.setup.hands), LOG)
 
-    def names_by_seat(self, seating: int, table: Sequence[int] = range(MAX_SEATS)) -> list[str]:
+    def names_by_seat(self, seating: int, lineup: Sequence[int] = range(MAX_SEATS)) -> list[str]:
         """The players' names under a seating."""
-        return [self.strategies[table[each]].name for each in unpacked(seating, self.setup.players)]
+        return [
+            self.strategies[lineup[each]].name for each in unpacked(seating, self.setup.players)
+        ]
 
-    def command(self, name: str, table: Sequence[int], **terms: int | str) -> str:
+    def command(self, name: str, lineup: Sequence[int], **terms: int | str) -> str:
         """What to type to ask about these players' match. It is Python if they have no names."""
-        players, setup = [self.strategies[each] for each in table], self.setup
+        players, setup = [self.strategies[each] for each in lineup], self.setup
         names, terms = [*map(typed_name, players)], {"seed": setup.seed} | terms
         if None not in names:
             flags = [word for key, value in terms.items() for word in (f"--{key}", str(value))]
@@ -135,69 +126,3 @@ class Plan:
         terms |= terms_of(setup.start, setup.players)
         keywords = ", ".join(f"{key}={value!r}" for key, value in terms.items())
         return f"ds.{name}([{', '.join(map(expression, players))}], {keywords})"
-
-
-def plan_for(
-    players: Sequence[StrategyLike],
-    seed: int | None,
-    rules: RulesLike,
-    hands: int,
-    seats: str,
-    dealt: str | None = None,
-    title: str | int | None = None,
-) -> Plan:
-    """The plan for a user's line-up, whose length is the size of the table."""
-    strategies = told_apart(strategies_from(players, 3, MAX_SEATS))
-    setup = setup_from(seed, rules, hands, seats, len(strategies))
-    return Plan(strategies, with_start(setup, dealt, title))
-
-
-def warn_of_doubts(plans: Sequence[Plan]) -> None:
-    """Say if a parameter does not suit the tables at which a line-up is to play."""
-    tables = list(dict.fromkeys(plan.setup.rules for plan in plans))
-    values = (v for plan in plans for each in plan.strategies for v in each.parameters.values())
-    for handle in dict.fromkeys(each for each in values if isinstance(each, Handle)):
-        if doubt := handle.doubt(tables):
-            warnings.warn(doubt, stacklevel=1)
-
-
-def with_host(plans: Sequence[Plan], timeout: float) -> list[Plan]:
-    """The same plans, made able to play any programs that they have."""
-    host = Server(positive_number("timeout", timeout, _LONGEST_TIMEOUT))
-    hosted = []
-    for plan in plans:
-        programs = [each.name for each in plan.strategies if each.definition.program]
-        if programs and not plan.setup.rules.uecda:
-            raise InputError(f"{programs[0]} plays only the contest's game. Add --rule uecda.")
-        hosted.append(dataclasses.replace(plan, host=host) if programs else plan)
-    return hosted
-
-
-def against(strategy: Strategy, rival: Strategy, setup: Setup) -> Plan:
-    """One strategy, with copies of another in the other seats."""
-    return Plan((strategy, *[rival] * (setup.players - 1)), setup)
-
-
-def duel_for(
-    a: StrategyLike,
-    b: StrategyLike,
-    field: StrategyLike | Sequence[StrategyLike],
-    seed: int | None,
-    rules: RulesLike,
-    hands: int,
-) -> list[Plan]:
-    """A's plan and B's, as player 0 against the same field on the same deals."""
-    rivals, table = rivals_for(field, rules)
-    setup = setup_from(seed, table, hands)
-    named = told_apart([get_strategy(a), get_strategy(b), *rivals])
-    return [Plan((each, *named[2:]), setup) for each in named[:2]]
-
-
-def rivals_for(
-    opponents: StrategyLike | Sequence[StrategyLike], rules: RulesLike
-) -> tuple[tuple[Strategy, ...], Rules]:
-    """A user's opponents for all the seats but one, and the table. One alone takes every seat."""
-    names: Any = opponents if isinstance(opponents, list | tuple) else [opponents]
-    rivals = strategies_from(names, 1, MAX_SEATS - 1)
-    table = rules_from(rules, len(rivals) + 1 if len(rivals) > 1 else None)
-    return rivals * ((table.players - 1) // len(rivals)), table

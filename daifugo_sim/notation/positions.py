@@ -6,6 +6,7 @@ import numpy as np
 
 from daifugo_sim.core.cards import CARDS, REAL, Cards, jokers_in, union
 from daifugo_sim.core.masks import Masks, deck_of, largest_hand, masks_of
+from daifugo_sim.core.match.dealing import goes_round
 from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import MAX_MOVES, PASS, cards, declared, size
 from daifugo_sim.core.seats import MAX_SEATS
@@ -75,10 +76,9 @@ def parse_deal(texts: Sequence[str], rules: Masks) -> list[Cards]:
     hands, dealt = parse_hands(texts, rules, parse_cards)
     if missing := deck_of(rules) ^ dealt:
         raise InputError(f"The deal lacks {format_cards(missing)}.")
-    share, extra = divmod(size(dealt), rules.players)
-    sizes, due = [size(hand) for hand in hands], [share + 1] * extra
-    due += [share] * (rules.players - extra)
-    if not any(sizes[first:] + sizes[:first] == due for first in range(rules.players)):
+    if not goes_round(hands, rules):
+        share, extra = divmod(size(dealt), rules.players)
+        sizes, due = [*map(size, hands)], [share + 1] * extra + [share] * (rules.players - extra)
         raise InputError(f"A deal gives {due} cards, in turn from any seat, not {sizes}.")
     return hands
 

@@ -53,12 +53,12 @@ def reading_once(callees: Callees) -> Iterator[None]:
 class Player(Snapshot):
     """A strategy with its helpers and constants as they are just now, and its parameters' values.
 
-    Only a caller that `has_host` can play a program.
+    Only a caller that `admits_programs` can play a program.
     """
 
-    def __init__(self, strategy: BaseStrategy, rules: Rules, has_host: bool = False) -> None:
+    def __init__(self, strategy: BaseStrategy, rules: Rules, admits_programs: bool = False) -> None:
         self.program = strategy.definition.program
-        if self.program and not has_host:
+        if self.program and not admits_programs:
             self.program.refuse()
         super().__init__(strategy)
         self.rules, self.is_batched = rules, strategy.definition.is_batched

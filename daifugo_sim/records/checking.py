@@ -3,13 +3,16 @@
 import reprlib
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.match.dealing import NO_TITLES
+from daifugo_sim.core.match.dealing import NO_TITLES, exchange_ways, suits_titles
+from daifugo_sim.core.match.log import ACTION, Action
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, Setup
-from daifugo_sim.core.match.state import Deal, MatchState, exchange_ways, suits_titles, turns_of
-from daifugo_sim.core.moves import size
+from daifugo_sim.core.match.state import Deal, MatchState
 from daifugo_sim.core.seats import MILLIONAIRE, packed_by_seat, seat_with
-from daifugo_sim.core.table import finish_of, in_play, is_drawn, stack_size
+from daifugo_sim.core.table import finish_of, is_drawn, read_table, stack_size
 from daifugo_sim.errors import InputError, RecordError
 from daifugo_sim.migrations.records import migrated
 from daifugo_sim.notation.cards import format_cards, parse_cards
@@ -26,16 +29,15 @@ _USUAL_HANDS = 5
 
 
 def _follow_exchange(state: MatchState, entries: list[Any], may_stop: bool) -> None:
-    if not state.to_give:
+    if state.phase != Phase.GIFT:
         if entries:
-            clause = "M2" if state.plain["seen"]["last_titles"] == NO_TITLES else "X1"
+            clause = "M2" if state.last_titles == NO_TITLES else "X1"
             raise RecordError("No cards change hands here", clause)
         return
     if any(type(entry) is not dict for entry in entries):
         raise RecordError('An exchange entry is an object with "from", "to" and "cards"')
     given = {(field(each, "from", int), field(each, "to", int)): each for each in entries}
-    match = state.plain
-    ways = exchange_ways(int(match["seen"]["last_titles"]), state.rules.players)
+    ways = exchange_ways(state.last_titles, state.rules.players)
     trades = len(ways) // 2
     due = ways[: max(trades, len(entries))] if may_stop else ways
     if len(entries) != len(due) or set(given) != set(due):
@@ -45,21 +47,30 @@ def _follow_exchange(state: MatchState, entries: list[Any], may_stop: bool) -> N
 
     with blaming(None):
         moved = [parse_cards(field(given[way], "cards", str)) for way in due]
-    for (lower, _), tribute in zip(ways[:trades], moved, strict=False):
-        taken = int(match["gave"][lower])
-        if tribute != taken and not state.replace_tribute(size(taken), tribute):
-            paid, best = format_cards(tribute) or "nothing", format_cards(taken)
-            if state.setup.rules.uecda:
-                raise RecordError(f"Seat {lower} must give {best}, not {paid}", "U21")
-            raise RecordError(
-                f"Seat {lower} must give its strongest, {best} or cards of the "
-                f"same rank that it holds, not {paid}",
-                "M3",
-            )
-    with blaming(None):
-        for (upper, _), gift in zip(due[trades:], moved[trades:], strict=True):
-            check_gift(state.held[upper], state.to_give, state.rules, gift)
-            state.apply(gift)
+    kinds = [Phase.TRIBUTE] * trades + [Phase.GIFT] * trades
+    actions = [
+        Action(kind, *way, cards) for kind, way, cards in zip(kinds, due, moved, strict=False)
+    ]
+    if (taken := state.replay(np.array(actions, ACTION))) < len(actions):
+        _refuse_transfer(state, actions[taken])
+
+
+def _refuse_transfer(state: MatchState, action: Action) -> None:
+    """Say why a tribute or a gift is illegal."""
+    if action.kind == Phase.GIFT:
+        with blaming(None):
+            check_gift(state.held[action.seat], state.pending.count, state.rules, action.move)
+    paid, best = (
+        format_cards(action.move) or "nothing",
+        format_cards(state.position.gave[action.seat]),
+    )
+    if state.rules.fixed_tributes:
+        raise RecordError(f"Seat {action.seat} must give {best}, not {paid}", "U21")
+    raise RecordError(
+        f"Seat {action.seat} must give its strongest, {best} or cards of the "
+        f"same rank that it holds, not {paid}",
+        "M3",
+    )
 
 
 def check_dealer(deal: Deal, titles: int, rules: Masks) -> None:
@@ -76,7 +87,7 @@ def _follow_hand(
         raise RecordError('A hand is an object with "deal" and "turns"')
     with blaming("C4"):
         state.deals[state.hand_number + 1] = parse_deal(field(hand, "deal", list), state.rules)
-    check_dealer(state.deals[state.hand_number + 1], int(state.plain["titles"]), state.rules)
+    check_dealer(state.deals[state.hand_number + 1], state.titles, state.rules)
     finish, seats = field(hand, "finish", list, None), list(range(state.rules.players))
     if finish is not None and {*map(type, finish)} == {int} and sorted(finish) == seats:
         state.finishes[state.hand_number + 1] = finish
@@ -87,7 +98,7 @@ def _follow_hand(
     table = state.table
     if is_drawn(table) and finish is None and is_scored:
         raise RecordError('After a draw, "finish" must give the places', "U17")
-    if in_play(table) and (finish is not None or not may_stop):
+    if state.phase != Phase.OVER and (finish is not None or not may_stop):
         raise RecordError(
             f"The turns end before the hand does, with seat {table.seat} to move. "
             "They are legal so far",
@@ -106,7 +117,7 @@ def _has_passes(hands: list[Any]) -> bool:
 
 
 def _follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bool) -> MatchState:
-    """The course that a record's hands take. With `may_stop`, the last need not be finished."""
+    """The state to which a record's hands lead. With `may_stop`, the last need not be finished."""
     titles, places = field(record, "titles", list, None), list(range(setup.players))
     if titles is not None and ({*map(type, titles)} != {int} or sorted(titles) != places):
         raise RecordError(f'"titles" must give each seat a different place from 0 to {places[-1]}')
@@ -131,7 +142,7 @@ def _follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bo
     return state
 
 
-class Reading(NamedTuple):
+class Replayed(NamedTuple):
     """A record, played through."""
 
     state: MatchState
@@ -176,13 +187,13 @@ def terms_of(record: Json, rules: RulesLike, may_stop: bool) -> tuple[Setup, int
     return setup, number if is_seeded else None
 
 
-def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -> Reading:
+def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -> Replayed:
     """Check a record's keys and follow its hands. `rules` serve if it names none."""
     setup, number = terms_of(record, rules, may_stop)
     record = migrated(record, field(record, "format", int, 1))
     state = _follow(record, setup, number or 0, implied_passes, may_stop)
-    if in_play(state.table) and _rest_of(record).get("hands") is None:  # so it is no last hand
+    if state.phase != Phase.OVER and _rest_of(record).get("hands") is None:  # so it is no last hand
         state.setup = setup._replace(hands=max(setup.hands, _USUAL_HANDS))
-    played = sum(len(turns_of(log)) for log in state.earlier) + state.table.turn
+    played = sum(read_table(log["table"]).turn for log in state.earlier) + state.table.turn
     written = sum(len(hand["turns"]) for hand in record["hands"])
-    return Reading(state, record.get("players"), number is not None, played - written)
+    return Replayed(state, record.get("players"), number is not None, played - written)

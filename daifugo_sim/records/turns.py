@@ -6,20 +6,20 @@ import reprlib
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match.dealing import NO_TITLES
-from daifugo_sim.core.match.state import MatchState, turns_of
-from daifugo_sim.core.match.transitions import allows, apply
-from daifugo_sim.core.moves import PASS, Move, cards
+from daifugo_sim.core.match.log import ACTION, NOBODY, actions_in
+from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.replay import EXPLICIT
+from daifugo_sim.core.match.state import MatchState
+from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.rules import Rules
-from daifugo_sim.core.seats import going_round, seat_bit
-from daifugo_sim.core.table import MAX_TURNS, Step, Table, in_play, is_drawn, read_table
+from daifugo_sim.core.seats import seat_bit
+from daifugo_sim.core.table import MAX_TURNS, Step, Table, in_play, is_drawn
 from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
 from daifugo_sim.jit.records import Records
-from daifugo_sim.jit.tiers import tiered
 from daifugo_sim.notation.cards import format_move, parse_move, plays_of
 from daifugo_sim.notation.faults import check_move
 from daifugo_sim.notation.positions import spelling_at
@@ -31,34 +31,6 @@ _NO_MOVE = -1
 
 class MissingTurn(RecordError):
     """A turn out of order, which a pass by the seat in turn might have put right."""
-
-
-@tiered
-def _take_turns(boxed: Records, turns: NDArray[np.int64], implied: bool, leads: int) -> int:
-    """Take turns while they are legal, and say how many were.
-
-    With `implied`, others pass until the turn's seat can make its move. After a player goes out,
-    the next one's play may be either a cover or, once all have passed, a lead: the bits of
-    `leads` settle those doubts in order.
-    """
-    match, count = boxed[0], len(turns[0])
-    for index in range(count):
-        seat, move = turns[0, index], turns[1, index]
-        table = read_table(match.seen.table)
-        while implied and in_play(table) and table.top and table.seat != seat:
-            apply(match, PASS)
-            table = read_table(match.seen.table)
-        would_lead = going_round(table.alive, seat_bit(table.owner), table.backward, 1)
-        if implied and move and in_play(table) and table.top and would_lead == seat_bit(table.seat):
-            if leads & 1 or not allows(match, move, match.seen.rules):
-                while read_table(match.seen.table).top:
-                    apply(match, PASS)
-                table = read_table(match.seen.table)
-            leads >>= 1
-        if not (in_play(table) and table.seat == seat and allows(match, move, match.seen.rules)):
-            return index
-        apply(match, move)
-    return count
 
 
 class _MovesByText(dict[str, Move]):
@@ -90,15 +62,23 @@ def _is_turn(turn: Any, players: int) -> bool:
     )
 
 
-def _as_array(turns: list[Any], rules: Masks) -> NDArray[np.int64]:
+def _seats_and_moves(turns: list[Any], rules: Masks) -> Any:
     """A row of seats and a row of moves. A turn that cannot be read gets a move never legal."""
     moves = _moves_by_text(spelling_at(rules))
-    with contextlib.suppress(TypeError, ValueError, OverflowError):  # all at once, if all are sound
+    with contextlib.suppress(TypeError, ValueError):  # all at once, if all are sound
         seats, texts = zip(*turns, strict=True)
-        if {*map(type, turns)} == {list} and {*map(type, seats)} == {int}:
-            return np.array([seats, list(map(moves.__getitem__, texts))], np.int64)
+        are_seats = {*map(type, seats)} == {int} and {*seats} <= {*range(rules.players)}
+        if are_seats and {*map(type, turns)} == {list}:
+            return seats, list(map(moves.__getitem__, texts))
     sound: list[Any] = [turn if _is_turn(turn, rules.players) else [0, ""] for turn in turns]
-    return np.array([[seat for seat, _ in sound], [moves[text] for _, text in sound]], np.int64)
+    return [seat for seat, _ in sound], [moves[text] for _, text in sound]
+
+
+def _as_actions(turns: list[Any], rules: Masks) -> Records:
+    actions = np.empty(len(turns), ACTION)
+    actions["kind"], actions["taker"] = Phase.PLAY, NOBODY
+    actions["seat"], actions["move"] = _seats_and_moves(turns, rules)
+    return actions
 
 
 def _joker_hint(hand: int, table: Table, rules: Masks, move: Move) -> str:
@@ -116,20 +96,20 @@ def _joker_hint(hand: int, table: Table, rules: Masks, move: Move) -> str:
     return ""
 
 
-def _step_of_last_play(state: MatchState, start: bytes) -> Step:
-    """What came of the latest play of a hand whose turns began with the memory `start`."""
-    moves, twin = turns_of(state.log())[:, 1].tolist(), state.copy()
-    last, twin.memory[:] = max(index for index, move in enumerate(moves) if move), start
+def _step_of_last_play(state: MatchState, start: MatchState) -> Step:
+    """What came of the latest play of a hand, whose turns began at `start`."""
+    moves, twin = [each.move for each in actions_in(state.log(), Phase.PLAY)], start.copy()
+    last = max(index for index, move in enumerate(moves) if move)
     for move in moves[:last]:
         twin.apply(move)
     return twin.step(moves[last])
 
 
-def _why_not_in_turn(state: MatchState, start: bytes, seat: int) -> tuple[str, str]:
+def _why_not_in_turn(state: MatchState, start: MatchState, seat: int) -> tuple[str, str]:
     """What kept the turn from a seat that is in, if anything did, and the clause."""
     table, rules = state.table, state.setup.rules
     if not table.turn:
-        if state.plain["seen"]["last_titles"] == NO_TITLES:
+        if state.last_titles == NO_TITLES:
             return "", "M2" if rules.opener == Rules.opener else "V13"
         return "", "M4" if rules.leader == Rules.leader else "V13"
     if not table.top and table.passed:
@@ -150,11 +130,11 @@ def _why_not_in_turn(state: MatchState, start: bytes, seat: int) -> tuple[str, s
 
 def _last_play(state: MatchState) -> str:
     """A rule that the record's program lacks, such as a skip, shows only a turn after its play."""
-    plays = [(seat, move) for seat, move in turns_of(state.log()).tolist() if move]
+    plays = [(seat, move) for _, seat, _, move in actions_in(state.log(), Phase.PLAY) if move]
     return f". The last play was seat {plays[-1][0]}'s {format_move(plays[-1][1])}" if plays else ""
 
 
-def _refuse_turn(state: MatchState, start: bytes, turn: Any) -> None:
+def _refuse_turn(state: MatchState, start: MatchState, turn: Any) -> None:
     table, rules = state.table, state.rules
     if not in_play(table):
         raise RecordError("The hand was already over", "U17" if is_drawn(table) else "M1")
@@ -178,19 +158,20 @@ def _refuse_turn(state: MatchState, start: bytes, turn: Any) -> None:
 
 
 def follow_turns(state: MatchState, turns: list[Any], implied: bool) -> None:
+    """Take a hand's turns, with any `implied` passes, or raise `RecordError` at a wrong one."""
     if implied and state.rules.open_table:
         raise InputError(
             "Under uecda a leader may pass and a player may cover their own play, so passes cannot "
             "be inferred. Record them, and leave out --implied-passes."
         )
-    array, start = _as_array(turns[: MAX_TURNS + 1], state.rules), bytes(state.memory)
+    actions, start = _as_actions(turns[: MAX_TURNS + 1], state.rules), state.copy()
 
     def attempt(leads: int) -> int:
-        state.memory[:] = start
-        return _take_turns(state.boxed, array, implied, leads)
+        state.go_back_to(start)
+        return state.replay(actions, leads)
 
     doubts = state.rules.players - 2  # one for each who can go out with the hand still going
-    readings = range(1 << doubts if implied else 1)
+    readings = range(1 << doubts) if implied else [EXPLICIT]
     if any(attempt(leads) == len(turns) for leads in readings):
         return
     taken = attempt(max(readings, key=attempt))  # blame the reading that gets furthest

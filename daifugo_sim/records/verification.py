@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from daifugo_sim.errors import RecordError
 from daifugo_sim.notation.rules import RulesLike, rules_from
+from daifugo_sim.records.bulk import BulkCheck
 from daifugo_sim.records.checking import read
-from daifugo_sim.records.quick import QuickCheck
 from daifugo_sim.records.reading import NOT_UTF_8, Source, scan
 
 
@@ -53,8 +53,8 @@ def verify(
     `on_problem` is given each fault in place of the result's list, so that memory stays constant.
     """
     rules = rules_from(rules)
-    result, quick = Verification(), QuickCheck(rules)
-    for line, record in scan(path, "replace", None if implied_passes else quick.passes):
+    result, bulk = Verification(), BulkCheck(rules)
+    for line, record in scan(path, "replace", None if implied_passes else bulk.passes):
         result.checked += 1
         try:
             if isinstance(record, RecordError):
@@ -68,5 +68,5 @@ def verify(
                 error.reason += f". This is {NOT_UTF_8}"
             result.bad += 1
             (on_problem or result.problems.append)(error.with_traceback(None))
-    result.checked += quick.passed
+    result.checked += bulk.passed
     return result

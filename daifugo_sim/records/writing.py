@@ -5,8 +5,9 @@ from typing import Any
 
 from daifugo_sim.core.masks import points_for
 from daifugo_sim.core.match.dealing import NO_TITLES
+from daifugo_sim.core.match.log import actions_in, dealt_in
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import Setup
-from daifugo_sim.core.match.state import dealt_in, transfers_of, turns_of
 from daifugo_sim.core.rules import HOUSE_RULES, Rules, uses_only
 from daifugo_sim.core.seats import unpacked
 from daifugo_sim.core.table import finish_of, in_play, read_table
@@ -32,9 +33,9 @@ def _hand(log: Record) -> Json:
         "deal": [format_cards(cards) for cards in dealt_in(log)],
         "exchange": [
             {"from": giver, "to": taker, "cards": format_cards(cards)}
-            for giver, taker, cards in transfers_of(log)
+            for _, giver, taker, cards in actions_in(log, Phase.TRIBUTE, Phase.GIFT)
         ],
-        "turns": [[seat, format_move(move)] for seat, move in turns_of(log).tolist()],
+        "turns": [[seat, format_move(move)] for _, seat, _, move in actions_in(log, Phase.PLAY)],
     }
     return hand if in_play(table) else hand | {"finish": finish_of(table, int(log["players"]))}
 

@@ -14,8 +14,8 @@ from daifugo_sim.errors import InputError, RunError, import_extra
 from daifugo_sim.game.game import StrategyError
 from daifugo_sim.jit.cache import source_digest
 from daifugo_sim.loops.plan import Plan
-from daifugo_sim.run.pools import Job, Pending, Pool, timed
-from daifugo_sim.run.worker import pack, unpack
+from daifugo_sim.run.pools import Job, Pending, Pool
+from daifugo_sim.run.worker import pack
 from daifugo_sim.version import __version__
 
 _CONNECT_SECONDS = 5
@@ -32,24 +32,19 @@ def version() -> str:
     return f"{__version__} ({source_digest('daifugo_sim')[:8]})"
 
 
-def run_packed(payload: bytes, first: int, stop: int) -> tuple[Any, float]:
-    """On a worker: play a chunk. A strategy that has been seen before is not compiled again."""
-    return timed(unpack(payload), first, stop)
-
-
 def _task(wanted: str) -> Callable[..., Any]:
     """What a worker runs. Being nested, it travels whole, and so runs where our package is not."""
 
     def daifugo(*chunk: Any) -> Any:
         try:
-            from daifugo_sim.run import cluster
+            from daifugo_sim.run import cluster, worker
 
             found = f"daifugo-sim {cluster.version()}"
         except ImportError as error:
             found = f"no working daifugo-sim ({error})"
         if found != f"daifugo-sim {wanted}":
             return f"A worker has {found}, and this is {wanted}. Install the same version on all."
-        return cluster.run_packed(*chunk) if chunk else None
+        return worker.run_packed(*chunk) if chunk else None
 
     return daifugo
 
@@ -213,7 +208,7 @@ class Cluster(Pool):
                 raise self.failure(error) from error
         self._flying.remove(future)
         self._first_result_at = self._first_result_at or time.monotonic()
-        if isinstance(result, str):  # from a worker that joined late
+        if isinstance(result, str):  # from a worker that joined late, or its child process
             raise RunError(result)
         return result[0], result[1]
 

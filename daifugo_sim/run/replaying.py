@@ -14,11 +14,12 @@ from daifugo_sim.game.history import History
 from daifugo_sim.jit import tiers
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.driver import play_chunk
-from daifugo_sim.loops.plan import Plan, plan_for
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import announce, match_number
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.records.reading import Source, at_line, find_record
+from daifugo_sim.run.lineups import plan_for
 
 
 def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:

@@ -15,11 +15,13 @@ from typing import Any, Self, TypeVar
 
 from daifugo_sim.core.match.setup import MAX_MATCHES
 from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
+from daifugo_sim.external.uecda.server import Server
 from daifugo_sim.loops.driver import share_compiling
-from daifugo_sim.loops.plan import Plan, warn_of_doubts
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.players.identity.mutations import tracking_mutations
 from daifugo_sim.players.player import CALLEES
 from daifugo_sim.resources import usable_cores
+from daifugo_sim.run.lineups import warn_of_doubts
 from daifugo_sim.run.pools import Job, Pending, Pool, Threads
 from daifugo_sim.run.progress import progress_bar
 
@@ -93,9 +95,10 @@ class Runner:
         self.threads = thread_count(threads)
         self._plans, self._scheduler, self._progress = plans, scheduler, progress
         self._size = self.block = plans[0].setup.players
-        self._host = next((plan.host for plan in plans if plan.host), None)
-        self.stats = self._host.stats if self._host else {}  # it grows as programs play
-        if self._host:
+        timeout = max(plan.program_timeout for plan in plans)
+        self.server = Server(timeout) if timeout else None
+        self.client_stats = self.server.stats if self.server else {}  # it grows as programs play
+        if self.server:
             self._check_programs()
         if scheduler is None:
             share_compiling(plans)
@@ -109,7 +112,7 @@ class Runner:
                 "A cluster does not run programs: that would start a command on other machines, "
                 "which may not have it. Leave out --scheduler."
             )
-        for player in (each for plan in self._plans if plan.host for each in plan.players):
+        for player in (each for plan in self._plans if plan.has_programs for each in plan.players):
             if player.program:
                 player.program.found()
             player.get_ready()
@@ -118,9 +121,9 @@ class Runner:
         self._stack = contextlib.ExitStack()
         self._pool = self._open_pool()
         self._stack.callback(self._pool.close)
-        if self._host:
+        if self.server:
             tables = self.threads if isinstance(self._pool, Threads) else 0
-            self._stack.enter_context(self._host.opened(tables))
+            self._stack.enter_context(self.server.opened(tables))
         in_python = (each for plan in self._plans for each in plan.players if each.in_python)
         fingerprints = {each.strategy: each.fingerprint for each in in_python}
         self._stack.enter_context(tracking_mutations(fingerprints))
@@ -187,8 +190,8 @@ class Runner:
         total, started = cap, None
         for played, result in chunks:
             with uninterrupted():
-                if self._host:
-                    self._host.count(played)
+                if self.server:
+                    self.server.count(played)
                 add(result)
             started = started or (time.monotonic(), played)  # the first chunk may have compiled
             if needed and (next_look(played - 1, self.block) == played or played == cap):

@@ -12,8 +12,9 @@ from daifugo_sim.core.rules import (
 )
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.loops.driver import play_chunk
-from daifugo_sim.loops.plan import Plan, strategies_from
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.migrations.runs import as_packed_by_0_1, as_packed_by_0_2
+from daifugo_sim.run.lineups import strategies_from
 
 COVERED = (*HOUSE_RULES, "no-exchange")
 """The switches whose every mix the signature plays. Saved runs hold it, so none may be added."""

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 from daifugo_sim.arrays import joined_texts
 from daifugo_sim.core.match import outcome
-from daifugo_sim.core.match.dealing import NO_TITLES
-from daifugo_sim.core.match.state import exchange_ways
+from daifugo_sim.core.match.dealing import NO_TITLES, exchange_ways
+from daifugo_sim.core.match.log import exchanged_in
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.seats import unpacked
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.plan import Plan
@@ -27,9 +28,10 @@ from daifugo_sim.run.scores import pick, seats_by_title
 def _turns(chunk: Chunk, logs: NDArray[np.record]) -> Any:
     """Each hand's turns."""
     counts = outcome.TURNS.of(chunk.outcomes).ravel()
-    longest = counts.max()
-    taken = (np.arange(longest) < counts[:, None]).ravel()
-    seats, moves = logs["turns"][:, :, :longest].reshape(-1, 2).compress(taken, axis=0).T
+    lengths = logs["length"].ravel()
+    actions = logs["actions"].reshape(len(lengths), -1)[:, : lengths.max()]
+    is_turn = (np.arange(lengths.max()) < lengths[:, None]) & (actions["kind"] == Phase.PLAY)
+    seats, moves = actions["seat"][is_turn], actions["move"][is_turn]
     codes, distinct = pd.factorize(moves)
     texts = [
         f'[{seat}, "{text}"]'
@@ -49,8 +51,8 @@ def _exchange(titles: int, players: int) -> str:
 def _hands(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Iterator[str]:
     players, has_exchange = chunk.players, not plan.setup.rules.no_exchange
     deals, gifts = (
-        format_each(logs[name][..., :players].reshape(-1, players)).tolist()
-        for name in ("dealt", "gave")
+        format_each(cards[..., :players].reshape(-1, players)).tolist()
+        for cards in (logs["dealt"], exchanged_in(logs)[0])
     )
     finishes = seats_by_title(chunk).reshape(-1, players).tolist()
     parts = deals, logs["last_titles"].ravel().tolist(), gifts

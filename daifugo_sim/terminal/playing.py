@@ -5,19 +5,20 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import PathLike, only_writer
 from daifugo_sim.game import narration
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.narration import PERSON
-from daifugo_sim.loops.plan import rivals_for
 from daifugo_sim.notation.cards import format_move, parse_move
 from daifugo_sim.notation.commands import command_line
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Strategy
+from daifugo_sim.run.lineups import rivals_for
 from daifugo_sim.terminal import menu, saving
 from daifugo_sim.terminal.screen import HELP, Screen, coloured
 
@@ -30,7 +31,7 @@ _USUAL = ("tips", "tips", "tips")
 def _make(game: Game, move: str, screen: Screen) -> None:
     """Make a move, and tell what the person would see of it."""
     twin, received = history_of(game).state.copy(), game.view(_YOU).received
-    before, is_gift = twin.table, twin.to_give
+    before, is_gift = twin.table, twin.phase == Phase.GIFT
     game.play(move)
     if is_gift:
         screen.exchange(game, before.seat == _YOU, game.view(_YOU).received != received)

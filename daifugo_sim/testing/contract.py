@@ -8,24 +8,25 @@ from daifugo_sim.core.rules import HOUSE_RULES, Rules, switched_on
 from daifugo_sim.errors import Count, whole_number
 from daifugo_sim.game.game import Game, StrategyError, history_of
 from daifugo_sim.loops.driver import play_chunk
-from daifugo_sim.loops.plan import plan_for
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.rng import borrowed_generators
 from daifugo_sim.players.strategy import Strategy
+from daifugo_sim.run.lineups import plan_for
 from daifugo_sim.run.replaying import replay
 
 
 def with_hidden_cards_moved(game: Game, seat: int, chance: random.Random) -> Game:
     """A copy of a game in which the cards that `seat` cannot see are dealt anew."""
     twin, others = copy.copy(game), [other for other in range(game.rules.players) if other != seat]
-    hands = history_of(twin).state.match.hands
+    hands = history_of(twin).state.held
     hidden = [card for other in others for card in format_cards(hands[other]).split()]
     chance.shuffle(hidden)
     for other in others:
         hands[other] = parse_cards(" ".join(hidden.pop() for _ in range(size(hands[other]))))
+    history_of(twin).state.edit(hands=hands)
     return twin
 
 

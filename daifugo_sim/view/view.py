@@ -21,6 +21,7 @@ from daifugo_sim.core.match.calling import (
     ViewType,
 )
 from daifugo_sim.core.match.memory import SCRATCH, SEEN
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS, seat_bit
@@ -194,7 +195,8 @@ class View:
     @property
     def to_give(self) -> int:
         """How many cards are to be given back now: 2 or 1 in the exchange, and 0 in play."""
-        return int(at_hand(self).to_give)
+        seen = at_hand(self)
+        return int(seen.count) if seen.phase == Phase.GIFT else 0
 
     @property
     def gave(self) -> Cards:

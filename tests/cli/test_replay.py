@@ -5,6 +5,8 @@ import pytest
 
 import daifugo_sim as ds
 
+pytestmark = pytest.mark.usefixtures("each_tier")
+
 LINEUP = "greedy random random greedy"
 SAMPLE = Path(__file__).parents[1] / "data" / "format-1.jsonl"
 

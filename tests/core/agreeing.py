@@ -15,10 +15,11 @@ from daifugo_sim.core.suited.options import options_for
 from daifugo_sim.core.suited.uniform import count_plays, nth_play
 from daifugo_sim.game.game import history_of
 from daifugo_sim.loops.driver import play_chunk
-from daifugo_sim.loops.plan import Plan, strategies_from
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.positions import table_after
 from daifugo_sim.notation.rules import rules_from
 from daifugo_sim.records.writing import record_of
+from daifugo_sim.run.lineups import strategies_from
 from daifugo_sim.testing import reference
 
 KEYS = ("hand", "table", "revolution", "rules")
@@ -54,7 +55,7 @@ def for_engine(position):
 
 
 def documented_place(move):
-    """The order that docs/strategies.md promises."""
+    """The order that docs/view.md promises."""
     if move == "pass":
         return ()
     play, suits = reference.describe(move), sorted(reference.describe(move).real_suits)

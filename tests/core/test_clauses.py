@@ -10,6 +10,8 @@ from daifugo_sim.core.baselines import greedy_move
 from daifugo_sim.core.masks import masks_of
 from daifugo_sim.notation.positions import table_after
 
+pytestmark = pytest.mark.usefixtures("each_tier")
+
 HANDS = ["3c 5c 5d 5h 5s 8c 9c Tc Jc JK", "4d 6c 8d 9d Jd", "3s 7h 9h Jh 2h", "4s 7s Ks"]
 SUITS = [" ".join(rank + suit for rank in "3456789TJQKA2") for suit in "cdhs"]
 SECOND_DEAL = [

@@ -12,6 +12,8 @@ from daifugo_sim.core.baselines import greedy_move
 from daifugo_sim.core.masks import masks_of
 from daifugo_sim.notation.positions import table_after
 
+pytestmark = pytest.mark.usefixtures("each_tier")
+
 OTHERS = ["4d 6d Kd", "4h 6h Kh", "4s 6s Ks"]
 
 

@@ -6,6 +6,8 @@ import pytest
 
 import daifugo_sim as ds
 
+pytestmark = pytest.mark.usefixtures("each_tier")
+
 OTHERS = ["4d 6d Kd", "4h 6h Kh", "4s 6s Ks", "4c 6c Kc"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.core.match.dealing import deal
+from daifugo_sim.core.match.dealing import deal, deals_for
 from daifugo_sim.core.seats import packed_by_seat
 from daifugo_sim.env import Spaces
 from daifugo_sim.game.game import history_of
@@ -22,7 +22,9 @@ class Deals(list):
             return super().__getitem__(index)
         finish, hands = self.match.record()["hands"][-1]["finish"], [0] * 5
         titles = packed_by_seat(map(finish.index, range(5)))
-        deal(int(self.state.plain["deals"]), index + 1, titles, self.state.rules, hands)
+        setup = self.state.setup
+        deals = deals_for(setup.seed, self.state.number, setup.seat_mode, 5)
+        deal(deals, index + 1, titles, self.state.rules, hands)
         return [*map(ds.format_cards, hands)]
 
 

@@ -138,8 +138,7 @@ def contest(rival, stretches, games):
         for number in range(stretches):
             ids = np.random.default_rng(number).permutation(5).tolist()
             by_seat = packed_by_seat(titles[each] for each in ids) if number % 2 else -1
-            state = MatchState(setup_from(1, "uecda", 3), 5 * number, by_seat)
-            state.plain["seating"] = packed_by_seat(ids)
+            state = MatchState(setup_from(1, "uecda", 3), 5 * number, by_seat, packed_by_seat(ids))
             state.start_hand()
             client.last_word = MATCH_OVER if number == stretches - 1 else NEXT_GAME
             history = History(state, None, False)

@@ -33,14 +33,14 @@ def simulate(*how, more="-n 5"):
 
 @pytest.mark.parametrize("versions", [[20070] * 5, [20060, 20140, 20070, 20140, 20060]])
 def test_it_sends_the_official_servers_bytes(versions):
-    state, host = MatchState(setup_from(0, "uecda", 3), 0), Server(20)
-    state.plain["seating"] = packed_by_seat(IDS)
+    state = MatchState(setup_from(0, "uecda", 3), 0, seating=packed_by_seat(IDS))
+    server = Server(20)
     for number, hand in enumerate(MATCH["hands"], 1):
         state.deals[number] = parse_deal(hand["deal"], state.rules)
     state.start_hand()
     programs = [ds.get_strategy(mock("transcript", TRANSCRIPT, n, versions[n])) for n in IDS]
-    with host.opened(0):
-        host.play(
+    with server.opened(0):
+        server.play(
             History(state, None, False),
             [Player(each, state.setup.rules, True) for each in programs],
         )

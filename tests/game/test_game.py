@@ -8,6 +8,8 @@ import pytest
 
 import daifugo_sim as ds
 
+pytestmark = pytest.mark.usefixtures("each_tier")
+
 HANDS = ["3c 5c 5d 5h 5s 8c 9c Tc Jc JK", "4d 6c 8d 9d Jd", "3s 7h 9h Jh 2h", "4s 7s Ks"]
 ALL_RULES = "jack-back+suit-lock+spade-three+fallen-millionaire"
 RECORD = next(ds.read_records(Path(__file__).parents[1] / "data" / "format-1.jsonl"))

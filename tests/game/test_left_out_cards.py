@@ -1,7 +1,11 @@
+import pytest
+
 import daifugo_sim as ds
 from daifugo_sim.game.knowledge import view_from
 from daifugo_sim.game.positions import Trick
 from daifugo_sim.notation.setup import setup_from
+
+pytestmark = pytest.mark.usefixtures("each_tier")
 
 
 def test_a_clue_about_one_rival_does_not_tilt_the_cards_that_nobody_holds():

@@ -9,6 +9,8 @@ import pytest
 import daifugo_sim as ds
 from daifugo_sim.testing import check_strategy, perft
 
+pytestmark = pytest.mark.usefixtures("each_tier")
+
 HANDS = ["3c 5c 9c 2c", "6d 7d", "6h Jh", "Ts", "4s Ks"]
 
 

@@ -19,7 +19,7 @@ from tests.core.agreeing import assert_loops_agree, by_history
 
 
 @pytest.mark.parametrize("rules", range(32))
-@settings(max_examples=12)
+@settings(max_examples=settings().max_examples // 5)
 @given(
     lineup=st.lists(st.sampled_from(["random", "greedy", by_history]), min_size=4, max_size=4),
     seed=st.integers(0, 2**63 - 1),

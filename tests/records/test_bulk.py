@@ -7,8 +7,8 @@ import random
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.records.bulk import BulkCheck
 from daifugo_sim.records.checking import read
-from daifugo_sim.records.quick import QuickCheck
 from tests.env.tables import OTHERS
 
 ODD = [
@@ -61,18 +61,18 @@ def spoil(record, chance):
 
 @pytest.mark.parametrize("table", ["standard", "fallen-millionaire+suit-lock", *OTHERS])
 def test_it_never_passes_what_the_full_check_refuses(table):
-    chance, quick, refused = random.Random(table), QuickCheck(ds.Rules()), 0
+    chance, bulk, refused = random.Random(table), BulkCheck(ds.Rules()), 0
     players = ds.Game(1, rules=table).rules.players
     lineup = (["greedy", "random", "greedy"] * 2)[:players]
     text = json.dumps(ds.replay(lineup, seed=1, rules=table, hands=2).to_record())
-    assert quick.passes(text)
-    assert quick.passes(json.dumps(json.loads(text), separators=(",", ":")))
+    assert bulk.passes(text)
+    assert bulk.passes(json.dumps(json.loads(text), separators=(",", ":")))
     for _ in range(400):
         spoil(record := json.loads(text), chance)
         try:
             read(json.loads(json.dumps(record)), None, implied_passes=False, may_stop=False)
         except ds.RecordError:
-            assert not quick.passes(json.dumps(record)), record
+            assert not bulk.passes(json.dumps(record)), record
             refused += 1
     assert refused > 200
 
@@ -101,7 +101,7 @@ def test_a_file_gets_the_verdicts_of_the_full_check(tmp_path, monkeypatch):
         return result.checked, [*map(str, result.problems)]
 
     quickly = [*map(verdict, lines)]
-    monkeypatch.setattr(QuickCheck, "passes", lambda self, line: False)
+    monkeypatch.setattr(BulkCheck, "passes", lambda self, line: False)
     assert quickly == [*map(verdict, lines)]
     assert (3, []) not in quickly[:4]
     assert (3, []) in quickly
@@ -133,6 +133,6 @@ def test_a_deal_must_go_round_from_the_right_seat(table, seats):
         except ds.RecordError as error:
             verdicts.append(False)
             clauses.add(error.clause)
-        assert QuickCheck(ds.Rules()).passes(json.dumps(record)) == verdicts[-1]
+        assert BulkCheck(ds.Rules()).passes(json.dumps(record)) == verdicts[-1]
     assert clauses
     assert clauses <= {"C4", "U3"}

@@ -7,6 +7,8 @@ import pytest
 
 import daifugo_sim as ds
 
+pytestmark = pytest.mark.usefixtures("each_tier")
+
 DATA = Path(__file__).parents[1] / "data"
 EXAMPLES = [  # tests/core/test_uecda.py has those of the contest
     each for each in ds.read_records(DATA / "table-records.jsonl") if each["rules"] != ["uecda"]

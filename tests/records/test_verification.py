@@ -155,7 +155,7 @@ def test_rules_given_apply_only_to_records_that_name_none(check):
     assert check(RECORDS[0], rules=RECORDS[1]["rules"])
 
 
-@settings(max_examples=30)
+@settings(max_examples=settings().max_examples // 2)
 @given(record=matches(hands=2))
 def test_passes_may_be_left_out(check, record):
     assert check(without_passes(record), implied_passes=True)
@@ -177,7 +177,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=settings().max_examples * 3)
 @given(data=st.data(), value=JSON)
 def test_any_value_anywhere_gets_a_verdict(check, data, value):
     record = {key: part for key, part in copy.deepcopy(RECORDS[1]).items() if key != "format"}

@@ -28,7 +28,7 @@ def cost(move, inverted):
     return ds.strength(move, inverted) + 50 * (move == ds.PASS)
 """,
     "far.py": """
-import random
+import os, random
 from random import randrange
 from numpy.random import randint
 import daifugo_sim as ds
@@ -47,6 +47,10 @@ def careful(view, moves, bulk=1.0):
 @ds.strategy(jit=False)
 def whim(view, moves):
     return moves[(randrange(9) + randint(9) + random.randrange(999)) % len(moves)]
+
+@ds.strategy(jit=False)
+def fatal(view, moves):
+    os._exit(7)
 
 @ds.strategy(batch=True)
 def first(batch):
@@ -136,6 +140,26 @@ def test_a_python_strategy_that_uses_random_plays_the_same_on_two_threads(cluste
     players = [f"{far}:whim", *LINEUP[1:]]
     remote = ds.simulate(players, 100, seed=1, scheduler=cluster.client)
     assert remote.hands.equals(ds.simulate(players, 100, seed=1).hands)
+
+
+def test_and_so_it_does_while_another_task_draws_on_the_worker(cluster, far):
+    def draw():
+        import random
+
+        while not distributed.Event("played").wait("1ms"):
+            random.random()
+
+    players, other = [f"{far}:whim", *LINEUP[1:]], cluster.client.submit(draw)
+    remote = ds.simulate(players, 400, seed=2, scheduler=cluster.client)
+    distributed.Event("played", cluster.client).set()
+    other.result()
+    assert remote.hands.equals(ds.simulate(players, 400, seed=2).hands)
+
+
+def test_a_python_strategy_that_ends_its_process_leaves_the_worker_whole(cluster, far):
+    with pytest.raises(ds.RunError, match="keeps ending, with status 7"):
+        ds.simulate([f"{far}:fatal", *LINEUP[1:]], 4, scheduler=cluster.client)
+    assert len(ds.simulate([f"{far}:whim", *LINEUP[1:]], 4, scheduler=cluster.client)) == 4
 
 
 def test_a_strategys_error_reads_as_it_does_locally(daifugo, cluster, far):

@@ -8,6 +8,8 @@ import pytest
 import daifugo_sim as ds
 from daifugo_sim.terminal import menu
 
+pytestmark = pytest.mark.usefixtures("each_tier")
+
 
 @pytest.fixture
 def typing(monkeypatch):

@@ -58,7 +58,7 @@ def test_a_real_match_reaches_the_positions_of_uecda():
     assert_reached(example_positions(400, rules="uecda"))
 
 
-@settings(max_examples=30)
+@settings(max_examples=settings().max_examples // 2)
 @given(tables(), st.integers(0, 1000))
 @example(["players=3", "skip=23456789TJQKA", "stop=none", "leader=opener"], 0)
 @example(["players=6", "pass-lock", "reverse=3579JK", "skip=4QA", "equal-covers"], 0)

@@ -93,7 +93,7 @@ def test_it_shows_each_seat_its_own_exchange_and_the_score():
     assert (giver.hand_number, giver.hand_count) == (2, 3)
 
 
-@settings(max_examples=20)
+@settings(max_examples=settings().max_examples // 3)
 @given(matches(hands=2), st.integers(0, 2**32))
 def test_moving_hidden_cards_changes_no_byte_of_it(record, seed):
     finished, chance, moved = ds.Game.from_record(record), random.Random(seed), False

@@ -1,5 +1,6 @@
 """`explain`: at which decisions does A lose to B? docs/mistakes.md has the method."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -15,11 +16,11 @@ from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, texts, with_interval
 from daifugo_sim.errors import Count, InputError, one_of, positive_number
 from daifugo_sim.jit.background import compile_in_background
-from daifugo_sim.loops.plan import duel_for, with_host
 from daifugo_sim.loops.scalar.forks import play_forks
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.run.lineups import admitting_programs, duel_for
 from daifugo_sim.run.runner import Runner, cap_for, match_count
 
 if TYPE_CHECKING:
@@ -127,7 +128,7 @@ def explain(
             f"{program.name} cannot go back and play on from another move, as B and the field "
             "must. Only A can be a program."
         )
-    plans, setup = with_host(plans, timeout), plans[0].setup
+    plans, setup = admitting_programs(plans, timeout), plans[0].setup
     job = Job(plans[0], plans[1], split_by(one_of("split", by, SPLITS), setup))
     cap = match_count(matches)
     if precision is not None or matches is None:
@@ -138,7 +139,9 @@ def explain(
     compile_in_background([play_forks] * (scheduler is None))
     with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
-        chunks = runner.chunks(job, 0, cap, looks=bool(precision))
+        chunks = runner.chunks(
+            dataclasses.replace(job, server=runner.server), 0, cap, looks=bool(precision)
+        )
         runner.add_up(chunks, collector.add, cap, collector.needed if precision else None)
     if not (tally := collector.tally):
         return runner.deliver(None)
@@ -151,7 +154,7 @@ def explain(
         notes.insert(0, f"The matches ran out before a precision of {precision:g} was reached.")
     if by == "kind":
         rows = rows.sort_values("points", kind="stable", ignore_index=True)
-    answer, stats = Explanation(rows), programs.rows_of(runner.stats)
+    answer, stats = Explanation(rows), programs.rows_of(runner.client_stats)
     answer._title = "What {} does and {} would not".format(*(p.strategies[0].name for p in plans))
     played = f"{count(collector.played, 'match')} against {job.a.field}"
     answer._about(setup, played, runner.interrupted, *notes, programs=stats)

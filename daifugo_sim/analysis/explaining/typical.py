@@ -33,7 +33,7 @@ def typical(job: Job, tally: Tally, row: int) -> list[str]:
         f"{a} {_deed(fork, 'played')} and {b} {_deed(fork, 'other')}, which on the true "
         f"cards gains {count(int(fork['place'] - fork['other_place']), 'point')}."
     )
-    if job.a.host:  # a seed does not fix a program's matches
+    if job.a.has_programs:  # a seed does not fix a program's matches
         return [words]
     at = f"{fork['hand']}:{fork['turn']}"
     terms: dict[str, int | str] = {"match": int(fork["row"]), "at": at}

@@ -10,11 +10,12 @@ from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.cards import normalised, subtract
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.masks import points_for
+from daifugo_sim.core.match.phases import Phase, pending
 from daifugo_sim.core.match.transitions import is_gift
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import seat_bit
-from daifugo_sim.core.table import in_play, stack_size
+from daifugo_sim.core.table import stack_size
 from daifugo_sim.errors import Count
 from daifugo_sim.helpers.arguments import public
 from daifugo_sim.jit.accumulator import Shorts
@@ -33,10 +34,14 @@ _WORLDS = types.int64[:, ::1]
 @jitable
 def _check_move(view: View, move: Move) -> None:
     seen, table = seen_by(view), table_of(view)
-    if seen.seat != table.seat or not in_play(table):
+    due = pending(seen)
+    if due.kind == Phase.OVER or due.seat != seen.seat:
         raise ValueError("looking ahead needs the view of a seat whose turn it is to play")
-    is_play = not seen.to_give and fault(view.hand, table, seen.rules, move) == Fault.NONE
-    if not (is_play or (seen.to_give and is_gift(move, seen.to_give, view.hand))):
+    if due.kind == Phase.GIFT:
+        is_legal = is_gift(move, due.count, view.hand)
+    else:
+        is_legal = fault(view.hand, table, seen.rules, move) == Fault.NONE
+    if not is_legal:
         raise ValueError("looking ahead needs legal moves")
 
 

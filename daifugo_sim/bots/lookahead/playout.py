@@ -7,6 +7,7 @@ from daifugo_sim.bots.evaluator.evaluation import EVALUATION, best_gift, best_of
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.masks import points_for
 from daifugo_sim.core.match.memory import MATCH
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.transitions import apply, list_choices, show
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import MAX_MOVES
@@ -39,7 +40,7 @@ def _choice(work: Record, weights: Shorts) -> int:
         return int(moves[0])
     show(match, read_table(match.seen.table).seat, match.seen.rules)
     view = view_in(match.seen, match.scratch[0])
-    if match.seen.to_give:
+    if match.seen.phase == Phase.GIFT:
         return best_gift(view, moves, weights, work.evaluation)
     count = evaluate(view, moves, 0, weights, work.evaluation)
     return int(work.evaluation.moves[best_of(work.evaluation, count)])
@@ -65,7 +66,8 @@ def play_out(
     for world in range(len(worlds)):
         match.deals = world  # U17: each world has its own lots
         for index in range(len(moves)):
-            match.seen.to_give, move = seen.to_give, int(moves[index])
+            move = int(moves[index])
+            match.seen.phase, match.seen.count = seen.phase, seen.count
             write_table(match.seen.table, read_table(seen.table))
             for seat in range(players):
                 match.hands[seat], match.seen.points[seat] = worlds[world, seat], seen.points[seat]

@@ -22,10 +22,11 @@ from daifugo_sim.bots.evaluator.features import GATES
 from daifugo_sim.bots.evaluator.stakes import AMBITION, stake
 from daifugo_sim.bots.training.critic import judge
 from daifugo_sim.core.match.memory import MATCH
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.transitions import apply, deal_next, list_choices, look, start_match
 from daifugo_sim.core.moves import MAX_MOVES, cards
 from daifugo_sim.core.seats import MAX_SEATS
-from daifugo_sim.core.table import in_play, read_table
+from daifugo_sim.core.table import read_table
 from daifugo_sim.jit.accumulator import UNITS, Shorts
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record, record_type
@@ -80,16 +81,14 @@ def _draw(work: Record, moves: NDArray[np.int64], given: int, tables: Shorts) ->
 @jitable
 def _play_hand(work: Record, tables: Shorts) -> None:
     match, seen = work.match, work.match.seen
-    while in_play(read_table(seen.table)):
+    while seen.phase != Phase.OVER:
         look(match, read_table(seen.table).seat, seen.rules)
-        move, count = 0, 1 if seen.to_give else list_choices(match, seen.rules, work.moves)
-        for _ in range(max(1, seen.to_give)):
-            if seen.to_give:
-                moves = spare_cards(seen.hand ^ move, work.moves)
-            else:
-                moves = work.moves[:count]
+        is_gift = seen.phase == Phase.GIFT  # which is drawn a card at a time
+        move, count = 0, 1 if is_gift else list_choices(match, seen.rules, work.moves)
+        for _ in range(seen.count if is_gift else 1):
+            moves = spare_cards(seen.hand ^ move, work.moves) if is_gift else work.moves[:count]
             drawn = _draw(work, moves, move, tables) if len(moves) > 1 else int(moves[0])
-            move |= cards(drawn) if seen.to_give else drawn
+            move |= cards(drawn) if is_gift else drawn
         apply(match, move)
 
 

@@ -4,11 +4,15 @@ Under balanced seating, a block of as many matches as there are players shares i
 the other seatings, every match has its own.
 """
 
+import functools
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import RANKS, REAL, Cards, jokers_of
-from daifugo_sim.core.masks import MILLIONAIRE_LEADS, OPENER_LEADS, Masks
+from daifugo_sim.core.masks import MILLIONAIRE_LEADS, OPENER_LEADS, Masks, deck_of
+from daifugo_sim.core.moves import size
 from daifugo_sim.core.seats import MAX_SEATS, MILLIONAIRE, of_seat, seat_bit, seat_with
 from daifugo_sim.core.streams import (
     DEALS,
@@ -167,3 +171,30 @@ def smallest_trade(players: int) -> int:
 def traders(titles: int, count: int, players: int) -> tuple[int, int]:
     """The upper and the lower seat that trade `count` cards (M3)."""
     return seat_with(titles, 2 - count), seat_with(titles, players - 3 + count)
+
+
+@functools.cache
+def exchange_ways(titles: int, players: int) -> tuple[tuple[int, int], ...]:
+    """Giver and taker of the tributes, and then of the gifts, after these titles."""
+    gifts = [traders(titles, count, players) for count in range(2, smallest_trade(players) - 1, -1)]
+    return *((lower, upper) for upper, lower in gifts), *gifts
+
+
+@jitable
+def goes_round(deal: Sequence[Cards] | Hands, rules: Masks) -> bool:
+    """Whether the whole deck, in these hands, can have been dealt round from one seat (C4, V1)."""
+    share, rises = size(deck_of(rules)) // rules.players, 0
+    for seat in range(rules.players):
+        if not share <= size(deal[seat]) <= share + 1:
+            return False
+        rises += size(deal[seat]) > size(deal[seat - 1])
+    return rises <= 1  # so the larger hands sit together
+
+
+@jitable
+def suits_titles(deal: Sequence[Cards] | Hands, titles: int, rules: Masks) -> bool:
+    """Whether a deal can follow a hand with these titles (U3)."""
+    if not rules.winner_deals or titles == NO_TITLES:
+        return True
+    winner = seat_with(titles, MILLIONAIRE)
+    return size(deal[winner]) > size(deal[winner - 1])

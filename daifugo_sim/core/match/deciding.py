@@ -5,6 +5,7 @@ from daifugo_sim.core.cards import earliest, normalised
 from daifugo_sim.core.groups import INDEX_MASK
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match.calling import call_at, view_of
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.transitions import give_back, is_gift, look, stream_now, take_turn
 from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
 from daifugo_sim.core.moves import Move, cards
@@ -24,7 +25,7 @@ entry), the address of the strategy's parameters, and the parts of the view that
 SEATED = record_type("answer", players=(PLAYER, MAX_SEATS))
 """The players by seat, and the last answer that one of them gave."""
 
-HAND_OVER, ASK_OUTSIDE, ILLEGAL = -1, -2, -3
+FINISHED, ASK_OUTSIDE, ILLEGAL = -1, -2, -3
 """Why the engine stopped. No move is negative."""
 
 
@@ -66,7 +67,7 @@ def is_offered(move: Move, offer: Record) -> bool:
 @jitable
 def _decide_gift(match: Record, table: Table, seated: Record, offer: Record, rules: Masks) -> Move:
     """The legal gift of the seat in turn, or else why the engine must stop."""
-    seat, count = table.seat & 7, match.seen.to_give
+    seat, count = table.seat & 7, match.seen.count
     hand, decider = int(match.hands[seat]), seated.players[seat].gives
     if decider == GREEDY:
         return earliest(hand, count)
@@ -82,7 +83,7 @@ def _decide_gift(match: Record, table: Table, seated: Record, offer: Record, rul
 
 @jitable
 def decide_move(match: Record, table: Table, seated: Record, offer: Record, rules: Masks) -> Move:
-    """The same for a turn."""
+    """The legal move of the seat in turn, or else why the engine must stop."""
     seat = table.seat & 7
     hand, decider = int(match.hands[seat]), seated.players[seat].plays
     if decider == GREEDY:
@@ -102,9 +103,12 @@ def decide_move(match: Record, table: Table, seated: Record, offer: Record, rule
 
 @jitable
 def decide(match: Record, seated: Record, offer: Record, answer: Move) -> Move:
-    """Either, as a log has it. An outside player's legal `answer` serves, unless that is -1."""
+    """The choice for the pending decision, as a log has it, or else why the engine must stop.
+
+    An outside player's legal `answer` serves, unless that is -1.
+    """
     table, rules = read_table(match.seen.table), match.seen.rules
-    if not match.seen.to_give:
+    if match.seen.phase == Phase.PLAY:
         return decide_move(match, table, seated, offer, rules) if answer < 0 else answer
     gift = _decide_gift(match, table, seated, offer, rules) if answer < 0 else answer
     return gift if gift < 0 else normalised(cards(gift))
@@ -113,7 +117,7 @@ def decide(match: Record, seated: Record, offer: Record, answer: Move) -> Move:
 @jitable
 def exchange(match: Record, seated: Record, offer: Record, rules: Masks) -> int:
     """Make the gifts that are due. The result is 0, or else why the engine must stop."""
-    while match.seen.to_give:
+    while match.seen.phase == Phase.GIFT:
         gift = _decide_gift(match, read_table(match.seen.table), seated, offer, rules)
         if gift < 0:
             return gift
@@ -133,6 +137,6 @@ def play_on(match: Record, seated: Record, offer: Record) -> int:
         move = decide_move(match, table, seated, offer, rules)
         if move < 0:
             return move
-        table = take_turn(match, table, move)
+        table = take_turn(match, table, move).table
     write_table(match.seen.table, table)
-    return HAND_OVER
+    return FINISHED

@@ -32,7 +32,7 @@ CHOSEN = record_type(
 SEEN = record_type(
     *("hand_number", "hand_count"),
     "last_titles",  # NO_TITLES in hand 1
-    "to_give",  # cards that the seat in turn must give back; 0 once the exchange is over
+    *("phase", "count"),  # of the pending decision, whose seat is the table's
     *("hand", "unseen", "gave", "received"),  # of the seat that is looking
     "seat",
     counts=_BY_SEAT,
@@ -75,11 +75,6 @@ OFFER = record_type("count", moves=(np.int64, MAX_MOVES), spare=(np.int64, MAX_M
 """The choices of the decision that is due, and room for a strategy's copy of them.
 
 Matches that take turns can share one."""
-
-LOG = record_type(
-    "players", "last_titles", dealt=_BY_SEAT, gave=_BY_SEAT, table=SEEN["table"], turns=_TURNS
-)
-"""All that has happened in one hand."""
 
 
 @functools.lru_cache(maxsize=256)

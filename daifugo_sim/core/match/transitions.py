@@ -28,13 +28,15 @@ from daifugo_sim.core.match.dealing import (
     traders,
 )
 from daifugo_sim.core.match.outcome import outcome
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.starting import deal_chosen
 from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
 from daifugo_sim.core.moves import Move, as_group, cards, size
-from daifugo_sim.core.seats import MAX_SEATS, of_seat, seat_bit, seat_with
+from daifugo_sim.core.seats import of_seat, seat_bit, seat_with
 from daifugo_sim.core.streams import CHOICES, decision_stream, stream_for, substream
 from daifugo_sim.core.table import (
     RISEN,
+    Step,
     Table,
     final_titles,
     in_play,
@@ -45,9 +47,14 @@ from daifugo_sim.core.table import (
     step,
     write_table,
 )
-from daifugo_sim.jit.bits import popcount, where
+from daifugo_sim.jit.bits import highest_index, lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record
+
+
+@jitable
+def _expect(seen: Record, phase: int, count: int) -> None:
+    seen.phase, seen.count = phase, count
 
 
 @jitable
@@ -58,6 +65,7 @@ def start_match(match: Record, seed: int, number: int, seat_mode: int, players: 
     match.deals = deals_for(seed, number, seat_mode, players)
     match.choices = stream_for(seed, CHOICES, number)
     seen.hand_number, match.titles = 0, NO_TITLES
+    _expect(seen, Phase.OVER.value, 0)
     for seat in range(players):
         seen.points[seat] = match.scratch[seat].decisions = 0
 
@@ -73,10 +81,11 @@ def _hand_over(match: Record, giver: int, taker: int, gift: int) -> None:
 def _await_gift(match: Record, count: int, rules: Masks) -> None:
     """Give the turn to whoever owes `count` cards, or if nobody does to the leader."""
     seen, titles = match.seen, match.seen.last_titles
-    seen.to_give = count = where(count < smallest_trade(rules.players), 0, count)
-    if count:
+    if count >= smallest_trade(rules.players):
+        _expect(seen, Phase.GIFT.value, count)
         seat, defender = traders(titles, count, rules.players)[0], 0
     else:
+        _expect(seen, Phase.PLAY.value, 0)
         seat, defender = first_leader(match.hands, titles, rules), defender_after(titles, rules)
         match.joker_holders = holders(match.hands, JOKER, rules.players)
     write_table(seen.table, opening(seat, defender, rules.players))
@@ -99,7 +108,7 @@ def start_hand(match: Record, rules: Masks) -> None:
 
 @jitable
 def start_dealt_hand(match: Record, rules: Masks) -> None:
-    """The same with the seed's cards in `match.dealt`, which give way to a chosen start."""
+    """As `start_hand`, with the seed's cards in `match.dealt`. They give way to a chosen start."""
     if match.start.cards | match.start.places and not match.seen.hand_number:
         seat, stream = seat_with(match.seating, 0), substream(match.deals, 0)
         match.titles = deal_chosen(match.start, seat, stream, rules, match.dealt)
@@ -114,11 +123,31 @@ def deal_next(match: Record, rules: Masks) -> None:
 
 
 @jitable
+def swap_tribute(match: Record, count: int, tribute: Cards) -> bool:
+    """Have other cards be the tribute of `count` just taken, if they are as strong (M3, U21)."""
+    rules = match.seen.rules
+    upper, lower = traders(match.seen.last_titles, count, rules.players)
+    taken = int(match.gave[lower])
+    if tribute == taken:
+        return True
+    # A tribute has two cards at most, so its ends give all its ranks.
+    has_its_ranks = lowest_index(tribute) // 4 == lowest_index(taken) // 4
+    has_its_ranks &= highest_index(tribute) // 4 == highest_index(taken) // 4
+    is_held = tribute & ~match.dealt[lower] == 0
+    if rules.fixed_tributes or not (has_its_ranks and is_held and popcount(tribute) == count):
+        return False
+    match.hands[upper] ^= taken ^ tribute  # the cards that differ are never jokers
+    match.hands[lower] ^= taken ^ tribute
+    match.gave[lower] = match.received[upper] = tribute
+    return True
+
+
+@jitable
 def give_back(match: Record, gift: Move, rules: Masks) -> None:
     """Make the legal gift of the seat in turn (M4)."""
-    upper, lower = traders(match.seen.last_titles, match.seen.to_give, rules.players)
+    upper, lower = traders(match.seen.last_titles, match.seen.count, rules.players)
     _hand_over(match, upper, lower, normalised(cards(gift)))
-    _await_gift(match, match.seen.to_give - 1, rules)
+    _await_gift(match, match.seen.count - 1, rules)
 
 
 @jitable
@@ -131,6 +160,7 @@ def score_hand(match: Record, table: Table, rules: Masks) -> Table:
         write_table(match.seen.table, table)
         match.seen.table[RISEN] = risen_by_lot(table, lots, rules.players)
         table = read_table(match.seen.table)
+    _expect(match.seen, Phase.OVER.value, 0)
     match.titles = titles = final_titles(table, rules.players)
     for seat in range(rules.players):
         match.seen.points[seat] += points_for(of_seat(titles, seat), rules)
@@ -144,31 +174,34 @@ def outcome_of(match: Record, table: Table, players: int) -> int:
 
 
 @jitable
-def take_turn(match: Record, table: Table, move: Move) -> Table:
-    """Make the legal move of the seat in turn, and return the new table for the caller to keep."""
+def take_turn(match: Record, table: Table, move: Move) -> Step:
+    """Make the legal move of the seat in turn. The caller must keep the step's new table."""
     seen, hand = match.seen, match.hands[table.seat]
     seen.turns[table.turn, 0], seen.turns[table.turn, 1] = table.seat, move
     match.hands[table.seat] = subtract(hand, cards(move))
-    table = step(table, hand, move, seen.rules).table
-    return table if in_play(table) else score_hand(match, table, seen.rules)
+    after, effects, skipped, fallen = step(table, hand, move, seen.rules)
+    if not in_play(after):
+        after = score_hand(match, after, seen.rules)
+    return Step(after, effects, skipped, fallen)
 
 
 @jitable
 def apply(match: Record, move: Move) -> None:
-    """Make a legal move, or during the exchange a legal gift."""
-    if match.seen.to_give:
-        give_back(match, move, match.seen.rules)
+    """Make a legal choice for the pending decision."""
+    seen = match.seen
+    if seen.phase == Phase.GIFT:
+        give_back(match, move, seen.rules)
     else:
-        write_table(match.seen.table, take_turn(match, read_table(match.seen.table), move))
+        write_table(seen.table, take_turn(match, read_table(seen.table), move).table)
 
 
 @jitable
 def list_choices(match: Record, rules: Masks, out: Moves) -> int:
-    """Write what the seat in turn may do, and say how many choices there are."""
+    """Write the choices of the pending decision, and say how many there are."""
     table = read_table(match.seen.table)
     hand = match.hands[table.seat & 7]
-    if match.seen.to_give:
-        return list_gifts(hand, match.seen.to_give, out)
+    if match.seen.phase == Phase.GIFT:
+        return list_gifts(hand, match.seen.count, out)
     return list_moves(hand, table, rules, out)
 
 
@@ -181,11 +214,11 @@ def is_gift(move: Move, count: int, hand: Cards) -> bool:
 
 @jitable
 def allows(match: Record, move: Move, rules: Masks) -> bool:
-    """Whether the seat in turn may do this."""
+    """Whether this is one of the choices of the pending decision. It may be any integer."""
     table = read_table(match.seen.table)
     hand = match.hands[table.seat & 7]
-    if match.seen.to_give:
-        return is_gift(move, match.seen.to_give, hand)
+    if match.seen.phase == Phase.GIFT:
+        return is_gift(move, match.seen.count, hand)
     return fault(hand, table, rules, move) == Fault.NONE
 
 
@@ -194,8 +227,9 @@ def stream_now(match: Record, table: Table, rules: Masks) -> int:
     """The random stream of the decision that is due."""
     seen = match.seen
     # A gift counts as a turn that hands do not reach, and more players make for longer hands.
-    gift = where(seen.to_give, seen.to_give + (rules.players > 4) << 8, 0)
-    return decision_stream(match.choices, seen.hand_number, gift + table.turn)
+    far_turn = (seen.count + (rules.players > 4)) << 8
+    turn = where(seen.phase == Phase.GIFT, far_turn, table.turn)
+    return decision_stream(match.choices, seen.hand_number, turn)
 
 
 @jitable
@@ -207,7 +241,7 @@ def look(match: Record, seat: int, rules: Masks) -> None:
 
 @jitable
 def show(match: Record, seat: int, rules: Masks) -> None:
-    """The first half of that."""
+    """Make `match.seen` what this seat knows."""
     seen, unseen = match.seen, 0
     table = read_table(seen.table)
     seen.seat, seen.hand = seat, where(table.alive & seat_bit(seat), match.hands[seat], 0)
@@ -223,28 +257,10 @@ def show(match: Record, seat: int, rules: Masks) -> None:
 
 @jitable
 def prepare(match: Record, seat: int, rules: Masks) -> None:
-    """And the second."""
+    """Get a seat's scratch ready for a decision: its notes, and a new random stream."""
     scratch, table = match.scratch[seat], read_table(match.seen.table)
     if not scratch.decisions:
         for index in range(len(scratch.memory)):
             scratch.memory[index] = scratch.float_memory[index] = 0
     scratch.decisions += 1
     scratch.stream, scratch.draws = stream_now(match, table, rules), 0
-
-
-@jitable
-def write_all_but_turns(match: Record, table: Table, log: Record) -> None:
-    """Copy the hand's deal, its exchange and this table into `log`."""
-    log.players, log.last_titles = match.seen.rules.players, match.seen.last_titles
-    write_table(log.table, table)
-    for seat in range(MAX_SEATS):
-        log.dealt[seat], log.gave[seat] = match.dealt[seat], match.gave[seat]
-
-
-@jitable
-def write_log(match: Record, log: Record) -> None:
-    """Copy the hand so far into `log`."""
-    seen, table = match.seen, read_table(match.seen.table)
-    write_all_but_turns(match, table, log)
-    for turn in range(table.turn):
-        log.turns[turn, 0], log.turns[turn, 1] = seen.turns[turn, 0], seen.turns[turn, 1]

@@ -30,7 +30,7 @@ from daifugo_sim.external.uecda.dialects import (
 )
 from daifugo_sim.external.uecda.tracker import Disagreement, Tracker, titles_in
 from daifugo_sim.game.game import Game, StrategyError, decision, history_of
-from daifugo_sim.jit.records import blank, copy_of
+from daifugo_sim.jit.records import blank
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.players.lookup import get_strategy
 from daifugo_sim.players.player import Player
@@ -117,7 +117,7 @@ class Client:
         while True:
             tracker = self._tracker = self._open(*following or self._table())
             is_last = self._play(tracker) == MATCH_OVER
-            self._scratch = copy_of(tracker.state.plain["scratch"][tracker.seat])
+            self._scratch = tracker.state.scratch(tracker.seat)
             self._watch_exchange(tracker)
             self._tracker, self._games = None, self._games + 1
             if not is_drawn(table := tracker.state.table):
@@ -149,9 +149,8 @@ class Client:
         self._hand += 1
         setup = self._setup._replace(hands=max(self._setup.hands, self._hand))
         tracker = Tracker(setup, self._match, self._hand, self.id, hand.cards, status)
-        match = tracker.state.plain
-        match["seen"]["points"][:PLAYERS] = [self._points[each] for each in tracker.ids]
-        match["scratch"][tracker.seat] = self._scratch
+        tracker.state.edit(points=[int(self._points[each]) for each in tracker.ids])
+        tracker.state.set_scratch(tracker.seat, self._scratch)
         return tracker
 
     def _play(self, tracker: Tracker) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from daifugo_sim.core.cards import strongest
-from daifugo_sim.core.match.transitions import outcome_of
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.moves import PASS, Move, as_group, cards
 from daifugo_sim.core.seats import unpacked
 from daifugo_sim.core.table import Table, in_play
@@ -33,7 +33,7 @@ class Referee:
 
     def __init__(self, history: History) -> None:
         self._history, self._state, self._game = history, history.state, game_of(history)
-        self.ids = unpacked(int(self._state.plain["seating"]), PLAYERS)
+        self.ids = unpacked(self._state.seating, PLAYERS)
 
     def play(self, seated: Sequence[ClientProcess | Player]) -> list[int]:
         """The outcome of each hand, with these players in the seats."""
@@ -47,7 +47,7 @@ class Referee:
             encoder = StateEncoder(state, self.ids)
             self._exchange(encoder)
             self._turns(encoder)
-            outcomes.append(outcome_of(state.match, state.table, PLAYERS))
+            outcomes.append(state.outcome)
             is_last = state.hand_number == state.setup.hands
             for _, client in self._clients:
                 client.tell(MATCH_OVER if is_last else NEXT_GAME)
@@ -60,23 +60,24 @@ class Referee:
     def place(self) -> str:
         """Where the match stands."""
         state = self._state
-        now = "the exchange" if state.to_give else f"turn {state.table.turn + 1}"
+        now = "the exchange" if state.phase == Phase.GIFT else f"turn {state.table.turn + 1}"
         return f"match {state.number}, hand {state.hand_number}, {now}"
 
     def position(self) -> str:
-        """The same, with the cards that matter."""
+        """Where the match stands, with the cards that matter."""
         state, table = self._state, self._state.table
         held = f"seat {table.seat} holding {format_cards(state.held[table.seat])}"
-        cover = "" if state.to_give else f" (table: {table_line(table, state.rules)})"
+        cover = f" (table: {table_line(table, state.rules)})" * (state.phase != Phase.GIFT)
         return f"{self.place}, {held}{cover}"
 
     def _exchange(self, encoder: StateEncoder) -> None:
         state = self._state
+        dealt = state.position.dealt
         for seat, client in self._clients:
             status = encoder.opening(seat)
-            hand = state.held[seat] if status.to_give > 0 else int(state.plain["dealt"][seat])
+            hand = state.held[seat] if status.to_give > 0 else dealt[seat]
             client.show(cells_of_hand(hand), status)  # U23
-        while state.to_give:
+        while state.phase == Phase.GIFT:
             giver = self._seated[state.table.seat]
             gift = (
                 self._gift(giver)
@@ -89,11 +90,11 @@ class Referee:
         state, cells = self._state, client.ask()
         hand = state.held[state.table.seat]
         try:
-            check_gift(hand, state.to_give, state.rules, cells.cards)
+            check_gift(hand, state.pending.count, state.rules, cells.cards)
         except IllegalMoveError as error:  # U25
             first = f"{self.position()}: {error}"
             client.stats.add(ClientStats(illegal_gifts=1, first_illegal_gift=first))
-            return as_group(strongest(hand, state.to_give))
+            return as_group(strongest(hand, state.pending.count))
         return as_group(cells.cards)
 
     def _play(self, client: ClientProcess, table: Table, hand: int) -> tuple[Move, Cells]:

@@ -15,15 +15,16 @@ _IDS = range(PLAYERS)
 
 
 class StateEncoder:
-    """The state cells of the hand that a course has just dealt. `ids` go by seat."""
+    """The state cells of the hand that a match has just dealt. `ids` go by seat."""
 
     def __init__(self, state: MatchState, ids: Sequence[int]) -> None:
         self._state, self._ids = state, tuple(ids)
         self._seats = [self._ids.index(each) for each in _IDS]
-        self._last = last = int(state.plain["seen"]["last_titles"])
+        self._last = last = state.last_titles
         self._by_place = [ids[seat_with(last, n)] for n in _IDS] if last != NO_TITLES else []
         self._titles = self._titles_now()
-        self._counts = tuple(size(int(state.plain["dealt"][seat])) for seat in self._seats)
+        dealt = state.position.dealt
+        self._counts = tuple(size(dealt[seat]) for seat in self._seats)
 
     def _titles_now(self) -> tuple[int, ...]:
         places = {player: place for place, player in enumerate(self._by_place)}

@@ -6,11 +6,13 @@ of unseen cards each, swapped for the real ones as those are played. A view show
 
 from daifugo_sim.core.cards import JOKER, REAL, SPADE_THREE, Cards, earliest
 from daifugo_sim.core.match.dealing import NO_TITLES
+from daifugo_sim.core.match.log import actions_in
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import Setup
-from daifugo_sim.core.match.state import MatchState, turns_of
+from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import LONE_JOKER, PASS, Move, as_group, cards, size
 from daifugo_sim.core.seats import packed_by_seat
-from daifugo_sim.core.table import opening, write_table
+from daifugo_sim.core.table import opening
 from daifugo_sim.external.uecda.cells import Cells, move_in
 from daifugo_sim.external.uecda.dialects import PLAYERS, State
 from daifugo_sim.external.uecda.state_encoder import StateEncoder
@@ -67,7 +69,7 @@ class Tracker:
             raise Disagreement(f"it deals hands of {counts} cards")
         by_seat = NO_TITLES if titles is None else packed_by_seat(titles[n] for n in self.ids)
         self.state = state = MatchState(setup, number, by_seat)
-        state.plain["seen"]["hand_number"] = hand_number - 1
+        state.edit(hand_number=hand_number - 1)
         state.deals[hand_number] = self._any_deal(hand, counts)
         state.start_hand()
         self.history = History(state, None, is_seeded=False)
@@ -100,7 +102,8 @@ class Tracker:
             if holder is None or not spare:
                 raise Disagreement(f"seat {seat} cannot hold {format_cards(wanted)}")
             held[seat], held[holder] = held[seat] ^ (card | spare), held[holder] ^ (card | spare)
-        self.state.plain["hands"][:PLAYERS] = held
+        if held != self.state.held:
+            self.state.edit(hands=held)
 
     def _show_rival(self, seat: int, shown: Cards) -> None:
         if seat != self.seat and shown & self.state.held[self.seat]:
@@ -110,24 +113,25 @@ class Tracker:
     def awaits_gift(self) -> bool:
         """Make the rivals' gifts that come first, and say whether one of ours is then due."""
         state = self.state
-        while state.to_give and (giver := state.table.seat) != self.seat:
-            self.history.apply(as_group(earliest(state.held[giver], state.to_give)))
-        return state.to_give > 0
+        while (due := state.pending).kind == Phase.GIFT and due.seat != self.seat:
+            self.history.apply(as_group(earliest(state.held[due.seat], due.count)))
+        return due.kind == Phase.GIFT
 
     def _learn_exchange(self, hand: Cards, leader: int) -> None:
         """The first hand table shows what was given back to us, and who has the opener (U4)."""
-        match, state = self.state.plain, self.state
+        state, position = self.state, self.state.position
+        dealt, received = position.dealt[self.seat], list(position.received)
         if self._encoder.opening(self.seat).to_give < 0:
-            kept = int(match["dealt"][self.seat] ^ match["gave"][self.seat])
+            kept = dealt ^ position.gave[self.seat]
             if kept & ~hand or size(hand) != size(state.held[self.seat]):
                 raise Disagreement("it takes another tribute than the strongest cards")
             self._hand_to(self.seat, hand)
-            match["received"][self.seat] = hand ^ kept
-            self.got_tribute_back = hand == int(match["dealt"][self.seat])
+            received[self.seat] = hand ^ kept
+            self.got_tribute_back = hand == dealt
         if (leader == self.seat) != bool(hand & state.rules.opener):
             raise Disagreement("it gives the first turn to a seat without the 3 of diamonds")
         self._hand_to(leader, state.rules.opener)
-        write_table(match["seen"]["table"], opening(leader, 0, PLAYERS))
+        state.edit(table=opening(leader, 0, PLAYERS), received=received)
 
     def hear_hand(self, hand: Cards, status: State) -> bool:
         """Take a hand table, and say whether it is our turn."""
@@ -153,7 +157,9 @@ class Tracker:
 
     def _drop_extras(self, seat: int, extras: Cards) -> Cells:
         """The official server lets other cards go with a spade three. That is its bug."""
-        self.state.plain["hands"][seat] ^= extras
+        hands = self.state.held
+        hands[seat] ^= extras
+        self.state.edit(hands=hands)
         self._encoder.drop(seat, size(extras))
         self.is_regular = False
         return Cells(SPADE_THREE)
@@ -166,7 +172,8 @@ class Tracker:
             or not self.is_regular
         ):
             return None
-        for seat, move in turns_of(log).tolist():
+        for _, seat, _, move in actions_in(log, Phase.PLAY):
             hands[seat] |= cards(move)
-        log["dealt"][:PLAYERS], log["gave"] = hands, 0
-        return log
+        known = self.state.copy()
+        known.edit(dealt=hands, gave=[0] * PLAYERS)
+        return known.log()

@@ -9,14 +9,9 @@ from numpy.typing import NDArray
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match.dealing import BALANCED, as_hand, deal
 from daifugo_sim.core.match.deciding import GREEDY, PLAYER, RANDOM, exchange, seat_players
-from daifugo_sim.core.match.memory import LOG
-from daifugo_sim.core.match.transitions import (
-    outcome_of,
-    score_hand,
-    start_dealt_hand,
-    start_match,
-    write_all_but_turns,
-)
+from daifugo_sim.core.match.log import LOG, NOBODY, put_action, start_log
+from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.transitions import outcome_of, score_hand, start_dealt_hand, start_match
 from daifugo_sim.core.moves import PASS
 from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.specialising import specialised
@@ -79,11 +74,12 @@ def _start_hand(work: Record, each: int, deals: Deals, rules: Masks) -> bool:
 
 @jitable
 def _write_log(work: Record, each: int, table: Table, log: Record, rules: Masks) -> None:
-    """As the plain loop's, but for the last play to cover, which nobody needs."""
-    write_all_but_turns(work.lanes[each].match, with_top(table, PASS), log)
+    """Write the log of a lane's hand. Its table lacks the last play, which nobody needs."""
+    first = start_log(work.lanes[each].match, with_top(table, PASS), log)
     for turn in range(table.turn):
-        rows = work.turns[work.lanes[each].began + turn & RING]
-        log.turns[turn, 0], log.turns[turn, 1] = rows[SEAT, each], move_in(rows, each, rules)
+        rows = work.turns[(work.lanes[each].began + turn) & RING]
+        seat, move = rows[SEAT, each], move_in(rows, each, rules)
+        put_action(log.actions[first + turn], Phase.PLAY.value, seat, NOBODY, move)
 
 
 @jitable

@@ -1,4 +1,6 @@
-"""Many matches at once, each played on until it waits for a decision from outside the engine.
+"""The loop that plays a game at a time, on bitboards. It can stop for a decision from outside.
 
-Batched strategies, the environments' learners and the table of decisions all answer these.
+`loop.play_match` is that loop, and the rest are its callers. `sequential` plays one match after
+another for strategies in plain Python. `parallel` holds many, so that a batched strategy or a
+learner can answer them together. `forks` plays on from the moves that were not made.
 """

@@ -8,9 +8,12 @@ import numba
 import numpy as np
 
 from daifugo_sim.core.match import outcome
-from daifugo_sim.core.match.deciding import HAND_OVER, ILLEGAL, PLAYER, decide, seat_players
-from daifugo_sim.core.match.memory import LOG, MATCH
-from daifugo_sim.core.match.transitions import allows, apply, deal_next, start_match
+from daifugo_sim.core.match.deciding import FINISHED, ILLEGAL, PLAYER, decide
+from daifugo_sim.core.match.log import LOG
+from daifugo_sim.core.match.memory import MATCH
+from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.replay import deal_again
+from daifugo_sim.core.match.transitions import allows, apply
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import of_seat, seat_bit
 from daifugo_sim.core.table import final_titles, in_play, inverted, read_table
@@ -19,8 +22,8 @@ from daifugo_sim.jit.records import Record, Records, record_type
 from daifugo_sim.jit.separate import separate_kernel
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.plan import Plan
-from daifugo_sim.loops.scalar.answering import Answering
-from daifugo_sim.loops.scalar.loop import RUN_FIELDS
+from daifugo_sim.loops.scalar.loop import RUN_FIELDS, start_row
+from daifugo_sim.loops.scalar.sequential import SequentialRun
 
 NO_TITLE = 7
 
@@ -38,6 +41,7 @@ _FOLLOWING, _AFTER_OTHER, _AFTER_PLAYED = range(3)
 
 _RUN = record_type(
     "stage",  # one of those three
+    "at",  # the place in the hand's log of the decision that the true match is at
     "forks",  # that are done
     "place",  # that the stand-in would reach from the true position, or -1 if it is not known
     true=MATCH,  # while a playout has `match`
@@ -55,7 +59,7 @@ def _place(match: Record, seat: int) -> int:
 def _note(fork: Record, run: Record, played: Move, other: Move) -> None:
     seen, table = run.match.seen, read_table(run.match.seen.table)
     fork.row, fork.hand, fork.seat = run.row, seen.hand_number, table.seat
-    fork.turn = 0 if seen.to_give else table.turn + 1
+    fork.turn = 0 if seen.phase == Phase.GIFT else table.turn + 1
     fork.title, fork.held = of_seat(seen.last_titles, table.seat), run.match.hands[table.seat]
     fork.top, fork.inverted = table.top, inverted(table)
     fork.played, fork.other, fork.other_place = played, other, run.place
@@ -65,7 +69,7 @@ def _note(fork: Record, run: Record, played: Move, other: Move) -> None:
 def _follow(run: Record, log: Record, answer: Move, fork: Record) -> Move:
     """The move to make on a player's answer in the true match. It may begin a playout."""
     match, table = run.match, read_table(run.match.seen.table)
-    played = int(log.gave[table.seat] if match.seen.to_give else log.turns[table.turn, 1])
+    played, run.at = int(log.actions[run.at].move), run.at + 1
     if of_seat(match.seating, table.seat) or answer == played:
         return played
     _note(fork, run, played, answer)
@@ -92,7 +96,11 @@ _LINEUPS, _LOGS = (numba.from_dtype(each)[:, ::1] for each in (PLAYER, LOG))
 def play_forks(
     runs: Records, answer: int, lineups: Records, logs: Records, forks: Records, repeats: bool
 ) -> int:
-    """As `loop.play_matches`. If a position always `repeats` its play, a playout serves twice."""
+    """Replay the logs and fill in the `forks`. It stops and goes on as `play_in_sequence` does.
+
+    It makes one decision in each round of its loop, since Python may have to answer at any. If a
+    position always `repeats` its play, a playout serves for two forks.
+    """
     run = runs[0]
     match, seen, rules = run.match, run.match.seen, run.match.seen.rules
     if run.waiting and not allows(match, answer, rules):
@@ -104,7 +112,7 @@ def play_forks(
         if run.stage != _FOLLOWING and not (in_play(table) and table.alive & seat_bit(fork.seat)):
             _end_playout(run, fork, repeats)
             move = fork.played
-        elif in_play(table):
+        elif seen.phase != Phase.OVER:
             move = decide(match, run.seated, run.offer, answer if run.waiting else -1)
             run.waiting = move < 0
             if run.waiting:
@@ -116,13 +124,12 @@ def play_forks(
             continue
         else:
             if not seen.hand_number:
-                start_match(match, run.seed, run.first + run.row, run.seat_mode, rules.players)
-                seat_players(run.seated, lineups[0], match.seating)
-            deal_next(match, rules)
+                start_row(run, lineups)
+            run.at = deal_again(match, logs[run.row, seen.hand_number])
             run.place = -1
             continue
         apply(match, move)
-    return HAND_OVER
+    return FINISHED
 
 
 def forks_of(stand_in: Plan, chunk: Chunk, logs: Records, name: str) -> Records:
@@ -132,10 +139,10 @@ def forks_of(stand_in: Plan, chunk: Chunk, logs: Records, name: str) -> Records:
     """
     setup, most = stand_in.setup, (outcome.TURNS.of(chunk.outcomes) + 1).sum()
 
-    def advice(number: int, table: object) -> str:
+    def advice(number: int, lineup: object) -> str:
         return f"\nThat is in match {number} of seed {setup.seed}, with {name} playing at first."
 
-    answering = Answering(_RUN, stand_in, chunk.first, np.arange(setup.players)[None], logs)
+    sequence = SequentialRun(_RUN, stand_in, chunk.first, np.arange(setup.players)[None], logs)
     forks = np.empty(most, FORK)
-    answering.play(play_forks.ready(), forks, stand_in.is_self_contained, advice=advice)
-    return forks[: answering.run.forks].copy()
+    sequence.play(play_forks.ready(), forks, stand_in.is_self_contained, advice=advice)
+    return forks[: sequence.run.forks].copy()

@@ -1,23 +1,19 @@
-"""The match loop for any line-up, one match after another."""
+"""The loop itself, and the kernel that takes it through one match after another."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.match.deciding import HAND_OVER, ILLEGAL, SEATED, play_on, seat_players
+from daifugo_sim.core.match.deciding import FINISHED, ILLEGAL, SEATED, play_on, seat_players
+from daifugo_sim.core.match.log import write_log
 from daifugo_sim.core.match.memory import MATCH, OFFER
-from daifugo_sim.core.match.transitions import (
-    allows,
-    apply,
-    deal_next,
-    outcome_of,
-    start_match,
-    write_log,
-)
+from daifugo_sim.core.match.transitions import allows, apply, deal_next, outcome_of, start_match
 from daifugo_sim.core.table import read_table
-from daifugo_sim.jit.compiling import kernel
-from daifugo_sim.jit.records import record_type
+from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.jit.records import Record, Records, record_type
+
+Outcomes = NDArray[np.int64]
 
 RUN_FIELDS: dict[str, Any] = {
     **dict.fromkeys(("seed", "first", "seat_mode"), np.int64),
@@ -31,42 +27,67 @@ RUN = record_type(**RUN_FIELDS)
 """A chunk of matches under way. It is one allocation, so threads share no cache lines."""
 
 
+@jitable
+def play_match(
+    match: Record, seated: Record, offer: Record, row: int, outcomes: Outcomes, logs: Records
+) -> int:
+    """Play on from hand to hand, and say why it stopped: `FINISHED`, `ASK_OUTSIDE` or `ILLEGAL`.
+
+    Each hand that ends is noted in this `row` of `outcomes` and of `logs`, unless that array has
+    no rows. If `logs` has fewer than the matches, its rows are used round and round.
+    """
+    seen = match.seen
+    if not seen.hand_number:
+        deal_next(match, seen.rules)
+    while True:
+        status = play_on(match, seated, offer)
+        if status != FINISHED:
+            return status
+        hand = seen.hand_number - 1
+        if len(outcomes):
+            outcomes[row, hand] = outcome_of(match, read_table(seen.table), seen.rules.players)
+        if len(logs):
+            write_log(match, logs[row % len(logs), hand])
+        if seen.hand_number == seen.hand_count:
+            return FINISHED
+        deal_next(match, seen.rules)
+
+
+@jitable
+def start_row(run: Record, lineups: Records) -> None:
+    """Begin the match of a run's present row. The blocks take the `lineups` in turn."""
+    match, players = run.match, run.match.seen.rules.players
+    start_match(match, run.seed, run.first + run.row, run.seat_mode, players)
+    seat_players(run.seated, lineups[run.row // players % len(lineups)], match.seating)
+
+
 @kernel
-def play_matches(
-    runs: NDArray[np.record],
+def play_in_sequence(
+    runs: Records,
     answer: int,
-    lineups: NDArray[np.record],
-    logs: NDArray[np.record],
+    lineups: Records,
+    logs: Records,
     seatings: NDArray[np.int32],
-    outcomes: NDArray[np.int64],
+    outcomes: Outcomes,
 ) -> int:
     """Fill a row of `seatings` and `outcomes` for each match, and say why it stopped.
 
-    After `ASK_OUTSIDE`, call again with the `answer`. `lineups` has a row of players for each
-    block and `logs` a row for each match; either may be shorter, and is then used round and round.
+    After `ASK_OUTSIDE`, call again with the `answer`.
     """
-    run = runs[0]  # Python hands over an array many times faster than a bare record
-    match, seen, players = run.match, run.match.seen, run.match.seen.rules.players
+    run = runs[0]
+    match = run.match
     if run.waiting:
-        if not allows(match, answer, seen.rules):
+        if not allows(match, answer, match.seen.rules):
             run.seated.answer = answer
             return ILLEGAL
         apply(match, answer)
-
     while run.row < len(outcomes):
         if not run.waiting:
-            if seen.hand_number % seen.hand_count == 0:
-                start_match(match, run.seed, run.first + run.row, run.seat_mode, players)
-                seat_players(run.seated, lineups[run.row // players % len(lineups)], match.seating)
-            deal_next(match, seen.rules)
-        status = play_on(match, run.seated, run.offer)
-        run.waiting = status != HAND_OVER
+            start_row(run, lineups)
+        status = play_match(match, run.seated, run.offer, run.row, outcomes, logs)
+        run.waiting = status != FINISHED
         if run.waiting:
             return status
-
-        outcomes[run.row, seen.hand_number - 1] = outcome_of(match, read_table(seen.table), players)
-        write_log(match, logs[run.row % len(logs), seen.hand_number - 1])
-        if seen.hand_number == seen.hand_count:
-            seatings[run.row] = match.seating
-            run.row += 1
-    return HAND_OVER
+        seatings[run.row] = match.seating
+        run.row += 1
+    return FINISHED

@@ -1,7 +1,9 @@
-"""The games, driven from Python. Their batched strategies are asked here."""
+"""Many matches at once, each played on until it waits for a decision from outside the engine.
+
+Batched strategies are asked here. An environment answers for its learner.
+"""
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,15 +12,14 @@ from numpy.typing import NDArray
 from daifugo_sim.core.match.deciding import OUTSIDE, PLAYER
 from daifugo_sim.core.match.memory import set_terms
 from daifugo_sim.core.match.state import MatchState
-from daifugo_sim.core.seats import of_seat
+from daifugo_sim.core.moves import Move
 from daifugo_sim.encoding.batches import Batch, actions_from, wrong_action
 from daifugo_sim.encoding.spaces import Spaces
-from daifugo_sim.game import failures
-from daifugo_sim.game.game import StrategyError, game_of
-from daifugo_sim.game.history import History
+from daifugo_sim.game.game import StrategyError
 from daifugo_sim.jit.records import Records
-from daifugo_sim.loops.plan import Plan
+from daifugo_sim.loops.plan import Lineups, Plan
 from daifugo_sim.loops.scalar import stepping
+from daifugo_sim.loops.scalar.failures import Scene
 from daifugo_sim.loops.scalar.stepping import GAME, NO_GAME, SHARED, START, WAIT, Numbers
 from daifugo_sim.players.player import Player
 
@@ -27,14 +28,14 @@ CALLER = -1
 
 
 class Games:
-    """`count` matches under a plan. `tables` has each block's players, round and round.
+    """`count` matches under a plan. `lineups` has each block's players, round and round.
 
     Each hand's outcome and log go to the arrays of those names, once they are given rows. After a
     `StrategyError`, `failed` is the game in which it arose, and the others are left half played.
     """
 
-    def __init__(self, plan: Plan, tables: Numbers, count: int) -> None:
-        self.plan, self._tables, self.spaces = plan, tables, Spaces(plan.setup.rules)
+    def __init__(self, plan: Plan, lineups: Lineups, count: int) -> None:
+        self.plan, self._lineups, self.spaces = plan, lineups, Spaces(plan.setup.rules)
         self.records, self.waits = np.zeros(count, GAME), np.zeros(count, WAIT)
         self.outcomes, self.logs = np.empty((0, plan.setup.hands), np.int64), plan.blank_logs(0)
         self.failed, self._shared = NO_GAME, np.zeros(1, SHARED)
@@ -59,20 +60,15 @@ class Games:
             if player.is_batched:
                 kind = player.definition.identity, *player.strategy.parameters.items()
                 entries["values"][index] = firsts.setdefault(kind, index)
-        lineups = entries.astype(PLAYER)[self._tables]
+        lineups = entries.astype(PLAYER)[self._lineups]
         return lineups, {index: self.plan.players[index] for index in firsts.values()}
-
-    @property
-    def arrays(self) -> tuple[Any, ...]:
-        """What `stepping.play` takes after the games and their moves."""
-        return self.records, self.waits, self._shared, self._seated[0], self.outcomes, self.logs
 
     def start(self, which: Numbers) -> None:
         """Begin the match of each game's seed and number, and play on as `act` does."""
         self._play(which, np.full(len(which), START))
 
     def begin(self, first: int) -> None:
-        """The same in every game, with the plan's matches from this number on."""
+        """Start every game, with the plan's matches from this number on."""
         which = np.arange(len(self.records))
         self.records["seed"], self.records["number"] = self.plan.setup.seed, first + which
         self.start(which)
@@ -107,9 +103,8 @@ class Games:
     def state(self, index: int) -> MatchState:
         """One game as it stands, without its earlier hands."""
         game = self.records[index]
-        state = MatchState(self.plan.setup._replace(seed=int(game.seed)), int(game.number))
-        state.memory[:] = game.match.tobytes()
-        return state
+        setup = self.plan.setup._replace(seed=int(game.seed))
+        return MatchState.from_loop(setup, int(game.number), game.match)
 
     def _play(self, which: Numbers, moves: Numbers) -> None:
         self._step(which, moves)
@@ -122,7 +117,8 @@ class Games:
                     is_busy = True
 
     def _step(self, which: Numbers, moves: Numbers) -> None:
-        shared, arrays = self._shared, self.arrays
+        shared = self._shared
+        arrays = self.records, self.waits, shared, self._seated[0], self.outcomes, self.logs
         shared["current"] = NO_GAME
         try:
             if stepping.play(which, moves, *arrays):
@@ -130,8 +126,8 @@ class Games:
         except Exception as error:
             if shared[0].current == NO_GAME:  # the kernel never ran, so no strategy did
                 raise
-            raise self._failure(shared[0].current, failures.raised, error) from error
-        raise self._failure(shared[0].current, failures.refused, shared[0].seated.answer)
+            raise self._failure(shared[0].current, error) from error
+        raise self._failure(shared[0].current, None, shared[0].seated.answer)
 
     def _ask(self, player: Player, which: Numbers) -> Numbers:
         seen, random = self.observe(which)
@@ -141,10 +137,10 @@ class Games:
         try:
             actions = self._ask(player, which)
         except (Exception, SystemExit) as error:
-            raise self._failure(self._culprit(player, which), failures.raised, error) from error
+            raise self._failure(self._culprit(player, which), error) from error
         if (row := self.first_illegal(which, actions)) is not None:
             wrong = wrong_action(int(actions[row]), self.waits[which[row]].choices, self.spaces)
-            raise self._failure(which[row], failures.raised, wrong)
+            raise self._failure(which[row], wrong)
         return actions
 
     def _fails(self, player: Player, which: Numbers) -> bool:
@@ -161,10 +157,8 @@ class Games:
             which = next(halves, which[:1])
         return int(which[0])
 
-    def _failure(
-        self, index: int, message: Callable[[MatchState, Player, Any], str], cause: Any
-    ) -> StrategyError:
-        self.failed, state = int(index), self.state(index)
-        table = self._tables[index // state.rules.players % len(self._tables)]
-        player = self.plan.players[table[of_seat(state.match.seating, state.table.seat)]]
-        return StrategyError(message(state, player, cause), game_of(History(state, None, False)))
+    def _failure(self, index: int, raised: BaseException | None, answer: Move = 0) -> StrategyError:
+        self.failed, game = int(index), self.records[index]
+        lineup = self._lineups[index // self.plan.setup.players % len(self._lineups)].tolist()
+        setup = self.plan.setup._replace(seed=int(game.seed))
+        return Scene(self.plan, setup, int(game.number), game.match, lineup).error(raised, answer)

@@ -1,82 +1,77 @@
-"""Running a loop that plays one match at a time: Python strategies answer it between calls."""
+"""Playing one match after another, while strategies in plain Python answer between the calls."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.match.deciding import ASK_OUTSIDE, HAND_OVER, ILLEGAL
+from daifugo_sim.core.match.deciding import ASK_OUTSIDE, FINISHED, ILLEGAL
 from daifugo_sim.core.match.memory import set_terms
-from daifugo_sim.core.match.transitions import write_log
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.seats import of_seat
-from daifugo_sim.core.table import read_table
-from daifugo_sim.game import failures
-from daifugo_sim.game.game import StrategyError, game_of
-from daifugo_sim.game.history import History
-from daifugo_sim.jit.records import Record, blank
-from daifugo_sim.loops.plan import Plan
-from daifugo_sim.players.player import Player, reading_once
+from daifugo_sim.game.failures import is_move_like
+from daifugo_sim.game.game import StrategyError
+from daifugo_sim.jit.records import Record, Records, blank
+from daifugo_sim.loops.plan import Lineups, Plan
+from daifugo_sim.loops.scalar.failures import Scene
+from daifugo_sim.players.player import reading_once
 from daifugo_sim.players.rng import borrowed_generators, seed_generators
 from daifugo_sim.view.view import View, words_of_scratch
 
-Array = NDArray[Any]
+Kernel = Callable[..., int]
+"""Takes a run, an answer, the line-ups, the logs and any more, as `loop.play_in_sequence` does."""
+
+Advice = Callable[[int, Sequence[int]], str]
+"""What to add to a failure's message, from its match's number and line-up."""
 
 
-class Answering:
-    """A loop's `run`, a record with the fields of `loop.RUN`, from match number `first`.
+class SequentialRun:
+    """A kernel's `run`, a record of this `kind`, with the fields of `loop.RUN`.
 
-    `tables` has each block's players, and `logs` each match's hands, both round and round.
+    It starts at match number `first`. `logs` has each match's hands, round and round.
     """
 
     def __init__(
-        self, kind: np.dtype[Any], plan: Plan, first: int, tables: Array, logs: Array
+        self, kind: np.dtype[Any], plan: Plan, first: int, lineups: Lineups, logs: Records
     ) -> None:
-        self._plan, self._tables, self._logs = plan, tables, logs
+        self._plan, self._lineups, self._logs = plan, lineups, logs
         self.run: Record = blank(kind)
         self.run.seed, self.run.first = plan.setup.seed, first
         self.run.seat_mode = plan.setup.seat_mode
         set_terms(self.run.match, plan.setup)
 
-    def play(
-        self, loop: Callable[..., int], *more: Any, advice: Callable[[int, Array], str]
-    ) -> None:
-        """Call the loop until it is done. A failure gets `advice`, by its match and its table."""
+    def play(self, kernel: Kernel, *more: Any, advice: Advice) -> None:
+        """Call the kernel until it is done, or raise `StrategyError`."""
         plan, run = self._plan, self.run
-        arrays = plan.entries[self._tables], self._logs, *more  # this may compile
+        arrays = plan.entries[self._lineups], self._logs, *more  # this may compile
         try:
             generators = borrowed_generators() if plan.in_python else contextlib.nullcontext()
             with generators, reading_once(plan.callees):
-                status, answer = self._answer_until_done(loop, arrays)
+                status, answer = self._answer_until_done(kernel, arrays)
         except (Exception, SystemExit) as error:
             if not run.match.seen.hand_number:  # no strategy has been asked
                 raise
-            history, player, table = self._scene()
-            message = failures.raised(history.state, player, error)
-            message += advice(history.state.number, table)
-            raise StrategyError(message, game_of(history)) from error
-        if status != HAND_OVER:
-            history, player, table = self._scene()
-            answer = run.seated.answer if status == ILLEGAL else answer
-            message = failures.refused(history.state, player, answer)
-            raise StrategyError(message + advice(history.state.number, table), game_of(history))
+            raise self._failure(error, None, advice) from error
+        if status != FINISHED:
+            raise self._failure(None, run.seated.answer if status == ILLEGAL else answer, advice)
 
     def _answer_until_done(
-        self, loop: Callable[..., int], arrays: tuple[Array, ...]
+        self, kernel: Kernel, arrays: tuple[NDArray[Any], ...]
     ) -> tuple[int, Any]:
-        """Why the loop stopped for good, and the last answer that a Python strategy gave."""
+        """Why the kernel stopped for good, and the last answer that a Python strategy gave."""
         run, players = self.run, self._plan.setup.players
-        lineups = [[self._plan.players[index] for index in row] for row in self._tables.tolist()]
+        lineups = [[self._plan.players[index] for index in row] for row in self._lineups.tolist()]
         # A record's fields are slow to reach by name, so take views that follow them, once.
         whole = np.asarray(run).reshape(1)
         match, seen = whole["match"], whole["match"]["seen"]
         row, seating, count = whole["row"].data, match["seating"].data, whole["offer"]["count"].data
-        seat, to_give = seen["seat"].data, seen["to_give"].data
+        seat, phase, gift = seen["seat"].data, seen["phase"].data, int(Phase.GIFT)
         moves, scratches = run.offer.moves, list(run.match.scratch)
         words = [words_of_scratch(each) for each in scratches]
         seen_bytes, answer, seeded_row = seen.view(np.uint8), 0, -1
-        while (status := loop(whole, int(answer), *arrays)) == ASK_OUTSIDE:
+        while (status := kernel(whole, int(answer), *arrays)) == ASK_OUTSIDE:
             if row[0] != seeded_row:
                 seeded_row = row[0]
                 seed_generators(match["choices"].item())
@@ -84,20 +79,16 @@ class Answering:
                 seated = [lineup[of_seat(seating[0], n)] for n in range(players)]
             asked = seat[0]
             view = View(seen_bytes.tobytes(), scratches[asked], words[asked])
-            answer = seated[asked].choose_in_python(view, moves[: count[0]].copy(), to_give[0] > 0)
-            if not failures.is_move_like(answer):
+            answer = seated[asked].choose_in_python(
+                view, moves[: count[0]].copy(), phase[0] == gift
+            )
+            if not is_move_like(answer):
                 break
         return status, answer
 
-    def _scene(self) -> tuple[History, Player, Array]:
-        """The match at the decision that failed, whose that was, and who sat at the table."""
-        plan, run, match = self._plan, self.run, self.run.match
-        table = self._tables[run.row // plan.setup.players % len(self._tables)]
-        hands = list(self._logs[run.row % len(self._logs), : match.seen.hand_number])
-        write_log(match, hands[-1])
-        number, seating = int(run.first + run.row), int(match.seating)
-        names = plan.names_by_seat(seating, table.tolist())
-        history = History.from_logs(hands, plan.setup, number, names)
-        history.state.match.scratch[:], history.is_from_logs = match.scratch, False
-        seat = read_table(match.seen.table).seat
-        return history, plan.players[table[of_seat(seating, seat)]], table
+    def _failure(self, raised: BaseException | None, answer: Any, advice: Advice) -> StrategyError:
+        plan, row = self._plan, int(self.run.row)
+        lineup = self._lineups[row // plan.setup.players % len(self._lineups)].tolist()
+        number, logs = int(self.run.first) + row, self._logs[row % len(self._logs)]
+        scene = Scene(plan, plan.setup, number, self.run.match, lineup, logs)
+        return scene.error(raised, answer, advice(number, lineup))

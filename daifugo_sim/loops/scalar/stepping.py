@@ -1,4 +1,4 @@
-"""The compiled part: playing games on to their next decisions, and showing those as numbers.
+"""The kernels of `parallel`: playing games on to their next decisions, and showing those.
 
 `which` picks some of the games, and any other array beside it has a row for each of those.
 """
@@ -7,24 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import union
-from daifugo_sim.core.match.deciding import HAND_OVER, ILLEGAL, SEATED, play_on, seat_players
+from daifugo_sim.core.match.deciding import ILLEGAL, SEATED, seat_players
 from daifugo_sim.core.match.memory import MATCH, OFFER
-from daifugo_sim.core.match.transitions import (
-    apply,
-    deal_next,
-    look,
-    outcome_of,
-    start_match,
-    write_log,
-)
+from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.transitions import apply, look, start_match
 from daifugo_sim.core.moves import MAX_MOVES, Move, cards
 from daifugo_sim.core.streams import FRACTION_BITS, draw
-from daifugo_sim.core.table import read_table
 from daifugo_sim.encoding.actions import list_actions
 from daifugo_sim.encoding.batches import PADDING
 from daifugo_sim.encoding.observations import write
 from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.jit.records import Record, Records, record_type
+from daifugo_sim.loops.scalar.loop import play_match
 from daifugo_sim.view.view import view_in
 
 Numbers = NDArray[np.int64]
@@ -61,8 +55,7 @@ def _make(game: Record, move: Move, seat_mode: int) -> None:
     if move == START:
         game.chosen = 0
         start_match(match, game.seed, game.number, seat_mode, match.seen.rules.players)
-        deal_next(match, match.seen.rules)
-    elif match.seen.to_give == 2 and not game.chosen:
+    elif match.seen.phase == Phase.GIFT and match.seen.count == 2 and not game.chosen:
         game.chosen = cards(move)
     else:
         apply(match, union(move, game.chosen))
@@ -70,45 +63,15 @@ def _make(game: Record, move: Move, seat_mode: int) -> None:
 
 
 @jitable
-def _play_on(match: Record, shared: Record, outcomes: Numbers, logs: Records) -> int:
-    """Go from hand to hand, and say why it stopped. `HAND_OVER` means that the last one is."""
-    seen, index = match.seen, shared.current
-    while True:
-        status = play_on(match, shared.seated, shared.offer)
-        if status != HAND_OVER:
-            return status
-        hand = seen.hand_number - 1
-        if len(outcomes):
-            outcomes[index, hand] = outcome_of(match, read_table(seen.table), seen.rules.players)
-        if len(logs):
-            write_log(match, logs[index, hand])
-        if seen.hand_number == seen.hand_count:
-            return status
-        deal_next(match, seen.rules)
-
-
-@jitable
-def advance(
-    game: Record,
-    wait: Record,
-    move: Move,
-    shared: Record,
-    lineup: Records,
-    outcomes: Numbers,
-    logs: Records,
-) -> bool:
-    """What `play` does for each game."""
+def _note_wait(game: Record, shared: Record, wait: Record) -> None:
+    """Say who must decide in a game, and list their actions."""
     match = game.match
-    _make(game, move, shared.seat_mode)
-    seat_players(shared.seated, lineup, match.seating)
-    status = _play_on(match, shared, outcomes, logs)
-    if status == HAND_OVER:  # seat 0 sees the end, with a pass so that a sampler has a choice
-        look(match, 0, match.seen.rules)
+    if match.seen.phase == Phase.OVER:
+        look(match, 0, match.seen.rules)  # seat 0 sees the end, with a pass for a sampler to draw
         wait.asked, wait.choices, game.actions[0] = OVER, 1, 0
-    elif status != ILLEGAL:
+    else:
         wait.asked = shared.seated.players[match.seen.seat].values
         wait.choices = list_actions(match, shared.offer, game.chosen, game.actions)
-    return status != ILLEGAL
 
 
 @kernel
@@ -128,10 +91,13 @@ def play(
     """
     shared = boxed[0]
     for row, index in enumerate(which):
-        shared.current, block = index, index // games[index].match.seen.rules.players
-        lineup = lineups[block % len(lineups)]
-        if not advance(games[index], waits[index], moves[row], shared, lineup, outcomes, logs):
+        game, match = games[index], games[index].match
+        shared.current, block = index, index // match.seen.rules.players
+        _make(game, moves[row], shared.seat_mode)
+        seat_players(shared.seated, lineups[block % len(lineups)], match.seating)
+        if play_match(match, shared.seated, shared.offer, index, outcomes, logs) == ILLEGAL:
             return False
+        _note_wait(game, shared, waits[index])
     shared.current = NO_GAME
     return True
 

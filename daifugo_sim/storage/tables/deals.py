@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import JOKER, JOKERS, REAL, jokers_in
 from daifugo_sim.core.match.dealing import NO_TITLES
+from daifugo_sim.core.match.log import exchanged_in
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.run import scores
@@ -32,9 +33,8 @@ def columns_of(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Columns:
     seats, titles = columns["seat"], scores.titles_of(chunk)
     before = logs["last_titles"][..., None]
     last = np.where(before == NO_TITLES, np.int8(-1), scores.pick(before, seats))
-    dealt, gave = (np.take_along_axis(logs[name], seats, 2) for name in ("dealt", "gave"))
-    partners = np.take_along_axis(last.argsort(axis=2)[..., ::-1], last.clip(0), 2)  # M3
-    received = np.take_along_axis(gave, partners, 2)
+    by_seat = logs["dealt"], *exchanged_in(logs)
+    dealt, gave, received = (np.take_along_axis(each, seats, 2) for each in by_seat)
     columns |= {
         "hand": np.arange(1, plan.setup.hands + 1, dtype=np.int16)[:, None],
         "dealt": dealt,

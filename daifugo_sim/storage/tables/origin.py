@@ -6,10 +6,11 @@ from typing import Any
 
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.errors import InputError
-from daifugo_sim.loops.plan import Plan, strategies_from
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.players.lookup import StrategyLike, get_strategy, is_built_in
 from daifugo_sim.players.program import PREFIX
 from daifugo_sim.players.strategy import Strategy
+from daifugo_sim.run.lineups import strategies_from
 from daifugo_sim.storage.runs.resume_check import Entry, differences_in
 
 

@@ -3,17 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import Cards, subtract
+from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match import outcome
 from daifugo_sim.core.match.memory import MATCH, set_terms
-from daifugo_sim.core.match.transitions import give_back, start_hand
+from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.replay import deal_again
+from daifugo_sim.core.match.transitions import apply, take_turn
 from daifugo_sim.core.movegen import Moves, list_moves
-from daifugo_sim.core.moves import MAX_MOVES, PASS, Move, cards, size
-from daifugo_sim.core.table import Step, Table, in_play, inverted, read_table, step
+from daifugo_sim.core.moves import MAX_MOVES, PASS, Move, size
+from daifugo_sim.core.table import Step, Table, in_play, inverted, read_table
 from daifugo_sim.jit.bits import popcount
 from daifugo_sim.jit.compiling import jitable, kernel
-from daifugo_sim.jit.records import Record
+from daifugo_sim.jit.records import Records
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.run.scores import pick
@@ -56,37 +58,27 @@ def _is_forced(hand: Cards, table: Table, move: Move, rules: Masks, spare: Moves
     return (move == PASS or size(hand) == 1) and list_moves(hand, table, rules, spare) == 1
 
 
-@jitable
-def _exchange(match: Record, log: Record, rules: Masks) -> Table:
-    """Give the match the hands with which a log's turns begin."""
-    match.titles = log.last_titles
-    for seat in range(rules.players):
-        match.dealt[seat] = log.dealt[seat]
-    start_hand(match, rules)
-    while match.seen.to_give:
-        give_back(match, log.gave[read_table(match.seen.table).seat], rules)
-    return read_table(match.seen.table)
-
-
 @kernel
 def _follow(
-    boxed: NDArray[np.record],
-    logs: NDArray[np.record],
-    words: NDArray[np.int64],
-    small: NDArray[np.int16],
+    boxed: Records, logs: Records, words: NDArray[np.int64], small: NDArray[np.int16]
 ) -> None:
+    """Replay each hand, and fill a column of `words` and of `small` for each turn."""
     match, rules, spare, row = boxed[0], boxed[0].seen.rules, np.empty(MAX_MOVES, np.int64), 0
     for index in range(len(logs)):
         log = logs[index]
-        table = _exchange(match, log, rules)
-        while in_play(table):
-            hand, move = int(match.hands[table.seat & 7]), int(log.turns[table.turn, 1])
+        first = deal_again(match, log)
+        table = read_table(match.seen.table)
+        for at in range(first, log.length):
+            hand, move = int(match.hands[table.seat & 7]), int(log.actions[at].move)
+            if log.actions[at].kind != Phase.PLAY:
+                apply(match, move)
+                table = read_table(match.seen.table)
+                continue
             is_forced = _is_forced(hand, table, move, rules, spare)
-            result = step(table, hand, move, rules)
+            result = take_turn(match, table, move)
             words[0, row], words[1, row], words[2, row] = hand, table.top, move
             small[0, row], small[1, row] = table.turn + 1, table.seat
             small[2, row] = _facts_of(is_forced, table, result)
-            match.hands[table.seat & 7] = subtract(hand, cards(move))
             table, row = result.table, row + 1
 
 

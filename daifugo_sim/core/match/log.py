@@ -1,0 +1,109 @@
+"""A hand's log: its deal, and a list of typed actions in the order in which they were made.
+
+Records, tables of turns, stories and replays are all made from logs. Unlike a view, a log has the
+cards that only two seats saw.
+"""
+
+import struct
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daifugo_sim.core.cards import Cards
+from daifugo_sim.core.match.dealing import smallest_trade, traders
+from daifugo_sim.core.match.memory import SEEN
+from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.moves import Move
+from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.core.table import MAX_TURNS, Table, read_table, write_table
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.records import Record, Records, record_type
+
+NOBODY = -1
+MAX_TRANSFERS = 4  # two tributes and two gifts
+
+
+class Action(NamedTuple):
+    """One thing that a seat did. In compiled code it is an `ACTION` record."""
+
+    kind: int  # a `Phase`
+    seat: int
+    taker: int  # the seat that gets its cards, or NOBODY
+    move: Move  # a play, or the bitboard of the cards that change hands
+
+
+ACTION = record_type(kind=np.int16, seat=np.int16, taker=np.int16, move=np.int64)
+
+packed_action = struct.Struct("hhhq").pack
+"""The bytes of an `ACTION`, from its kind, seat, taker and move."""
+
+LOG = record_type(
+    *("players", "last_titles"),
+    "length",  # of the actions so far
+    dealt=(np.int64, MAX_SEATS),
+    table=SEEN["table"],  # after the last action
+    actions=(ACTION, MAX_TRANSFERS + MAX_TURNS),
+)
+
+
+@jitable
+def put_action(action: Record, kind: int, seat: int, taker: int, move: Move) -> None:
+    """Fill in an `ACTION` record."""
+    action.kind = kind
+    action.seat = seat
+    action.taker = taker
+    action.move = move
+
+
+@jitable
+def start_log(match: Record, table: Table, log: Record) -> int:
+    """Write all of a hand's log but its turns. The result is the place of the first of those."""
+    players, titles = match.seen.rules.players, match.seen.last_titles
+    log.players, log.last_titles = players, titles
+    write_table(log.table, table)
+    gave_any = 0
+    for seat in range(MAX_SEATS):
+        log.dealt[seat] = match.dealt[seat]
+        gave_any |= match.gave[seat]
+    length = 0
+    for kind in (Phase.TRIBUTE.value, Phase.GIFT.value):
+        for count in range(2 if gave_any else 0, smallest_trade(players) - 1, -1):
+            upper, lower = traders(titles, count, players)
+            giver, taker = (upper, lower) if kind == Phase.GIFT else (lower, upper)
+            if match.gave[giver]:
+                put_action(log.actions[length], kind, giver, taker, match.gave[giver])
+                length += 1
+    log.length = length + table.turn
+    return length
+
+
+@jitable
+def write_log(match: Record, log: Record) -> None:
+    """Copy the hand so far into `log`."""
+    seen, table = match.seen, read_table(match.seen.table)
+    first = start_log(match, table, log)
+    for turn in range(table.turn):
+        seat, move = seen.turns[turn, 0], seen.turns[turn, 1]
+        put_action(log.actions[first + turn], Phase.PLAY.value, seat, NOBODY, move)
+
+
+def dealt_in(log: Record) -> list[Cards]:
+    """Each seat's cards before the exchange."""
+    return list(log["dealt"][: log["players"]].tolist())
+
+
+def actions_in(log: Record, *kinds: Phase) -> list[Action]:
+    """A log's actions of these kinds, in order."""
+    rows = log["actions"][: log["length"]].tolist()
+    return [Action._make(row) for row in rows if row[0] in kinds]
+
+
+def exchanged_in(logs: Records) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """By finished hand and seat: the cards given in the exchange, and the cards received."""
+    first = logs["actions"][..., :MAX_TRANSFERS].reshape(-1, MAX_TRANSFERS)
+    hands, places = np.nonzero(first["kind"] != Phase.PLAY)
+    transfers = first[hands, places]
+    gave, received = np.zeros((2, logs.size, MAX_SEATS), np.int64)
+    gave[hands, transfers["seat"]] = received[hands, transfers["taker"]] = transfers["move"]
+    return gave.reshape(*logs.shape, -1), received.reshape(*logs.shape, -1)

@@ -1,0 +1,96 @@
+"""From the strategies and options that a user gives, to the plans of a run."""
+
+import dataclasses
+import reprlib
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.core.rules import Rules
+from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.errors import InputError, positive_number
+from daifugo_sim.loops.plan import Plan
+from daifugo_sim.notation.rules import RulesLike, rules_from
+from daifugo_sim.notation.setup import setup_from, with_start
+from daifugo_sim.players.lookup import StrategyLike, get_strategy
+from daifugo_sim.players.naming import told_apart
+from daifugo_sim.players.parameters import Handle
+from daifugo_sim.players.strategy import Strategy
+
+_LONGEST_TIMEOUT = 10**6
+
+
+def strategies_from(names: Sequence[StrategyLike], least: int, most: int) -> tuple[Strategy, ...]:
+    """A user's list of strategies."""
+    if isinstance(names, str) or not hasattr(names, "__len__"):
+        raise TypeError(f"The strategies must come as a list, not as {reprlib.repr(names)}.")
+    if not least <= len(names) <= most:
+        wanted = f"{least} to {most}" if least < most else f"exactly {least}"
+        raise InputError(f"This needs {wanted} strategies, not {len(names)}.")
+    return tuple(map(get_strategy, names))
+
+
+def plan_for(
+    players: Sequence[StrategyLike],
+    seed: int | None,
+    rules: RulesLike,
+    hands: int,
+    seats: str,
+    dealt: str | None = None,
+    title: str | int | None = None,
+) -> Plan:
+    """The plan for a user's line-up, whose length is the size of the table."""
+    strategies = told_apart(strategies_from(players, 3, MAX_SEATS))
+    setup = setup_from(seed, rules, hands, seats, len(strategies))
+    return Plan(strategies, with_start(setup, dealt, title))
+
+
+def warn_of_doubts(plans: Sequence[Plan]) -> None:
+    """Say if a parameter does not suit the tables at which a line-up is to play."""
+    tables = list(dict.fromkeys(plan.setup.rules for plan in plans))
+    values = (v for plan in plans for each in plan.strategies for v in each.parameters.values())
+    for handle in dict.fromkeys(each for each in values if isinstance(each, Handle)):
+        if doubt := handle.doubt(tables):
+            warnings.warn(doubt, stacklevel=1)
+
+
+def admitting_programs(plans: Sequence[Plan], timeout: float) -> list[Plan]:
+    """The same plans, with leave to start any programs that they have."""
+    seconds, admitted = positive_number("timeout", timeout, _LONGEST_TIMEOUT), []
+    for plan in plans:
+        programs = [each.name for each in plan.strategies if each.definition.program]
+        if programs and not plan.setup.rules.uecda:
+            raise InputError(f"{programs[0]} plays only the contest's game. Add --rule uecda.")
+        admitted.append(dataclasses.replace(plan, program_timeout=seconds) if programs else plan)
+    return admitted
+
+
+def against(strategy: Strategy, rival: Strategy, setup: Setup) -> Plan:
+    """One strategy, with copies of another in the other seats."""
+    return Plan((strategy, *[rival] * (setup.players - 1)), setup)
+
+
+def duel_for(
+    a: StrategyLike,
+    b: StrategyLike,
+    field: StrategyLike | Sequence[StrategyLike],
+    seed: int | None,
+    rules: RulesLike,
+    hands: int,
+) -> list[Plan]:
+    """A's plan and B's, as player 0 against the same field on the same deals."""
+    rivals, table = rivals_for(field, rules)
+    setup = setup_from(seed, table, hands)
+    named = told_apart([get_strategy(a), get_strategy(b), *rivals])
+    return [Plan((each, *named[2:]), setup) for each in named[:2]]
+
+
+def rivals_for(
+    opponents: StrategyLike | Sequence[StrategyLike], rules: RulesLike
+) -> tuple[tuple[Strategy, ...], Rules]:
+    """A user's opponents for all the seats but one, and the table. One alone takes every seat."""
+    names: Any = opponents if isinstance(opponents, list | tuple) else [opponents]
+    rivals = strategies_from(names, 1, MAX_SEATS - 1)
+    table = rules_from(rules, len(rivals) + 1 if len(rivals) > 1 else None)
+    return rivals * ((table.players - 1) // len(rivals)), table
