@@ -50,15 +50,15 @@ def subtract(hand: Cards, some: Cards) -> Cards:
 
 @jitable
 def union(some: Cards, others: Cards) -> Cards:
-    """Two sets of cards as one."""
+    """Two sets of cards as one. If each has a joker, it has both."""
     return some | others | (some & others & JOKER) * (SECOND_JOKER // JOKER)
 
 
 @jitable
 def ranks_holding(real: Cards, least: int) -> Cards:
     """The club of each rank of which `real` holds at least `least` cards (0 to 8)."""
-    pairs = real - (real >> 1 & CLUBS * 5)
-    counts = (pairs & CLUBS * 3) + (pairs >> 2 & CLUBS * 3)
+    pairs = real - (real >> 1 & CLUBS * 5)  # a population count within each two bits
+    counts = (pairs & CLUBS * 3) + (pairs >> 2 & CLUBS * 3)  # and then within each nibble
     return (counts + CLUBS * (8 - least)) >> 3 & CLUBS  # enough carries into a nibble's top bit
 
 

@@ -1,4 +1,4 @@
-"""Single cards and groups, copied from tables to the end of a list of moves.
+"""Single cards and groups, copied from look-up tables to the end of a list of moves.
 
 They are written several at a time, past the last, which costs less than a branch for each.
 """
@@ -34,7 +34,10 @@ def _threes(jokers: int, length: int, suits: int) -> list[Move]:
 
 
 def _tables() -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
-    """A row of groups for each rank; and by jokers, length and suits, a start there and a count."""
+    """The two look-up tables: a row of all groups for each rank, and where to copy from in a row.
+
+    The second gives a start and a count, by the jokers held, the group's length and the suits held.
+    """
     starts, threes = dict[tuple[Move, ...], int](), list[Move]()
     spans = np.zeros((4, 8, 16, 2), np.uint16)
     for place in product(range(4), range(2, 7), range(16)):
@@ -87,7 +90,10 @@ def add_groups(
     out: NDArray[np.int64],
     count: int,
 ) -> int:
-    """The same for the groups of one rank and length. A joker declares any suit that it may."""
+    """Add the groups of one rank and length to a list of `count` moves, and give its new length.
+
+    A joker declares any suit that it may.
+    """
     kind = where(rules.declares & jokers, _DECLARING, jokers) & 3
     span = _SPANS[kind, length & 7, real >> 4 * rank & 15]
     start, stop = span[0] & INDEX_MASK, count + span[1]

@@ -49,7 +49,7 @@ def unlocked(hand: Cards, table: Table) -> Cards:
 
 @jitable
 def open_suits(table: Table, rules: Masks) -> int:
-    """The suits that a joker may declare (U5, U13): none at a table where it declares none."""
+    """The suits that a joker may declare (U5, U13): none under rules where it declares none."""
     return where(rules.declares, where(table.lock, table.lock, 15), 0)
 
 
@@ -130,7 +130,7 @@ def must_declare(group: Move) -> bool:
 
 @jitable
 def is_play(move: Move) -> bool:
-    """Whether an integer is a group (P1, U5) or a sequence (P2, U6) at some table."""
+    """Whether an integer is a group (P1, U5) or a sequence (P2, U6) under some rules."""
     real, count = move & REAL, size(move)
     if is_sequence(move):
         fits = 3 <= count <= min(RANKS, RANKS + 1 - rank(move)) and popcount(real) >= 2  # V2

@@ -14,7 +14,7 @@ BEGGAR_LEADS, MILLIONAIRE_LEADS, OPENER_LEADS = range(3)  # `leader`
 
 
 class Masks(NamedTuple):
-    """A table's numbers. In a match they are a record with these fields.
+    """A rule set as numbers. In a match they are a record with these fields.
 
     A set of ranks has bit n for rank n. The rest with no default are the options so named.
     """
@@ -62,7 +62,7 @@ def option_bits(names: Iterable[str]) -> int:
 
 @functools.lru_cache(maxsize=256)
 def masks_of(rules: Rules) -> Masks:
-    """What the rows of the table come to. Rank letters add to a set, and a number replaces."""
+    """The masks of some rules, from the options' rows. Rank letters add up, and numbers replace."""
     masks = {"changed": option_bits(name.partition("=")[0] for name in rules.names)}
     for name, option in OPTIONS.items():
         if not option.sets:

@@ -107,7 +107,8 @@ def list_moves(hand: Cards, table: Table, rules: Masks, out: Moves) -> int:
         if needed:
             return _keep_declaring(table.lock, out, count) if rules.declares * table.lock else count
 
-    # The places where runs start that the hand holds whole, or but for one card, or but for two.
+    # Sequences grow a card at a time. `whole`, `nearly` and `barely` have the places where a run of
+    # that length starts which the hand holds whole, but for one card, and but for two.
     places = where(rules.beyond_ends, REAL << 8 | REAL, REAL << 4)  # P2, U6
     whole, nearly, barely = real << 4 & real, real << 4 | real, places
     for length in range(3, (needed or rules.longest_sequence) + 1):

@@ -54,7 +54,7 @@ _MOVES = np.array([_move_for(code) for code in range(2048)])
 
 
 class Play(NamedTuple):
-    """A move."""
+    """A move in 16-bit words, so that it fits in lanes."""
 
     ranks: int
     code: int
@@ -75,7 +75,7 @@ def rank_in(code: int) -> int:
 
 @jitable
 def place_in(code: int) -> int:
-    """The same as a place: 0 is below the 3, and 14 is above the 2."""
+    """A play's lowest place: 0 is below the 3, and 14 is above the 2."""
     return rank_in(code) + 1 & 15
 
 
@@ -161,7 +161,7 @@ def multiples(real: Suits) -> Suits:
 
 @jitable
 def _suit_by_suit(real: Cards) -> int:
-    """Real cards with 16 bits for each suit."""
+    """Real cards with 16 bits for each suit: the bitboard transposed, by four delta swaps."""
     for distance, mask in _SWAPS:
         moved = (real ^ real >> distance) & mask
         real ^= moved | moved << distance
@@ -170,7 +170,7 @@ def _suit_by_suit(real: Cards) -> int:
 
 @jitable
 def by_suit(cards: Cards) -> Suits:
-    """A bitboard as a hand. This and the next two are for plain integers."""
+    """A bitboard as a word for each suit. It is for plain integers, not lanes."""
     words = _suit_by_suit(cards & REAL)
     clubs = words & EVERY_RANK | jokers_in(cards) << RANKS
     return clubs, words >> 16 & EVERY_RANK, words >> 32 & EVERY_RANK, words >> 48
@@ -178,7 +178,7 @@ def by_suit(cards: Cards) -> Suits:
 
 @jitable
 def play_of(move: Move) -> Play:
-    """A move as a play."""
+    """A move as a `Play`. It is for plain integers, not lanes."""
     real, lowest = move & REAL, move >> RANK_SHIFT & 15
     code = size(move) << 11 | lowest << 7 | jokers_in(move) << 4
     if is_sequence(move):
@@ -190,7 +190,7 @@ def play_of(move: Move) -> Play:
 
 @jitable
 def move_of(play: Play) -> Move:
-    """A play as a move."""
+    """A `Play` as a move. It is for plain integers, not lanes."""
     move = int(_MOVES[(play.code ^ play.declared) & 2047]) | play.declared << DECLARED_SHIFT
     if play.code & RUN:
         for each in range(RANKS):

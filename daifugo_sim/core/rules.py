@@ -1,5 +1,5 @@
-"""The table of options. `Rules`, the flags, `view.rules`, the help and the engine's masks all come
-from its rows. docs/rules.md has the clauses, and docs/architecture.md shows how to add a row.
+"""The options, a row to each. `Rules`, the flags, `view.rules`, the help and the engine's masks
+all come from these. docs/rules.md has the clauses, and docs/architecture.md says how to add a row.
 
 Nothing here needs numba, so that `daifugo --help` stays quick.
 """
@@ -13,7 +13,7 @@ from daifugo_sim.errors import InputError
 
 
 class Option(NamedTuple):
-    """A row of the table."""
+    """One option's row."""
 
     default: Any
     values: Values

@@ -22,8 +22,11 @@ def seat_bit(seat: int) -> int:
 
 @jitable
 def going_round(seats: int, start: int, backward: int, may_turn: int) -> int:
-    """The first of some seats from `start` on, both as sets. Only if play `may_turn`, backward."""
-    ahead = seats & -start
+    """The first of some `seats` that play meets, going round from `start`. All three are sets.
+
+    It goes `backward` only under rules where play `may_turn`, so that others skip that work.
+    """
+    ahead = seats & -start  # `start` and the seats above it
     first = lowest_bit(where(ahead, ahead, seats))
     if may_turn:
         behind = seats & (start << 1) - 1
@@ -39,8 +42,11 @@ def of_seat(packed: int, seat: int) -> int:
 
 @jitable
 def seat_with(packed: int, entry: int) -> int:
-    """The seat whose nibble this is: the inverse of `of_seat`."""
-    return lowest_index(~((packed ^ entry * EACH_NIBBLE) + 7 * EACH_NIBBLE) & 8 * EACH_NIBBLE) >> 2
+    """The seat whose nibble holds `entry`: the inverse of `of_seat`."""
+    differences = packed ^ (entry * EACH_NIBBLE)  # 0 in the nibble that is sought
+    # Adding 7 sets the top bit of every nibble but a 0.
+    matches = ~(differences + 7 * EACH_NIBBLE) & (8 * EACH_NIBBLE)
+    return lowest_index(matches) >> 2
 
 
 def seats_in_order(packed: int, players: int) -> list[int]:
@@ -54,7 +60,7 @@ def packed_by_seat(entries: Iterable[int]) -> int:
 
 
 def unpacked(packed: int, players: int) -> list[int]:
-    """The reverse."""
+    """Each seat's nibble of a word."""
     return [of_seat(packed, seat) for seat in range(players)]
 
 
@@ -64,5 +70,5 @@ def set_of(seats: Iterable[int]) -> int:
 
 
 def members(seats: int) -> list[int]:
-    """The reverse."""
+    """The seats in a set."""
     return [seat for seat in range(MAX_SEATS) if seats & seat_bit(seat)]

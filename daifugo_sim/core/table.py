@@ -1,4 +1,4 @@
-"""The state of a hand that everyone can see, and the one function that moves it on."""
+"""The table: the state of a hand that everyone can see, and the one function that moves it on."""
 
 from typing import Any, NamedTuple
 
@@ -48,7 +48,7 @@ class Table(NamedTuple):
 
 @jitable
 def with_top(table: Table, top: int) -> Table:
-    """The same table, with its top in another form: a move, or in lanes a code."""
+    """A table with its top in another form: a move, or in lanes a code."""
     return Table(table.seat, top, *table[2:])
 
 
@@ -84,26 +84,30 @@ def inverted(table: Table) -> int:
 
 @jitable
 def pushed(stack: int, seat: int) -> int:
-    """A stack with one more seat. It has an octal digit from 1 to 6 for each."""
+    """A stack of seats with one more on top. Each is an octal digit, its number plus one."""
     return stack << 3 | seat + 1
 
 
 @jitable
 def stack_size(stack: int) -> int:
-    """How many seats a stack has. That of `risen` is the best place still free."""
-    return highest_index(stack << 3) * 11 >> 5  # a third
+    """How many seats a stack of `pushed` has. That of `risen` is the best place still free."""
+    # Each seat takes three bits and is never 0, so after one more shift the highest set bit of n
+    # seats is at 3n, 3n + 1 or 3n + 2. Times 11/32 is a third, for numbers as small as these.
+    return (highest_index(stack << 3) * 11) >> 5
 
 
 @jitable
 def titles_at(table: Table, players: int, still_in: int) -> int:
     """Each seat's title, with `still_in` for those who have none yet."""
-    titles = still_in * (EACH_NIBBLE >> 4 * (MAX_SEATS - players))
+    titles = still_in * (EACH_NIBBLE >> 4 * (MAX_SEATS - players))  # in every seat's nibble
+    # Pop each stack. Its top is the seat that left last, and so has the place nearest the middle.
     for stack, place, way in (
         (table.risen, stack_size(table.risen) - 1, -1),
         (table.sunk, players - stack_size(table.sunk), 1),
     ):
         while stack:
-            titles ^= (still_in ^ place) << 4 * ((stack & 7) - 1)
+            seat = (stack & 7) - 1
+            titles ^= (still_in ^ place) << 4 * seat
             stack, place = stack >> 3, place + way
     return titles
 
@@ -122,8 +126,11 @@ def is_drawn(table: Table) -> bool:
 
 @jitable
 def risen_by_lot(table: Table, lots: int, players: int) -> int:
-    """The `risen` of a drawn table, with all in it. `lots` has a nibble for each seat, in order."""
-    risen, titles = table.risen, titles_at(table, players, 7)
+    """The `risen` stack of a drawn hand, with those who had no place added in the order of `lots`.
+
+    `lots` has the seats as nibbles, from the best place down.
+    """
+    risen, titles = table.risen, titles_at(table, players, 7)  # 7 for those with no place
     for place in range(players):
         seat = of_seat(lots, place)
         risen = where(of_seat(titles, seat) == 7, pushed(risen, seat), risen)

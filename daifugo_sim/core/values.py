@@ -17,10 +17,10 @@ class Values:
     """What an option may be set to."""
 
     wanted: str
-    """Those values in words, for an error."""
+    """The values in words, for an error."""
 
     placeholder: str
-    """The same as short as can be, for a list."""
+    """The values in as few letters as can be, for a list."""
 
     to_try: Sequence[Any] = ()
     """What a sweep tries when it is given none: nothing, if there are too many."""
@@ -30,7 +30,7 @@ class Values:
         raise NotImplementedError
 
     def parse(self, text: str) -> Any:
-        """The same from text."""
+        """The value that some text names, or None if it names none of these."""
         return self.read(text)
 
     def text(self, value: Any) -> str:

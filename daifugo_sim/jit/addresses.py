@@ -1,4 +1,4 @@
-"""Reaching code and data by address, so that the caller and the callee each compile alone.
+"""Reaching code and data by address, so that the caller and the callee compile separately.
 
 A call uses numba's own convention rather than C's, so an exception in the callee travels up through
 the caller and is raised in Python.

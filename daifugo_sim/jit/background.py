@@ -1,7 +1,7 @@
 """Compiling on a second core.
 
-numba compiles under one lock, so the other core needs a process of its own. Each unit that is
-wanted has a ticket, an empty file, and whichever process removes that first compiles the unit. The
+numba compiles under one lock, so the other core needs a process of its own. Each function that is
+wanted has a ticket, an empty file, and whichever process removes that first compiles it. The
 helper leaves its work in the cache. Whatever it fails to leave is compiled as if it had never run.
 """
 
@@ -29,21 +29,25 @@ _HELPER = (
 )
 
 
-def compile_in_background(units: Iterable[SeparatelyCompiled]) -> None:
-    """Have those that the disk lacks compiled meanwhile, in this order."""
+def compile_in_background(functions: Iterable[SeparatelyCompiled]) -> None:
+    """Have a helper process compile those of these functions that the disk lacks, in this order."""
     is_python = Path(sys.executable or "").name.lower().startswith("python")  # and no frozen app
     if not (JIT and is_python and usable_cores() > 1):
         return
-    slots = {unit.key: unit.slot for unit in units if not unit.is_loaded}
-    slots = {key: at for key, at in slots.items() if not (at.name in PROMISED or at.is_filled())}
-    if slots and can_keep():
+    entries = {
+        function.key: function.cache_entry for function in functions if not function.is_loaded
+    }
+    entries = {
+        key: at for key, at in entries.items() if not (at.name in PROMISED or at.is_filled())
+    }
+    if entries and can_keep():
         with contextlib.suppress(OSError):
-            _start(slots)
+            _start(entries)
 
 
-def _start(slots: dict[tuple[str, str], CacheEntry]) -> None:
+def _start(entries: dict[tuple[str, str], CacheEntry]) -> None:
     # Named as entries are, so that any that a killed run leaves are swept in time.
-    tickets = {key: cache_folder() / f"ticket-{uuid.uuid4().hex}.compiled" for key in slots}
+    tickets = {key: cache_folder() / f"ticket-{uuid.uuid4().hex}.compiled" for key in entries}
     for ticket in tickets.values():
         ticket.touch()
         atexit.register(_take, ticket)
@@ -53,8 +57,8 @@ def _start(slots: dict[tuple[str, str], CacheEntry]) -> None:
     assert helper.stdin is not None
     with helper.stdin:
         helper.stdin.write(pickle.dumps(sys.path) + pickle.dumps(tickets))
-    for key, slot in slots.items():
-        PROMISED[slot.name] = functools.partial(_wait, helper, tickets[key], slot)
+    for key, cache_entry in entries.items():
+        PROMISED[cache_entry.name] = functools.partial(_wait, helper, tickets[key], cache_entry)
 
 
 def _take(ticket: Path) -> bool:
@@ -64,9 +68,9 @@ def _take(ticket: Path) -> bool:
     return False
 
 
-def _wait(helper: subprocess.Popen[bytes], ticket: Path, slot: CacheEntry) -> None:
+def _wait(helper: subprocess.Popen[bytes], ticket: Path, cache_entry: CacheEntry) -> None:
     if not _take(ticket):
-        while helper.poll() is None and not slot.is_filled():
+        while helper.poll() is None and not cache_entry.is_filled():
             time.sleep(0.02)
 
 
@@ -76,7 +80,7 @@ def _dismiss(helper: subprocess.Popen[bytes]) -> None:
 
 
 def work() -> None:
-    """What the helper does."""
+    """The helper process: compile each function on standard input whose ticket is still there."""
     for (module, name), ticket in pickle.load(sys.stdin.buffer).items():
         importlib.import_module(module)
         if _take(ticket):

@@ -176,7 +176,7 @@ def lowest_bit(word: int) -> int:
 @jitable
 def highest_bit(word: int) -> int:
     """The highest set bit alone, of a 16-bit word."""
-    word |= word >> 1
+    word |= word >> 1  # smear it downwards, until all the bits below it are set too
     word |= word >> 2
     word |= word >> 4
     word |= word >> 8

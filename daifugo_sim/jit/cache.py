@@ -37,7 +37,7 @@ MOST_BYTES = 200 * 10**6
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 PROMISED: dict[str, Callable[[], None]] = {}
-"""By a slot's name, what waits for another process of ours that may be compiling for it."""
+"""By an entry's name, what waits for another process of ours that may be compiling for it."""
 
 log = logging.getLogger("daifugo_sim")
 
@@ -136,7 +136,7 @@ def _say_once(message: str) -> None:
 class CacheEntry:
     """The place on disk for code made from one of our modules, and from whatever `key` stands for.
 
-    Any trouble with the disk just means compiling. That is said, unless the slot is `quiet`.
+    Any trouble with the disk just means compiling. That is said, unless the entry is `quiet`.
     """
 
     def __init__(self, module: str, name: str, key: object, quiet: bool = False) -> None:
@@ -196,16 +196,16 @@ class DiskCache(NullCache):
     def __init__(self, module: str, name: str) -> None:
         self._module, self._name = module, name
 
-    def slot(self, signature: Any) -> CacheEntry:
+    def cache_entry(self, signature: Any) -> CacheEntry:
         """Where the code for these types of arguments is kept."""
         return CacheEntry(self._module, self._name, str(signature))
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        if (payload := self.slot(sig).read()) is None:
+        if (payload := self.cache_entry(sig).read()) is None:
             return None
         rtsys.initialize(target_context)
         return CompileResult._rebuild(target_context, *pickle.loads(payload))
 
     def save_overload(self, sig: Any, data: Any) -> None:
         if not data.library.has_dynamic_globals:  # or it holds addresses of this process
-            self.slot(sig).write(dumps(data._reduce()))
+            self.cache_entry(sig).write(dumps(data._reduce()))

@@ -1,4 +1,4 @@
-"""The three kinds of compiled function.
+"""The basic kinds of compiled function. `separate` and `tiers` have the others.
 
 `jitable`      plain Python when Python calls it, and inlined into any compiled caller.
 `kernel`       a way in from Python: compiled on first call, kept on disk, run without the GIL.

@@ -17,5 +17,5 @@ def _ufunc(function: Callable[..., Any]) -> Any:
 
 
 def for_each(function: Callable[..., Any], *values: Any) -> Any:
-    """Its results, in the form of the values. The first call compiles for a moment."""
+    """A function's result for each element, in the form of the values. The first call compiles."""
     return like(values, _ufunc(function)(*map(words_of, values)))

@@ -37,7 +37,7 @@ def source_and_types(helper: Any) -> list[Any]:
 
 
 def arithmetic_of(dispatcher: Any) -> dict[str, Any]:
-    """Those options of an `@njit` that change its results."""
+    """The options of an `@njit` that change its results."""
     options = dispatcher.targetoptions | {"locals": dispatcher.locals}
     return {name: options[name] for name in _ARITHMETIC if name in options}
 

@@ -25,7 +25,7 @@ WIDTH = 1 if not JIT else 32 if "+avx512f" in _FEATURES else 16
 """Lanes in a value. Plain Python has one."""
 
 WIDE_WIDTH = 8 if JIT else 1
-"""The same for whole 64-bit words."""
+"""Lanes in a value of whole 64-bit words."""
 
 CAN_COMPRESS = "+avx512vbmi2" in _FEATURES
 """Whether one instruction lists the set bits of a word."""
@@ -109,7 +109,7 @@ def load(words: NDArray[Any]) -> int:
 
 
 def store(words: NDArray[Any], lanes: int) -> None:
-    """Put lanes there."""
+    """Put lanes at the start of an array."""
     half = 1 << 8 * words.itemsize - 1
     words[0] = (int(lanes) + half) % (2 * half) - half  # as a lane wraps
 

@@ -1,6 +1,7 @@
-"""Functions that are compiled alone, kept on disk, and called by address.
+"""Object code: a function that is compiled separately, kept on disk, and called by address.
 
-Code may leave a *mark* in the unit that it ends up in, so that the caller can tell what it needs.
+Code may set a *usage flag*, which follows it into whatever it is inlined in. So a caller can ask a
+piece of object code which of its arguments' parts it reads, and fill in only those.
 """
 
 import pickle
@@ -22,20 +23,20 @@ from daifugo_sim.jit.backend.inlining import linked
 from daifugo_sim.jit.cache import CacheEntry
 from daifugo_sim.jit.compiling import collecting_later
 
-_FLAG = "mark."
-_UNCACHEABLE = "fleeting"  # the mark of code that is good in this process alone
+_FLAG = "flag."
+_UNCACHEABLE = "uncacheable"  # the flag of code that is good in this process alone
 _ADDRESS = "numba.dynamic.globals"  # as of a large array. Weak linkage keeps it in sight, if used
-_NOT_FOR_NUMBA = f"{_ADDRESS}.unit"  # its own cache could not fetch a unit, and must not try
+_NOT_FOR_NUMBA = f"{_ADDRESS}.ours"  # its own cache could not fetch our object code
 _SHARING = ("Py", "_Py", "numba_gil", "numba_parallel")  # calls that may let an array get away
 
 _IN_USE: list[Any] = []  # dispatchers that keep alive what loaded code has the address of
 
 SEPARATELY_COMPILED: dict[tuple[str, str], Any] = {}
-"""Our own units, by the module and the name of their functions."""
+"""Our own separately compiled functions, by the module and name."""
 
 
 class ObjectCode(NamedTuple):
-    """Machine code that is loaded. Other units know it by its `symbol`."""
+    """Machine code that is loaded. Other code knows it by its `symbol`."""
 
     address: int
     symbol: str
@@ -49,19 +50,19 @@ class _Built(NamedTuple):
 
 
 def set_usage_flags(builder: Any, flags: Collection[str]) -> None:
-    """For a code generator."""
-    _leave(builder, {_FLAG + mark for mark in flags})
+    """For a code generator: set these flags in the code that is being made."""
+    _leave(builder, {_FLAG + flag for flag in flags})
 
 
 def _leave(builder: Any, names: set[str]) -> None:
-    """A weak variable comes through every linking and optimising."""
+    """Add weak variables of these names, since those come through every linking and optimising."""
     for name in names - builder.module.globals.keys():
         variable = ir.GlobalVariable(builder.module, cgutils.int8_t, name)
         variable.linkage, variable.initializer = "weak_odr", cgutils.int8_t(0)
 
 
 def address_in(builder: Any, code: ObjectCode) -> Any:
-    """For a code generator: the unit's address. Its marks come with it."""
+    """For a code generator: the address of some object code. Its flags come with it."""
     set_usage_flags(builder, code.flags)
     _leave(builder, {_NOT_FOR_NUMBA})
     kind = ir.FunctionType(ir.VoidType(), [])
@@ -70,12 +71,12 @@ def address_in(builder: Any, code: ObjectCode) -> Any:
 
 
 def finder_of(code: ObjectCode) -> Any:
-    """A function that gives compiled code that address."""
+    """A function that gives compiled code the address of some object code."""
     return intrinsic(lambda _: (types.int64(), lambda _, builder, *__: address_in(builder, code)))
 
 
 def _close(module: Any, entry: str) -> set[str]:
-    """Leave a module one way in, so that the rest may be inlined or dropped. Gives its marks."""
+    """Leave a module one way in, so that the rest may be inlined or dropped. Gives its flags."""
     flags = set()
     for each in (*module.functions, *module.global_variables):
         name = each.name
@@ -114,10 +115,10 @@ def _build(dispatcher: Any, signature: Any) -> _Built:
 
 
 def _is_loaded(symbol: str) -> bool:
-    """Whether LLVM knows a name, once any of our own units that has it has been fetched."""
-    if symbol.startswith("unit.") and not llvm.address_of_symbol(symbol):
+    """Whether LLVM knows a name, once any of our functions that has it has been loaded."""
+    if symbol.startswith("object.") and not llvm.address_of_symbol(symbol):
         for each in list(SEPARATELY_COMPILED.values()):
-            if symbol == f"unit.{each.slot.name}":
+            if symbol == f"object.{each.cache_entry.name}":
                 return bool(each.address)
     return bool(llvm.address_of_symbol(symbol))
 
@@ -125,27 +126,29 @@ def _is_loaded(symbol: str) -> bool:
 def load_or_compile(
     dispatcher: Any,
     signature: Any,
-    slot: CacheEntry | None,
+    cache_entry: CacheEntry | None,
     prepare: Callable[[], None] = lambda: None,
 ) -> ObjectCode:
-    """The code of a function, from its slot on disk if that has it. It is kept there if it can be.
+    """The code of a function, from its cache entry if that is filled, or else compiled for it.
 
     The dispatcher's pipeline must be `ForInlining`. `prepare` is called before any compiling.
     """
     with global_compiler_lock:
         rtsys.initialize(cpu_target.target_context)
-        kept = slot.read() if slot else None
+        kept = cache_entry.read() if cache_entry else None
         built = _Built(*pickle.loads(kept)) if kept else None
         if not (built and all(map(_is_loaded, built.needs))):
             with collecting_later():
                 prepare()
                 built = _build(dispatcher, signature)
-            if slot and _UNCACHEABLE not in built.flags:
-                slot.write(pickle.dumps(tuple(built)))
-        flags = built.flags if slot else built.flags | {_UNCACHEABLE}
+            if cache_entry and _UNCACHEABLE not in built.flags:
+                cache_entry.write(pickle.dumps(tuple(built)))
+        flags = built.flags if cache_entry else built.flags | {_UNCACHEABLE}
         if _UNCACHEABLE in built.flags:
             _IN_USE.append(dispatcher)
-        symbol = uuid.uuid4().hex if slot is None or _UNCACHEABLE in flags else slot.name
-        code = ObjectCode(machine.load(built.code), f"unit.{symbol}", flags)
+        symbol = (
+            uuid.uuid4().hex if cache_entry is None or _UNCACHEABLE in flags else cache_entry.name
+        )
+        code = ObjectCode(machine.load(built.code), f"object.{symbol}", flags)
         llvm.add_symbol(code.symbol, code.address)
     return code

@@ -1,4 +1,7 @@
-"""Our own functions as units. Each returns an integer, and is compiled once for all its callers."""
+"""Separate compilation of our own large functions, each of which returns an integer.
+
+A `jitable` is compiled again within each caller. These are compiled once, and called by address.
+"""
 
 import functools
 from collections.abc import Callable
@@ -24,8 +27,8 @@ class SeparatelyCompiled:
         SEPARATELY_COMPILED[self.key] = self
 
     @property
-    def slot(self) -> CacheEntry:
-        """Its place on disk."""
+    def cache_entry(self) -> CacheEntry:
+        """Where the function's object code is kept on disk."""
         return CacheEntry(*self.key, None)
 
     @property
@@ -35,16 +38,18 @@ class SeparatelyCompiled:
 
     @property
     def code(self) -> ObjectCode:
-        """Its code."""
+        """The function's object code, which is loaded or compiled if need be."""
         if self._code is None:
             with global_compiler_lock:  # a thread that waited here may find the work done
                 dispatcher = numba.njit(error_model="numpy", **LINKED)(self.function)
-                self._code = self._code or load_or_compile(dispatcher, self._signature, self.slot)
+                self._code = self._code or load_or_compile(
+                    dispatcher, self._signature, self.cache_entry
+                )
         return self._code
 
     @property
     def address(self) -> int:
-        """Where that starts. With the compiler off, it is a number by which `call` finds it."""
+        """Where its code starts. With the compiler off, it is a number by which `call` finds it."""
         if not JIT:
             UNCOMPILED[id(self)] = self.function
         return self.code.address if JIT else id(self)
@@ -61,14 +66,14 @@ class SeparatelyCompiled:
 
     @functools.cached_property
     def _way_in(self) -> Any:
-        """A kernel that takes just the unit's types, so that no others can reach it."""
+        """A kernel that takes just the function's types, so that no others can reach it."""
         way_in: Any = kernel(_enter)
         way_in.compile((types.int64, types.Tuple(self._signature.args)))
         way_in.disable_compile()
         return way_in
 
     def stand_for(self, function: F) -> F:
-        """Have compiled code call this where it calls that."""
+        """Have compiled code call this object code wherever it calls `function`."""
 
         @lowering_of(function, lambda *given: self._signature)
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -78,17 +83,17 @@ class SeparatelyCompiled:
 
 
 def separate_kernel(*arguments: Any) -> Callable[[Callable[..., int]], SeparatelyCompiled]:
-    """Make a unit of a function whose arguments have these numba types."""
+    """Compile a function separately, for these numba types. Python calls its compiled code too."""
     return lambda function: (code := SeparatelyCompiled(function, arguments)).stand_for(code)
 
 
 def separate_jitable(*arguments: Any) -> Callable[[F], F]:
-    """The same for compiled callers. Python calls the plain function, and waits for no compiler."""
+    """Compile a function separately, for these numba types. Python calls the plain function."""
     return lambda function: SeparatelyCompiled(function, arguments).stand_for(function)
 
 
 def separate_callees(function: Callable[..., Any]) -> list[SeparatelyCompiled]:
-    """The one that a function of ours stands for, and those that it calls in its own module."""
+    """The separately compiled functions of its own module that a function of ours is or calls."""
     keys = [
         (function.__module__, name) for name in (function.__name__, *function.__code__.co_names)
     ]

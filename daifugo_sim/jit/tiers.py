@@ -43,7 +43,7 @@ def has_time() -> bool:
 
 
 def uncompiled(function: Callable[..., T], *arguments: Any, **named: Any) -> T:
-    """Call plain Python, at the cost of those seconds, and as in `staying_uncompiled`."""
+    """Call plain Python, charge its time to `seconds_left`, and let it start no compiling."""
     global seconds_left
     start, token = time.perf_counter(), _MAY_COMPILE.set(False)
     try:
@@ -76,9 +76,9 @@ def at_first_uncompiled(dispatcher: F) -> F:
 
 
 def _is_on_disk(dispatcher: Any, arguments: tuple[Any, ...]) -> bool:
-    return bool(dispatcher._cache.slot(tuple(map(numba.typeof, arguments))).is_filled())
+    return bool(dispatcher._cache.cache_entry(tuple(map(numba.typeof, arguments))).is_filled())
 
 
 def tiered(function: F) -> F:
-    """As `kernel`, but at first uncompiled."""
+    """Make a kernel that runs as plain Python until compiling it is worth the wait."""
     return at_first_uncompiled(kernel(function))

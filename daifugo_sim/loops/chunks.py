@@ -22,7 +22,7 @@ class Chunk(NamedTuple):
         return self.first + len(self.seatings)
 
     def cut(self, first: int, stop: int) -> "Chunk":
-        """Its matches with numbers from `first` up to `stop`."""
+        """The chunk's matches with numbers from `first` up to `stop`."""
         rows = slice(first - self.first, stop - self.first)
         return self._replace(
             first=first, seatings=self.seatings[rows], outcomes=self.outcomes[rows]

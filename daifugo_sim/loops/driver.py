@@ -2,7 +2,8 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from typing import Any
+from types import ModuleType
+from typing import cast
 
 import numpy as np
 
@@ -75,6 +76,7 @@ def play_logged(
 
 
 def _play_in_batches(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | None) -> None:
+    """Fill a chunk, and any `logs`, with all its matches waiting for batches together."""
     from daifugo_sim.loops.scalar.parallel import Games  # it is slow to import
 
     games = Games(plan, lineups, len(chunk.outcomes))
@@ -107,15 +109,14 @@ def _with_history(
     return StrategyError(f"{error}{advice}", game)
 
 
-def _unit(part: Any, setup: Setup) -> SeparatelyCompiled:
-    """The form of one of the lanes' parts that serves a table."""
-    unit: SeparatelyCompiled = (
-        part.for_standard_rules if fits_specialisation(setup.masks) else part.for_any_rules
-    )
-    return unit
+def _variant(part: ModuleType, setup: Setup) -> SeparatelyCompiled:
+    """The compiled function of one of the lanes' modules that serves these rules."""
+    fits = fits_specialisation(setup.masks)
+    return cast(SeparatelyCompiled, part.for_standard_rules if fits else part.for_any_rules)
 
 
 def _asks(plan: Plan) -> bool:
+    """Whether the lanes must call any strategy, as they need not for `greedy` or `random`."""
     return any(not each.definition.is_in_the_engine for each in plan.players)
 
 
@@ -128,23 +129,26 @@ def share_compiling(plans: Sequence[Plan]) -> None:
 
     This one begins with the first strategy that needs compiling, or else with the loop.
     """
-    players = (each for plan in plans for each in plan.players)
-    first, *later = [p.units for p in players if not p.definition.is_in_the_engine] or [[]]
-    units = [unit for each in later for unit in each if unit not in first]
-    for plan in (each for each in plans if all(map(_may_play_in_lanes, each.players))):
-        parts = (refill, answers) if _asks(plan) else (refill,)
-        units += [*(_unit(part, plan.setup) for part in parts), deal_ahead, _unit(loop, plan.setup)]
-    compile_in_background(units)
+    players = [each for plan in plans for each in plan.players]
+    first, *later = [each.units for each in players if not each.definition.is_in_the_engine] or [[]]
+    wanted = [function for each in later for function in each if function not in first]
+    for plan in plans:
+        if all(map(_may_play_in_lanes, plan.players)):
+            parts = (refill, answers) if _asks(plan) else (refill,)
+            wanted += [_variant(part, plan.setup) for part in parts]
+            wanted += [deal_ahead, _variant(loop, plan.setup)]
+    compile_in_background(wanted)
 
 
 def _play_in_lanes(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | None) -> None:
+    """Fill a chunk, and any `logs`, with a match in each vector lane."""
     work, setup = blank(WORKSPACE), plan.setup
     work.seed, work.first, work.seat_mode = setup.seed, chunk.first, setup.seat_mode
     set_terms(work["lanes"]["match"], setup)
     entries, cause = plan.entries[lineups], None  # a compile error is no failure in play
-    play = _unit(loop, setup).ready()  # first, since another process may be at the other parts
-    work.refill = _unit(refill, setup).address
-    work.answers = _unit(answers, setup).address if _asks(plan) else 0
+    play = _variant(loop, setup).ready()  # first, since another process may be at the other parts
+    work.refill = _variant(refill, setup).address
+    work.answers = _variant(answers, setup).address if _asks(plan) else 0
     work.reads = np.bitwise_or.reduce(entries["reads"], axis=None)
     work.keeps_turns, logs = logs is not None, plan.blank_logs(0) if logs is None else logs
     deals = deals_of(setup, chunk.first, chunk.stop)
@@ -153,7 +157,7 @@ def _play_in_lanes(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | N
             return
     except Exception as error:
         cause = error
-    # A strategy has failed. The plain loop finds the first such match, and can explain it.
+    # A strategy has failed. The scalar loop finds the first such match, and can explain it.
     blocks = int(work.lanes["row"].min()) // chunk.players
     rest = chunk.cut(chunk.first + blocks * chunk.players, chunk.stop)
     _play_one_by_one(plan, rest, np.roll(lineups, -blocks, axis=0), None)

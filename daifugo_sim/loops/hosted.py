@@ -25,10 +25,8 @@ def play_hosted(
     """Fill a chunk, and any `logs`. `lineups` has each block's players, round and round."""
 
     def play(row: int) -> None:
-        state, lineup = (
-            MatchState(plan.setup, chunk.first + row),
-            lineups[row // chunk.players % len(lineups)],
-        )
+        state = MatchState(plan.setup, chunk.first + row)
+        lineup = lineups[row // chunk.players % len(lineups)]
         state.start_hand()
         chunk.seatings[row] = seating = state.seating
         seated = [plan.players[lineup[each]] for each in unpacked(seating, chunk.players)]

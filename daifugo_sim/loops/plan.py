@@ -1,4 +1,4 @@
-"""A line-up under a setup."""
+"""A plan: a line-up under a setup, which is all that a loop needs to know."""
 
 import dataclasses
 import functools

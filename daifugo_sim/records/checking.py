@@ -29,6 +29,7 @@ _USUAL_HANDS = 5
 
 
 def _follow_exchange(state: MatchState, entries: list[Any], may_stop: bool) -> None:
+    """Take a hand's tributes and gifts, in any written order. With `may_stop`, gifts may be due."""
     if state.phase != Phase.GIFT:
         if entries:
             clause = "M2" if state.last_titles == NO_TITLES else "X1"
@@ -83,6 +84,7 @@ def check_dealer(deal: Deal, titles: int, rules: Masks) -> None:
 def _follow_hand(
     state: MatchState, hand: Any, implied: bool, may_stop: bool, is_scored: bool
 ) -> None:
+    """Deal and play one hand of a record. If it `is_scored`, a draw must give its places."""
     if type(hand) is not dict:
         raise RecordError('A hand is an object with "deal" and "turns"')
     with blaming("C4"):

@@ -135,6 +135,7 @@ def _last_play(state: MatchState) -> str:
 
 
 def _refuse_turn(state: MatchState, start: MatchState, turn: Any) -> None:
+    """Raise the `RecordError` for a turn that the replayer would not take."""
     table, rules = state.table, state.rules
     if not in_play(table):
         raise RecordError("The hand was already over", "U17" if is_drawn(table) else "M1")

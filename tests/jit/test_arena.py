@@ -1,13 +1,16 @@
-"""Strategies' arrays on the stack."""
+"""The tricks that rewrite numba's LLVM code. These fail if a new numba leaves them no grip."""
 
 import os
 import subprocess
 import sys
 
+import numba
 import numpy as np
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.jit.backend import machine
+from daifugo_sim.jit.compiling import LINKED
 
 COUNTING = """
 import numpy as np, daifugo_sim as ds
@@ -59,3 +62,22 @@ def test_arrays_keep_their_values_however_long_they_live(seed):
         move = game.ask(juggler)
         assert move == game.ask(plain)
         game.play(move)
+
+
+def test_numbas_branches_still_have_the_form_that_stops_unrolling(monkeypatch):
+    """If not, the hint is silently lost, and short loops over moves get slower."""
+    hinted, hint = [], machine.without_unrolling
+    monkeypatch.setattr(
+        machine, "without_unrolling", lambda text: hinted.append(hint(text)) or hinted[-1]
+    )
+
+    def total(moves):
+        found = 0
+        for move in moves:
+            found += move & 15
+        return found
+
+    numba.njit("int64(int64[::1])", **LINKED)(total)
+    branches = [line for text in hinted for line in text.splitlines() if " br " in line]
+    assert branches
+    assert all("!llvm.loop" in line for line in branches)

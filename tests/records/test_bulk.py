@@ -1,4 +1,4 @@
-"""The quick check passes our own records, and nothing that the full one would refuse."""
+"""The check in bulk passes our own records, and nothing that the stepwise one would refuse."""
 
 import copy
 import json
@@ -78,7 +78,7 @@ def test_it_never_passes_what_the_full_check_refuses(table):
 
 
 def test_a_file_gets_the_verdicts_of_the_full_check(tmp_path, monkeypatch):
-    """Here the text is spoiled, so that the turns may be cut from the wrong place."""
+    """Here the text is spoiled, so that the two JSON decoders might disagree."""
     chance, text = random.Random(1), json.dumps(ds.replay(["random"] * 4, seed=1).to_record())
     lines = [
         text.replace('"turns"', '"turns": NaN, "own \\"turns"'),

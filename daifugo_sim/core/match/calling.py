@@ -1,4 +1,4 @@
-"""How the engine calls a compiled strategy: by address, so that each compiles alone."""
+"""How the engine calls a compiled strategy: by address, so that each compiles separately."""
 
 from collections.abc import Collection
 from typing import Any
@@ -16,9 +16,9 @@ from daifugo_sim.jit.opaque import Opaque, lower_constructor
 from daifugo_sim.jit.records import Record
 
 TABLE, COUNTS, HISTORY, OWN = 1, 2, 4, 8
-"""The parts of a view that the fast loop fills only for a strategy that reads them.
+"""The parts of a view that the lanes fill only for a strategy that reads them.
 
-`TABLE` is the table beyond its top and its order. `COUNTS` is all that `match.show` works out,
+`TABLE` is the table beyond its top and its order. `COUNTS` is all that `show` works out,
 `HISTORY` is the turns, and `OWN` is the scratch.
 """
 
@@ -43,7 +43,7 @@ class ViewType(Opaque):
 
 
 VIEW = ViewType(MAX_SEATS)
-"""The view with room for any table, so that our own code compiles only once."""
+"""The view with room for six seats, so that our own code compiles only once."""
 
 
 def entry_for(view: ViewType) -> Any:
@@ -52,8 +52,8 @@ def entry_for(view: ViewType) -> Any:
 
 
 def reads_of(flags: Collection[str]) -> int:
-    """The parts that are read by code with these marks."""
-    return sum(part for part, mark in USAGE_FLAGS.items() if mark in flags)
+    """The parts that are read by code with these usage flags."""
+    return sum(part for part, flag in USAGE_FLAGS.items() if flag in flags)
 
 
 def view_of(seen: Record, scratch: Record) -> Any:

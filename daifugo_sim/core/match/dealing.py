@@ -42,7 +42,7 @@ _MOST_CARDS = 54
 @jitable
 def shuffled(stream: int, players: int) -> int:
     """The numbers below `players` in a uniform order, a nibble each."""
-    order = AS_TYPED & (1 << 4 * players) - 1
+    order = AS_TYPED & ((1 << 4 * players) - 1)  # and then a Fisher-Yates shuffle of its nibbles
     for seat in range(1, players):
         other = below(draw(stream, seat), seat + 1)
         difference = of_seat(order, seat) ^ of_seat(order, other)
@@ -63,7 +63,8 @@ def seating_for(seed: int, number: int, seat_mode: int, players: int) -> int:
     if seat_mode == FIXED:
         return AS_TYPED & every_seat
     order = shuffled(stream_for(seed, SEATINGS, block_of(number, seat_mode, players)), players)
-    return (order | order << 4 * players) >> 4 * (number % players) & every_seat
+    twice_round = order | (order << 4 * players)
+    return (twice_round >> 4 * (number % players)) & every_seat
 
 
 @jitable
@@ -74,7 +75,10 @@ def deals_for(seed: int, number: int, seat_mode: int, players: int) -> int:
 
 @jitable
 def _shares(count: int, players: int, first: int) -> int:
-    """How many cards the first one to five seats get, if they go round from the `first` (V1)."""
+    """How many cards the first one to five seats get together, a field for each total (V1).
+
+    The deal goes round from the seat `first`.
+    """
     share, totals, total = count // players, first & 0, first & 0
     for seat in range(MAX_SEATS - 1):
         place = seat - first + where(seat < first, players, 0)
@@ -100,16 +104,18 @@ def shares_of(stream: int, first: int, rules: Masks) -> tuple[Cards, ...]:
     drawn = below(draw(stream, 1), rules.players)  # the cards draw only every fourth number
     totals = _shares(count, rules.players, where(first < 0, drawn, first))
     totals += _FIELDS * 63  # so that bit 6 of a field, less a place, says if it is above the place
-    a = b = c = d = e = stream & 0  # the cards of the first one to five seats
+    # The cards of the first one, two, three, four and five seats. `& 0` makes a zero in lanes.
+    a = b = c = d = e = stream & 0
     for lowest in range(0, _MOST_CARDS, _WIDTH):
-        taken = stream & 0
+        taken = stream & 0  # of the next twelve cards, a field for each of those five sets
         for four in range(0, min(_WIDTH, count - lowest), 4):
             # A fraction times a number is a place below that number, and the next fraction. One
             # gives four places, true to 1 in 10**9.
             fraction, these = draw(stream, lowest + four), stream & 0
             for offset in range(4):
                 product = fraction * (max(0, count - lowest - four - offset) & 63)
-                within = totals - _FIELDS * (product >> FRACTION_BITS) >> 6 & _FIELDS
+                place = product >> FRACTION_BITS
+                within = ((totals - _FIELDS * place) >> 6) & _FIELDS  # 1 for each set that gets it
                 fraction, totals = product & FRACTION_MASK, totals - within
                 these += within << offset
             taken |= these << four
@@ -121,7 +127,7 @@ def shares_of(stream: int, first: int, rules: Masks) -> tuple[Cards, ...]:
 
 @jitable
 def as_hand(share: int, rules: Masks) -> Cards:
-    """One of those shares, in which a second joker is the bit after the first."""
+    """A share from `shares_of` as a bitboard. In a share, the second joker is next to the first."""
     return share & REAL | jokers_of(popcount(share >> 52)) if rules.jokers == 2 else share
 
 

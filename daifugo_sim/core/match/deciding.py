@@ -1,4 +1,4 @@
-"""Getting each seat's decisions, until a hand ends or the engine cannot go on alone."""
+"""Getting each seat's decisions, until a hand ends or an answer must come from outside."""
 
 from daifugo_sim.core.baselines import greedy_move, random_gift, random_move
 from daifugo_sim.core.cards import earliest, normalised
@@ -38,6 +38,7 @@ def seat_players(seated: Record, lineup: Record, seating: int) -> None:
 
 @jitable
 def _call(match: Record, seated: Record, seat: int, entry: int, moves: Moves) -> Move:
+    """Ask a seat's compiled strategy, and keep its answer for any error message."""
     view = view_of(match.seen, match.scratch[seat])
     seated.answer = call_at(entry, view, moves, seated.players[seat].values)
     return int(seated.answer)

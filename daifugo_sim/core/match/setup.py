@@ -29,7 +29,7 @@ class Setup(NamedTuple):
     hands: int
     seats: str
     start: Start = Start()
-    weights: int = 0  # which of the package's `expert` has by default. 0 leaves it to the rules
+    weights: int = 0  # the shipped weights that `expert` has by default, or 0 for the usual
 
     @property
     def seat_mode(self) -> int:
@@ -58,5 +58,5 @@ class Setup(NamedTuple):
 
     @property
     def least_points(self) -> int:
-        """And of one who is last in every hand."""
+        """The points of a player who is last in every hand."""
         return self.masks.last_points * self.hands

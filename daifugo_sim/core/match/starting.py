@@ -37,6 +37,7 @@ def _titles_and_first(start: Start, seat: int, stream: int, rules: Masks) -> tup
 
 @jitable
 def _deal_the_rest(start: Start, seat: int, stream: int, rules: Masks, hands: Hands) -> int:
+    """Give a seat its chosen cards, and deal the others at random. It gives the titles."""
     titles, first = _titles_and_first(start, seat, stream, rules)
     rest = deck_of(rules) ^ start.cards
     for each in range(rules.players):

@@ -33,6 +33,7 @@ def runs_from(ranks: int) -> Runs:
 
 @jitable
 def _longer(runs: Suits, held: Suits, tighter: Suits, fits: int) -> Suits:
+    """Runs one card longer: that card is `held`, or a run that lacked one fewer may lack it."""
     return (
         runs[0] & held[0] | tighter[0] & fits,
         runs[1] & held[1] | tighter[1] & fits,

@@ -49,7 +49,7 @@ def hand_at(games: Record, seat: int, players: int) -> Suits:
 
 @jitable
 def take_turns(games: Record, table: Table, hand: Suits, play: Play, rules: Masks) -> Table:
-    """`match.take_turn` in every lane. Where the hand is over, the play must be the pass."""
+    """Take a turn in every lane. Where the hand is over, the play must be the pass."""
     rest = without(hand, play)
     for seat in range(rules.players):
         for suit in range(4):

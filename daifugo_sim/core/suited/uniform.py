@@ -45,6 +45,7 @@ class _Pick(NamedTuple):
 
 @jitable
 def _offer(pick: _Pick, places: int, variants: int, shape: int) -> _Pick:
+    """Walk past one family. The last that is met while plays are still `ahead` is the one kept."""
     sought = pick.ahead >= 0
     return _Pick(
         pick.ahead - popcount(places) * variants,
@@ -67,14 +68,14 @@ def _suit_choices(options: Options, jokers: int, rules: Masks) -> int:
 
 @jitable
 def _declaring(options: Options, later: int, rules: Masks) -> int:
-    """Those choices with one joker that leave it a second suit to declare, or a third (U5)."""
+    """The choices of suits, with one joker, that leave it a second or third to declare (U5)."""
     choices = _suit_choices(options, 1, rules) & where(later == 1, _ONE | _TWO, _ONE)
     return where(options.open_suits == 15, choices, 0)  # a lock leaves it one suit (U13)
 
 
 @jitable
 def _walk_groups(options: Options, number: int, rules: Masks) -> _Pick:
-    """A family for the ranks held once, one for those held twice, and so on."""
+    """Walk the groups for play `number`: a family for the ranks held once, twice, and so on."""
     plain, wild = _suit_choices(options, 0, rules), _suit_choices(options, 1, rules)
     held, no = multiples(options.real), options.size & 0
     pick, more = _Pick(no + number, no, no, no + 1, no), no
@@ -92,7 +93,7 @@ def _walk_groups(options: Options, number: int, rules: Masks) -> _Pick:
 
 @jitable
 def _walk_sequences(options: Options, pick: _Pick, rules: Masks) -> _Pick:
-    """For each length and suit, the runs that can be made; then with jokers for cards held (P3)."""
+    """Walk on through the sequences, by length and suit, and with jokers for cards held (P3)."""
     runs = runs_from(where(pick.ahead >= 0, options.run_starts, 0))
     real = in_places(options.real, rules)
     for step in range(RANKS):
@@ -107,11 +108,10 @@ def _walk_sequences(options: Options, pick: _Pick, rules: Masks) -> _Pick:
             pick = _offer(pick, places, 1, length << 6 | 1 << suit)
 
         room = popcount(joker_places(0, length, rules))
+        # Three families: one held card replaced, one beside a gap, and two.
         for family, variants in enumerate((room, room - 1, room * (room - 1) >> 1)):
-            gaps, extra = (
-                family & 1,
-                1 + (family >> 1),
-            )  # jokers for cards lacked, and for cards held
+            gaps = family & 1  # jokers for cards that are lacked
+            extra = 1 + (family >> 1)  # jokers for cards that are held
             if gaps + extra > min(rules.jokers, length - 2) or variants < 1:
                 break
             able = where(options.jokers >= gaps + extra, fits, 0)
@@ -127,6 +127,7 @@ def _walk_sequences(options: Options, pick: _Pick, rules: Masks) -> _Pick:
 
 @jitable
 def _build_group(options: Options, rank_bit: int, variant: int, rules: Masks) -> Play:
+    """The group of this number at a rank. Those with fewer jokers come first."""
     suits, possible = suits_at(options.real, rank_bit), (rank_bit & 0) + 1
     for suit in range(4):  # each suit that is held doubles the choices
         possible |= where(suits & 1 << suit, possible << (1 << suit), 0)
@@ -149,6 +150,7 @@ def _build_group(options: Options, rank_bit: int, variant: int, rules: Masks) ->
 
 @jitable
 def _build_sequence(options: Options, shape: int, first: int, variant: int, rules: Masks) -> Play:
+    """A family's sequence from the place `first`. `variant` picks the cards that jokers replace."""
     run, real, extra = (first << (shape >> 6)) - first, first & 0, shape >> 4 & 3
     for suit in range(4):
         real = where(shape & 1 << suit, options.real[suit] << rules.beyond_ends, real)

@@ -6,7 +6,8 @@ that was cut after it has been dropped too. No other thread can see them, so the
 are plain sums.
 
 numba's own functions, such as `np.zeros`, are compiled once for all their callers. So the change is
-made in the linked code, by giving their calls other functions to reach.
+made in the linked code, by giving their calls other functions to reach. docs/performance.md
+has what that gains, and tests/jit/test_arena.py fails if numba no longer allocates as expected.
 """
 
 import re
@@ -165,7 +166,7 @@ def _allocating_from_the_block(module: Any) -> Any:
 
 
 def with_arena(module: Any) -> Any:
-    """The same code with its small arrays on the stack. It must not hand any to Python."""
+    """An LLVM module with its small arrays moved to the stack. It must not hand any to Python."""
     if _ALLOCATE in {function.name for function in module.functions}:
         module = _allocating_from_the_block(module)
     module.link_in(llvm.parse_assembly(_COUNTERS))

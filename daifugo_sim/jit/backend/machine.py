@@ -47,12 +47,17 @@ def _builder(level: int) -> Any:
     return llvm.create_pass_builder(_machine(), options)
 
 
+def without_unrolling(text: str) -> str:
+    """LLVM code whose branches all say that a loop of unknown length is not to be unrolled."""
+    return _BRANCH.sub(r"\g<0>, !llvm.loop !999998", text) + _NOT_UNROLLED
+
+
 def tidy(text: str) -> Any:
     """Put the variables of numba's raw code in registers, before it is copied into its callers.
 
     A loop over moves is short, so unrolling one of unknown length only adds branches to miss.
     """
-    module = llvm.parse_assembly(_BRANCH.sub(r"\g<0>, !llvm.loop !999998", text) + _NOT_UNROLLED)
+    module = llvm.parse_assembly(without_unrolling(text))
     passes = llvm.create_new_module_pass_manager()
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()

@@ -1,6 +1,7 @@
-"""The fast match loop, with one match in each vector lane.
+"""The loop that plays a match in each vector lane, 16 or 32 at a time.
 
-The step, the yardsticks' moves and all forced passes are made in lanes. Each lane also has a match
-record, which starts its next hand as soon as one ends. Where any other strategy has a real choice,
-it is asked through that record. The tests hold this loop equal to the plain one, match for match.
+`loop` takes the turns: the step, the baselines' moves and all forced passes are made in lanes. Each
+lane also has a match record, with which `refill` starts its next hand as soon as one ends. Where
+any other strategy has a real choice, `answers` asks it through that record. The tests hold this
+loop equal to the scalar one, match for match.
 """

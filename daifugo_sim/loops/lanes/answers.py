@@ -36,77 +36,91 @@ from daifugo_sim.loops.lanes.workspace import (
 )
 
 _TOP, _REVOLUTION, _JACK_BACK = map(Table._fields.index, ("top", "revolution", "jack_back"))
+# For a set of seven ranks, all their cards.
 _CARDS = np.array([sum(15 << 4 * rank for rank in members_of(ranks)) for ranks in range(128)])
 
 
 @jitable
 def _spend(match: Record, seat: int, spent: Cards, rules: Masks) -> None:
+    """Take cards from a seat's hand in a lane's match record."""
     hand = match.hands[seat]
     match.hands[seat] = subtract(hand, spent) if rules.jokers == 2 else hand ^ spent
 
 
 @jitable
-def _catch_up(work: Record, each: int, rules: Masks) -> None:
-    """Note a lane's turns so far in its match record, and make those of the yardsticks."""
-    lane, match = work.lanes[each], work.lanes[each].match
-    began, called = lane.began, work.called_seats[each]
+def _catch_up(work: Record, index: int, rules: Masks) -> None:
+    """Note a lane's turns so far in its match record, and make those of the baselines."""
+    lane, match = work.lanes[index], work.lanes[index].match
+    began, called = lane.began, work.called_seats[index]
     for turn in range(lane.caught_up & RING, work.clock - began):  # masked, so never negative
         rows = work.turns[began + turn & RING]
-        seat, move = rows[SEAT, each] & 7, move_in(rows, each, rules)
+        seat, move = rows[SEAT, index] & 7, move_in(rows, index, rules)
         match.seen.turns[turn, 0], match.seen.turns[turn, 1] = seat, move
         _spend(match, seat, where(called >> seat & 1, 0, cards(move)), rules)
     lane.caught_up = work.clock - began
 
 
 @jitable
-def _has_yardsticks(work: Record, each: int, rules: Masks) -> bool:
-    return bool(work.called_seats[each] != (1 << rules.players) - 1)
+def _has_baselines(work: Record, index: int, rules: Masks) -> bool:
+    """Whether any seat of a lane plays in the lanes, unknown to its match record."""
+    return bool(work.called_seats[index] != (1 << rules.players) - 1)
 
 
 @jitable
-def _table_in(work: Record, each: int, rules: Masks) -> Table:
-    return with_top(read_table(work.games.table[:, each]), move_in(work.top, each, rules))
+def _table_in(work: Record, index: int, rules: Masks) -> Table:
+    """One lane's table, with a move for its top."""
+    return with_top(read_table(work.games.table[:, index]), move_in(work.top, index, rules))
 
 
 @jitable
-def _show_table(work: Record, each: int, rules: Masks) -> None:
-    lane, seen, table = work.lanes[each], work.lanes[each].match.seen, _table_in(work, each, rules)
+def _show_table(work: Record, index: int, rules: Masks) -> None:
+    """Fill in the parts of a lane's view that every strategy gets."""
+    lane, seen, table = (
+        work.lanes[index],
+        work.lanes[index].match.seen,
+        _table_in(work, index, rules),
+    )
     seen.seat, seen.hand = table.seat, lane.match.hands[table.seat & 7]
     seen.table[_TOP], seen.table[_REVOLUTION] = table.top, table.revolution
     seen.table[_JACK_BACK] = table.jack_back
 
 
 @jitable
-def _list_singles(work: Record, each: int, rules: Masks) -> None:
-    lane, table = work.lanes[each], read_table(work.games.table[:, each])
-    hand, ranks, trump = lane.match.seen.hand, work.ranks[1, each], work.trumps[each]
+def _list_singles(work: Record, index: int, rules: Masks) -> None:
+    """Start a lane's list of moves: any pass, and then the single cards."""
+    lane, table = work.lanes[index], read_table(work.games.table[:, index])
+    hand, ranks, trump = lane.match.seen.hand, work.ranks[1, index], work.trumps[index]
     lane.usable = real = unlocked(hand, table) if rules.suit_lock else hand
-    held = real & (_CARDS[ranks & 127] | _CARDS[ranks >> 7 & 63] << 28)
-    held |= (trump & WILD) * (JOKER >> 4) | trump & SPADE_THREE
+    low_ranks, high_ranks = ranks & 127, (ranks >> 7) & 63
+    held = real & (_CARDS[low_ranks] | (_CARDS[high_ranks] << 4 * 7))
+    # In a code, a joker is bit 4 and the 3 of spades has the bit that it has in a bitboard.
+    held |= ((trump & WILD) * (JOKER >> 4)) | (trump & SPADE_THREE)
     lane.offer.moves[0] = PASS
     lane.offer.count = add_singles(held, lane.offer.moves, (table.top != 0) | rules.open_table)
 
 
 @jitable
-def _list_groups(work: Record, each: int, length: int, rules: Masks) -> None:
-    lane, offer = work.lanes[each], work.lanes[each].offer
+def _list_groups(work: Record, index: int, length: int, rules: Masks) -> None:
+    """Add the groups of one length to a lane's list of moves."""
+    lane, offer = work.lanes[index], work.lanes[index].offer
     real, jokers, count = lane.usable, int(lane.match.seen.hand >= JOKER), offer.count
-    for rank in members_of(work.ranks[length, each] & EVERY_RANK):
+    for rank in members_of(work.ranks[length, index] & EVERY_RANK):
         count = add_groups(real, rank, jokers, length, rules, offer.moves, count)
     offer.count = count
 
 
 @jitable
-def _ask(work: Record, each: int, rules: Masks) -> None:
-    lane, match = work.lanes[each], work.lanes[each].match
+def _ask(work: Record, index: int, rules: Masks) -> None:
+    """Fill in what else a lane's strategy reads of its view, and get its answer."""
+    lane, match = work.lanes[index], work.lanes[index].match
     seat, lane.seated.answer = match.seen.seat & 7, lane.offer.moves[0]
     if lane.offer.count == 1:
         return
     if work.reads:
-        write_table(match.seen.table, _table_in(work, each, rules))
-        reads, has_yardsticks = lane.seated.players[seat].reads, _has_yardsticks(work, each, rules)
-        if reads & where(has_yardsticks, COUNTS, HISTORY):
-            _catch_up(work, each, rules)
+        write_table(match.seen.table, _table_in(work, index, rules))
+        reads, has_baselines = lane.seated.players[seat].reads, _has_baselines(work, index, rules)
+        if reads & where(has_baselines, COUNTS, HISTORY):
+            _catch_up(work, index, rules)
         if reads & COUNTS:
             show(match, seat, rules)
         if reads & OWN:
@@ -115,16 +129,16 @@ def _ask(work: Record, each: int, rules: Masks) -> None:
 
 
 @jitable
-def _accept(work: Record, each: int, rules: Masks) -> bool:
+def _accept(work: Record, index: int, rules: Masks) -> bool:
     """Put a lane's answer in this turn's rows, if it is legal."""
-    lane, rows = work.lanes[each], work.turns[work.clock & RING]
+    lane, rows = work.lanes[index], work.turns[work.clock & RING]
     move = lane.seated.answer
     if not is_offered(move, lane.offer):
         return False
     _spend(lane.match, lane.match.seen.seat & 7, cards(move), rules)
-    rows[RANKS, each], rows[CODE, each], declared = play_of(move)
+    rows[RANKS, index], rows[CODE, index], declared = play_of(move)
     if rules.declares:
-        rows[DECLARED, each] = declared
+        rows[DECLARED, index] = declared
     return True
 
 
@@ -135,20 +149,20 @@ def _answer(work: Record, asked: int, rare: int, rules: Masks) -> bool:
     All but the `rare` ones are listed from the lanes' masks. Each stage goes through all its lanes
     before the next begins: they do not wait for each other, so the processor overlaps them.
     """
-    for each in members_of(asked):
-        _show_table(work, each, rules)
-        _list_singles(work, each, rules)
+    for index in members_of(asked):
+        _show_table(work, index, rules)
+        _list_singles(work, index, rules)
     for length in range(2, rules.largest_group + 1):
-        for each in members_of(lanes_where(load(work.ranks[length])) & asked & ~rare):
-            _list_groups(work, each, length, rules)
-    for each in members_of(rare):
-        offer, hand = work.lanes[each].offer, work.lanes[each].match.seen.hand
-        offer.count = list_moves(hand, _table_in(work, each, rules), rules, offer.moves)
-    for each in members_of(asked):
-        _ask(work, each, rules)
+        for index in members_of(lanes_where(load(work.ranks[length])) & asked & ~rare):
+            _list_groups(work, index, length, rules)
+    for index in members_of(rare):
+        offer, hand = work.lanes[index].offer, work.lanes[index].match.seen.hand
+        offer.count = list_moves(hand, _table_in(work, index, rules), rules, offer.moves)
+    for index in members_of(asked):
+        _ask(work, index, rules)
     are_legal = True
-    for each in members_of(asked):
-        are_legal &= _accept(work, each, rules)
+    for index in members_of(asked):
+        are_legal &= _accept(work, index, rules)
     return are_legal
 
 
@@ -160,5 +174,5 @@ def for_any_rules(work: Record, asked: int, rare: int) -> int:
 
 @separate_kernel(WORKSPACE_TYPE, types.int64, types.int64)
 def for_standard_rules(work: Record, asked: int, rare: int) -> int:
-    """As `for_any_rules`, specialised for the standard game and its house rules."""
+    """`_answer`, specialised for the standard game and its house rules."""
     return _answer(work, asked, rare, specialised(work.lanes[0].match.seen.rules))

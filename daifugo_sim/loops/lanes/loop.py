@@ -37,6 +37,7 @@ from daifugo_sim.loops.lanes.workspace import (
 
 @jitable
 def _put_play(rows: Array, play: Play, rules: Masks) -> None:
+    """Store each lane's play in the rows of a turn."""
     store(rows[RANKS], play.ranks)
     store(rows[CODE], play.code)
     if rules.declares:
@@ -45,12 +46,14 @@ def _put_play(rows: Array, play: Play, rules: Masks) -> None:
 
 @jitable
 def _play_in(rows: Array, rules: Masks) -> Play:
+    """Each lane's play, from the rows of a turn."""
     code = load(rows[CODE])
     return Play(load(rows[RANKS]), code, load(rows[DECLARED]) if rules.declares else code & 0)
 
 
 @jitable
 def _keep_turn(work: Record, table: Table, play: Play, rules: Masks) -> Array:
+    """Note this turn in the ring of turns, and give its rows."""
     rows = work.turns[work.clock & RING]
     store(rows[SEAT], table.seat)
     _put_play(rows, play, rules)
@@ -59,9 +62,10 @@ def _keep_turn(work: Record, table: Table, play: Play, rules: Masks) -> Array:
 
 @jitable
 def _note_masks(work: Record, options: Options, rules: Masks) -> tuple[int, int]:
-    """Leave the masks for listing moves. Gives where there may be a play, and a rare one.
+    """Leave in the workspace the ranks at which each lane can play a group of each length.
 
-    The rare ones are sequences, and those of two jokers or of a locked joker that declares.
+    It gives the lanes that may have a play, and those that may have a rare one. Those are
+    sequences, and plays of two jokers or of a locked joker that declares.
     """
     held, is_single = multiples(options.real), options.size <= 1
     rare = may_run(options, rules) | options.jokers >> 1
@@ -70,8 +74,10 @@ def _note_masks(work: Record, options: Options, rules: Masks) -> tuple[int, int]
     plays = rare | options.trump
     store(work.trumps, where(is_single, options.trump, 0))
     for length in range(1, rules.largest_group + 1):
-        ranks = held[min(length - 1, 3)] & -(length <= 4)
-        ranks = where(options.jokers, held[min(max(0, length - 2), 3)] & -(length <= 5), ranks)
+        # `held[n]` has the ranks of more than n cards, and `-(condition)` is all ranks or none.
+        without_joker = held[min(length - 1, 3)] & -(length <= 4)
+        with_joker = held[min(max(0, length - 2), 3)] & -(length <= 5)
+        ranks = where(options.jokers, with_joker, without_joker)
         ranks &= where(where(options.size, options.size != length, 0), 0, options.group_ranks)
         store(work.ranks[length], ranks)
         plays |= ranks
@@ -95,17 +101,18 @@ def _called_plays(
 
 @jitable
 def _random_play(work: Record, options: Options, rules: Masks) -> Play:
+    """The move of `random` in each lane: count the legal moves, draw a number, and build that."""
     store(work.numbers, count_plays(options, rules))
     ahead = wrapping_multiply(work.clock, TURN_STRIDE)
-    for each in range(WIDTH):
-        stream = wrapping_add(work.streams[each], ahead)
-        work.numbers[each] = quick_below(stream, int(work.numbers[each]))
+    for index in range(WIDTH):
+        stream = wrapping_add(work.streams[index], ahead)
+        work.numbers[index] = quick_below(stream, int(work.numbers[index]))
     return nth_play(options, load(work.numbers), rules)
 
 
 @jitable
 def _play_until_a_hand_ends(work: Record, busy: int, rules: Masks) -> int:
-    """The lanes in which one has, or -1 after an illegal move.
+    """Take turns until a hand has ended. It gives those lanes, or -1 after an illegal move.
 
     The tables have more words than there are registers, so each is read where it is needed.
     """
@@ -150,11 +157,11 @@ def _play(work: Record, arrays: ChunkArrays, rules: Masks) -> bool:
 
 @separate_kernel(WORKSPACE_TYPE, CHUNK_ARRAYS_TYPE)
 def for_any_rules(work: Record, arrays: ChunkArrays) -> int:
-    """The loop, under the rules that the lanes' records have."""
+    """`_play`, under the rules that the lanes' records have."""
     return _play(work, arrays, work.lanes[0].match.seen.rules)
 
 
 @separate_kernel(WORKSPACE_TYPE, CHUNK_ARRAYS_TYPE)
 def for_standard_rules(work: Record, arrays: ChunkArrays) -> int:
-    """As `for_any_rules`, specialised for the standard game and its house rules."""
+    """`_play`, specialised for the standard game and its house rules."""
     return _play(work, arrays, specialised(work.lanes[0].match.seen.rules))

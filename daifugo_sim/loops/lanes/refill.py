@@ -38,8 +38,9 @@ CHUNK_ARRAYS_TYPE = types.Tuple(
 
 
 @jitable
-def _start_match(work: Record, each: int, lineups: Array, players: int) -> None:
-    lane, match = work.lanes[each], work.lanes[each].match
+def _start_match(work: Record, index: int, lineups: Array, players: int) -> None:
+    """Give a lane the chunk's next match, and note which of its seats the lanes play themselves."""
+    lane, match = work.lanes[index], work.lanes[index].match
     lane.row, work.started = work.started, work.started + 1
     start_match(match, work.seed, work.first + lane.row, work.seat_mode, players)
     shared = (work.first + lane.row) // players - work.first // players
@@ -50,12 +51,13 @@ def _start_match(work: Record, each: int, lineups: Array, players: int) -> None:
         plays = lane.seated.players[seat].plays
         randoms |= where(plays == RANDOM, seat_bit(seat), 0)
         called |= where((plays != RANDOM) & (plays != GREEDY), seat_bit(seat), 0)
-    work.random_seats[each], work.called_seats[each] = randoms, called
+    work.random_seats[index], work.called_seats[index] = randoms, called
 
 
 @jitable
-def _start_hand(work: Record, each: int, deals: Deals, rules: Masks) -> bool:
-    lane, match = work.lanes[each], work.lanes[each].match
+def _start_hand(work: Record, index: int, deals: Deals, rules: Masks) -> bool:
+    """Deal a lane's next hand and make its exchange. It says whether the gifts were legal."""
+    lane, match = work.lanes[index], work.lanes[index].match
     if rules.winner_deals:
         deal(match.deals, match.seen.hand_number + 1, match.titles, rules, match.dealt)
     else:
@@ -64,21 +66,22 @@ def _start_hand(work: Record, each: int, deals: Deals, rules: Masks) -> bool:
     start_dealt_hand(match, rules)
     lane.began, lane.caught_up = work.clock, 0
     stream = decision_stream(match.choices, match.seen.hand_number, 0)
-    work.streams[each] = wrapping_add(stream, wrapping_multiply(-work.clock, TURN_STRIDE))
+    # The lanes share one clock, so a lane keeps the stream that it would have had at clock 0.
+    work.streams[index] = wrapping_add(stream, wrapping_multiply(-work.clock, TURN_STRIDE))
     is_legal = exchange(match, lane.seated, lane.offer, rules) == 0
     for seat in range(rules.players):
-        put_hand(work.games, each, seat & 7, match.hands[seat & 7])
-    put_table(work.games, each, read_table(match.seen.table))
+        put_hand(work.games, index, seat & 7, match.hands[seat & 7])
+    put_table(work.games, index, read_table(match.seen.table))
     return is_legal
 
 
 @jitable
-def _write_log(work: Record, each: int, table: Table, log: Record, rules: Masks) -> None:
+def _write_log(work: Record, index: int, table: Table, log: Record, rules: Masks) -> None:
     """Write the log of a lane's hand. Its table lacks the last play, which nobody needs."""
-    first = start_log(work.lanes[each].match, with_top(table, PASS), log)
+    first = start_log(work.lanes[index].match, with_top(table, PASS), log)
     for turn in range(table.turn):
-        rows = work.turns[(work.lanes[each].began + turn) & RING]
-        seat, move = rows[SEAT, each], move_in(rows, each, rules)
+        rows = work.turns[(work.lanes[index].began + turn) & RING]
+        seat, move = rows[SEAT, index], move_in(rows, index, rules)
         put_action(log.actions[first + turn], Phase.PLAY.value, seat, NOBODY, move)
 
 
@@ -87,21 +90,21 @@ def _refill(work: Record, arrays: ChunkArrays, ended: int, rules: Masks) -> int:
     """Go on in these lanes. Gives those that have no more to play, or -1 after an illegal gift."""
     lineups, deals, seatings, outcomes, logs = arrays
     idle = 0
-    for each in members_of(ended):
-        row, match = work.lanes[each].row, work.lanes[each].match
+    for index in members_of(ended):
+        row, match = work.lanes[index].row, work.lanes[index].match
         number = match.seen.hand_number
         if number:
-            table = score_hand(match, read_table(work.games.table[:, each]), rules)
+            table = score_hand(match, read_table(work.games.table[:, index]), rules)
             seatings[row] = match.seating
             outcomes[row, number - 1] = outcome_of(match, table, rules.players)
             if work.keeps_turns:
-                _write_log(work, each, table, logs[row, number - 1], rules)
+                _write_log(work, index, table, logs[row, number - 1], rules)
         if (number == 0) | (number == match.seen.hand_count):
             if work.started == len(outcomes):
-                idle |= 1 << each
+                idle |= 1 << index
                 continue
-            _start_match(work, each, lineups, rules.players)
-        if not _start_hand(work, each, deals, rules):
+            _start_match(work, index, lineups, rules.players)
+        if not _start_hand(work, index, deals, rules):
             return -1
     return idle
 
@@ -114,5 +117,5 @@ def for_any_rules(work: Record, arrays: ChunkArrays, ended: int) -> int:
 
 @separate_kernel(WORKSPACE_TYPE, CHUNK_ARRAYS_TYPE, types.int64)
 def for_standard_rules(work: Record, arrays: ChunkArrays, ended: int) -> int:
-    """As `for_any_rules`, specialised for the standard game and its house rules."""
+    """`_refill`, specialised for the standard game and its house rules."""
     return _refill(work, arrays, ended, specialised(work.lanes[0].match.seen.rules))

@@ -1,4 +1,4 @@
-"""The memory of the fast loop."""
+"""The memory of the lanes."""
 
 from typing import Any
 
@@ -37,7 +37,7 @@ _WORDS_OF_A_LANE = (
 )
 _PARTS: dict[str, Any] = {
     "gap": (np.int64, 2),  # so that the moves start a cache line
-    "offer": record_type("count", moves=(np.int64, MAX_MOVES)),  # its copy is the room's `spare`
+    "offer": record_type("count", moves=(np.int64, MAX_MOVES)),  # its copy is `spare`, below
     "seated": SEATED,
     "match": MATCH,
 }
@@ -69,7 +69,7 @@ WORKSPACE_TYPE = numba.from_dtype(WORKSPACE)
 
 
 @jitable
-def move_in(rows: NDArray[Any], each: int, rules: Masks) -> Move:
+def move_in(rows: NDArray[Any], index: int, rules: Masks) -> Move:
     """One lane's move, from the rows of a turn."""
-    declared = int(rows[DECLARED, each]) if rules.declares else 0
-    return move_of(Play(int(rows[RANKS, each]), int(rows[CODE, each]), declared))
+    declared = int(rows[DECLARED, index]) if rules.declares else 0
+    return move_of(Play(int(rows[RANKS, index]), int(rows[CODE, index]), declared))

@@ -51,12 +51,13 @@ _RUN = record_type(
 
 @jitable
 def _place(match: Record, seat: int) -> int:
-    """That of a seat which is out, or whose hand is over."""
+    """The place of a seat that is out, or whose hand is over."""
     return of_seat(final_titles(read_table(match.seen.table), match.seen.rules.players), seat)
 
 
 @jitable
 def _note(fork: Record, run: Record, played: Move, other: Move) -> None:
+    """Describe the pending decision in a `FORK` record."""
     seen, table = run.match.seen, read_table(run.match.seen.table)
     fork.row, fork.hand, fork.seat = run.row, seen.hand_number, table.seat
     fork.turn = 0 if seen.phase == Phase.GIFT else table.turn + 1
@@ -79,7 +80,7 @@ def _follow(run: Record, log: Record, answer: Move, fork: Record) -> Move:
 
 @jitable
 def _end_playout(run: Record, fork: Record, repeats: bool) -> None:
-    """Note its result, and go back to the fork: for the second playout, or for the true match."""
+    """Note a playout's result, and go back to the fork, for the second or for the true match."""
     place, run.match = _place(run.match, fork.seat), run.true
     if run.stage == _AFTER_OTHER:
         fork.other_place, run.stage = place, _AFTER_PLAYED

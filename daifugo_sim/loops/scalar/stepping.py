@@ -51,6 +51,7 @@ SHARED = record_type(
 
 @jitable
 def _make(game: Record, move: Move, seat_mode: int) -> None:
+    """Start a game's match, or make a move in it. The first card of a gift of two only waits."""
     match = game.match
     if move == START:
         game.chosen = 0
