@@ -77,17 +77,17 @@ def _plan(players: list[Any]) -> Plan:
     return Plan(strategies_from(players, 4, 4), Setup(1, ds.Rules(), 5, "fixed"))
 
 
-def _plain_rate(players: list[Any]) -> float:
+def _scalar_rate(players: list[Any]) -> float:
     plan = _plan(players)
     return 20_000 / seconds(lambda: play_chunk(plan, 0, 20_000, plan.blank_logs(1)))
 
 
 def lanes() -> Iterator[Row]:
-    """What the lanes gain on the plain loop."""
+    """What the lanes gain on the scalar loop."""
     for lineup in ("gggg", "rrrr", "uggg", "uuuu"):
         players = named(lineup)
-        ratio = alternate(partial(match_rate, players, 60_000), partial(_plain_rate, players))
-        yield Row(f"lanes against the plain loop ({lineup})", str(ratio), "1.3×")
+        ratio = alternate(partial(match_rate, players, 60_000), partial(_scalar_rate, players))
+        yield Row(f"lanes against the scalar loop ({lineup})", str(ratio), "1.3×")
 
 
 def strategies() -> Iterator[Row]:
@@ -96,8 +96,8 @@ def strategies() -> Iterator[Row]:
     ours, built_in = partial(match_rate, rewritten, 80_000), named("gggg")
     ratio = alternate(ours, partial(match_rate, built_in, 200_000))
     yield Row("a user's greedy in one seat, against the built-in", str(ratio), "0.7×")
-    ratio = alternate(partial(_plain_rate, rewritten), partial(_plain_rate, built_in))
-    yield Row("the same, with both in the plain loop", str(ratio))
+    ratio = alternate(partial(_scalar_rate, rewritten), partial(_scalar_rate, built_in))
+    yield Row("the same, with both in the scalar loop", str(ratio))
 
     decisions = [0]
 

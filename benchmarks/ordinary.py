@@ -31,7 +31,7 @@ play = ds.strategy(jit=False)(_play)
 """
 _TIMED_COMPARISON = """
 import pathlib, sys, time, daifugo_sim as ds
-from daifugo_sim.players import agreement
+from daifugo_sim.players.compile import agreement
 def timed(*given, compare=agreement.compare):
     start, findings = time.perf_counter(), compare(*given)
     pathlib.Path(sys.argv[2]).write_text(str(time.perf_counter() - start))

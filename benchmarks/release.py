@@ -12,8 +12,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measuring import COMMAND, Row, alternate, run
-from benchmarks.players import FIRST, ROOT, dump, own_greedy, write_released_expert
+from benchmarks.measuring import Row, alternate
+from benchmarks.players import ROOT, dump, own_greedy, write_released_expert
+from benchmarks.startup import first_uses
 
 LATEST = "1382d71"
 ROUNDS = 41  # short ones, since the differences are of a few percent
@@ -35,19 +36,6 @@ LINEUPS = {
 }
 
 _TRIVIAL = "@ds.strategy(jit=False)\ndef trivial(view, moves):\n    return moves[-1]\n"
-_WAITS = dict.fromkeys(["replay", "Game", "play", "and that again"], "0.2× at most")
-_WAITS |= dict.fromkeys(["simulate", "then expert", "then search"], "0.6× at most")
-_GAME = """
-import daifugo_sim as ds
-game = ds.Game(1)
-while not game.over:
-    game.play(game.ask("greedy"))
-"""
-_PLAY = """
-import io, sys, daifugo_sim as ds
-sys.stdin = io.StringIO("1\\n1 2\\n" * 1000)
-assert ds.play(seed=1, **({"review": False} if hasattr(ds, "review") else {})).over
-"""
 _TIMER = """
 import sys, time, daifugo_sim as ds
 terms = dict(seats="fixed", threads=1, keep=False, progress=False)
@@ -102,35 +90,13 @@ def speeds() -> Iterator[Row]:
             )
 
 
-def _first_uses(package: Path, expert: str) -> dict[str, float]:
-    """The seconds of each command. Those of one list share a cache, which starts empty."""
-
-    def simulate(name: str) -> list[str]:
-        return [*COMMAND, "simulate", name, "greedy", "random", "random", "--seed", "1", "-n", "4"]
-
-    series = [
-        {"replay": [*COMMAND, "replay", "greedy", "greedy", "random", "random", "--seed", "1"]},
-        {"Game": [sys.executable, "-c", _GAME]},
-        {"play": [sys.executable, "-c", _PLAY]},
-        {"simulate": simulate("greedy")}
-        | {f"then {name}": simulate(name) for name in ("tips", "expert", "search")}
-        | {"then a 400-line strategy": simulate(expert), "and that again": simulate(expert)},
-    ]
-    times = dict[str, float]()
-    for commands in series:
-        with tempfile.TemporaryDirectory() as cache:
-            environment = {"PYTHONPATH": str(package), "DAIFUGO_CACHE_DIR": cache}
-            times |= {what: run(command, environment)[0] for what, command in commands.items()}
-    return times
-
-
 def compiling() -> Iterator[Row]:
-    """First uses, from an empty cache, as a share of the first release's time."""
-    with both_versions(FIRST) as packages:
+    """First uses, from an empty cache, as a share of the latest release's time."""
+    with both_versions(LATEST) as packages:
         expert = write_released_expert(".")
-        rounds = [[_first_uses(package, expert) for package in packages] for _ in range(3)]
+        rounds = [[first_uses(expert, package) for package in packages] for _ in range(3)]
     for what in rounds[0][0]:
         pairs = sorted((new[what] / old[what], new[what], old[what]) for new, old in rounds)
         (least, *_), (median, ours, theirs), (most, *_) = pairs
         shares = f"{median:.2f}× ({least:.2f} to {most:.2f})"
-        yield Row(f"{what}: {ours:.1f} s, against {theirs:.1f} s", shares, _WAITS.get(what, ""))
+        yield Row(f"{what}: {ours:.1f} s, against {theirs:.1f} s", shares)
