@@ -19,16 +19,16 @@ class ClientStats:
     first_bad_exit: str = ""
 
     def add(self, later: "ClientStats") -> None:
-        """Take in what came after."""
+        """Add the statistics of later matches. Each `first` stays the earliest."""
         longest = max(self.longest_seconds, later.longest_seconds)
         for name, value in vars(later).items():
             own = getattr(self, name)
-            setattr(self, name, own or value if isinstance(value, str) else own + value)
+            setattr(self, name, (own or value) if isinstance(value, str) else own + value)
         self.longest_seconds = longest
 
 
 def stats_from(rows: Any) -> dict[str, ClientStats]:
-    """Each program's conduct, from its fields by name in a file."""
+    """Each program's statistics, from its fields by name in a file."""
     usual = vars(ClientStats())
     return {
         name: ClientStats(

@@ -13,13 +13,14 @@ class LinkError(Exception):
 
 
 class Silence(LinkError):
-    """It let the time run out."""
+    """The other side let the time run out."""
 
 
 class Link:
-    """Messages wait until an answer is due, which saves waking the other side for each.
+    """A socket whose outgoing messages wait until an answer is due.
 
-    `timeout` is how many seconds it may take over one, or None for no limit.
+    That saves waking the other side for each. `timeout` is how many seconds that side may take over
+    one message, or None for no limit.
     """
 
     def __init__(self, connection: socket.socket, timeout: float | None) -> None:
@@ -61,6 +62,7 @@ class Link:
         return message
 
     def _wait_for(self, size: int) -> None:
+        """Read until `size` bytes are at hand, or raise `LinkError`."""
         deadline = time.monotonic() + (self._timeout or math.inf)
         try:
             while len(self._unread) < size:

@@ -37,11 +37,11 @@ class Process:
                 self._errors = (self._errors + piece)[-_KEPT_BYTES:]
 
     def last_lines(self, count: int) -> list[str]:
-        """The end of its error output so far."""
+        """The last lines of the program's error output so far."""
         return self._errors.decode(errors="replace").splitlines()[-count:]
 
     def wait(self, seconds: float) -> None:
-        """Give it some time to end by itself."""
+        """Give the program some time to end by itself."""
         self._reader.join(seconds)
         if not self._reader.is_alive():  # its output closes a moment before it has a status
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -49,12 +49,12 @@ class Process:
 
     @property
     def is_gone(self) -> bool:
-        """Whether it has ended, and left nothing behind that shares its output."""
+        """Whether the program has ended, and left nothing behind that shares its output."""
         return self.popen.poll() is not None and not self._reader.is_alive()
 
     @property
     def ending(self) -> str:
-        """How it ended, if it has."""
+        """A sentence on how the program ended, or nothing if it still runs."""
         if (status := self.popen.poll()) is None:
             return ""
         if status >= 0:
@@ -62,7 +62,7 @@ class Process:
         return f"It was ended by signal {-status} ({signal.strsignal(-status)})."
 
     def kill(self) -> None:
-        """End it, and whatever it has started."""
+        """End the program, and whatever it has started."""
         reaper.kill(self.popen.pid)
         self.popen.wait()
 
@@ -79,19 +79,19 @@ class Supervisor:
             start_new_session=True,  # out of reach of the signals that end us
         )
         assert self._reaper.stdin is not None
-        self._news = self._reaper.stdin
+        self._to_reaper = self._reaper.stdin
 
     @contextlib.contextmanager
     def running(self, words: Sequence[str], folder: str) -> Iterator[Process]:
         """A program, which is killed at the end unless it has ended."""
         with self._lock:
-            if self._news.closed:
+            if self._to_reaper.closed:
                 raise LinkError("was not started, as the run is over")
             try:
                 self._running.add(process := Process(words, folder))
             except OSError as error:
                 raise LinkError(f"did not start: {error.strerror}") from None
-            self._news.write(b"+%d\n" % process.popen.pid)
+            self._to_reaper.write(b"+%d\n" % process.popen.pid)
         try:
             yield process
         finally:
@@ -102,11 +102,11 @@ class Supervisor:
         if process in self._running:
             process.kill()
             self._running.remove(process)
-            self._news.write(b"-%d\n" % process.popen.pid)
+            self._to_reaper.write(b"-%d\n" % process.popen.pid)
 
     def close(self) -> None:
-        """Kill them all."""
-        with self._lock, self._news:
+        """Kill every program that still runs, and then the reaper."""
+        with self._lock, self._to_reaper:
             for process in list(self._running):
                 self._stop(process)
         self._reaper.kill()  # a fork of ours could keep its input open

@@ -36,12 +36,12 @@ _YEAR = 365 * 24 * 3600
 
 
 def match_count(matches: Count | None, default: int = DEFAULT_MATCHES) -> int:
-    """A user's number of matches."""
+    """A user's number of matches, checked, or the default."""
     return default if matches is None else whole_number("matches", matches, 1, MAX_MATCHES)
 
 
 def thread_count(threads: int | None) -> int:
-    """A user's number of threads."""
+    """A user's number of threads, checked. By default there is one for each usable core."""
     return whole_number("threads", usable_cores() if threads is None else threads, 1, MAX_THREADS)
 
 
@@ -57,7 +57,8 @@ def cap_for(matches: Count | None, precision: float) -> int:
 
 def next_look(played: int, block: int) -> int:
     """The first point after `played` at which a run may stop by itself: eight to each doubling."""
-    stride = block * max(32, 1 << max(0, (played // block).bit_length() - 4))
+    an_eighth = 1 << max(0, (played // block).bit_length() - 4)  # of the last power of two
+    stride = block * max(32, an_eighth)
     return (played // stride + 1) * stride
 
 
@@ -107,6 +108,7 @@ class Runner:
             plan.entries  # noqa: B018  (compiling now reports an error before any work is done)
 
     def _check_programs(self) -> None:
+        """Find each program, and get the strategies beside it ready, before any is started."""
         if self._scheduler is not None:
             raise InputError(
                 "A cluster does not run programs: that would start a command on other machines, "
@@ -122,8 +124,8 @@ class Runner:
         self._pool = self._open_pool()
         self._stack.callback(self._pool.close)
         if self.server:
-            tables = self.threads if isinstance(self._pool, Threads) else 0
-            self._stack.enter_context(self.server.opened(tables))
+            side_by_side = self.threads if isinstance(self._pool, Threads) else 0
+            self._stack.enter_context(self.server.opened(side_by_side))
         in_python = (each for plan in self._plans for each in plan.players if each.in_python)
         fingerprints = {each.strategy: each.fingerprint for each in in_python}
         self._stack.enter_context(tracking_mutations(fingerprints))
@@ -138,6 +140,7 @@ class Runner:
         return self.interrupted
 
     def _open_pool(self) -> Pool:
+        """Where to play: on a cluster, on threads, or on this thread if Python code needs it."""
         if self._scheduler is not None:
             from daifugo_sim.run.cluster import Cluster
 
@@ -149,12 +152,19 @@ class Runner:
         return Pool() if draws and CALLEES.get() is not None else Threads(self.threads)
 
     def _next_size(self, first: int, stop: int, most_hands: int) -> int:
+        """How many matches the chunk that starts at `first` should have.
+
+        With a batched strategy, it runs to the end of the batch. Otherwise it is whole blocks, of
+        the size that recent chunks' timing suggests, and smaller towards the end of the run.
+        """
         if batch := max(plan.batch_size for plan in self._plans):
             return batch - first % batch
         block, window = self.block, self._pool.window()
         share = max((stop - first) // window, self._size // 8, block)  # so that they end together
-        size = min(self._size, share, max(block, most_hands // self._plans[0].setup.hands))
-        return size - size % (16 * block if size > 16 * block else block)  # and whole vectors
+        most = max(block, most_hands // self._plans[0].setup.hands)
+        size = min(self._size, share, most)
+        step = 16 * block if size > 16 * block else block  # whole vectors, if it is that large
+        return size - size % step
 
     def chunks(
         self, job: Job, first: int, stop: int, looks: bool = False, most_hands: int = 0
@@ -163,17 +173,21 @@ class Runner:
 
         Chunks that are to be files may have `most_hands`, and then take up to a second.
         """
-        pool, block, flying = self._pool, self.block, collections.deque[tuple[int, int, Pending]]()
-        while flying or first < stop:
-            while first < stop and len(flying) < pool.window() + pool.backlog():
+        pool, block = self._pool, self.block
+        in_flight = collections.deque[tuple[int, int, Pending]]()  # each with its stop and size
+        while in_flight or first < stop:
+            while first < stop and len(in_flight) < pool.window() + pool.backlog():
                 size = self._next_size(first, stop, most_hands or pool.chunk_hands)
                 end = min(first + size, stop, next_look(first, block) if looks else stop)
-                flying.append((end, end - first, pool.submit(job, first, end)))
+                in_flight.append((end, end - first, pool.submit(job, first, end)))
                 first = end
-            end, count, pending = flying.popleft()
+            end, count, pending = in_flight.popleft()
             result, seconds = pending.result()
-            fitting = int(count * (1 if most_hands else pool.chunk_seconds) / max(seconds, 1e-6))
-            self._size = max(block, min(fitting, 16 * max(count, self._size // 16)))
+            # Aim later chunks at the target time, by this one's speed, but grow them in steps.
+            target_seconds = 1 if most_hands else pool.chunk_seconds
+            fitting = int(count * target_seconds / max(seconds, 1e-6))
+            largest = 16 * max(count, self._size // 16)
+            self._size = max(block, min(fitting, largest))
             yield end, result
 
     def add_up(
@@ -197,14 +211,15 @@ class Runner:
             if needed and (next_look(played - 1, self.block) == played or played == cap):
                 if not (guess := needed()):
                     return
-                total, seconds = int(min(cap, guess)), time.monotonic() - started[0]
+                total = int(min(cap, guess))
+                seconds = time.monotonic() - started[0]
                 if cap == MAX_MATCHES and seconds > _SECONDS_TO_JUDGE:
                     _refuse_years(total, (played - started[1]) / seconds)
             if total < MAX_MATCHES:
                 self.show(played, total)
 
     def deliver(self, results: T | None) -> T:
-        """The results, which after Ctrl-C go out on the exception."""
+        """Return the results, or after Ctrl-C raise `Interrupted` with them."""
         if self.interrupted or results is None:
             raise Interrupted(results)
         return results

@@ -17,7 +17,7 @@ from daifugo_sim.external.client_stats import ClientStats
 from daifugo_sim.external.link import Link
 from daifugo_sim.external.uecda.cells import Cells
 from daifugo_sim.external.uecda.client_process import ClientProcess
-from daifugo_sim.external.uecda.dialects import DIALECTS, MATCH_OVER, NEXT_GAME, State
+from daifugo_sim.external.uecda.dialects import DIALECTS, MATCH_OVER, NEXT_GAME, Status
 from daifugo_sim.external.uecda.referee import Referee
 from daifugo_sim.external.uecda.tracker import Tracker
 from daifugo_sim.game.game import history_of
@@ -255,7 +255,7 @@ def test_it_says_when_a_server_is_another_or_goes_away(change, words):
 
 def test_it_follows_the_official_servers_bug_with_a_spade_three():
     hand = ds.parse_cards("3d 4d 5d 6d 7d 8d 9d Td Jd Qd JK")
-    status = State(opens=1, counts=(11, 11, 11, 10, 10), ids=(0, 1, 2, 3, 4))
+    status = Status(opens=1, counts=(11, 11, 11, 10, 10), ids=(0, 1, 2, 3, 4))
     tracker = Tracker(setup_from(1, "uecda", 1), 0, 1, 0, hand, status)
     assert tracker.hear_hand(hand, status._replace(is_empty=1))
     tracker.hear_field(Cells(joker=0), status._replace(counts=(10, 11, 11, 10, 10)))

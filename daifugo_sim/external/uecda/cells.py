@@ -36,7 +36,7 @@ class Cells(NamedTuple):
 
 
 def cell_of(index: int) -> int:
-    """The cell of the card at a bit, which may be beyond the ends."""
+    """The cell of the card at this index of a bitboard. It may be below the 3 or above the 2."""
     return COLUMNS * (3 - index % 4) + index // 4 + 1
 
 
@@ -44,25 +44,26 @@ CARD_IN = {cell_of(index): 1 << index for index in range(4 * RANKS)}
 
 
 def cells_of_hand(hand: Cards) -> Cells:
-    """A hand, or a gift."""
+    """The cells of a hand or of a gift, in which the joker has a row of its own."""
     return Cells(hand & REAL, IN_HAND if hand & JOKER else NO_CELL)
 
 
 def cells_of_move(move: Move) -> Cells:
-    """A play, or the pass."""
+    """The cells of a play or of the pass. A joker goes in the cell of the card it stands for."""
     real = move & REAL
     if not move & JOKER:
         return Cells(real)
     if is_sequence(move):
         places = range(start_of(move), start_of(move) + 4 * size(move), 4)
-        return Cells(real, next(cell_of(n) for n in places if n < 0 or not real >> n & 1))
+        gap = next(n for n in places if n < 0 or not (real >> n) & 1)
+        return Cells(real, cell_of(gap))
     if declared(move):
         return Cells(real, cell_of(4 * rank(move) + lowest_index(declared(move))))
     return Cells(real, COLUMNS * JOKERS_ROW + rank(move) + 1 if real else _LONE)
 
 
 def move_in(cells: Cells) -> Move:
-    """The reverse. What is no play in any position is an `IllegalMoveError`."""
+    """The move that some cells stand for. What is no play anywhere is an `IllegalMoveError`."""
     if not cells.cards:
         return PASS
     if cells.cards == JOKER and cells.joker < COLUMNS * JOKERS_ROW:

@@ -1,4 +1,4 @@
-"""The client's side: a strategy at a server's table, through its new seats and resets."""
+"""The client's side: a strategy that plays at a server, through its new seats and resets."""
 
 import dataclasses
 import functools
@@ -24,7 +24,7 @@ from daifugo_sim.external.uecda.dialects import (
     NEXT_TURN,
     PLAYERS,
     USUAL,
-    State,
+    Status,
     number_in,
     profile_of,
 )
@@ -70,20 +70,26 @@ def connect(host: str, port: int) -> socket.socket:
 
 
 class Client:
-    """To its strategy, each reset game (U20) starts a match, with new points and memory."""
+    """One strategy's connection to a server.
+
+    To the strategy, each reset game (U20) starts a match, with new points and memory.
+    """
 
     def __init__(self, connection: socket.socket, player: Player, name: str, setup: Setup) -> None:
         self._link, self._player = Link(connection, None), player
         self._name, self._setup = name, setup
         self._tracker: Tracker | None = None
-        self.id, self._games, self._match, self._hand = -1, 0, -1, 0
-        self._returned = 0
-        self._points, self._scratch = [0.0] * PLAYERS, blank(SCRATCH)
+        self.id = -1  # until the server gives one
+        self._games = 0  # that have ended
+        self._match, self._hand = -1, 0  # as the strategy is told them
+        self._tributes_returned = 0  # in a row
+        self._points = [0.0] * PLAYERS  # by id, in this match
+        self._scratch = blank(SCRATCH)
 
-    def _number(self) -> int:
+    def _receive_number(self) -> int:
         return number_in(self._link.receive(4))
 
-    def _table(self) -> tuple[Cells, State]:
+    def _receive_table(self) -> tuple[Cells, Status]:
         return _DIALECT.read(self._link.receive(_DIALECT.size))
 
     def games(self) -> Iterator[Played]:
@@ -109,13 +115,14 @@ class Client:
         return f"in game {self._games + 1}, turn {self._tracker.state.table.turn + 1}"
 
     def _all_games(self) -> Iterator[Played]:
+        """Greet the server, and play one game after another."""
         self._link.send(profile_of(self._name))
-        self.id = self._number()
+        self.id = self._receive_number()
         if self.id not in _IDS:
             raise RunError("What answers there is no UECda server. Check --host and --port.")
-        following: tuple[Cells, State] | None = None
+        following: tuple[Cells, Status] | None = None
         while True:
-            tracker = self._tracker = self._open(*following or self._table())
+            tracker = self._tracker = self._open(*following or self._receive_table())
             is_last = self._play(tracker) == MATCH_OVER
             self._scratch = tracker.state.scratch(tracker.seat)
             self._watch_exchange(tracker)
@@ -124,25 +131,25 @@ class Client:
                 following = None
                 yield self._played(tracker, finish_of(table, PLAYERS))
             else:  # only the next game's titles tell how the lots fell
-                following = None if is_last else self._table()
+                following = None if is_last else self._receive_table()
                 titles = following and titles_in(following[1])
-                yield self._played(
-                    tracker, titles and sorted(_IDS, key=lambda n: titles[tracker.ids[n]])
-                )
+                finish = titles and sorted(_IDS, key=lambda seat: titles[tracker.ids[seat]])
+                yield self._played(tracker, finish)
             if is_last:
                 return
 
     def _watch_exchange(self, tracker: Tracker) -> None:
-        """To the payer of a tribute, no exchange looks like a rival who gives it back."""
+        """Warn if our tributes keep coming back, which is how a server with no exchange looks."""
         if tracker.got_tribute_back is not None:
-            self._returned = (self._returned + 1) * tracker.got_tribute_back
-            if self._returned == _SUSPICIOUS:
+            self._tributes_returned = (self._tributes_returned + 1) * tracker.got_tribute_back
+            if self._tributes_returned == _SUSPICIOUS:
                 logging.getLogger("daifugo_sim").warning(
                     f"Warning: our last {_SUSPICIOUS} tributes all came straight back. If this "
                     "server has no exchange, add --rule no-exchange, or the view is wrong."
                 )
 
-    def _open(self, hand: Cells, status: State) -> Tracker:
+    def _open(self, hand: Cells, status: Status) -> Tracker:
+        """A tracker for the game that an opening table starts, with our points and memory."""
         if titles_in(status) is None or not self._hand:
             self._match, self._hand = self._match + 1, 0
             self._points, self._scratch = [0.0] * PLAYERS, blank(SCRATCH)
@@ -160,11 +167,12 @@ class Client:
             self._link.send(_DIALECT.table(cells_of_hand(cards(gift))))
             tracker.awaits_gift()
         while True:
-            hand, status = self._table()
+            hand, status = self._receive_table()
             if tracker.hear_hand(hand.cards, status):
                 self._submit(decision(tracker.game, self._player))
-            tracker.hear_field(*self._table())
-            word, goes_on = self._number(), in_play(tracker.state.table)
+            tracker.hear_field(*self._receive_table())
+            word = self._receive_number()
+            goes_on = in_play(tracker.state.table)
             if word not in ((NEXT_TURN,) if goes_on else (NEXT_GAME, MATCH_OVER)):
                 raise Disagreement("it ends the game early" if goes_on else "it plays on")
             if not goes_on:
@@ -172,10 +180,11 @@ class Client:
 
     def _submit(self, move: Move) -> None:
         self._link.send(_DIALECT.table(cells_of_move(move)))
-        if self._number() != ACCEPTED and move:
+        if self._receive_number() != ACCEPTED and move:
             raise Disagreement(f"it refuses the legal play {format_move(move)}")
 
     def _played(self, tracker: Tracker, finish: list[int] | None) -> Played:
+        """Score a game from its seats in order of `finish`. With none, those still in share."""
         state = tracker.state
         order = finish or finish_of(state.table, PLAYERS)
         by_seat = [float(points_for(order.index(seat), state.rules)) for seat in _IDS]
@@ -187,7 +196,10 @@ class Client:
         return Played(points, bool(finish), self._record(tracker, finish) if finish else None)
 
     def _record(self, tracker: Tracker, finish: list[int]) -> Json | None:
-        """The others' exchange stays hidden, so a record starts after it, as if there were none."""
+        """A game's record, if all its hands came to light.
+
+        The others' exchange stays hidden, so the record starts after it, as if there were none.
+        """
         if (log := tracker.log()) is None:
             return None
         log["table"][RISEN] = functools.reduce(pushed, finish, 0)

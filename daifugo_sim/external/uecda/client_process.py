@@ -1,4 +1,4 @@
-"""One program at our table, for one match: from its start to its last message."""
+"""One program as a client of our server, for one match: from its start to its last message."""
 
 import contextlib
 import socket
@@ -11,7 +11,7 @@ from daifugo_sim.external.client_stats import ClientStats
 from daifugo_sim.external.link import Link, LinkError, Silence
 from daifugo_sim.external.processes import Process, Supervisor
 from daifugo_sim.external.uecda.cells import Cells
-from daifugo_sim.external.uecda.dialects import DIALECTS, OLDEST, USUAL, State, number_in
+from daifugo_sim.external.uecda.dialects import DIALECTS, OLDEST, USUAL, Status, number_in
 from daifugo_sim.notation.commands import printable
 from daifugo_sim.players.program import Program
 
@@ -46,12 +46,14 @@ class ClientProcess:
 
     @contextlib.contextmanager
     def _blamed(self) -> Iterator[None]:
+        """Turn a `LinkError` into a `ClientError` that names this program."""
         try:
             yield
         except LinkError as error:
             raise self._fault(error) from None
 
     def _fault(self, error: LinkError) -> ClientError:
+        """The error for a broken link, with how the program ended and what it last wrote."""
         sentences, lines = [f"{printable(self.name)} {error}."], []
         if isinstance(error, Silence):
             sentences.append("If it needs longer, raise --timeout.")
@@ -65,6 +67,7 @@ class ClientProcess:
         return ClientError(" ".join(filter(None, sentences)), "\n".join(shown))
 
     def _accept(self) -> socket.socket:
+        """The program's connection, unless it ends or runs out of time first."""
         deadline = time.monotonic() + self._timeout
         self._listener.settimeout(0.05)
         while True:
@@ -77,13 +80,14 @@ class ClientProcess:
                 raise Silence(f"did not connect within {self._timeout:g} s")
 
     def greet(self, player: int) -> None:
-        """Wait for it to connect, learn its version, and give it its id."""
+        """Wait for the program to connect, learn its version, and give it its id."""
         with self._blamed():
             self._connection = self._stack.enter_context(self._accept())
             self._listener.close()
             # Or each match would leave its ports unusable for a minute.
             self._connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _NO_LINGER)
-            self._link, version = Link(self._connection, self._timeout), OLDEST
+            self._link = Link(self._connection, self._timeout)
+            version = OLDEST
             if self._link.hears_within(_PROFILE_SECONDS):
                 version = number_in(self._link.receive(DIALECTS[USUAL].size))
             if version not in DIALECTS:
@@ -100,32 +104,33 @@ class ClientProcess:
             raise self._fault(error) from None
 
     def tell(self, number: int) -> None:
-        """Send it an integer."""
+        """Send the program an integer."""
         self._send(self._dialect.number(number))
 
-    def show(self, cells: Cells, state: State) -> None:
-        """Send it a table."""
-        self._send(self._dialect.table(cells, state))
+    def show(self, cells: Cells, status: Status) -> None:
+        """Send the program a table."""
+        self._send(self._dialect.table(cells, status))
 
     def flush(self) -> None:
-        """Let no message wait."""
+        """Send every message that is waiting."""
         with self._blamed():
             self._link.flush()
 
     def ask(self) -> Cells:
-        """Its play or its gift."""
+        """Wait for the program's play or gift, and time it."""
         start, stats = time.perf_counter(), self.stats
         try:
             content = self._link.receive(self._dialect.size)
         except LinkError as error:
             raise self._fault(error) from None
         seconds = time.perf_counter() - start
-        stats.decisions, stats.seconds = stats.decisions + 1, stats.seconds + seconds
+        stats.decisions += 1
+        stats.seconds += seconds
         stats.longest_seconds = max(stats.longest_seconds, seconds)
         return self._dialect.cells_in(content)
 
-    def part(self, match: int) -> None:
-        """After the last message: hang up, let it finish, and note if that goes wrong."""
+    def hang_up(self, match: int) -> None:
+        """After the last message of a match: let the program finish, and note if that fails."""
         with contextlib.suppress(OSError):
             self._connection.shutdown(socket.SHUT_WR)
         assert self._process is not None

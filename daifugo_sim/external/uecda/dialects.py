@@ -18,8 +18,8 @@ LONGEST_NAME = 13
 _CARD_CELLS, _CELLS = 5 * COLUMNS, 8 * COLUMNS
 
 
-class State(NamedTuple):
-    """Rows 5 and 6 of a table. A player goes by their id, which is not their seat."""
+class Status(NamedTuple):
+    """Rows 5 and 6 of a table: where the game stands. Players go by id, which is not their seat."""
 
     opens: int = 0
     to_give: int = 0  # less than 0 for those who pay a tribute
@@ -35,38 +35,45 @@ class State(NamedTuple):
 
 
 class Dialect:
-    """Version 20070, or with the machine's own byte order and negative numbers 20060."""
+    """A version of the protocol whose cells are 32-bit integers.
+
+    `order` is the byte order, as `struct` writes it, and `least` the lowest `to_give` that is sent.
+    Version 20070 is big-endian and has no negative numbers. Version 20060 has them, and the
+    machine's own order.
+    """
 
     size = 4 * _CELLS
 
     def __init__(self, order: str, least: int) -> None:
         self._least, self._number = least, struct.Struct(f"{order}i")
         self._cells = struct.Struct(f"{order}{_CARD_CELLS}i")
-        self._state = struct.Struct(f"{order}8i28x15i60x")
+        self._status = struct.Struct(f"{order}8i28x15i60x")
         # A turn's ten tables have few different halves, and most were in the last turn's too.
         self.cells_bytes = functools.lru_cache(1024)(self._cells_bytes)
-        self.state_bytes = functools.lru_cache(64)(self._state_bytes)
+        self.status_bytes = functools.lru_cache(64)(self._status_bytes)
         self.cells_in = functools.lru_cache(1024)(self._cells_in)
 
     def number(self, value: int) -> bytes:
-        """An integer."""
+        """The bytes of an integer message."""
         return self._number.pack(value)
 
-    def table(self, cells: Cells, state: State = State()) -> bytes:  # noqa: B008
-        """A table."""
-        return self.cells_bytes(cells) + self.state_bytes(state)
+    def table(self, cells: Cells, status: Status = Status()) -> bytes:  # noqa: B008
+        """The bytes of a table with these cards and this status."""
+        return self.cells_bytes(cells) + self.status_bytes(status)
 
     def _cells_bytes(self, cells: Cells) -> bytes:
-        values = [int(cells.real & CARD_IN.get(cell, 0) != 0) for cell in range(_CARD_CELLS)]
+        """The five rows of cards, with 1 for a real card and 2 for the joker."""
+        values = [int((cells.real & CARD_IN.get(cell, 0)) != 0) for cell in range(_CARD_CELLS)]
         if cells.joker != NO_CELL:
             values[cells.joker] = 2
         return self._cells.pack(*values)
 
-    def _state_bytes(self, state: State) -> bytes:
-        flags = state.opens, max(self._least, state.to_give), *state[2:8]
-        return self._state.pack(*flags, *state.counts, *state.titles, *state.ids)
+    def _status_bytes(self, status: Status) -> bytes:
+        flags = status.opens, max(self._least, status.to_give), *status[2:8]
+        return self._status.pack(*flags, *status.counts, *status.titles, *status.ids)
 
     def _cells_in(self, content: bytes) -> Cells:
+        """The cards in a table. A value that has no place there becomes the `flaw`."""
         real, joker, flaw = 0, NO_CELL, ""
         for cell, value in enumerate(self._cells.unpack_from(content)):
             if value == 1 and cell in CARD_IN:
@@ -78,11 +85,11 @@ class Dialect:
                 flaw = "{} at [{}][{}]".format(what, *divmod(cell, COLUMNS))
         return Cells(real, joker, flaw)
 
-    def read(self, content: bytes) -> tuple[Cells, State]:
-        """The two parts of a table. Only a client needs the second, and ours speaks 20070."""
-        row = self._state.unpack_from(content, self._cells.size)
-        state = State._make([*row[:8], row[8:13], row[13:18], row[18:]])
-        return self.cells_in(content[: self._cells.size]), state
+    def read(self, content: bytes) -> tuple[Cells, Status]:
+        """A table's cards and status. Only a client reads a status, and ours speaks 20070."""
+        row = self._status.unpack_from(content, self._cells.size)
+        status = Status._make([*row[:8], row[8:13], row[13:18], row[18:]])
+        return self.cells_in(content[: self._cells.size]), status
 
 
 class _Hex(Dialect):
@@ -91,13 +98,14 @@ class _Hex(Dialect):
     size = 33
 
     def _cells_bytes(self, cells: Cells) -> bytes:
-        suits = (f"{cells.real >> 4 * rank & 15:04b}" for rank in range(RANKS))
+        """A digit for each rank, with its suits' bits in reverse, and two for the joker's cell."""
+        suits = (f"{(cells.real >> (4 * rank)) & 15:04b}" for rank in range(RANKS))
         return _digits([int(each[::-1], 2) for each in suits]) + b"%02X" % cells.joker
 
-    def _state_bytes(self, state: State) -> bytes:
-        flags = state.is_empty + 2 * state.jack_back + 4 * state.revolution + 8 * state.lock
-        first = 8 * state.opens + state.to_give + 2, 8 * state.is_turn + state.player, flags
-        return _digits([*first, *state.counts, *state.titles, *state.ids])
+    def _status_bytes(self, status: Status) -> bytes:
+        flags = status.is_empty + 2 * status.jack_back + 4 * status.revolution + 8 * status.lock
+        first = 8 * status.opens + status.to_give + 2, 8 * status.is_turn + status.player, flags
+        return _digits([*first, *status.counts, *status.titles, *status.ids])
 
     def _cells_in(self, content: bytes) -> Cells:
         text = content[: RANKS + 2].decode("latin-1")

@@ -37,7 +37,9 @@ class Referee:
 
     def play(self, seated: Sequence[ClientProcess | Player]) -> list[int]:
         """The outcome of each hand, with these players in the seats."""
-        state, outcomes, self._seated = self._state, [], seated
+        state = self._state
+        outcomes = []
+        self._seated = seated
         self._clients = [
             (seat, each) for seat, each in enumerate(seated) if isinstance(each, ClientProcess)
         ]
@@ -71,6 +73,7 @@ class Referee:
         return f"{self.place}, {held}{cover}"
 
     def _exchange(self, encoder: StateEncoder) -> None:
+        """Send the opening tables, and have each gift made."""
         state = self._state
         dealt = state.position.dealt
         for seat, client in self._clients:
@@ -87,6 +90,7 @@ class Referee:
             self._history.apply(gift)
 
     def _gift(self, client: ClientProcess) -> Move:
+        """A program's gift. An illegal one is noted, and replaced by its strongest cards."""
         state, cells = self._state, client.ask()
         hand = state.held[state.table.seat]
         try:
@@ -98,6 +102,7 @@ class Referee:
         return as_group(cells.cards)
 
     def _play(self, client: ClientProcess, table: Table, hand: int) -> tuple[Move, Cells]:
+        """A program's move, and the cells that it sent. An illegal one is noted, and is a pass."""
         cells = client.ask()
         try:
             check_move(hand, table, self._state.rules, move := move_in(cells))
@@ -110,22 +115,28 @@ class Referee:
         return move, cells
 
     def _turns(self, encoder: StateEncoder) -> None:
+        """Play a hand out. Programs get a hand table before each turn, and a field table after."""
         held, table, field = self._state.held, self._state.table, Cells()
         hands = [cells_of_hand(hand) for hand in held]
         while in_play(table):
-            status, mover = encoder.before_turn(table), self._seated[table.seat]
+            status = encoder.before_turn(table)
+            mover = self._seated[table.seat]
             for seat, client in self._clients:
                 client.show(hands[seat], status._replace(is_turn=1) if client is mover else status)
             if isinstance(mover, ClientProcess):
                 move, cells = self._play(mover, table, held[table.seat])
             else:
-                cells = cells_of_move(move := decision(self._game, mover))
+                move = decision(self._game, mover)
+                cells = cells_of_move(move)
             self._history.apply(move)
             if move:
                 held[table.seat] ^= cards(move)
                 hands[table.seat] = cells_of_hand(held[table.seat])
-            field = cells if move else field if table.top else Cells()
-            status = encoder.after_turn(table, move, table := self._state.table)
+                field = cells
+            elif not table.top:  # any other pass leaves the last play on show
+                field = Cells()
+            before, table = table, self._state.table
+            status = encoder.after_turn(before, move, table)
             for _, client in self._clients:
                 client.show(field, status)
                 if in_play(table):

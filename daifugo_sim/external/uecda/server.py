@@ -1,4 +1,4 @@
-"""Our server: the tables of a run that has programs in it."""
+"""Our server, which plays the matches of a run that has programs in it."""
 
 import concurrent.futures
 import contextlib
@@ -16,8 +16,9 @@ from daifugo_sim.players.player import Player
 
 
 class Server:
-    """Each match has new processes, so no program carries a deal, or a lesson, into another.
+    """Plays matches among programs and strategies, and keeps the programs' statistics.
 
+    Each match has new processes, so no program carries a deal, or a lesson, into another.
     `stats` goes by a program's name, and covers the matches that have been counted.
     `in_blocks` leaves out those of a short block at the end, which a longer run plays again.
     """
@@ -29,27 +30,29 @@ class Server:
         self.in_blocks: dict[str, ClientStats] = {}
 
     def resume(self, stats: dict[str, ClientStats], in_blocks: dict[str, ClientStats]) -> None:
-        """Count on from these."""
+        """Start from the statistics of a saved run, in place of any so far."""
         for own, given in ((self.stats, stats), (self.in_blocks, in_blocks)):
             copies = {name: dataclasses.replace(each) for name, each in given.items()}
             own.clear()
             own.update(copies)
 
     @contextlib.contextmanager
-    def opened(self, tables: int) -> Iterator[None]:
+    def opened(self, side_by_side: int) -> Iterator[None]:
         """Let so many matches be played at once. With 0, each is played where it is asked for."""
         self._supervisor = Supervisor()
-        self._tables = tables and concurrent.futures.ThreadPoolExecutor(tables, "daifugo-table")
+        self._pool = side_by_side and concurrent.futures.ThreadPoolExecutor(
+            side_by_side, "daifugo-table"
+        )
         try:
             yield
         finally:
-            if self._tables:
-                self._tables.shutdown(wait=False, cancel_futures=True)
+            if self._pool:
+                self._pool.shutdown(wait=False, cancel_futures=True)
             self._supervisor.close()
 
     def for_each(self, play: Callable[[int], None], rows: range) -> None:
-        """Play some matches, side by side if there are tables for that."""
-        list((self._tables.map if self._tables else map)(play, rows))
+        """Call `play` for each row: side by side, if the server was `opened` for that."""
+        list((self._pool.map if self._pool else map)(play, rows))
 
     def play(self, history: History, seated: Sequence[Player]) -> list[int]:
         """Play one match, with these players by seat, and give its hands' outcomes."""
@@ -67,12 +70,12 @@ class Server:
                 fault, details = error.args
                 raise RunError(f"{fault}\nThat was in {referee.position()}.\n{details}") from None
             for client in (each for each in everyone if isinstance(each, ClientProcess)):
-                client.part(history.state.number)
+                client.hang_up(history.state.number)
                 self._uncounted.append((history.state.number, client.name, client.stats))
         return outcomes
 
     def count(self, played: int) -> None:
-        """Add the conduct in the matches before number `played`. Later ones may yet be dropped."""
+        """Add the statistics of the matches before number `played`. Later ones may be dropped."""
         waiting = [self._uncounted.pop(0) for _ in range(len(self._uncounted))]
         for number, name, stats in sorted(waiting, key=lambda each: each[:2]):
             if number < played - played % PLAYERS:

@@ -1,4 +1,4 @@
-"""What the server says of a hand. Our server sends it, and our client expects it."""
+"""The status that a server gives with each table. Our server sends it, and our client checks it."""
 
 from collections.abc import Sequence
 
@@ -9,13 +9,13 @@ from daifugo_sim.core.moves import Move, size
 from daifugo_sim.core.plays import play_of
 from daifugo_sim.core.seats import of_seat, seat_with
 from daifugo_sim.core.table import Table, lock_after, stack_size
-from daifugo_sim.external.uecda.dialects import NOBODY, PLAYERS, State
+from daifugo_sim.external.uecda.dialects import NOBODY, PLAYERS, Status
 
 _IDS = range(PLAYERS)
 
 
 class StateEncoder:
-    """The state cells of the hand that a match has just dealt. `ids` go by seat."""
+    """Follows the hand that a match has just dealt, and gives each `Status`. `ids` go by seat."""
 
     def __init__(self, state: MatchState, ids: Sequence[int]) -> None:
         self._state, self._ids = state, tuple(ids)
@@ -27,21 +27,29 @@ class StateEncoder:
         self._counts = tuple(size(dealt[seat]) for seat in self._seats)
 
     def _titles_now(self) -> tuple[int, ...]:
+        """Each player's title, by id. It is 0 for anyone who has none."""
         places = {player: place for place, player in enumerate(self._by_place)}
         return tuple(places.get(each, 0) for each in _IDS)
 
-    def _encode(self, player: int, is_empty: bool, revolution: int, lock: int) -> State:
-        flags = 0, 0, 0, player, int(is_empty), 0, revolution, int(lock != 0)
-        return State(*flags, self._counts, self._titles, self._ids)
+    def _encode(self, player: int, is_empty: bool, revolution: int, lock: int) -> Status:
+        return Status(
+            player=player,
+            is_empty=int(is_empty),
+            revolution=revolution,
+            lock=int(lock != 0),
+            counts=self._counts,
+            titles=self._titles,
+            ids=self._ids,
+        )
 
-    def opening(self, seat: int) -> State:
-        """For a seat's opening table."""
+    def opening(self, seat: int) -> Status:
+        """The status of a seat's opening table."""
         has_exchange = self._by_place and not self._state.rules.no_exchange
         to_give = 2 - of_seat(self._last, seat) if has_exchange else 0
         return self._encode(NOBODY, False, 0, 0)._replace(opens=1, to_give=to_give)
 
-    def before_turn(self, table: Table) -> State:
-        """For the hand tables of those who are not to move."""
+    def before_turn(self, table: Table) -> Status:
+        """The status of the hand tables of those who are not to move."""
         return self._encode(self._ids[table.seat], not table.top, table.revolution, table.lock)
 
     def drop(self, seat: int, count: int) -> None:
@@ -50,8 +58,8 @@ class StateEncoder:
             n - count * (own == seat) for n, own in zip(self._counts, self._seats, strict=True)
         )
 
-    def after_turn(self, before: Table, move: Move, after: Table) -> State:
-        """For the field table, which shows a move before the table clears."""
+    def after_turn(self, before: Table, move: Move, after: Table) -> Status:
+        """Follow a move, and give the field table's status: as it is before the table clears."""
         player, lock = self._ids[before.seat], after.lock
         if move:
             self.drop(before.seat, size(move))

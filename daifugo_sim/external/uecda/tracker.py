@@ -14,7 +14,7 @@ from daifugo_sim.core.moves import LONE_JOKER, PASS, Move, as_group, cards, size
 from daifugo_sim.core.seats import packed_by_seat
 from daifugo_sim.core.table import opening
 from daifugo_sim.external.uecda.cells import Cells, move_in
-from daifugo_sim.external.uecda.dialects import PLAYERS, State
+from daifugo_sim.external.uecda.dialects import PLAYERS, Status
 from daifugo_sim.external.uecda.state_encoder import StateEncoder
 from daifugo_sim.game.game import game_of
 from daifugo_sim.game.history import History
@@ -38,7 +38,8 @@ class Disagreement(Exception):
     """What a server has said that cannot be so under these rules."""
 
 
-def _expect(said: State, due: State) -> None:
+def _expect(said: Status, due: Status) -> None:
+    """Raise `Disagreement` unless the server's status is the one that the engine makes due."""
     for name, meaning in _MEANINGS.items():
         if (theirs := getattr(said, name)) != (ours := getattr(due, name)):
             if name in ("player", "counts"):
@@ -46,7 +47,7 @@ def _expect(said: State, due: State) -> None:
             raise Disagreement(f"it {'has' if theirs else 'lacks'} {meaning}")
 
 
-def titles_in(status: State) -> list[int] | None:
+def titles_in(status: Status) -> list[int] | None:
     """Each player's title in an opening table, or None in a reset game (U20)."""
     if not any(status.titles):
         return None
@@ -59,11 +60,13 @@ class Tracker:
     """Game `hand_number` of match `number`, for one `player`, from its opening table on."""
 
     def __init__(
-        self, setup: Setup, number: int, hand_number: int, player: int, hand: Cards, status: State
+        self, setup: Setup, number: int, hand_number: int, player: int, hand: Cards, status: Status
     ) -> None:
         if not status.opens or sorted(status.ids) != [*_SEATS]:
             raise Disagreement("it opens a game with no opening table")
-        self.ids, self.seat, titles = status.ids, status.ids.index(player), titles_in(status)
+        self.ids = status.ids
+        self.seat = status.ids.index(player)
+        titles = titles_in(status)
         counts = [status.counts[each] for each in self.ids]
         if sorted(counts) != [10, 10, 11, 11, 11]:
             raise Disagreement(f"it deals hands of {counts} cards")
@@ -73,7 +76,8 @@ class Tracker:
         state.deals[hand_number] = self._any_deal(hand, counts)
         state.start_hand()
         self.history = History(state, None, is_seeded=False)
-        self.game, self._encoder = game_of(self.history), StateEncoder(state, self.ids)
+        self.game = game_of(self.history)
+        self._encoder = StateEncoder(state, self.ids)
         self.got_tribute_back: bool | None = None  # if we paid one
         self.is_regular = True  # until the server takes a play that it should not
 
@@ -86,26 +90,31 @@ class Tracker:
             self._hand_to(self.seat, hand)
 
     def _any_deal(self, hand: Cards, counts: list[int]) -> list[Cards]:
+        """A deal of these sizes, in which our seat gets its `hand` and the rivals the rest."""
         deal, rest = [0] * PLAYERS, REAL | JOKER
         for seat in sorted(_SEATS, key=lambda seat: seat != self.seat):
             for _ in range(counts[seat]):
-                card = lowest_bit(rest & hand * (seat == self.seat) or rest)
-                deal[seat], rest = deal[seat] | card, rest ^ card
+                preferred = rest & hand if seat == self.seat else 0
+                card = lowest_bit(preferred or rest)
+                deal[seat] |= card
+                rest ^= card
         return deal
 
     def _hand_to(self, seat: int, wanted: Cards) -> None:
-        """Swap cards between the hands until a seat has these."""
+        """Swap cards between the hands until a seat holds all the `wanted` ones."""
         held = self.state.held
         while lacked := wanted & ~held[seat]:
             card, spare = lowest_bit(lacked), lowest_bit(held[seat] & ~wanted)
             holder = next((other for other in _SEATS if held[other] & card), None)
             if holder is None or not spare:
                 raise Disagreement(f"seat {seat} cannot hold {format_cards(wanted)}")
-            held[seat], held[holder] = held[seat] ^ (card | spare), held[holder] ^ (card | spare)
+            held[seat] ^= card | spare
+            held[holder] ^= card | spare
         if held != self.state.held:
             self.state.edit(hands=held)
 
     def _show_rival(self, seat: int, shown: Cards) -> None:
+        """Put the cards that a seat is seen to play in its hand, in place of stand-ins."""
         if seat != self.seat and shown & self.state.held[self.seat]:
             raise Disagreement(f"seat {seat} cannot hold {format_cards(shown)}")
         self._hand_to(seat, shown)
@@ -118,7 +127,7 @@ class Tracker:
         return due.kind == Phase.GIFT
 
     def _learn_exchange(self, hand: Cards, leader: int) -> None:
-        """The first hand table shows what was given back to us, and who has the opener (U4)."""
+        """Take from the first hand table what was given back to us, and who has the opener (U4)."""
         state, position = self.state, self.state.position
         dealt, received = position.dealt[self.seat], list(position.received)
         if self._encoder.opening(self.seat).to_give < 0:
@@ -133,7 +142,7 @@ class Tracker:
         self._hand_to(leader, state.rules.opener)
         state.edit(table=opening(leader, 0, PLAYERS), received=received)
 
-    def hear_hand(self, hand: Cards, status: State) -> bool:
+    def hear_hand(self, hand: Cards, status: Status) -> bool:
         """Take a hand table, and say whether it is our turn."""
         if not self.state.table.turn and status.player in self.ids:
             self._learn_exchange(hand, self.ids.index(status.player))
@@ -143,7 +152,7 @@ class Tracker:
             raise Disagreement(f"it has us hold {format_cards(hand)}, not {format_cards(due)}")
         return table.seat == self.seat
 
-    def hear_field(self, field: Cells, status: State) -> None:
+    def hear_field(self, field: Cells, status: Status) -> None:
         """Take a field table, and make its move."""
         state, before = self.state, self.state.table
         move: Move = PASS
@@ -156,7 +165,7 @@ class Tracker:
         _expect(status, self._encoder.after_turn(before, move, state.table))
 
     def _drop_extras(self, seat: int, extras: Cards) -> Cells:
-        """The official server lets other cards go with a spade three. That is its bug."""
+        """Discard cards played beside a spade three, which a bug of the official server allows."""
         hands = self.state.held
         hands[seat] ^= extras
         self.state.edit(hands=hands)
@@ -167,10 +176,8 @@ class Tracker:
     def log(self) -> Record | None:
         """The finished game from its first turn, if all the hands have come to light by now."""
         log, hands = self.state.log(), self.state.held
-        if (
-            sum(bool(hands[seat]) for seat in _SEATS if seat != self.seat) > 1
-            or not self.is_regular
-        ):
+        rivals_left = sum(bool(hands[seat]) for seat in _SEATS if seat != self.seat)
+        if rivals_left > 1 or not self.is_regular:  # one alone holds all that is unseen
             return None
         for _, seat, _, move in actions_in(log, Phase.PLAY):
             hands[seat] |= cards(move)
