@@ -47,6 +47,7 @@ class Advice(Answer):
     _shown = MAX_MOVES  # how many rows people get, besides the one played
 
     def _marks(self) -> list[bool]:
+        """For each row, whether its move is the one that was played."""
         return list(self["played"]) if "played" in self else [False] * len(self)
 
     def _labels(self) -> list[str]:
@@ -69,13 +70,19 @@ class Advice(Answer):
 
 
 def _rows(view: View, moves: Moves, playouts: int, setup: Setup) -> tuple[Advice, int]:
-    """The moves' worth, and the number of worlds in which each was tried."""
-    worlds, trials = max(2, playouts // len(moves)), Trials(view, setup.seed, 0)
+    """Each move's expected points, and the number of worlds in which each was tried.
+
+    All the moves are tried in the same worlds, so a gap to the best is known better than either
+    mean.
+    """
+    worlds = max(2, playouts // len(moves))
+    trials = Trials(view, setup.seed, 0)
     parts = list(trials.of(moves, worlds, usable_cores()))
     best = np.argmax(sum(part.totals for part in parts))
     total = Total[Moments]()
     for part in parts:
-        total.add(part.sums(np.stack([part.points, part.points - part.points[:, [best]]], axis=1)))
+        gaps = part.points - part.points[:, [best]]
+        total.add(part.sums(np.stack([part.points, gaps], axis=1)))
     sums = total.value
     assert sums is not None  # there are at least two worlds
 
@@ -89,6 +96,7 @@ def _rows(view: View, moves: Moves, playouts: int, setup: Setup) -> tuple[Advice
 
 
 def _turn_from(at: str | tuple[int, int]) -> tuple[int, int]:
+    """The hand and the turn, from `HAND:TURN` or from a pair."""
     text = ":".join(map(str, at)) if isinstance(at, tuple | list) else str(at)
     if not (parts := re.fullmatch(r"\s*(\d{1,9}):(\d{1,9})\s*", text)):
         raise InputError(f"Cannot read the turn {at!r}. Write HAND:TURN, such as 2:17.")
@@ -103,7 +111,8 @@ def _decision_in(
     whole: Game, at: str | tuple[int, int] | None, seat: int | None
 ) -> tuple[Game, str | None]:
     """The game at a decision, and the move that it went on to make there, if any."""
-    game, moves = whole.copy() if at is None else whole.at(*_turn_from(at)), history_of(whole).moves
+    game = whole.copy() if at is None else whole.at(*_turn_from(at))
+    moves = history_of(whole).moves
     if game.over:
         raise InputError("The match is over. Name a turn of it, such as at='2:17'.")
     history = history_of(game)
@@ -150,7 +159,8 @@ def advise(
     and the cards of it that were just `received`. Either way, `titles` has each seat's title from
     the hand before, by name or from 0 for the Millionaire. The moves share the `playouts`.
     """
-    setup, played = setup_from(seed, rules, 1, "fixed"), None
+    setup = setup_from(seed, rules, 1, "fixed")
+    played = None
     playouts = whole_number("playouts", playouts, 1, MAX_PLAYOUTS)
     trick = Trick(table or (), table_seat, revolution, direction, barred or ())
     is_in_play = trick != Trick((), None, False) or seen or counts

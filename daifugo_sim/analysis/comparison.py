@@ -63,9 +63,9 @@ class Comparison(Answer):
         axes.fill_between(played, lows, highs, alpha=0.2, label="95% interval", **style)
         axes.plot(played, looks["difference"], ".-", label="difference", **style)
         axes.vlines(row["matches"], row["low"], row["high"], **style)
-        room = 6 * max(row["high"] - row["difference"], row["margin"] / 2)
+        padding = 6 * max(row["high"] - row["difference"], row["margin"] / 2)
         widest = 1.05 * max(-lows.min(), highs.max(), row["margin"])
-        bottom, top = min(0, row["low"]) - room, max(0, row["high"]) + room
+        bottom, top = min(0, row["low"]) - padding, max(0, row["high"]) + padding
         axes.set_ylim(max(bottom, -widest), min(top, widest))
         axes.set(xscale="log", xlabel="matches for each")
         axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if len(looks) < 50 else (1,)))
@@ -103,9 +103,9 @@ class _Judge:
         self, metric: str, setup: Setup, margin: float | None, precision: float | None
     ) -> None:
         self.column = METRICS[one_of("metric", metric, METRICS)]
-        self.unit, self.most = (
-            (WHOLE_WIN, 1) if metric == "win" else (1, setup.most_points - setup.least_points)
-        )
+        # The sums count in 1 / `unit`, and one match's difference is at most `most` either way.
+        self.unit = WHOLE_WIN if metric == "win" else 1
+        self.most = 1 if metric == "win" else setup.most_points - setup.least_points
         margin = _MARGINS[metric] if margin is None else margin
         self.margin = positive_number("margin", margin, self.most)
         if precision is not None:
@@ -124,12 +124,15 @@ class _Judge:
         low, high = max(-self.most, mean - radius), min(self.most, mean + radius)
         if not self.looks or self.looks[-1]["matches"] < played:
             self.looks.append({"matches": played, "difference": mean, "low": low, "high": high})
-        wanted = min(max(abs(mean), self.margin - abs(mean)), self.precision or self.most)
+        # A verdict needs the interval to clear 0, or to fit inside the margin.
+        decisive_radius = max(abs(mean), self.margin - abs(mean))
+        wanted = min(decisive_radius, self.precision or self.most)
         is_known = self.precision is None or radius <= self.precision
         return 0 if self.verdict != "undecided" and is_known else played * (radius / wanted) ** 2
 
     @property
     def verdict(self) -> str:
+        """What the last look shows of A: `better`, `worse`, `equal` or `undecided`."""
         low, high = self.looks[-1]["low"], self.looks[-1]["high"]
         if low > 0 or high < 0:
             return "better" if low > 0 else "worse"
@@ -215,6 +218,7 @@ def compare(
     answer.history = pd.DataFrame(judge.looks)
     played = f"{count(row['matches'], 'match')} each against {row['field']}"
     stopped_early = row["matches"] < cap and not runner.interrupted
-    remarks, stats = _remarks(judge, row, stopped_early), programs.rows_of(runner.client_stats)
+    remarks = _remarks(judge, row, stopped_early)
+    stats = programs.rows_of(runner.client_stats)
     answer._about(setup, played, runner.interrupted, *remarks, programs=stats)
     return runner.deliver(answer)

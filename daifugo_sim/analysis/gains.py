@@ -35,6 +35,7 @@ class Gains(Answer):
         return [Section(columns | {"gain": gains, "95% interval": spans})]
 
     def _remarks(self, fresh: Setup, advice: str) -> list[str]:
+        """Notes on how the gain was measured, with the `advice` if none is clear."""
         if not self["matches"].all():
             return []
         measured = f"{count(int(self['matches'].iloc[0]), 'match')} of seed {fresh.seed}"
@@ -44,7 +45,7 @@ class Gains(Answer):
 
 
 def fresh_seed(setup: Setup) -> Setup:
-    """The same terms, with other deals."""
+    """The setup with the next seed, and so with deals that a fit on it never saw."""
     return setup._replace(seed=(setup.seed + 1) % (MAX_SEED + 1))
 
 

@@ -75,6 +75,7 @@ class Results:
         return self._source()
 
     def _add_up(self, measure: Callable[[Chunk], T]) -> T:
+        """The sum of what `measure` gives for each chunk."""
         total = Total[T]()
         for chunk in self._chunks():
             total.add(measure(chunk))
@@ -82,6 +83,7 @@ class Results:
         return total.value
 
     def _describe(self, answer: Answer) -> None:
+        """Give an answer this run's seed and notes."""
         played = count(self._played, "match")
         answer._about(self._setup, played, self._partial, *self._notes, programs=self._programs)
 
@@ -100,6 +102,7 @@ class Results:
         return self._summary().summary()
 
     def _rows(self, table: str, columns_of: Callable[[Chunk], frames.Columns]) -> pd.DataFrame:
+        """The long table called `table`, from the kept matches, unless memory is short for it."""
         each = frames.bytes_a_match(next(iter(self._chunks())), self._setup, columns_of)
         fix = "Use ds.report, or query the files of a saved run (out=) with DuckDB or polars."
         check_room(f"The table of {table} for {self._played:,} matches", each * self._played, fix)
@@ -116,6 +119,7 @@ class Results:
         return self._rows("hands", frames.hand_columns)
 
     def _played_again(self, table: str) -> pd.DataFrame:
+        """The table called `table`, for which the matches are played again with logs."""
         from daifugo_sim.storage.tables.replaying import table_of
 
         self._chunks()  # results that hold only sums say so
@@ -156,7 +160,8 @@ def load(
     run = SavedRun(path)
     if not run.parts:
         raise InputError(" ".join([f"{run.path} holds no whole matches.", *run.complaints()]))
-    names, notes = [player["name"] for player in run.manifest.players], run.complaints()
+    names = [player["name"] for player in run.manifest.players]
+    notes = run.complaints()
     found = run.played, run.chunks, None, bool(notes), notes
     origin = Origin(run.manifest.players, players, trust_code)
     return Results(names, run.manifest.setup, *found, rows_of(run.manifest.programs), origin)

@@ -80,6 +80,7 @@ class _Decision(NamedTuple):
 
 
 def _decisions(history: History, seat: int) -> Iterator[_Decision]:
+    """Each turn or gift of a match at which a seat had more than one legal move."""
     made = zip(history.moves, history.positions(), strict=False)
     for number, (move, state) in enumerate(made):
         if state.table.seat == seat and len(moves := state.legal()) > 1:
@@ -95,15 +96,20 @@ class _Judge:
         self._playouts, self._seed, self.stop = playouts, seed, threading.Event()
 
     def _tried(self, trials: Trials, moves: Moves, playouts: int) -> Iterator[Tried]:
+        """Share some playouts among the moves, a batch at a time, until `stop` is set."""
         for part in trials.of(moves, max(2, playouts // len(moves))):
             if self.stop.is_set():
                 raise concurrent.futures.CancelledError
             yield part
 
     def _best(self, trials: Trials, choice: _Decision) -> Move:
-        """Each round has an equal share, and drops the worse half. The move played wins ties."""
+        """The best move, by successive halving. The move that was played wins ties.
+
+        Each round has an equal share of the playouts, and drops the worse half of the moves.
+        """
         moves = choice.moves[np.argsort(choice.moves != choice.played, kind="stable")]
-        rounds, totals = (len(moves) - 1).bit_length(), np.zeros(len(moves), np.int64)
+        rounds = (len(moves) - 1).bit_length()
+        totals = np.zeros(len(moves), np.int64)
         for _ in range(rounds):
             parts = self._tried(trials, moves, self._playouts // (2 * rounds))
             totals += sum(part.totals for part in parts)
@@ -112,8 +118,11 @@ class _Judge:
         return int(moves[0])
 
     def row(self, choice: _Decision) -> list[Any]:
-        view, trials = choice.view, Trials(choice.view, self._seed, choice.number)
-        best, loss = self._best(trials, choice), [0.0, 0.0, 0.0]
+        """The `_COLUMNS` for one decision. Its loss is measured on playouts of its own."""
+        view = choice.view
+        trials = Trials(view, self._seed, choice.number)
+        best = self._best(trials, choice)
+        loss = [0.0, 0.0, 0.0]  # with its bounds
         if best != choice.played:
             parts = self._tried(trials, np.array([best, choice.played]), self._playouts // 2)
             first, *rest = (each.sums(-np.diff(each.points)) for each in parts)
@@ -125,6 +134,7 @@ class _Judge:
 
 
 def _seat_in(history: History, seat: int | None) -> int:
+    """The seat to review: the one given, or else the person's."""
     players = history.state.setup.players
     if seat is not None:
         return whole_number("seat", seat, 0, players - 1)
@@ -166,12 +176,16 @@ def review(
     measured on others, so a `loss` is not inflated by luck, and may be below 0.
     """
     history = history_of(game_from(source, match, rules, implied_passes))
-    seat, setup = _seat_in(history, seat), history.state.setup
-    own, playouts = setup_from(seed, None, 1), whole_number("playouts", playouts, 1, MAX_PLAYOUTS)
+    seat = _seat_in(history, seat)
+    setup = history.state.setup
+    own = setup_from(seed, None, 1)  # for the playouts' seed, which is not the match's
+    playouts = whole_number("playouts", playouts, 1, MAX_PLAYOUTS)
     judge = _Judge(playouts, own.seed)
     pool = concurrent.futures.ThreadPoolExecutor(thread_count(threads), "daifugo")
     announce(own, seed)
-    choices, found, is_partial = list(_decisions(history, seat)), [], False
+    choices = list(_decisions(history, seat))
+    found = []
+    is_partial = False
     try:
         with progress_bar(progress, "decisions") as show:
             get_ready()

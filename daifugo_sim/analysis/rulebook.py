@@ -27,6 +27,7 @@ def _row(name: str, rule: str, meaning: str) -> dict[str, str]:
 
 
 def _on_offer(name: str) -> dict[str, str]:
+    """The row for an option in the list of them all, with its default."""
     option, values = OPTIONS[name], OPTIONS[name].values
     if isinstance(values, Switch):
         return _row(name, name, f"{option.help}.")
@@ -34,8 +35,9 @@ def _on_offer(name: str) -> dict[str, str]:
     return _row(name, f"{name}={values.placeholder}", meaning)
 
 
-def _in_force(name: str, table: Rules) -> dict[str, str]:
-    option, value = OPTIONS[name], table[name]
+def _in_force(name: str, rule_set: Rules) -> dict[str, str]:
+    """The row for an option, with the value that it has in a rule set."""
+    option, value = OPTIONS[name], rule_set[name]
     ending = "" if value is True else f": {option.values.words(value)}"
     return _row(name, spelt(name, value), f"{option.help}{ending}.")
 
@@ -44,28 +46,30 @@ def rules(*names: RulesLike) -> pd.DataFrame:
     """A row for each option and named table; or for each option that these names add up to."""
     if names:
         parts = [[name] if isinstance(name, str | Rules) else name or () for name in names]
-        table = rules_from([str(name) for part in parts for name in part])
-        rows = [_in_force(name.partition("=")[0], table) for name in table.names]
-        rows += [_in_force(name, table) for name in OPTIONS if table.uecda and name in IN_UECDA]
+        rule_set = rules_from([str(name) for part in parts for name in part])
+        rows = [_in_force(name.partition("=")[0], rule_set) for name in rule_set.names]
+        rows += [
+            _in_force(name, rule_set) for name in OPTIONS if rule_set.uecda and name in IN_UECDA
+        ]
         rows += [
             {"rule": "uecda", "clause": clause, "meaning": words}
             for clause, words in _ONLY_IN_UECDA.items()
-            if table.uecda
+            if rule_set.uecda
         ]
     else:
         rows = [*map(_on_offer, OPTIONS)]
-        tables = {name: ", ".join(each) for name, each in sorted(NAMED_RULE_SETS.items()) if each}
-        rows += [{"rule": name, "meaning": f"The same as {each}."} for name, each in tables.items()]
+        named = {name: ", ".join(each) for name, each in sorted(NAMED_RULE_SETS.items()) if each}
+        rows += [{"rule": name, "meaning": f"The same as {each}."} for name, each in named.items()]
     return pd.DataFrame(rows, columns=["rule", "clause", "japanese", "meaning"]).fillna("")
 
 
-def summary_of(table: Rules) -> str:
+def summary_of(rule_set: Rules) -> str:
     """What no option says by itself: the deal, the titles and their points."""
-    share, extra = divmod(deck := size(deck_of(masks_of(table))), table.players)
+    share, extra = divmod(deck := size(deck_of(masks_of(rule_set))), rule_set.players)
     each = f"{share} or {share + 1}" if extra else share
-    *others, last = titles_for(table.players)
-    most, least = (points_for(place, masks_of(table)) for place in (0, table.players - 1))
+    *others, last = titles_for(rule_set.players)
+    most, least = (points_for(place, masks_of(rule_set)) for place in (0, rule_set.players - 1))
     return (
-        f"{table.players} players share {deck} cards, {each} each. They finish as "
+        f"{rule_set.players} players share {deck} cards, {each} each. They finish as "
         f"{', '.join(others)} and {last}, for {most} down to {least} points."
     )

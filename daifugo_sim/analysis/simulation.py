@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 
 class _Played(NamedTuple):
+    """What a job gives back for one chunk. All but `scores` is empty unless it was asked for."""
+
     scores: Moments
     chunk: Chunk | None
     records: bytes
@@ -43,6 +45,8 @@ class _Played(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class _Job:
+    """Plays a chunk and sums its scores. On request it adds rows, records or a table's part."""
+
     plan: Plan
     rows: bool
     records: bool
@@ -218,6 +222,10 @@ def _run(
     progress: bool,
     trust_code: bool,
 ) -> Results:
+    """The run behind both `simulate` and `export`.
+
+    `seed` and `seats` are as the user gave them: if one is None, a saved run's own is adopted.
+    """
     cap = most = match_count(matches)
     if precision is not None:
         precision = positive_number("precision", precision, 1)

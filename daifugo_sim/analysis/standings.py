@@ -43,7 +43,7 @@ def points_a_game(points: np.ndarray) -> dict[str, np.ndarray]:
 def standings(
     games: Sequence[Played], own: int, name: str, setup: Setup, partial: bool, recorded: bool
 ) -> Standings:
-    """The table for these games, in which the strategy of this `name` had the id `own`."""
+    """The standings after these games, in which the strategy called `name` had the id `own`."""
     points = np.array([each.points for each in games])
     ids = range(points.shape[1])
     labels = {"player": ids, "strategy": [name if each == own else "" for each in ids]}

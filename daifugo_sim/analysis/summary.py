@@ -44,14 +44,15 @@ def player_columns(names: Sequence[str], each: int = 1) -> dict[str, list[Any]]:
 
 
 def player_labels(rows: pd.DataFrame) -> list[str]:
-    """Number and strategy, which tell two copies of a strategy apart."""
+    """Each row's player number and strategy, which together tell two copies apart."""
     return [f"{n} {name}" for n, name in zip(rows["player"], rows["strategy"], strict=True)]
 
 
 def title_shares(rows: pd.DataFrame) -> dict[str, list[str]]:
     """The shares of titles, in one narrow column."""
     held = [title for title in map(str.lower, TITLE_NAMES) if title in rows and rows[title].any()]
-    shares, letters = rows[held].to_numpy(), " ".join(f"{title[0].upper():>3}" for title in held)
+    shares = rows[held].to_numpy()
+    letters = " ".join(f"{title[0].upper():>3}" for title in held)
     cells = [" ".join(f"{100 * share:3.0f}" for share in row) for row in shares]
     return {f"% of hands\n{letters}": cells}
 

@@ -53,7 +53,7 @@ class Sweep(Answer):
     _metadata = [*Answer._metadata, "_added", "_codes"]  # noqa: RUF012
 
     _added: list[str]  # what each set has beyond the first
-    _codes: list[str]  # the same in short, where it can be
+    _codes: list[str]  # each set's `_code`, if it is the house rules that vary
 
     def _by_player(self) -> dict[str, pd.DataFrame]:
         players = len(self) // len(self._added)
@@ -61,13 +61,15 @@ class Sweep(Answer):
         return {label: self.iloc[player::players] for player, label in enumerate(labels)}
 
     def _sections(self) -> list[Section]:
-        sets, codes = self[self["player"] == 0], {"rules": self._codes or self._added}
+        sets = self[self["player"] == 0]
+        codes = {"rules": self._codes or self._added}
         wins = [
             (figures.label(label, 16), _cells(rows, "win_rate", "win_change"))
             for label, rows in self._by_player().items()
         ]
         parts = -(-len(wins) // (4 if self._codes else 3))  # so many columns fit 80 characters
-        each, title = -(-len(wins) // parts), "Matches won, % (change from the first row)"
+        each = -(-len(wins) // parts)
+        title = "Matches won, % (change from the first row)"
         sections = [
             Section(codes | dict(wins[first : first + each]), title="" if first else title)
             for first in range(0, len(wins), each)
@@ -123,6 +125,7 @@ class _Job:
 
 
 def _rows(plan: Plan, sums: Sequence[Moments]) -> pd.DataFrame:
+    """A row for each player under one rule set, from that set's sums in a `_Job`."""
     scores, changes, fairness, fairness_changes = sums
     hands, most = plan.setup.hands, plan.setup.most_points
     wins = changes[..., WIN].estimate(-WHOLE_WIN, WHOLE_WIN, swing=WHOLE_WIN).scaled(1 / WHOLE_WIN)
@@ -161,10 +164,11 @@ def sweep(
     """
     base = plan_for(players, seed, rules, hands, "balanced")
     vary = ["no-exchange"] if vary == HOUSE_RULES and base.setup.rules.uecda else vary
-    setup, sets = base.setup, variations(base.setup.rules, vary)
-    setup = setup._replace(weights=shared_by(sets))
+    sets = variations(base.setup.rules, vary)
+    setup = base.setup._replace(weights=shared_by(sets))
     plans = [Plan(base.strategies, setup._replace(rules=each)) for each in sets]
-    cap, total = match_count(matches), Total[list[list[Moments]]]()
+    cap = match_count(matches)
+    total = Total[list[list[Moments]]]()
     with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
         runner.add_up(runner.chunks(_Job(tuple(plans)), 0, cap), total.add, cap)

@@ -94,13 +94,15 @@ class _Job:
     server: Server | None
 
     def __call__(self, first: int, stop: int) -> _Sums:
-        entrants, rows = len(self.plan.strategies), np.arange(stop - first)
-        seed, block = self.plan.setup.seed, self.plan.setup.players
-        lineups = pairings_for(seed, entrants, block, first // block, -(-stop // block))
+        entrants = len(self.plan.strategies)
+        rows = np.arange(stop - first)
+        block = self.plan.setup.players  # matches, in which one line-up goes round the seats
+        stop_block = -(-stop // block)  # rounded up
+        lineups = pairings_for(self.plan.setup.seed, entrants, block, first // block, stop_block)
         scores = scores_of(
             play_chunk(self.plan, first, len(rows), lineups=lineups, server=self.server)
         )
-        seated = lineups[rows // block]
+        seated = lineups[rows // block]  # by match and player: the entrant
 
         amounts = np.zeros((len(rows), entrants, scores.shape[2]), np.int32)
         appearances = np.zeros((len(rows), entrants, 1), np.int32)
@@ -108,7 +110,9 @@ class _Job:
             amounts[rows, seated[:, player]] += scores[:, player]
             appearances[rows, seated[:, player]] += 1
 
-        points, groups = scores[..., POINTS], (first + rows) // block % _GROUPS
+        # In each match, a player has 2, 1 or 0 halves of a win over each other, by their points.
+        points = scores[..., POINTS]
+        groups = ((first + rows) // block) % _GROUPS
         halves = 1 + np.sign(points[:, :, None] - points[:, None, :])
         shape = _GROUPS, entrants, entrants
         pairs = groups[:, None, None], seated[:, :, None], seated[:, None, :]
@@ -143,7 +147,8 @@ def tournament(
     [plan] = admitting_programs(
         [Plan(told_apart(entrants), setup_from(seed, rules, hands))], timeout
     )
-    cap, total = match_count(matches), Total[_Sums]()
+    cap = match_count(matches)
+    total = Total[_Sums]()
     with Runner([plan], threads, scheduler, progress) as runner:
         announce(plan.setup, seed)
         runner.add_up(runner.chunks(_Job(plan, runner.server), 0, cap), total.add, cap)

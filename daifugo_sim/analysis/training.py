@@ -1,4 +1,4 @@
-"""`train`: weights for `expert` at a table, from self-play."""
+"""`train`: weights for `expert` under a rule set, from self-play."""
 
 import concurrent.futures
 import contextlib
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _MINUTES, _MOST_MINUTES = 10, 10**6
 _SECONDS_BETWEEN_SAVES = 5
-_DRAWN_TABLES = 997
+_DRAWN_RULE_SETS = 997
 
 
 class Training(Gains):
@@ -48,6 +48,7 @@ class Training(Gains):
 
 
 def _check_name(out: PathLike) -> None:
+    """Refuse a path that could not be written, or not be typed after `expert,weights=`."""
     path = Path(expanded(out))
     if "," in os.fspath(out) or os.fspath(out).strip() in ("", *NAMES):
         raise InputError(f"{os.fspath(out)!r} cannot follow weights= in a name. Try weights.npz.")
@@ -82,7 +83,7 @@ def _save(learner: Learner, out: Path) -> None:
 
 
 def _learn(learner: Learner, runner: Runner, out: Path, matches: float, seconds: float) -> None:
-    """Step until either is spent. The file has the latest weights, whatever ends it."""
+    """Train until the `matches` or `seconds` are spent, and keep the latest weights in `out`."""
     saved = started = math.inf
     with concurrent.futures.ThreadPoolExecutor(runner.threads, "daifugo") as pool:
         try:
@@ -120,18 +121,18 @@ def train(
     weights in `out` if there are any, else from the shipped ones, or `afresh` from none. With
     `drawn_tables` it plays at many tables, and `rules` are only where the gain is measured.
     """
-    setup, most = (
-        setup_from(seed, rules, hands),
-        match_count(matches) if matches is not None else math.inf,
-    )
+    setup = setup_from(seed, rules, hands)
+    most = math.inf if matches is None else match_count(matches)
     if minutes is not None:
         minutes = positive_number("minutes", minutes, _MOST_MINUTES)
     seconds = 60 * (minutes or (_MINUTES if matches is None else math.inf))
     shipped = None if afresh else named("general") if drawn_tables else SHIPPED
-    setups, chance = [setup], random.Random(setup.seed)
+    setups = [setup]
     if drawn_tables:
-        setups = [setup._replace(rules=drawn_table(chance)) for _ in range(_DRAWN_TABLES)]
-    fresh, gain, learner = fresh_seed(setup), UNMEASURED, None
+        rng = random.Random(setup.seed)
+        setups = [setup._replace(rules=drawn_table(rng)) for _ in range(_DRAWN_RULE_SETS)]
+    fresh = fresh_seed(setup)
+    gain, learner = UNMEASURED, None  # as they stay if Ctrl-C comes first
     before = against(expert, expert, fresh)
     _check_name(out)
     with contextlib.ExitStack() as stack:
@@ -150,7 +151,8 @@ def train(
 
     best = expert.with_parameters(weights=out)
     answer = Training([{"strategy": best.name, "field": "expert", "metric": "win"} | gain])
-    answer.best, notes = best, answer._remarks(fresh, "Keep expert, or run this again to train on.")
+    answer.best = best
+    notes = answer._remarks(fresh, "Keep expert, or run this again to train on.")
     played = f"{count(learner.matches, 'match')} of self-play"
     answer._about(setup, played, runner.interrupted, *notes, "Trained:", quoted(best.name))
     return runner.deliver(answer)

@@ -1,4 +1,8 @@
-"""Trying moves from one seat's view, on guesses at the hidden cards."""
+"""Trying moves from one seat's view, on guesses at the hidden cards.
+
+A guess that is drawn for playouts is called a world. Guesses are drawn by their likelihood, so a
+likely one may be drawn several times. It is then played out once, and counts that many times.
+"""
 
 import concurrent.futures
 from collections.abc import Iterator
@@ -35,11 +39,11 @@ class Tried(NamedTuple):
 
     @property
     def totals(self) -> NDArray[np.int64]:
-        """By move."""
+        """Each move's points, summed over the worlds as often as each counts."""
         return self.times.astype(np.int64) @ self.points
 
     def sums(self, values: NDArray[Any]) -> Moments:
-        """Of values with a row for each world. One that counts twice is still one observation."""
+        """The moments of values with a row for each world, which is one observation each."""
         times = self.times.astype(np.int32).reshape(-1, *[1] * (values.ndim - 1))
         return Moments.in_blocks(values * times, 1, times)
 
@@ -53,25 +57,32 @@ class Trials:
 
     def __init__(self, view: View, seed: int, number: int) -> None:
         interface.get_ready()
-        self._view, self._weights, scratch = view, table_for(view, SHIPPED), scratch_of(view)
+        self._view = view
+        self._weights = table_for(view, SHIPPED)
+        scratch = scratch_of(view)
         scratch["stream"] = scratch["draws"] = 0
-        logs = np.log(self._chances(interface.sample_worlds(view, _PILOT)))
+        logs = np.log(self._likelihoods(interface.sample_worlds(view, _PILOT)))
         self._power = _SPREAD / max(_SPREAD, round(float(logs.std()), 1))
         scratch["stream"], scratch["draws"] = stream_for(seed, CHOICES, number), 0
 
-    def _chances(self, guesses: Worlds) -> NDArray[np.float64]:
+    def _likelihoods(self, guesses: Worlds) -> NDArray[np.float64]:
         return interface.likelihoods(self._view, guesses, self._weights)
 
     def of(self, moves: Moves, worlds: int, threads: int = 1) -> Iterator[Tried]:
-        """New worlds that count so many times in all, some at a time."""
-        view, batch = self._view, _BATCH // len(moves)
+        """Try the moves in new worlds, a batch at a time. Their `times` add up to `worlds`."""
+        view = self._view
+        batch = _BATCH // len(moves)
         sizes = [min(batch, worlds - first) for first in range(0, worlds, batch)]
 
         def play(guesses: Worlds, offset: float) -> Tried:
-            due = (self._chances(guesses) ** self._power).cumsum()
-            times = np.diff(np.floor(offset + due / due[-1] * len(due) / _GUESSES), prepend=0)
-            points = interface.brief_playouts(view, guesses[times > 0], moves, self._weights)
-            return Tried(points[..., view.seat].astype(np.int8), times[times > 0].astype(np.int16))
+            # Systematic resampling: lay the weights end to end, scaled to one unit for each world
+            # that is wanted. A guess is drawn once for each whole number that its stretch covers.
+            cumulative = (self._likelihoods(guesses) ** self._power).cumsum()
+            ends = offset + cumulative / cumulative[-1] * len(cumulative) / _GUESSES
+            times = np.diff(np.floor(ends), prepend=0)
+            is_drawn = times > 0
+            points = interface.brief_playouts(view, guesses[is_drawn], moves, self._weights)
+            return Tried(points[..., view.seat].astype(np.int8), times[is_drawn].astype(np.int16))
 
         with concurrent.futures.ThreadPoolExecutor(threads, "daifugo") as pool:
             for first in range(0, len(sizes), threads):

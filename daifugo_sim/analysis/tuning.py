@@ -74,6 +74,11 @@ class _Space:
         self.size = len(self._values)
 
     def _value(self, name: str, steps: float) -> Value:
+        """A parameter's value some strides from its start, within its range.
+
+        A stride is a fifth of the range, or without one half of the starting value, or 0.5 if that
+        is 0.
+        """
         start = self._values[name]
         low, high = self._start.definition.ranges.get(name, (-math.inf, math.inf))
         stride = (high - low) / 5 if math.isfinite(high - low) else abs(start) / 2 or 0.5
@@ -83,7 +88,7 @@ class _Space:
         return float(np.clip(float(f"{start + stride * steps:.4g}"), low, high))
 
     def strategy_at(self, point: Floats) -> Strategy:
-        """The strategy with these values, rounded to what is worth typing."""
+        """The strategy at a point of the space, with its values rounded to what is worth typing."""
         steps = zip(self._values, point.tolist(), strict=False)
         return self._start.with_parameters(**{name: self._value(name, x) for name, x in steps})
 
@@ -112,7 +117,7 @@ class _Fit:
         self._population = 12 + space.size // 2
         self._search = CMA(origin, 1.0, seed=setup.seed % 2**32, population_size=self._population)
         blocks = budget // (self._population * len(rivals) * setup.players)
-        self._each = max(1, blocks) * setup.players
+        self._each = max(1, blocks) * setup.players  # matches for a candidate against a rival
         self.history: list[dict[str, float]] = []
 
     @property
@@ -120,6 +125,7 @@ class _Fit:
         return self._space.strategy_at(self._search.mean)
 
     def run(self, runner: Runner, generations: int) -> None:
+        """Try a population and update the search, for `generations` or until it converges."""
         while len(self.history) < generations and not self._search.should_stop():
             points = [self._search.ask() for _ in range(self._population)]
             means = self._try(runner, map(self._space.strategy_at, points), generations)
@@ -133,7 +139,8 @@ class _Fit:
         """Each candidate's mean win and points, on deals that no earlier generation had."""
         pairs = itertools.product(candidates, self._rivals)
         plans = [against(candidate, rival, self._setup) for candidate, rival in pairs]
-        first, totals = len(self.history) * self._each, np.zeros((len(plans), 2), np.int64)
+        first = len(self.history) * self._each
+        totals = np.zeros((len(plans), 2), np.int64)
         for played, more in runner.chunks(_Trials(tuple(plans)), first, first + self._each):
             totals += more
             runner.show(played * len(plans), generations * self._each * len(plans))
@@ -162,13 +169,16 @@ def tune(
     `matches` (100,000) among its candidates, on shared deals. The gain is then measured over as
     many matches of another seed.
     """
-    start, setup = get_strategy(strategy), setup_from(seed, rules, hands)
+    start = get_strategy(strategy)
+    setup = setup_from(seed, rules, hands)
     fields: Any = field if isinstance(field, list | tuple) else [field]
-    rivals, budget = strategies_from(fields, 1, 32), match_count(matches)
+    rivals = strategies_from(fields, 1, 32)
+    budget = match_count(matches)
     space = _Space(start, [parameters] if isinstance(parameters, str) else parameters)
     generations = whole_number("generations", generations, 1, 100_000)
     fit = _Fit(space, rivals, setup, one_of("metric", metric, METRICS), budget)
-    fresh, gains = fresh_seed(setup), [UNMEASURED] * len(rivals)
+    fresh = fresh_seed(setup)
+    gains = [UNMEASURED] * len(rivals)
 
     plans = [against(start, rival, setup) for rival in rivals]
     with Runner(plans, threads, scheduler, progress) as runner:

@@ -25,7 +25,7 @@ def _levels(name: str, value: str | None) -> list[str]:
 def variations(base: Rules, vary: Iterable[str] | str) -> dict[Rules, list[str]]:
     """Each rule set, with what it adds to `base`. They go by how much that is, from nothing.
 
-    An option's values are alternatives to each other, and so are the named tables.
+    An option's values are alternatives to each other, and so are the named rule sets.
     """
     factors: dict[str, list[str]] = {}
     for name, value in map(split_name, [vary] if isinstance(vary, str) else vary):
@@ -39,6 +39,7 @@ def variations(base: Rules, vary: Iterable[str] | str) -> dict[Rules, list[str]]
 
     mixes = itertools.product(*reversed(factors.values()))  # so that the first changes fastest
     sets: dict[Rules, list[str]] = {}
-    for names in sorted(([name for name in mix[::-1] if name] for mix in mixes), key=len):
+    additions = ([name for name in mix[::-1] if name] for mix in mixes)  # "" adds nothing
+    for names in sorted(additions, key=len):
         sets.setdefault(changed(base, names), names)
     return sets

@@ -46,6 +46,7 @@ class Answer(pd.DataFrame):
         *notes: str,
         programs: pd.DataFrame | None = None,
     ) -> None:
+        """Set the attributes. The first note gives what was `played`, and on which terms."""
         terms = [played, f"seed {setup.seed}", f"{setup.rules} rules"]
         if setup.seats != "balanced":
             terms.append(f"{setup.seats} seats")
@@ -68,9 +69,11 @@ class Answer(pd.DataFrame):
         return draw(self._draw, self.notes[0], path)
 
     def _draw(self, figure: "Figure") -> None:
+        """Fill an empty figure with this kind of answer's plot."""
         raise NotImplementedError
 
     def _sections(self) -> list[Section]:
+        """What the command line prints, as columns of text."""
         raise NotImplementedError
 
     def _frames(self) -> list[pd.DataFrame]:
@@ -81,6 +84,6 @@ class Answer(pd.DataFrame):
         return "\n".join(["\n\n".join(map(repr, self._frames())), *self.notes])
 
     def _repr_html_(self) -> str:
-        tables = "".join(frame.to_html(max_rows=70) for frame in self._frames())
+        frames = "".join(frame.to_html(max_rows=70) for frame in self._frames())
         notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
-        return f'<div class="tex2jax_ignore mathjax_ignore">{tables}{notes}</div>'
+        return f'<div class="tex2jax_ignore mathjax_ignore">{frames}{notes}</div>'

@@ -33,7 +33,7 @@ def folded(name: str, width: int) -> str:
 
 
 def bounds(rows: pd.DataFrame, name: str) -> tuple["pd.Series[float]", "pd.Series[float]"]:
-    """The two columns that bound a column."""
+    """The columns that hold the low and the high end of the interval of the column `name`."""
     prefix = f"{name.removesuffix('_rate')}_"
     if f"{prefix}low" not in rows:
         prefix = ""
@@ -65,7 +65,8 @@ def plus_minus(
     """A column with the longer arm of its interval, where there is no room for both ends."""
     lows, highs = bounds(rows, name)
     arms = (highs - rows[name]).clip(lower=rows[name] - lows)
-    digits, scale = min(most_digits, _digits(arms, unit)), 100 if unit == "%" else 1
+    digits = min(most_digits, _digits(arms, unit))
+    scale = 100 if unit == "%" else 1
     values = texts(rows[name] * scale, f"{sign}z.{digits}f")
     rounded_up = texts(np.ceil(arms * scale * 10**digits) / 10**digits, f".{digits}f")
     return [value and f"{value} ±{arm}" for value, arm in zip(values, rounded_up, strict=True)]

@@ -25,10 +25,8 @@ def _time(seconds: float) -> str:
 
 def _remarks(name: str, own: ClientStats) -> list[str]:
     mean, longest = _time(own.seconds / max(1, own.decisions)), _time(own.longest_seconds)
-    plays, gifts = (
-        count(own.illegal_plays, "illegal play"),
-        count(own.illegal_gifts, "illegal gift"),
-    )
+    plays = count(own.illegal_plays, "illegal play")
+    gifts = count(own.illegal_gifts, "illegal gift")
     remarks = [
         f"{name} took {mean} a decision, and {longest} at most. In "
         f"{count(own.decisions, 'decision')} it made {plays} and {gifts}."
@@ -47,7 +45,7 @@ def _remarks(name: str, own: ClientStats) -> list[str]:
 
 
 def remarks_on(rows: pd.DataFrame | None) -> list[str]:
-    """The same in words."""
+    """Sentences on how each program behaved, from the rows that `rows_of` made."""
     if rows is None:
         return []
     each = rows.itertuples(index=False, name=None)

@@ -49,8 +49,8 @@ def _task(wanted: str) -> Callable[..., Any]:
     return daifugo
 
 
-def _is_news(record: logging.LogRecord) -> bool:
-    """Closing a client as it waits for a lost result makes Dask log a harmless traceback."""
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """False for the harmless traceback that Dask logs when a waiting client is closed."""
     return not (record.exc_info and type(record.exc_info[1]).__name__ == "AllExit")
 
 
@@ -76,9 +76,11 @@ class Cluster(Pool):
         self._owns_client = not isinstance(scheduler, self._dask.Client)
         self._client = self._connect(scheduler) if self._owns_client else scheduler
         self._sent: tuple[Job, Any] | None = None
-        self._flying: set[Any] = set()
+        self._in_flight: set[Any] = set()
         self._checked: set[str] = set()  # the workers' addresses
-        self._threads, self._counted_at, self._first_result_at = 1, -1.0, 0.0
+        self._threads = 1  # of all the workers, when they were last counted
+        self._counted_at = -1.0
+        self._first_result_at = 0.0
         self._target_seconds = _target_seconds(self._client)
         try:
             self._check_workers()
@@ -111,6 +113,7 @@ class Cluster(Pool):
             ) from None
 
     def _check_workers(self) -> None:
+        """Refuse a cluster with no workers, or with another version of Python or of ours."""
         if self._client.status != "running":
             raise InputError("That Dask client is closed. Make a new one.")
         if not self._client.nthreads():
@@ -128,7 +131,7 @@ class Cluster(Pool):
         return self._client.get_metadata(["cluster-manager-info"], None) is not None
 
     def _wait_for_a_worker(self) -> None:
-        self._flying.add(self._client.submit(int, pure=False))  # work wakes an adaptive cluster
+        self._in_flight.add(self._client.submit(int, pure=False))  # work wakes an adaptive cluster
         try:
             self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
@@ -139,6 +142,7 @@ class Cluster(Pool):
             self._client.wait_for_workers(1)
 
     def _other_python(self) -> str | None:
+        """A complaint if a worker or the scheduler has another version of Python than ours."""
         versions, ours = self._client.get_versions(), "{}.{}".format(*sys.version_info)
         self._checked = set(versions["workers"])
         workers = [("A worker", each) for each in versions["workers"].values()]
@@ -148,6 +152,7 @@ class Cluster(Pool):
         return None
 
     def _count_threads(self) -> int:
+        """How many threads the workers have now. Any new worker's Python is checked."""
         try:
             threads = self._client.nthreads()
             complaint = self._other_python() if threads.keys() - self._checked else None
@@ -189,10 +194,11 @@ class Cluster(Pool):
         # Dask runs the newest first of tasks sent close together, but we wait for the oldest.
         chunk = self._sent[1], first, stop
         future = self._client.submit(self._task, *chunk, pure=False, fifo_timeout=0)
-        self._flying.add(future)
+        self._in_flight.add(future)
         return _Remote(functools.partial(self._wait, future, job, first, stop))
 
     def _wait(self, future: Any, job: Job, first: int, stop: int) -> tuple[Any, float]:
+        """A chunk's result and its seconds, however long the cluster is without workers."""
         warned = False
         while True:
             try:
@@ -206,7 +212,7 @@ class Cluster(Pool):
                 raise
             except (Exception, concurrent.futures.CancelledError) as error:
                 raise self.failure(error) from error
-        self._flying.remove(future)
+        self._in_flight.remove(future)
         self._first_result_at = self._first_result_at or time.monotonic()
         if isinstance(result, str):  # from a worker that joined late, or its child process
             raise RunError(result)
@@ -214,14 +220,16 @@ class Cluster(Pool):
 
     def close(self) -> None:
         if self._owns_client:
-            logging.getLogger("asyncio").addFilter(_is_news)
+            logging.getLogger("asyncio").addFilter(_is_worth_logging)
             self._client.close(timeout=2)
-        for future in self._flying:
+        for future in self._in_flight:
             future.release()
         self._sent = None
 
 
 class _Remote:
+    """A chunk that is `Pending` on the cluster."""
+
     def __init__(self, wait: Callable[[], tuple[Any, float]]) -> None:
         self._wait = wait
 

@@ -22,7 +22,7 @@ _LONGEST_TIMEOUT = 10**6
 
 
 def strategies_from(names: Sequence[StrategyLike], least: int, most: int) -> tuple[Strategy, ...]:
-    """A user's list of strategies."""
+    """The strategies that a user's list names. There must be from `least` to `most`."""
     if isinstance(names, str) or not hasattr(names, "__len__"):
         raise TypeError(f"The strategies must come as a list, not as {reprlib.repr(names)}.")
     if not least <= len(names) <= most:
@@ -40,24 +40,25 @@ def plan_for(
     dealt: str | None = None,
     title: str | int | None = None,
 ) -> Plan:
-    """The plan for a user's line-up, whose length is the size of the table."""
+    """The plan for a user's line-up, whose length sets the number of players."""
     strategies = told_apart(strategies_from(players, 3, MAX_SEATS))
     setup = setup_from(seed, rules, hands, seats, len(strategies))
     return Plan(strategies, with_start(setup, dealt, title))
 
 
 def warn_of_doubts(plans: Sequence[Plan]) -> None:
-    """Say if a parameter does not suit the tables at which a line-up is to play."""
-    tables = list(dict.fromkeys(plan.setup.rules for plan in plans))
+    """Warn if a parameter does not suit the rule sets under which a line-up is to play."""
+    rule_sets = list(dict.fromkeys(plan.setup.rules for plan in plans))
     values = (v for plan in plans for each in plan.strategies for v in each.parameters.values())
     for handle in dict.fromkeys(each for each in values if isinstance(each, Handle)):
-        if doubt := handle.doubt(tables):
+        if doubt := handle.doubt(rule_sets):
             warnings.warn(doubt, stacklevel=1)
 
 
 def admitting_programs(plans: Sequence[Plan], timeout: float) -> list[Plan]:
-    """The same plans, with leave to start any programs that they have."""
-    seconds, admitted = positive_number("timeout", timeout, _LONGEST_TIMEOUT), []
+    """The plans, each allowed to start its programs, which get `timeout` seconds to answer."""
+    seconds = positive_number("timeout", timeout, _LONGEST_TIMEOUT)
+    admitted = []
     for plan in plans:
         programs = [each.name for each in plan.strategies if each.definition.program]
         if programs and not plan.setup.rules.uecda:
@@ -67,7 +68,7 @@ def admitting_programs(plans: Sequence[Plan], timeout: float) -> list[Plan]:
 
 
 def against(strategy: Strategy, rival: Strategy, setup: Setup) -> Plan:
-    """One strategy, with copies of another in the other seats."""
+    """The plan for one strategy, with copies of a rival in the other seats."""
     return Plan((strategy, *[rival] * (setup.players - 1)), setup)
 
 
@@ -80,8 +81,8 @@ def duel_for(
     hands: int,
 ) -> list[Plan]:
     """A's plan and B's, as player 0 against the same field on the same deals."""
-    rivals, table = rivals_for(field, rules)
-    setup = setup_from(seed, table, hands)
+    rivals, rule_set = rivals_for(field, rules)
+    setup = setup_from(seed, rule_set, hands)
     named = told_apart([get_strategy(a), get_strategy(b), *rivals])
     return [Plan((each, *named[2:]), setup) for each in named[:2]]
 
@@ -89,8 +90,8 @@ def duel_for(
 def rivals_for(
     opponents: StrategyLike | Sequence[StrategyLike], rules: RulesLike
 ) -> tuple[tuple[Strategy, ...], Rules]:
-    """A user's opponents for all the seats but one, and the table. One alone takes every seat."""
+    """A user's opponents for all the seats but one, and the rule set. One alone takes them all."""
     names: Any = opponents if isinstance(opponents, list | tuple) else [opponents]
     rivals = strategies_from(names, 1, MAX_SEATS - 1)
-    table = rules_from(rules, len(rivals) + 1 if len(rivals) > 1 else None)
-    return rivals * ((table.players - 1) // len(rivals)), table
+    rule_set = rules_from(rules, len(rivals) + 1 if len(rivals) > 1 else None)
+    return rivals * ((rule_set.players - 1) // len(rivals)), rule_set

@@ -9,6 +9,7 @@ from daifugo_sim.jit.compiling import kernel
 
 @kernel
 def _fill(seed: int, first: int, ring: NDArray[np.int64], lineups: NDArray[np.int64]) -> None:
+    """Fill `lineups` from block `first` on. Each round has an inside-out Fisher-Yates shuffle."""
     entrants = len(ring)
     for row in range(len(lineups)):
         round_, start = divmod(first + row, entrants)

@@ -23,7 +23,10 @@ from daifugo_sim.run.lineups import plan_for
 
 
 def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:
-    """Ctrl-C cannot reach compiled code, so that runs on a thread which we can walk away from."""
+    """Play one match into `logs`, without compiling if that is sooner.
+
+    Ctrl-C cannot reach compiled code, so that runs on a thread which we can walk away from.
+    """
     if all(player.is_sooner_uncompiled(False) for player in plan.players):
         for player in plan.players:
             player.in_python = True
@@ -75,7 +78,7 @@ def replay(
 
 
 def game_from(source: object, match: Count | None, rules: RulesLike, implied_passes: bool) -> Game:
-    """A game, a record, or a match of a file."""
+    """The `Game` that a user means by a game, a record, or a file and its `match`."""
     if isinstance(source, str | os.PathLike | dict):
         return replay(source, match=match, rules=rules, implied_passes=implied_passes)
     if not isinstance(source, Game):

@@ -24,16 +24,19 @@ WIN, POINTS, TITLES = 0, 1, 2
 def _score(
     seatings: NDArray[np.int32], outcomes: NDArray[np.int64], seats: tuple[int, ...], scores: Counts
 ) -> None:
+    """Fill `scores` as `scores_of` gives them, with 0 points for a last place."""
     players = len(seats)  # a tuple's length is a constant, so these loops unroll
     for row in range(len(seatings)):
         best = tied = 0
         for seat in range(players):
-            mine, points = scores[row, of_seat(int(seatings[row]), seat)], 0
+            mine = scores[row, of_seat(int(seatings[row]), seat)]
+            points = 0
             for hand in range(outcomes.shape[1]):
                 title = of_seat(int(outcomes[row, hand]), seat)
                 mine[TITLES + title] += 1
                 points += players - 1 - title
-            mine[POINTS], best = points, max(best, points)
+            mine[POINTS] = points
+            best = max(best, points)
         for player in range(players):
             tied += scores[row, player, POINTS] == best
         share = WHOLE_WIN // tied
@@ -58,8 +61,8 @@ def by_title(by_place: NDArray[Any]) -> dict[str, NDArray[Any]]:
 
 
 def pick(packed: NDArray[Any], seats: NDArray[Any]) -> NDArray[np.int8]:
-    """From words with a nibble for each seat, those of the seats given."""
-    return np.asarray(packed.astype(np.int32, copy=False) >> 4 * seats & 7, np.int8)
+    """The nibbles of the given `seats`, from words that have a nibble for each seat."""
+    return np.asarray((packed.astype(np.int32, copy=False) >> (4 * seats)) & 7, np.int8)
 
 
 @kernel
@@ -70,6 +73,7 @@ def _invert(packed: NDArray[np.int32], seats: NDArray[np.int8]) -> None:
 
 
 def _inverses(packed: NDArray[Any], players: int) -> NDArray[np.int8]:
+    """From words with a player or place for each seat: the seat of each, on a new last axis."""
     seats = np.empty((packed.size, players), np.int8)
     _invert(np.require(packed.ravel(), np.int32, "W"), seats)
     return seats.reshape(*packed.shape, players)
@@ -96,6 +100,6 @@ def titles_of(chunk: Chunk) -> NDArray[np.int8]:
 
 
 def joker_holders(chunk: Chunk, field: outcome.Field) -> NDArray[np.bool_]:
-    """By match, hand and player: whether their seat is in that set of an outcome."""
+    """By match, hand and player: whether their seat is in `field`, an outcome's set of seats."""
     seats = field.of(chunk.outcomes).astype(np.int8)[:, :, None]
-    return (seats >> seats_of(chunk)[:, None, :] & 1).view(np.bool_)
+    return ((seats >> seats_of(chunk)[:, None, :]) & 1).view(np.bool_)

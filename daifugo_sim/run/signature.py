@@ -21,6 +21,7 @@ COVERED = (*HOUSE_RULES, "no-exchange")
 
 
 def _checksum(seed: int, rules: Rules, checksum: int, pack: Callable[..., bytes]) -> int:
+    """Carry a checksum on through 64 matches with balanced seats and 64 with fixed ones."""
     strategies = strategies_from((["random", "greedy"] * 3)[: rules.players], 3, MAX_SEATS)
     for seats in ("balanced", "fixed"):
         chunk = play_chunk(Plan(strategies, Setup(seed, rules, 5, seats)), 0, 64)
@@ -29,7 +30,7 @@ def _checksum(seed: int, rules: Rules, checksum: int, pack: Callable[..., bytes]
 
 
 def signature() -> int:
-    """A checksum of 4,096 fixed matches: both yardsticks, both seatings, 32 rule sets.
+    """A checksum of 4,096 fixed matches: both baselines, both seatings, 32 rule sets.
 
     A change that only makes the engine faster leaves it as it is, and so does a new rule.
     """

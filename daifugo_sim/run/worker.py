@@ -65,6 +65,7 @@ class _ChildProcess:
         self._sent = b""
 
     def play(self, payload: bytes, first: int, stop: int) -> Played:
+        """Have the child play a chunk. One that has died is replaced, a few times."""
         with self._lock:
             for _ in range(_TRIES):
                 try:
@@ -78,18 +79,20 @@ class _ChildProcess:
         return f"A worker's process for Python strategies keeps ending, with status {status}."
 
     def _ask(self, payload: bytes, first: int, stop: int) -> Any:
+        """Send the child a request, starting it if need be, and wait for the reply."""
         if self._process is None:
             command, pipe = [sys.executable, "-P", "-c", _CHILD], subprocess.PIPE
             self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe)
             self._sent = b""
             pickle.dump(sys.path, self._process.stdin)
-        news = None if payload == self._sent else payload  # it may hold a large network
-        pickle.dump((sys.path, news, first, stop), self._process.stdin)
+        new_payload = None if payload == self._sent else payload  # it may hold a large network
+        pickle.dump((sys.path, new_payload, first, stop), self._process.stdin)
         self._process.stdin.flush()
         self._sent = payload
         return pickle.load(self._process.stdout)
 
     def _end(self) -> int | None:
+        """Kill the child, and give its exit status."""
         process, self._process = self._process, None
         if process is None:  # it never started
             return None
@@ -108,8 +111,8 @@ def serve() -> None:
     requests, payload = queue.SimpleQueue[Any](), b""
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:
-        sys.path[:], news, first, stop = requests.get()
-        payload = news or payload
+        sys.path[:], new_payload, first, stop = requests.get()
+        payload = new_payload or payload
         try:
             reply = pickle.dumps(timed(_unpack(payload), first, stop))
         except StrategyError as error:
@@ -122,7 +125,11 @@ def serve() -> None:
 
 
 def _listen(requests: queue.SimpleQueue[Any]) -> None:
-    """On a thread of its own, so that a strategy which never returns cannot outlive the worker."""
+    """Queue the worker's requests, and exit when they end.
+
+    This runs on a thread of its own, so that a strategy which never returns cannot outlive the
+    worker.
+    """
     try:
         while True:
             requests.put(pickle.load(sys.stdin.buffer))

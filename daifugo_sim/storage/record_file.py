@@ -20,11 +20,13 @@ class RecordFile:
         self._path = path = expanded(path)
         if self._path.endswith(".gz"):
             raise InputError(f"Records are written as plain text. Name the file {self._path[:-3]}.")
-        self._is_regular, self._length = os.path.isfile(path) or not os.path.lexists(path), 0
+        self._is_regular = os.path.isfile(path) or not os.path.lexists(path)  # not a pipe or device
+        self._length = 0  # the bytes that this run has written, or has found there already
         with contextlib.ExitStack() as held:
             if self._is_regular:
                 held.enter_context(only_writer(path))
-            self._is_new, mode = not os.path.lexists(path), "a+b" if self._is_regular else "wb"
+            self._is_new = not os.path.lexists(path)
+            mode = "a+b" if self._is_regular else "wb"
             try:
                 self._file: Any = held.enter_context(open(path, mode, buffering=0))
             except OSError as error:

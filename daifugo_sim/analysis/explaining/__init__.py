@@ -68,18 +68,21 @@ class _Collector:
         return int(self.tally.points.trials[0]) if self.tally else 0
 
     def points(self, rows: Any) -> Estimate:
+        """The points a hand that A gains over B in some rows. The last row is their total."""
         assert self.tally
-        hands, swing = self.job.a.setup.hands, self.job.a.setup.players - 1
+        hands = self.job.a.setup.hands
+        swing = self.job.a.setup.players - 1  # from the last place to the first
         most = _WIDEST * swing * hands
         return self.tally.points[rows].estimate(-most, most, swing).scaled(1 / hands)
 
     def needed(self) -> float:
-        """0 if they are, or else a guess at the matches for that."""
+        """0 if every row is known to the precision, or else a guess at the matches needed."""
         excess = self.points(np.s_[:-1]).reach / (self.precision or np.inf)
         return 0 if excess <= 1 else self.played * excess**2
 
 
 def _notes(collector: _Collector, tally: Tally, rows: pd.DataFrame) -> list[str]:
+    """The sentences under the rows: their total, and a position for each of the costliest."""
     job = collector.job
     a, b = (plan.strategies[0].name for plan in (job.a, job.b))
     if not tally.decisions.any():
@@ -128,7 +131,8 @@ def explain(
             f"{program.name} cannot go back and play on from another move, as B and the field "
             "must. Only A can be a program."
         )
-    plans, setup = admitting_programs(plans, timeout), plans[0].setup
+    plans = admitting_programs(plans, timeout)
+    setup = plans[0].setup
     job = Job(plans[0], plans[1], split_by(one_of("split", by, SPLITS), setup))
     cap = match_count(matches)
     if precision is not None or matches is None:
@@ -154,7 +158,8 @@ def explain(
         notes.insert(0, f"The matches ran out before a precision of {precision:g} was reached.")
     if by == "kind":
         rows = rows.sort_values("points", kind="stable", ignore_index=True)
-    answer, stats = Explanation(rows), programs.rows_of(runner.client_stats)
+    answer = Explanation(rows)
+    stats = programs.rows_of(runner.client_stats)
     answer._title = "What {} does and {} would not".format(*(p.strategies[0].name for p in plans))
     played = f"{count(collector.played, 'match')} against {job.a.field}"
     answer._about(setup, played, runner.interrupted, *notes, programs=stats)

@@ -21,18 +21,25 @@ Numbers = NDArray[np.int64]
 KIND, TITLE, CARDS, TURN, TOP, PLAYED, OTHER, PLAYED_SIZE, OTHER_SIZE = TRAITS = range(9)
 """Numbers that describe a fork. `TOP`, `PLAYED` and `OTHER` are those moves' strengths."""
 
-_SHAPES, _WAYS = ("pass", "single", "group", "sequence"), ("a weaker", "another", "a stronger")
+_SHAPES = ("pass", "single", "group", "sequence")
+_WAYS = ("a weaker", "another", "a stronger")
 _OTHERS = ("cover otherwise", "pass, not cover", "cover, not pass", "gift")
 _LEADS = len(_SHAPES) ** 2 * len(_WAYS)
 
 
 @jitable
 def _shape(move: Move) -> int:
+    """A move's index in `_SHAPES`."""
     return 3 if is_sequence(move) else min(2, size(move))
 
 
 @kernel
 def _describe(forks: Records, traits: Numbers) -> None:
+    """Fill a row of `traits` for each fork.
+
+    `KIND` is an index into the list that `_kinds` gives. The leads come first, by the shapes of the
+    two moves and by which is stronger, and then the `_OTHERS`.
+    """
     for row in range(len(forks)):
         fork, own = forks[row], traits[row]
         own[TITLE], own[CARDS], own[TURN] = fork.title, size(fork.held), fork.turn
@@ -49,13 +56,14 @@ def _describe(forks: Records, traits: Numbers) -> None:
 
 
 def traits_of(forks: Records) -> Numbers:
-    """A row of `TRAITS` for each."""
+    """A row of `TRAITS` for each fork."""
     traits = np.empty((len(forks), len(TRAITS)), np.int64)
     _describe(forks, traits)
     return traits
 
 
 def _lead(played: str, other: str, way: str, may_pass: int) -> str | None:
+    """The name of a kind of lead, from the two moves' shapes, or None if it cannot occur."""
     if "pass" not in (played, other):
         return f"lead {way} {played}" if played == other else f"lead a {played}, not a {other}"
     if may_pass and played != other:  # U14
@@ -90,11 +98,12 @@ SPLITS: dict[str, tuple[int, Callable[[Setup], Sequence[str | None]]]] = {
     "cards": (CARDS, _cards),
     "title": (TITLE, _titles),
 }
-"""Each has a trait, and a name for each of its values that can occur at a table."""
+"""For each split: its trait, and what names the trait's values, with None for the impossible."""
 
 
 def split_by(name: str, setup: Setup) -> Split:
-    """One of those, at a table."""
-    trait, labels = SPLITS[name][0], SPLITS[name][1](setup)
+    """The split of this name in `SPLITS`, with the rows that can occur under a setup."""
+    trait, labels_of = SPLITS[name]
+    labels = labels_of(setup)
     names = [label for label in dict.fromkeys(labels) if label]
     return Split(names, trait, np.array([names.index(each or names[0]) for each in labels]))

@@ -1,4 +1,8 @@
-"""What a chunk of A's matches shows of its differences from B."""
+"""What a chunk of A's matches shows of its differences from B.
+
+A fork is a decision at which B would not make A's move. The hand is played out after each of the
+two moves, with B in that seat, and the gap between the two places is what the fork gained.
+"""
 
 import dataclasses
 from typing import NamedTuple
@@ -28,7 +32,7 @@ class Tally(NamedTuple):
     slips: int  # playouts that went otherwise than the same play had before
 
     def plus(self, later: "Tally") -> "Tally":
-        """With the next chunk's."""
+        """The tally of these matches and of the `later` ones that follow them."""
         both = zip(self.losers, later.losers, strict=True)
         losers = [a if len(a) == _KEPT else np.concatenate([a, b])[:_KEPT] for a, b in both]
         sums = (self.points + later.points, self.decisions + later.decisions)
@@ -36,7 +40,12 @@ class Tally(NamedTuple):
 
 
 def _slips(forks: Records, chunk: Chunk) -> int:
-    """Each fork should take up where the last left off, and a hand's last end as the hand did."""
+    """How many playouts did not repeat the play that they should have.
+
+    After A's move, B plays on. Up to the next fork that is the true match, so the playout should
+    end in the place that B's move leads to there. After a hand's last fork, it should end as the
+    hand did.
+    """
     due = titles_of(chunk)[forks["row"], forks["hand"] - 1, 0]
     goes_on = np.flatnonzero((np.diff(forks["row"]) == 0) & (np.diff(forks["hand"]) == 0))
     due[goes_on] = forks["other_place"][goes_on + 1]
@@ -59,8 +68,10 @@ class Job:
             slips += _slips(forks, chunk)
             forks["row"] += chunk.first
             found.append(forks)
-        forks, width = np.concatenate(found), len(self.split.names)
-        traits, gains = traits_of(forks), forks["other_place"] - forks["place"]
+        forks = np.concatenate(found)
+        width = len(self.split.names)
+        traits = traits_of(forks)
+        gains = forks["other_place"] - forks["place"]  # a place higher is a point more
         rows = self.split.rows[traits[:, self.split.trait]]
 
         points = np.zeros((stop - first, width + 1), np.int64)

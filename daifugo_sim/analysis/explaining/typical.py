@@ -18,14 +18,16 @@ def _nearest(tally: Tally, row: int) -> Record:
 
 
 def _deed(fork: Record, move: str) -> str:
+    """In words, the move that is in the fork's field `move`: `played` or `other`."""
     if not fork["turn"]:
         return f"gives {format_cards(fork[move])}"
     return f"plays {format_move(fork[move])}" if fork[move] else "passes"
 
 
 def typical(job: Job, tally: Tally, row: int) -> list[str]:
-    """Notes that tell of one, and open it."""
-    fork, (a, b) = _nearest(tally, row), (each.strategies[0].name for each in (job.a, job.b))
+    """Notes that describe a typical losing fork of a row, with the command that opens it."""
+    fork = _nearest(tally, row)
+    a, b = (plan.strategies[0].name for plan in (job.a, job.b))
     table = f" on {format_move(fork['top'])}" if fork["top"] else ""
     table += " in the inverted order" * int(fork["inverted"])
     words = (

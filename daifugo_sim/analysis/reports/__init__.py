@@ -4,7 +4,7 @@ import os
 
 import pandas as pd
 
-from daifugo_sim.analysis.reports.game import game_sums, game_table, of_game
+from daifugo_sim.analysis.reports.game import game_answer, game_sums, of_game
 from daifugo_sim.analysis.reports.splits import by_hand, by_seat
 from daifugo_sim.analysis.reports.titles import by_title
 from daifugo_sim.analysis.results import Results, load
@@ -40,11 +40,11 @@ def _by_player(results: Results) -> Answer:
 
     scores, game = results._add_up(measure)  # together, so that a saved run is read only once
     overview = _Overview(player_columns(results._names) | score_columns(scores, setup))
-    overview._game = game_table(game, setup)
+    overview._game = game_answer(game, setup)
     return overview
 
 
-_TABLES = {
+_REPORTS = {
     "player": _by_player,
     "seat": by_seat,
     "hand": by_hand,
@@ -59,11 +59,11 @@ def report(run: Results | PathLike, by: str = "player") -> Answer:
     `by` is `player` (the summary), `seat`, `hand`, `title` (how often each becomes each other in
     the next hand) or `game` (turns, revolutions, stops, the joker's worth, and fairness).
     """
-    table_of = _TABLES[one_of("split", by, _TABLES)]
+    report_of = _REPORTS[one_of("split", by, _REPORTS)]
     results = load(run) if isinstance(run, str | os.PathLike) else run
     if not isinstance(results, Results):
         kind = type(run).__name__
         raise TypeError(f"report needs the path of a saved run, or Results, not {kind}.")
-    answer = table_of(results)
+    answer = report_of(results)
     results._describe(answer)
     return answer

@@ -37,7 +37,7 @@ _LOWEST, _HIGHEST = (
     np.array([end(members(seats), default=0) for seats in range(1 << MAX_SEATS)], np.int8)
     for end in (min, max)
 )
-"""Two members of each set of seats."""
+"""By set of seats: its lowest seat and its highest, which are the holders of up to two jokers."""
 
 
 class _Game(Answer):
@@ -68,7 +68,8 @@ class _Game(Answer):
 
 def game_sums(chunk: Chunk, scores: Counts, setup: Setup) -> Moments:
     """Sums of each match's amounts, in the order of the headings."""
-    packed, titles = chunk.outcomes, outcome.TITLES.of(chunk.outcomes).astype(np.int32)
+    packed = chunk.outcomes
+    titles = outcome.TITLES.of(chunk.outcomes).astype(np.int32)
     counted = outcome.TURNS, outcome.REVOLUTIONS, outcome.STOPS
     by_hand = [field.of(packed) for field in counted]
     for joker in (outcome.JOKER_DEALT, outcome.JOKER_HELD):
@@ -84,19 +85,17 @@ def of_game(results: Results) -> Answer:
     """Turns, revolutions, stops, the joker's worth, and fairness."""
     setup = results._setup
     sums = results._add_up(lambda chunk: game_sums(chunk, scores_of(chunk), setup))
-    return game_table(sums, setup)
+    return game_answer(sums, setup)
 
 
-def game_table(sums: Moments, setup: Setup) -> Answer:
-    """The measures, from `game_sums`, but for those of things that the table lacks."""
+def game_answer(sums: Moments, setup: Setup) -> Answer:
+    """The measures from `game_sums`, less those of things that the rules lack."""
     hands, players, rules = setup.hands, setup.players, setup.masks
 
     def in_a_hand(index: int, most: int, swing: int) -> Estimate:
-        return (
-            sums[index]
-            .estimate(0, max(most, 1) * hands, swing)
-            .scaled(1 / hands if most else np.nan)
-        )
+        """A measure's mean in a hand, which can have `most`. It is NaN if that is 0."""
+        in_a_match = sums[index].estimate(0, max(most, 1) * hands, swing)
+        return in_a_match.scaled(1 / hands if most else np.nan)
 
     def extra_points(index: int) -> Estimate:
         """Of n players, one with p points is p n / (n - 1) - n / 2 ahead of the others' mean."""
@@ -114,8 +113,8 @@ def game_table(sums: Moments, setup: Setup) -> Answer:
     if any(setup.start):  # then the joker's holder has other luck that is not left to chance
         del estimates["dealt_joker"], estimates["held_joker"]
     rows = [(name, *map(float, estimate)) for name, estimate in estimates.items()]
-    table = pd.DataFrame(rows, columns=["measure", "value", "low", "high"])
-    answer = _Game(table.dropna(ignore_index=True))
+    frame = pd.DataFrame(rows, columns=["measure", "value", "low", "high"])
+    answer = _Game(frame.dropna(ignore_index=True))
     answer._headings = _HEADINGS | (
         {} if setup.rules.stop == "8" else {"eight_stops": "Stops in a hand"}
     )

@@ -38,9 +38,8 @@ class _Split(Answer):
         name = "win_rate" if self._by == "seat" else "points"
         for player in range(players := self["player"].nunique()):
             rows = self.summary()[self["player"] == player]
-            places = (
-                rows[self._by] + (player - (players - 1) / 2) / 30
-            )  # so that no bar hides another
+            nudge = (player - (players - 1) / 2) / 30  # so that no bar hides another
+            places = rows[self._by] + nudge
             style = figures.player_style(player, player_labels(rows)[0])
             axes.errorbar(places, rows[name], figures.arms(rows, name), fmt="o-", **style)
         axes.set(xlabel=self._by, title="Points in a hand")

@@ -15,7 +15,7 @@ FAIRNESS = {
 
 
 def fairness_of(chunk: Chunk, scores: Counts) -> Counts:
-    """By match: an amount for each measure."""
+    """A row for each match, with an amount for each measure in `FAIRNESS`."""
     seats = seats_by_title(chunk)
     stays = (seats[:, 1:, MILLIONAIRE] == seats[:, :-1, MILLIONAIRE]).sum(axis=1)
     escapes = (seats[:, 1:, -1] != seats[:, :-1, -1]).sum(axis=1)

@@ -30,7 +30,7 @@ class Estimate(NamedTuple):
         return dict(zip((name, f"{prefix}low", f"{prefix}high"), map(np.ravel, self), strict=True))
 
     def scaled(self, factor: Any, offset: float = 0) -> "Estimate":
-        """The same in other units."""
+        """The estimate in other units: each mean and bound times `factor`, plus `offset`."""
         return Estimate(*(part * factor + offset for part in self))
 
     @property
@@ -43,11 +43,13 @@ class Estimate(NamedTuple):
 def _sum_blocks(
     amounts: NDArray[np.int32], trials: NDArray[np.int32], block: int, sums: NDArray[np.int64]
 ) -> None:
+    """Add each block's x, m, x², xm and m² to `sums`. With no `trials`, a row is one trial."""
     rows, cells = amounts.shape
     x, m = np.empty(cells, np.int64), np.empty(cells, np.int64)
     for first in range(0, rows, block):
         stop = min(first + block, rows)
-        x[:], m[:] = 0, 0 if len(trials) else stop - first
+        x[:] = 0
+        m[:] = 0 if len(trials) else stop - first
         for row in range(first, stop):
             for cell in range(cells):
                 x[cell] += amounts[row, cell]
@@ -82,7 +84,7 @@ class Moments:
     def in_blocks(
         cls, amounts: NDArray[Any], block: int, trials: NDArray[Any] | None = None
     ) -> "Moments":
-        """The same for any rows, of which so many together count as one observation."""
+        """The sums for any rows. Each `block` consecutive rows count as one observation."""
         cells = amounts[0].size
         trials = amounts[:0] if trials is None else np.broadcast_to(trials, amounts.shape)
         x, m = (np.require(a, np.int32, ["C", "W"]).reshape(-1, cells) for a in (amounts, trials))
@@ -117,19 +119,27 @@ class Moments:
 
         `swing` is how far one unusual trial would move a value, by default the whole range. It
         sets the spread that is assumed while too few such trials have been seen to measure it.
+
+        The mean is scaled to a rate from 0 to 1, and gets the Agresti-Coull interval of a
+        proportion. The sample size in that is the number of coin flips that would have the
+        variance which was measured between the blocks.
         """
         x, m, xx, xm, mm = self.sums
         span = most - least
-        scatter = np.array(xx * m * m - 2 * x * xm * m + x * x * mm, float)  # exact until here
+        # The sum over blocks of (x - mean * m)², times the total m squared to keep it an integer.
+        scatter = np.array(xx * m * m - 2 * x * xm * m + x * x * mm, float)
         m, mm = np.array(m, float), np.array(mm, float)
         with np.errstate(divide="ignore", invalid="ignore"):
-            rate, blocks = (self.mean - least) / span, m * m / mm
-            squares = np.hypot(scatter / (m * m), 4 * (swing or span) ** 2) / (span * mm / m) ** 2
-            student = 1 + 2.5 / (blocks - 1) + 6 / (blocks - 1) ** 2
+            rate = (self.mean - least) / span
+            blocks = m * m / mm  # fewer than were played, if their sizes differ
+            floor = 4 * (swing or span) ** 2  # as from a few unusual trials
+            block_range = span * mm / m
+            squares = np.hypot(scatter / (m * m), floor) / block_range**2
+            student = 1 + 2.5 / (blocks - 1) + 6 / (blocks - 1) ** 2  # about (t / Z)²
             # The blocks' variance, as a share of the most that values with this mean can have.
             share = np.fmin(1, student * squares / ((blocks - 1) * rate * (1 - rate)))
             size = blocks / np.where(share > 0, share, 1) + Z * Z
-            centre = rate + (0.5 - rate) * Z * Z / size  # Agresti and Coull
+            centre = rate + (0.5 - rate) * Z * Z / size
             half = Z * np.sqrt(centre * (1 - centre) / size)
         low, high = (least + span * np.clip(centre + side * half, 0, 1) for side in (-1, 1))
         return Estimate(self.mean, np.minimum(low, self.mean), np.maximum(high, self.mean))

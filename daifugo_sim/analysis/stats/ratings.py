@@ -13,6 +13,7 @@ _RESAMPLES = 400
 
 
 def _fit(wins: Floats, start: Floats | None = None) -> Floats:
+    """The Bradley-Terry log strengths for `wins[a, b]`, searched for from `start`."""
     import choix  # it brings SciPy, which is slow to import
 
     over_others = wins * (1 - np.eye(len(wins)))
@@ -22,11 +23,12 @@ def _fit(wins: Floats, start: Floats | None = None) -> Floats:
 
 def rate(wins: Floats, seed: int) -> Estimate:
     """Ratings, from `wins[group, a, b]`: how often a beat b in each independent group of blocks."""
-    strengths, random = _fit(wins.sum(axis=0) + _PRIOR_WINS), np.random.default_rng(seed)
+    strengths = _fit(wins.sum(axis=0) + _PRIOR_WINS)
+    rng = np.random.default_rng(seed)
 
     def resample() -> Floats:
-        reweighted = np.tensordot(random.exponential(size=len(wins)), wins, 1)
-        return _fit(reweighted + random.exponential(_PRIOR_WINS, wins.shape[1:]), strengths)
+        reweighted = np.tensordot(rng.exponential(size=len(wins)), wins, 1)
+        return _fit(reweighted + rng.exponential(_PRIOR_WINS, wins.shape[1:]), strengths)
 
     half = Z * np.std([resample() for _ in range(_RESAMPLES)], axis=0, ddof=1)
     return Estimate(strengths, strengths - half, strengths + half).scaled(_ELO, _AVERAGE)

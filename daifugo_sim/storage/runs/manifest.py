@@ -26,6 +26,7 @@ _PLAYER = {"name": str, "function": str, "parameters": dict, "code": str}
 
 
 def _reason(error: Exception) -> str:
+    """Why a manifest could not be read, as the end of a sentence."""
     if isinstance(error, json.JSONDecodeError):
         return f"it is cut off, or is not JSON (line {error.lineno})"
     return f"it lacks {error}" if isinstance(error, KeyError) else str(error).removesuffix(".")
@@ -46,9 +47,8 @@ class Manifest:
     players: list[dict[str, Any]]
     engine: int
     finished: int | None = None
-    programs: dict[str, ClientStats] = dataclasses.field(
-        default_factory=dict
-    )  # in the saved matches
+    # How any programs behaved: in all the saved matches, and in their whole blocks alone.
+    programs: dict[str, ClientStats] = dataclasses.field(default_factory=dict)
     programs_in_blocks: dict[str, ClientStats] = dataclasses.field(default_factory=dict)
     table: str | None = None  # that its parts hold, if it was exported
     version: int = FORMAT  # a folder keeps the one that it began with, so that its parts are alike
@@ -102,6 +102,7 @@ class Manifest:
         )
 
     def _terms(self) -> dict[str, Any]:
+        """The setup and any exported table, as the file writes them."""
         seed, rules, hands, seats, start, _ = self.setup
         terms = {"seed": seed, "rules": list(rules.names), "hands": hands, "seats": seats}
         terms |= terms_of(start, self.setup.players)

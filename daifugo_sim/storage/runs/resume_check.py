@@ -33,7 +33,7 @@ def code_of(player: Player) -> str:
 
 
 def entry_of(player: Player) -> Entry:
-    """Its name, and all by which it is known again."""
+    """What a manifest notes of a player: its name, function, parameters and code hashes."""
     strategy = player.strategy
     names = {"name": strategy.name, "function": name_of(strategy.definition.plays)}
     return names | {"parameters": dict(strategy.parameters), "code": code_of(player)}
@@ -63,7 +63,7 @@ def _set_otherwise(entry: Entry, other: Entry) -> str:
 
 
 def differences_in(entries: Sequence[Entry], players: Sequence[Player]) -> list[Difference]:
-    """How a line-up differs from the one of which these were noted."""
+    """How today's players differ from those of which a manifest has these entries."""
     found = []
     for number, (old, player) in enumerate(zip(entries, players, strict=False)):
         new = entry_of(player)

@@ -29,6 +29,7 @@ _COUNTS = {
 }
 _JOKERS = {"dealt_joker": outcome.JOKER_DEALT, "held_joker": outcome.JOKER_HELD}
 _FOOTER_KEY = b"daifugo-sim.matches"
+# By set of up to four seats: its one member.
 _LONE_MEMBER = np.array([max(0, seats.bit_length() - 1) for seats in range(16)], np.int8)
 
 
@@ -62,7 +63,7 @@ def _columns(chunk: Chunk, setup: Setup) -> dict[str, NDArray[Any]]:
                 columns[f"h{hand}_{name}"] = pick(chunk.seatings, _LONE_MEMBER.take(holders))
                 continue
             for player, seat in enumerate(seats):
-                columns[f"h{hand}_p{player}_{name}"] = (holders >> seat & 1).view(np.bool_)
+                columns[f"h{hand}_p{player}_{name}"] = ((holders >> seat) & 1).view(np.bool_)
     return columns
 
 
@@ -76,7 +77,7 @@ def as_table(columns: dict[str, Any]) -> Any:
 
 
 def encode(chunk: Chunk, setup: Setup, version: int) -> bytes:
-    """The content of a part, for a folder in that format."""
+    """A chunk as the Parquet content of a part, for a folder whose format is `version`."""
     columns, content = _columns(chunk, setup), pa.BufferOutputStream()
     for name in columns_lacked(version, None):
         del columns[name]
@@ -92,17 +93,17 @@ def encode(chunk: Chunk, setup: Setup, version: int) -> bytes:
 
 
 def footer_of(chunk: Chunk, setup: Setup, version: int) -> dict[bytes, bytes]:
-    """The same as metadata, with which a part of an exported table is a part of a run too."""
+    """An encoded chunk as Parquet metadata, which makes an exported part a part of a run too."""
     return {_FOOTER_KEY: base64.b64encode(encode(chunk, setup, version))}
 
 
 def from_footer(content: bytes) -> bytes:
-    """The reverse, from the whole of such a part."""
+    """The encoded chunk that `footer_of` put in an exported part, from that part's content."""
     return base64.b64decode(pq.read_metadata(pa.BufferReader(content)).metadata[_FOOTER_KEY])
 
 
 def decode(content: bytes, setup: Setup) -> Chunk:
-    """The chunk in a part."""
+    """The chunk in a part: the columns that `encode` wrote, packed into words again."""
     table = pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
 
     def column(name: str) -> Any:
@@ -114,14 +115,17 @@ def decode(content: bytes, setup: Setup) -> Chunk:
         return column(f"h{hand}_p{player}_{name}")
 
     seats = [column(f"p{player}_seat").astype(np.int32) for player in range(setup.players)]
-    seatings = sum((player << 4 * seat for player, seat in enumerate(seats)), np.int32(0))
+    # A seating has a nibble for each seat, with its player. So has an outcome, with its title.
+    seatings = sum((player << (4 * seat) for player, seat in enumerate(seats)), np.int32(0))
     outcomes = np.zeros((setup.hands, len(table)), np.int64)
     for hand, packed in enumerate(outcomes, 1):
-        packed |= sum(column(f"h{hand}_p{n}_title") << 4 * seat for n, seat in enumerate(seats))
+        packed |= sum(column(f"h{hand}_p{n}_title") << (4 * seat) for n, seat in enumerate(seats))
         for name, (field, _) in _COUNTS.items():
             packed |= column(f"h{hand}_{name}").astype(np.int64) << field.shift
         for name, field in _JOKERS.items():
             holders = sum(has_joker(hand, n, name) << seat for n, seat in enumerate(seats))
             packed |= np.asarray(holders, np.int64) << field.shift
-    first, terms = table["match"][0].as_py(), (setup.players, setup.masks.last_points)
-    return Chunk(first, np.asarray(seatings), outcomes.T.copy(), *terms)
+    first = table["match"][0].as_py()
+    return Chunk(
+        first, np.asarray(seatings), outcomes.T.copy(), setup.players, setup.masks.last_points
+    )

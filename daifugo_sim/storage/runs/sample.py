@@ -42,7 +42,8 @@ def _spans(run: SavedRun, batch: int) -> Iterator[Chunk]:
     share = wanted / sum(part.stop - part.first for part in chosen)
     for part in reversed(chosen):
         stop = part.first + math.ceil(share * (part.stop - part.first))
-        yield run.read(part).cut(part.first, stop + -stop % batch)
+        rounded_up = stop + (-stop % batch)
+        yield run.read(part).cut(part.first, rounded_up)
 
 
 class Sample:
@@ -53,6 +54,7 @@ class Sample:
         self._saved = list(_spans(run, plan.batch_size or 1))
 
     def _play(self, saved: Chunk, more: int = 0, looks: int = 0, is_logged: int = 0) -> Chunk:
+        """Play some saved matches again, batched in one of the ways that `_batchings` lists."""
         job = _Job(self._plan, bool(is_logged))
         played = self._runner.chunks(job, saved.first, saved.stop + more, bool(looks))
         return joined([chunk for _, chunk in played]).cut(saved.first, saved.stop)
@@ -73,6 +75,7 @@ class Sample:
         for saved in self._saved:
             ways = self._batchings(saved)
             found = (saved.first_difference(self._play(saved, *way)) for way in ways)
+            # They differ only if no way of batching them gives the saved outcomes.
             if (number := next(found)) is not None and None not in found:
                 return number
         return None

@@ -81,6 +81,10 @@ class RunWriter:
             raise InputError(f"Cannot save a run in {path}: {reason}. {advice}") from None
 
     def _open(self) -> None:
+        """Start a run in the folder, or check that the one there is this one and may go on.
+
+        Damaged parts are renamed out of readers' sight, and their matches will be played again.
+        """
         wanted = Manifest.of(self.plan, self._table)
         if not (self._path / FILE_NAME).exists():
             self._publish(FILE_NAME, wanted.to_bytes())
@@ -109,6 +113,7 @@ class RunWriter:
         self._longest = max(run.stop, run.manifest.finished or 0)
 
     def _refuse(self, differences: list[Difference]) -> None:
+        """Raise for any sure difference, and for a doubt unless the user trusts the code."""
         if sure := "; ".join(each.words for each in differences if not each.is_doubt):
             raise InputError(f"{self._path} holds another run. It has {sure}. Choose another path.")
         if differences and not self._trust_code:
@@ -119,6 +124,7 @@ class RunWriter:
             )
 
     def _check_play(self, sample: Sample) -> None:
+        """Raise if a saved match ends otherwise today, unless trusted code is not repeatable."""
         if (number := sample.first_difference()) is None:
             return
         if not self._trust_code:
@@ -138,6 +144,7 @@ class RunWriter:
             sync_folder(self._path)
 
     def _publish(self, name: str, content: bytes) -> None:
+        """Write a file of the folder as a draft and rename it, so that no reader sees half."""
         draft = self._path / _DRAFT
         try:
             with draft.open("wb") as file:
@@ -157,7 +164,8 @@ class RunWriter:
         if name == FILE_NAME:  # no part can be read without it
             sync_folder(self._path)
 
-    def _mark(self, finished: int | None) -> None:
+    def _set_finished(self, finished: int | None) -> None:
+        """Note in the manifest how many matches the finished run has, or None while it grows."""
         if self._run.manifest.finished != finished:
             self._run.manifest = dataclasses.replace(self._run.manifest, finished=finished)
             self._publish(FILE_NAME, self._run.manifest.to_bytes())
@@ -177,7 +185,7 @@ class RunWriter:
                 return
             is_short = part.stop % self.plan.setup.players  # the block that ended an earlier run
             if is_short and part.stop < cap:
-                self._mark(None)
+                self._set_finished(None)
                 if server := self._runner.server:
                     server.resume(server.in_blocks, server.in_blocks)
                     self._note_client_stats()
@@ -199,7 +207,9 @@ class RunWriter:
 
     @uninterrupted()
     def _save(self) -> None:
-        held, self._held, self._saved_at = self._held, [], time.monotonic()
+        """Write the held chunks. A short last block gets its own part, which a longer run drops."""
+        held, self._held = self._held, []
+        self._saved_at = time.monotonic()
         if not held:
             return
         chunk = joined(held)
@@ -209,9 +219,10 @@ class RunWriter:
         self._put([(each, rows.encode(each, *terms)) for each in parts if len(each.seatings)])
 
     def _put(self, parts: list[tuple[Chunk, bytes]]) -> None:
+        """Publish some parts, each given as its chunk and its content."""
         for chunk, content in parts:
             if chunk.stop > self._longest:
-                self._mark(None)
+                self._set_finished(None)
             self._publish(part_name(self._run.manifest, chunk.first, chunk.stop, content), content)
         self._note_client_stats()
 
@@ -226,6 +237,6 @@ class RunWriter:
         """Note that the run is complete, unless the folder has a longer one."""
         self._save()
         if played >= self._longest:
-            self._mark(played)
+            self._set_finished(played)
         else:
             log.warning(f"{self._path} holds a longer run. These are its first {played:,} matches.")

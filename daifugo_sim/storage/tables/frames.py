@@ -32,22 +32,24 @@ def seat_columns(chunk: Chunk, setup: Setup, number_type: type) -> Columns:
 
 
 def _labels(names: Sequence[str]) -> dict[str, Sequence[str]]:
+    """For each categorical column, the label of each player or place. Labels may repeat."""
     titles = titles_for(len(names))
     return {"strategy": names, "title": titles, "last_title": titles}
 
 
 def coded(columns: Columns, names: Sequence[str]) -> Columns:
-    """The same, with players and places as the codes of their names. -1 stays, for none."""
+    """The columns, with players and places turned into category codes. -1 stays, for none."""
     recoded = dict(columns)
     for column, labels in _labels(names).items():
         if column in columns:
-            codes = [*map([*dict.fromkeys(labels)].index, labels), -1]
+            categories = [*dict.fromkeys(labels)]
+            codes = [*map(categories.index, labels), -1]  # so that index -1 gives -1
             recoded[column] = np.array(codes, np.int8).take(columns[column])
     return recoded
 
 
 def labelled(columns: Columns, names: Sequence[str]) -> dict[str, Any]:
-    """Flat columns, with those codes as categories."""
+    """Flat columns from `coded`, with their codes turned into pandas categoricals."""
     found: dict[str, Any] = dict(columns)
     for column, labels in _labels(names).items():
         if column in columns:
@@ -63,7 +65,9 @@ def rows_of(
     columns_of: Callable[[Chunk], Columns],
 ) -> pd.DataFrame:
     """A long table, filled a piece at a time so that nothing as large is made on the way."""
-    matches, whole, at = sum(len(chunk.seatings) for chunk in chunks), Columns(), 0
+    matches = sum(len(chunk.seatings) for chunk in chunks)
+    whole = Columns()
+    at = 0
     number_type = np.int32 if chunks[-1].stop < 2**31 else np.int64
     for chunk in (piece for each in chunks for piece in _pieces(each, setup)):
         arrays = coded(seat_columns(chunk, setup, number_type) | columns_of(chunk), names)
@@ -78,7 +82,7 @@ def rows_of(
 
 
 def bytes_a_match(chunk: Chunk, setup: Setup, columns_of: Callable[[Chunk], Columns]) -> int:
-    """How much memory such a table takes."""
+    """The memory that one match takes in the table that `rows_of` would make."""
     one = chunk.cut(chunk.first, chunk.first + 1)
     arrays = (seat_columns(one, setup, np.int32) | columns_of(one)).values()
     return sum(each.nbytes for each in np.broadcast_arrays(*arrays))

@@ -1,4 +1,4 @@
-"""The tables that there are."""
+"""The kinds of table that can be made from a run's logs."""
 
 import importlib
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ class Kind(NamedTuple):
 
     @property
     def module(self) -> Any:
-        """That module. Its `columns_of` makes the rows of some matches from their logs."""
+        """The module that makes this table. Its `columns_of` turns some matches' logs into rows."""
         return importlib.import_module(f"{__package__}.{self.name}")
 
 

@@ -15,7 +15,7 @@ from daifugo_sim.storage.runs.resume_check import Entry, differences_in
 
 
 def _built_in(name: str) -> Strategy:
-    """A name in stored data never runs code."""
+    """The built-in strategy of a stored name. Any other is refused, since it would run code."""
     if not is_built_in(name):
         raise InputError(
             f"This table plays the matches again, so it needs {name}, and a stored name never "
@@ -25,6 +25,7 @@ def _built_in(name: str) -> Strategy:
 
 
 def _name_of(player: StrategyLike) -> str | None:
+    """The name by which a strategy can be loaded again, if it has one."""
     if isinstance(player, Strategy) and (
         player.definition.typed_name or player.definition.built_in
     ):

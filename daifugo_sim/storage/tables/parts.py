@@ -14,7 +14,7 @@ from daifugo_sim.storage.tables.kinds import Kind
 
 
 class PartWriter:
-    """It takes the matches a few at a time. `version` is the format of their folder."""
+    """Builds one Parquet file in memory, a few matches at a time, for a folder of `version`."""
 
     def __init__(self, kind: Kind, plan: Plan, version: int) -> None:
         self._kind, self._plan, self._version = kind, plan, version
@@ -23,7 +23,7 @@ class PartWriter:
         self._writer: Any = None
 
     def add(self, chunk: Chunk, logs: Any) -> None:
-        """Write a group of rows."""
+        """Write the rows of some matches, as one row group."""
         columns = coded(self._kind.module.columns_of(self._plan, chunk, logs), self._names)
         table = rows.as_table(labelled(columns, self._names))
         table = table.drop_columns(columns_lacked(self._version, self._kind.name))

@@ -24,6 +24,7 @@ _SAMPLE = 2000  # matches, from which a table's size is known to within a percen
 
 
 def _check_room(kind: Kind, rows: float, names: list[str], setup: Setup, played: int) -> None:
+    """Refuse a table that would not fit in memory, and give the command that exports it."""
     words = ["export", *names, "--table", kind.name, "--out", kind.name, "-n", str(played)]
     words += ["--seed", str(setup.seed), *flags_of(setup, usual_seats="shuffled")]
     fix = f"Write them to disk instead, with ds.export or:\n  {command_line(words)}"
@@ -53,15 +54,17 @@ class _Filler:
     def __call__(self, first: int, stop: int) -> None:
         earlier = [each for each in self._stretches if each.stop <= first]
         saved = self._stretches[len(earlier)]
+        # A damaged run has gaps, so a match's place among those saved is its number plus this.
         shift = sum(len(each.seatings) for each in earlier) - saved.first
         for chunk, logs in play_logged(self._plan, first, stop):
             _check_same(chunk, saved.cut(chunk.first, chunk.stop))
             part = coded(self._kind.module.columns_of(self._plan, chunk, logs), self._names)
             rows = slice(self._starts[chunk.first + shift], self._starts[chunk.stop + shift])
-            for name, whole in self._room_for(part).items():
+            for name, whole in self._allocated_like(part).items():
                 whole[rows] = part[name]
 
-    def _room_for(self, part: Columns) -> Columns:
+    def _allocated_like(self, part: Columns) -> Columns:
+        """The whole table's columns, which the first part to arrive gives their names and types."""
         with self._lock:
             if not self._columns:
                 rows = self._starts[-1]
