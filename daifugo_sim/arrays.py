@@ -36,7 +36,7 @@ def words_of(values: Any) -> NDArray[np.int64]:
 
 
 def like(given: tuple[Any, ...], results: Any) -> Any:
-    """Results with the labels of any pandas objects among the arguments."""
+    """The `results`, with the labels of any pandas objects among the `given` arguments."""
     pandas: Any = sys.modules.get("pandas")
     labelled = [
         each for each in given if pandas and isinstance(each, pandas.Series | pandas.DataFrame)
@@ -54,7 +54,7 @@ def like(given: tuple[Any, ...], results: Any) -> Any:
 def joined_texts(
     texts: list[str], picks: NDArray[np.integer], lengths: NDArray[np.integer], between: str
 ) -> Any:
-    """An array of strings, each made of the next so many of the texts that are picked."""
+    """An array of strings. Each joins the next `lengths[i]` of the `texts` that `picks` index."""
     import pyarrow as pa
     import pyarrow.compute as pc
 

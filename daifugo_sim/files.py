@@ -25,7 +25,10 @@ def expanded(path: PathLike) -> str:
 
 
 def patiently(action: Callable[..., T], *arguments: object) -> T:
-    """Try again for a while: Windows will not replace or remove a file that someone has open."""
+    """Call an action, and try again for a while if permission is denied.
+
+    Windows will not replace or remove a file that someone has open.
+    """
     for pause in _PAUSES:
         with contextlib.suppress(PermissionError):
             return action(*arguments)
@@ -58,7 +61,10 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def _taken(path: PathLike, lock_file: Path) -> InputError:
-    """On a disk with no `flock`, a lock is a file that names its holder, and may outlive it."""
+    """The error for a path that another writer has locked.
+
+    On a disk with no `flock`, a lock is a file that names its holder, and may outlive it.
+    """
     with contextlib.suppress(OSError, ValueError):
         process, node = lock_file.read_text("utf-8").split()[:2]
         return InputError(

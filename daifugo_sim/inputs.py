@@ -17,7 +17,7 @@ from typing import Any
 LISTENING_SINCE = time.time()
 
 IMPORTED: dict[str, CodeType] = {}
-"""By file, the code that an import has run since then."""
+"""By file, the code that an import has run since `LISTENING_SINCE`."""
 
 KEY = "__inputs__"
 """The name of an `Inputs` among the built-ins of the code that it watches."""
@@ -60,11 +60,13 @@ class _Stamp:
         self._digest = _digest(name) if self._is_new() else None
 
     def _is_new(self) -> bool:
+        """Whether the file was written so lately that another write might keep its times."""
         return bool(self._status and self._status[0] > time.time() - _SETTLING_SECONDS)
 
     def has_changed(self) -> bool:
         """Whether its name means other content, in the folder that is now current or the old."""
-        path, is_new = self._name if os.path.exists(self._name) else self.path, self._is_new()
+        path = self._name if os.path.exists(self._name) else self.path
+        is_new = self._is_new()
         if _status(path) != self._status or (self._digest and _digest(path) != self._digest):
             return True
         self._digest = self._digest if is_new else None
@@ -102,7 +104,7 @@ class Inputs:
                     self._named[name] = _Stamp(name)
 
     def have_changed(self) -> bool:
-        """Whether any is now otherwise. A file that the code only writes is no input."""
+        """Whether any input differs from when it was noted. A file that is only written is none."""
         named = [each for each in self._named.values() if each.path not in self._written]
         if any(each.has_changed() for each in [*self._opened.values(), *named]):
             return True
@@ -110,7 +112,7 @@ class Inputs:
 
 
 def _watcher_of(frame: FrameType | None) -> Inputs | None:
-    """That of the innermost caller which has one."""
+    """The `Inputs` of the innermost caller that has one, unless the `_MACHINERY` comes first."""
     while frame and not str(frame.f_globals.get("__name__")).startswith(_MACHINERY):
         if isinstance(inputs := frame.f_builtins.get(KEY), Inputs):
             return inputs
@@ -119,6 +121,7 @@ def _watcher_of(frame: FrameType | None) -> Inputs | None:
 
 
 def _listen(event: str, arguments: tuple[Any, ...]) -> None:
+    """The audit hook: note the code that imports run, and the files that watched code opens."""
     if event not in {"exec", "open", "os.listdir", "os.scandir"}:  # it hears every `id()` too
         return
     caller, subject = sys._getframe().f_back, arguments[0]

@@ -17,7 +17,7 @@ _MEMBERSHIP, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def _text(*files: Path) -> str:
-    """The content of those that exist. Each version of control groups has its own names."""
+    """The joined content of whichever files exist. Each version of control groups has its own."""
     found = []
     for file in files:
         with contextlib.suppress(OSError):
@@ -43,7 +43,8 @@ def usable_cores() -> int:
     return min(limits)
 
 
-def _room_left() -> Iterator[int]:
+def _bytes_left() -> Iterator[int]:
+    """The memory that each limit leaves: the machine's, each control group's, and `ulimit -v`."""
     import psutil  # only some questions need it
 
     process = psutil.Process()
@@ -59,7 +60,7 @@ def _room_left() -> Iterator[int]:
 
 def free_bytes() -> int:
     """The least memory that the machine, the control groups and `ulimit -v` leave."""
-    return max(0, min(_room_left()))
+    return max(0, min(_bytes_left()))
 
 
 def check_room(what: str, size: float, fix: str) -> None:

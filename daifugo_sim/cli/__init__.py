@@ -46,7 +46,7 @@ _GROUPS = {
 
 
 class _Commands(click.Group):
-    """Its help lists them by what they are for."""
+    """The group of subcommands, whose help lists them by what they are for."""
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
@@ -76,7 +76,7 @@ for _modules in _GROUPS.values():
 
 
 def _as_text(message: str) -> str:
-    """A message may quote a user's names and files."""
+    """A message made safe for a terminal, since it may quote a user's names and files."""
     return "\n".join(map(printable, message.split("\n")))
 
 

@@ -16,6 +16,8 @@ _SUFFIXES = {"": 0, "k": 3, "m": 6, "g": 9, "b": 9}
 
 
 class _Count(click.ParamType):  # type: ignore[type-arg]
+    """A whole number, which may be written as 1,000, 1_000, 1e3 or 1k."""
+
     name = "N"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:

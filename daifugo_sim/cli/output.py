@@ -37,8 +37,11 @@ def _widest(texts: Iterable[str]) -> int:
     return max(cell_len(line) for text in texts for line in text.split("\n"))
 
 
-def _table(section: "Section", room: int) -> "Table":
-    """Labels are folded to fit the room. Numbers never are, even if that makes it too wide."""
+def _table(section: "Section", screen_width: int) -> "Table":
+    """A section as a Rich table. Its longest label column is folded to fit `screen_width`.
+
+    Numbers are never folded, even if that makes the table too wide.
+    """
     from rich import box
     from rich.table import Table
     from rich.text import Text
@@ -47,7 +50,9 @@ def _table(section: "Section", room: int) -> "Table":
 
     columns = {heading: [*map(printable, cells)] for heading, cells in section.columns.items()}
     widths = {heading: _widest([heading, *cells]) for heading, cells in columns.items()}
-    if section.labels and (excess := sum(widths.values()) + 2 * (len(widths) - 1) - room) > 0:
+    gaps = 2 * (len(widths) - 1)
+    excess = sum(widths.values()) + gaps - screen_width
+    if section.labels and excess > 0:
         longest = max([*widths][: section.labels], key=widths.__getitem__)
         width = max(_NARROWEST_LABEL, widths[longest] - excess)
         columns[longest] = [folded(cell, width) for cell in columns[longest]]
@@ -66,16 +71,16 @@ def echo_tables(sections: Iterable["Section"], notes: Sequence[str] = ()) -> Non
     from rich.text import Text
 
     console = Console(highlight=False)
-    room, console.width = console.width, 10_000  # or rich would cut numbers short to fit
+    screen_width, console.width = console.width, 10_000  # or rich would cut numbers short to fit
     with console.capture() as capture:
         for section in sections:
             if section.title:
                 console.print(Text(section.title, style="bold"))
-            console.print(_table(section, room))
+            console.print(_table(section, screen_width))
             console.print()
         for note in notes:
             is_sentence = note.endswith(".")  # anything else may be for pasting, so is kept whole
-            console.print(Text(printable(note)), width=room if is_sentence else None)
+            console.print(Text(printable(note)), width=screen_width if is_sentence else None)
     echo("\n".join(line.rstrip() for line in capture.get().rstrip().splitlines()))
 
 

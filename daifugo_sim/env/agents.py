@@ -52,7 +52,8 @@ class DaifugoEnv(AECEnv):
 
     def __init__(self, rules: RulesLike, hands: int, reward: str, render_mode: str | None) -> None:
         super().__init__()
-        self._setup, self._number = setup_from(None, rules, hands, "fixed"), -1
+        self._setup = setup_from(None, rules, hands, "fixed")
+        self._number = -1  # of the match in play
         self._for_wins = pays_for_wins(reward)
         if render_mode is not None:
             one_of("render mode", render_mode, self.metadata["render_modes"])
@@ -117,6 +118,7 @@ class DaifugoEnv(AECEnv):
         return earned(np.array([self.game.points]), np.array([self.game.over]), self._for_wins)
 
     def _act(self, move: int) -> None:
+        """Make a move. The first card of a gift of two waits in `_chosen` for the second."""
         state = history_of(self.game).state
         if state.phase == Phase.PLAY:
             self.game.play(move)

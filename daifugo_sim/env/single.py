@@ -30,9 +30,10 @@ class SingleEnv(Env[Array, Any]):
         """Start match 0 of a seed, or with none the next match of the last seed."""
         if options:
             raise InputError("reset takes no options. Give the rules to single_env.")
-        seen, self._has_ended = self._games.reset(seed=[seed])[0][0], False
+        observations, _ = self._games.reset(seed=[seed])
+        self._has_ended = False
         super().reset(seed=None if seed is None else int(seed))
-        return seen, {}
+        return observations[0], {}
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
         """Act. An illegal action raises, and changes nothing."""

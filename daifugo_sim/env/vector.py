@@ -52,6 +52,7 @@ def _refuse_rendering(mode: object) -> None:
 
 
 def _check_opponents(plan: Plan) -> None:
+    """Refuse any opponent that would have to be called in Python for each decision."""
     for player, entry in zip(plan.players, plan.entries, strict=True):
         if entry["plays"] == OUTSIDE and not player.is_batched:
             why = (
@@ -75,23 +76,29 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         self.autoreset_mode, self._for_wins = _mode_from(mode), pays_for_wins(reward)
         self.metadata = {"autoreset_mode": self.autoreset_mode, "render_modes": []}
         _check_opponents(plan)
-        table = [*[CALLER] * (plan.setup.players - len(named)), *range(len(named))]
-        self._games, self._named = Games(plan, np.array([table]), count), named
+        lineup = [*[CALLER] * (plan.setup.players - len(named)), *range(len(named))]
+        self._games = Games(plan, np.array([lineup]), count)
+        self._named = named  # for each opponent, whether it was given as text
         self.spaces = spaces = self._games.spaces
         self.single_observation_space = Box(spaces.low, spaces.high, dtype=np.int16)
         self.single_action_space = Discrete(len(spaces.actions))
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
 
-        self._all, self._strides = np.arange(count), np.empty(count, np.int64)
-        self._paid, self._is_ready = np.zeros((count, plan.setup.players)), False
+        self._all = np.arange(count)
+        self._strides = np.empty(count, np.int64)  # from each game's match number to its next
+        self._paid = np.zeros((count, plan.setup.players))  # so far in each episode, by seat
+        self._is_ready = False
         self._seed(self._all, plan.setup.seed, self._all, count)
 
     def _seed(self, which: Numbers, seeds: Any, firsts: Any, stride: int) -> None:
-        self._games.records["seed"][which], self._strides[which] = seeds, stride
+        """Have some games play every `stride`th match of their seeds, from number `firsts` on."""
+        self._games.records["seed"][which] = seeds
+        self._strides[which] = stride
         self._games.records["number"][which] = firsts - stride
 
     def _take_seeds(self, which: Numbers, seed: Seeds) -> None:
+        """Apply `reset`'s seed: a list has one for each game, and the games share a lone one."""
         if isinstance(seed, list | tuple | range | np.ndarray) and np.ndim(seed):
             if len(seed) != self.num_envs:
                 raise InputError(f"reset needs one seed or {self.num_envs}, not {len(seed)}.")
@@ -99,10 +106,12 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
             seeds = [whole_number("seed", seed[index], 0, MAX_SEED) for index in given]
             self._seed(given, seeds, 0, 1)
         elif seed is not None:
-            self._seed(which, one := whole_number("seed", seed, 0, MAX_SEED), which, self.num_envs)
+            one = whole_number("seed", seed, 0, MAX_SEED)
+            self._seed(which, one, which, self.num_envs)
             super().reset(seed=one)
 
     def _chosen_by(self, options: Info | None) -> Numbers:
+        """The games that `reset`'s options pick: by default, all."""
         if (options or {}).keys() - {"reset_mask"}:
             raise InputError(
                 "reset takes no options but reset_mask. The rules are set at the start."
@@ -114,6 +123,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         return np.flatnonzero(mask)
 
     def _read_opponents_again(self) -> None:
+        """Seat the opponents afresh, since a user's code or values may have changed."""
         plan = self._games.plan
         if not all(
             each.definition.built_in and not each.definition.overrides for each in plan.strategies
@@ -146,9 +156,11 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         return {}
 
     def _rewards(self, gains: Array) -> Array:
+        """A step's rewards, from what each seat gained in it: those of the learner's seat."""
         return gains[:, 0].copy()
 
     def _statistics(self, acted: Numbers, ended: NDArray[np.bool_]) -> Info:
+        """What a step adds to its `info`, given the games that acted and that have just ended."""
         return {}
 
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Array, Info]:
@@ -177,27 +189,29 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
             note_numbering(error, self.spaces)
             raise error
 
-        self._is_ready, before = False, self._paid
+        self._is_ready = False  # and so it stays if an opponent fails
+        before = self._paid
         games.act(which, theirs)
-        self._paid, ended = self._earned(self._all), self._ended()
+        self._paid = self._earned(self._all)
+        ended = self._ended()
         rewards = self._rewards(self._paid - before)
         last = self._statistics(which, ended & ~had_ended)
         if self.autoreset_mode == AutoresetMode.NEXT_STEP:
             self._start(self._all[had_ended])
             ended &= ~had_ended
         elif self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
-            last |= self._last_sights(ended)
+            last |= self._final_observations(ended)
             self._start(self._all[ended])
         self._is_ready = True
         truncated = np.zeros(self.num_envs, np.bool_)
         return games.observe(self._all)[0], rewards, ended, truncated, self._info() | last
 
-    def _last_sights(self, ended: NDArray[np.bool_]) -> Info:
-        """Where Gymnasium keeps the observations that a reset in the same step replaces."""
-        sights, which = np.full(self.num_envs, None), self._all[ended]
+    def _final_observations(self, ended: NDArray[np.bool_]) -> Info:
+        """The `info` entries for the observations that a reset in the same step replaces."""
+        finals, which = np.full(self.num_envs, None), self._all[ended]
         for index, seen in zip(which, self._games.observe(which)[0], strict=True):
-            sights[index] = seen
-        last = {"final_obs": sights, "final_info": {}}
+            finals[index] = seen
+        last = {"final_obs": finals, "final_info": {}}
         return last | {f"_{key}": ended.copy() for key in last}
 
     def legal_actions(self) -> Numbers:
@@ -211,6 +225,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         return self._games.masks()
 
     def _refusal(self, index: int, action: int) -> InputError:
+        """The error that says why an action is illegal in game number `index`."""
         last = len(self.spaces.actions) - 1
         if not 0 <= action <= last:
             return InputError(f"Game {index} got {action}, but actions are 0 to {last}.")
@@ -231,7 +246,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
 
 
 class SelfPlayEnv(DaifugoVectorEnv):
-    """The same, with the learner in every seat and a reward for each."""
+    """A vector environment with the learner in every seat, and a reward for each seat."""
 
     def __init__(self, num_envs: int, plan: Plan, reward: str, mode: AutoresetMode | str) -> None:
         super().__init__(num_envs, plan, [], reward, mode)
@@ -276,10 +291,10 @@ def vector_env(
     `reward` is `points`, paid as each hand ends, or `win`, the share of the win at the end.
     """
     _refuse_rendering(render_mode)
-    strategies, table = rivals_for(opponents, rules)
+    strategies, rule_set = rivals_for(opponents, rules)
     names: Any = opponents if isinstance(opponents, list | tuple) else [opponents]
     named = [isinstance(name, str) for name in names] * (len(strategies) // len(names))
-    plan = Plan(strategies, setup_from(None, table, hands, "fixed"))
+    plan = Plan(strategies, setup_from(None, rule_set, hands, "fixed"))
     return DaifugoVectorEnv(num_envs, plan, named, reward, autoreset_mode)
 
 
@@ -296,7 +311,7 @@ def self_play_env(
 
     Each observation is that of the seat that must decide, which `info["seat"]` names. A step's
     rewards have a row for each game and a column for each seat. When episodes end,
-    `info["episode"]` has their total rewards `r`, likewise, and their lengths `l`.
+    `info["episode"]` has their total rewards `r`, also by game and seat, and their lengths `l`.
     """
     _refuse_rendering(render_mode)
     plan = Plan((), setup_from(None, rules, hands, "fixed"))

@@ -43,12 +43,16 @@ def check(state: MatchState, move: Move) -> None:
 
 
 def _own_frames(error: BaseException, player: Player) -> list[traceback.FrameSummary]:
+    """The frames of a traceback that are in the strategy's own files."""
     files = files_of(player.reached)
     return [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
 
 
 def _with_line(error: BaseException, player: Player, state: MatchState) -> BaseException:
-    """Compiled code keeps no traceback, so try to meet the same exception in plain Python."""
+    """An error with the line that raised it, if that can be found.
+
+    Compiled code keeps no traceback, so this tries to meet the same exception in plain Python.
+    """
     if not _own_frames(error, player) and not player.in_python:
         try:
             player.rehearse(View(*state.look(state.table.seat)), state.legal())
@@ -58,6 +62,7 @@ def _with_line(error: BaseException, player: Player, state: MatchState) -> BaseE
 
 
 def _wrong_answer(state: MatchState, player: Player, wrong: WrongAnswer) -> str:
+    """The message for a batched strategy whose answer will not do."""
     why = ""
     try:
         if wrong.move is not None and state.phase == Phase.GIFT:
@@ -98,7 +103,9 @@ def refused(state: MatchState, player: Player, answer: Any) -> str:
 
 
 def _with_position(lines: list[str], state: MatchState) -> str:
+    """A message's lines, and then the position and its legal moves."""
     table = state.table
+    # No-break spaces keep each move on one line as the list is wrapped.
     legal = some_of([format_move(move).replace(" ", "\xa0") for move in state.legal().tolist()])
     lines += [
         f"{headline(state)}.",

@@ -278,7 +278,11 @@ class StrategyError(RunError):
 
 
 def _with_notes(history: History, player: Player) -> View:
-    """The view of the seat in turn, with a player's notes if its earlier moves were that one's."""
+    """The view of the seat in turn, with the notes that a player would have by now.
+
+    Logs hold no notes, so the player is asked again at each of that seat's earlier decisions. If it
+    would have moved otherwise at any, the seat was not its own, and it gets none.
+    """
     seat, positions = history.state.table.seat, history.positions()
     seen, scratch = history.state.look(seat)
     blank = View(seen, scratch)

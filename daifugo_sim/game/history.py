@@ -24,14 +24,17 @@ def _fix_the_luck(state: MatchState, logs: Mapping[int, Record]) -> None:
 
 
 class History:
-    """`state` is where the `moves` lead from `start`. A seed's own deals make it `is_seeded`."""
+    """The `moves` of a match, and the `state` to which they lead from `start`.
+
+    It `is_seeded` if its deals are its seed's own, and none was chosen.
+    """
 
     def __init__(self, state: MatchState, players: Sequence[str] | None, is_seeded: bool) -> None:
         self.start, self.state = state.copy(), state
         self.players, self.is_seeded = players, is_seeded
         self.moves: list[Move] = []
         self.scratches: dict[int, Record] = {}  # what a strategy left, by the index of its move
-        self.asked: dict[Move, Record] = {}  # the same, for moves not yet made
+        self.asked: dict[Move, Record] = {}  # what one left, by a move that is not yet made
         self.is_from_logs = False  # and so without what its strategies noted
         self.has_new_seed = False  # which `random` and `np.random` are yet to be given
 
@@ -78,7 +81,7 @@ class History:
             self.make(move)
 
     def positions(self) -> Iterator[MatchState]:
-        """One state, as it stands before each move and after the last."""
+        """The state before each move and after the last. It is one object, changed in place."""
         yield (state := self.start.copy())
         for move in self.moves:
             state.advance(move)

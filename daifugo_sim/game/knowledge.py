@@ -45,6 +45,7 @@ def _checked_counts(counts: Sequence[int], unseen: Cards, rules: Masks) -> list[
 
 
 def _any_hands(unseen: Cards, counts: Sequence[int]) -> list[str]:
+    """Hands of these sizes from the unseen cards, as stand-ins that no view shows."""
     cards = format_cards(unseen).split()
     return [" ".join(cards.pop() for _ in range(count)) for count in counts]
 
@@ -57,13 +58,15 @@ def view_from(
     counts: Sequence[int] | None,
     titles: Sequence[int] | None,
 ) -> tuple[MatchState, View, list[str]]:
-    """Seat 0's view of a position, a course that stands there, and what had to be assumed."""
-    state, rules = MatchState(setup._replace(hands=1 if titles is None else 2), 0), setup.masks
+    """Seat 0's view of a position, a match state that stands there, and what had to be assumed."""
+    state = MatchState(setup._replace(hands=1 if titles is None else 2), 0)
+    rules = setup.masks
     held, gone = parse_hand(hand, rules), parse_cards(seen)
     joined_cards([held, gone], rules, "{} is both in the hand and seen. Leave it out of one.")
     on_table = table_after(trick.plays, trick.revolution, rules, held)[1]
     # What was seen may take in the table, or not.
-    unseen, assumed = subtract(subtract(deck_of(rules), held), gone | on_table), []
+    unseen = subtract(subtract(deck_of(rules), held), gone | on_table)
+    assumed = []
     if counts is None:
         *others, last = counts = _likely_counts(held, unseen, rules)
         assumed.append(f"the others hold {', '.join(map(str, others))} and {last} cards (--counts)")
@@ -94,7 +97,7 @@ def view_from(
 def gift_view_from(
     setup: Setup, hand: str, received: str, titles: Sequence[int] | None
 ) -> tuple[MatchState, View, list[str]]:
-    """As `view_from`, in the exchange, when seat 0 has just received a tribute."""
+    """A match state in which seat 0 has just received a tribute, its view, and what was assumed."""
     rules, seats = setup.masks, range(setup.players)
     held, tribute = joined_cards([parse_cards(hand)], rules, ""), parse_cards(received)
     if rules.no_exchange:
@@ -104,7 +107,8 @@ def gift_view_from(
         raise InputError(f"A tribute at this table has {due} cards, not {size(tribute)}.")
     if tribute & ~held:
         raise InputError(f"The hand lacks {format_cards(tribute & ~held)}. Include the tribute.")
-    title, dealt = 2 - size(tribute), subtract(held, tribute)
+    title = 2 - size(tribute)  # the Millionaire gets two cards, and the Rich one
+    dealt = subtract(held, tribute)
     if size(dealt) not in (sizes := shares_at(rules, 1 << title)):
         due = " or ".join(str(each + size(tribute)) for each in sizes)
         raise InputError(f"With its tribute, the hand would hold {due} cards, not {size(held)}.")
@@ -121,7 +125,10 @@ def gift_view_from(
         state.apply(int(state.legal()[0]))
     giver = traders(state.last_titles, size(tribute), rules.players)[1]
     unseen = subtract(deck_of(rules), held)
-    if size(unseen & REAL & (16 << (lowest_index(tribute) & 60)) - 1) < size(state.held[giver]):
+    # A tribute is its payer's strongest cards, so all that they kept must rank no higher.
+    rank_start = lowest_index(tribute) & 60
+    no_stronger = (16 << rank_start) - 1
+    if size(unseen & REAL & no_stronger) < size(state.held[giver]):
         raise InputError(
             f"{format_cards(tribute)} cannot be the strongest of a hand. Give the cards received."
         )

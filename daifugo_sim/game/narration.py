@@ -33,7 +33,7 @@ def _seats(seats: int) -> str:
 
 
 def _title_names(table: Table, players: int) -> list[str]:
-    """By seat. It is right for those who are out, and for all once the hand is over."""
+    """Each seat's title. It is right for those who are out, and for all once the hand is over."""
     return [titles_for(players)[title] for title in unpacked(final_titles(table, players), players)]
 
 
@@ -48,18 +48,15 @@ def table_line(table: Table, rules: Masks) -> str:
     parts = [f"{format_move(table.top)} from seat {table.owner}" if table.top else "empty"]
     parts += ["revolution"] * table.revolution + ["jack-back"] * table.jack_back
     parts += [f"locked to {locked_suits(table)}"] * bool(table.lock) + ["reversed"] * table.backward
-    if barred := table.passed & table.alive * rules.pass_lock:
+    if barred := table.passed & (table.alive * rules.pass_lock):
         parts.append(f"{_seats(barred)} barred")
     return ", ".join(parts)
 
 
 def headline(state: MatchState) -> str:
     """Where the match stands, and who is to do what."""
-    due, table, hand = (
-        state.pending,
-        state.table,
-        f"Hand {state.hand_number} of {state.setup.hands}",
-    )
+    due, table = state.pending, state.table
+    hand = f"Hand {state.hand_number} of {state.setup.hands}"
     if due.kind == Phase.OVER:
         return "The match is over"
     if due.kind == Phase.GIFT:
@@ -80,9 +77,9 @@ def position_text(state: MatchState, players: Sequence[str] | None) -> str:
     """The position, for a terminal."""
     rows = list(_seat_rows(state, players))
     width = max(len(name) for name, _, _ in rows)
-    lines = [headline(state)] + [f"Table: {table_line(state.table, state.rules)}"] * in_play(
-        state.table
-    )
+    lines = [headline(state)]
+    if in_play(state.table):
+        lines.append(f"Table: {table_line(state.table, state.rules)}")
     lines += [f"  {name:<{width}}  {points}  {holding}" for name, points, holding in rows]
     return "\n".join(lines)
 
@@ -109,11 +106,10 @@ def position_html(state: MatchState, players: Sequence[str] | None) -> str:
 
 def events(state: MatchState, move: Move) -> list[str]:
     """What a legal move will bring about, as the step tells it."""
-    before, (after, effects, skipped, fallen) = state.table, state.step(move)
-    titles, is_stopped = (
-        _title_names(after, state.rules.players),
-        effects.stops or effects.covers_joker,
-    )
+    before = state.table
+    after, effects, skipped, fallen = state.step(move)
+    titles = _title_names(after, state.rules.players)
+    is_stopped = effects.stops or effects.covers_joker
     happened = []
     if effects.is_revolution:
         happened.append("revolution" if after.revolution else "counter-revolution")
@@ -155,6 +151,7 @@ def winners_line(points: Sequence[int], players: Sequence[str] | None) -> str:
 
 
 def _opening_lines(state: MatchState) -> Iterator[str]:
+    """The start of a hand's story: its number, the deal, and the exchange so far."""
     log = state.log()
     yield f"\nHand {state.hand_number}"
     for seat, dealt in enumerate(dealt_in(log) if log["dealt"].any() else state.held):

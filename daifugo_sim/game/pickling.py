@@ -35,18 +35,20 @@ def _texts(hands: Iterable[int]) -> list[str]:
 
 
 def _table_data(table: Table, players: int) -> Data:
-    """A seat that is still in has the best title left."""
+    """A table as plain data, with lists by seat. A seat still in has the best title left."""
     data: Data = table._asdict() | {"titles": unpacked(final_titles(table, players), players)}
     data["eight_stops"] = data.pop("stops")
     del data["risen"], data["sunk"]
-    return data | {name: [data[name] >> seat & 1 for seat in range(players)] for name in _SETS}
+    return data | {name: [(data[name] >> seat) & 1 for seat in range(players)] for name in _SETS}
 
 
 def _table_from(data: Data) -> Table:
+    """The table that `_table_data` wrote. The seats' titles give back the order of going out."""
     fields = {**data, "stops": data["eight_stops"], "risen": 0, "sunk": 0}
     for name in _SETS:
         fields[name] = set_of(seat for seat, is_in in enumerate(data[name]) if is_in)
-    titles, free = data["titles"], data["titles"][data["alive"].index(1)]
+    titles = data["titles"]
+    free = titles[data["alive"].index(1)]  # the best title left
     for title in range(free):
         fields["risen"] = pushed(fields["risen"], titles.index(title))
     for title in sorted((each for each in titles if each > free), reverse=True):
@@ -55,11 +57,13 @@ def _table_from(data: Data) -> Table:
 
 
 def _notes(scratch: Record) -> Data:
+    """A strategy's scratch memory as plain data, less its trailing zeros."""
     notes = {name: np.trim_zeros(scratch[name], "b").tolist() for name in MEMORIES}
     return notes | {"decisions": int(scratch["decisions"])}
 
 
 def _scratch(notes: Data) -> Record:
+    """The scratch memory that `_notes` wrote."""
     scratch = blank(SCRATCH)
     scratch["decisions"] = notes["decisions"]
     for name in MEMORIES:
@@ -107,7 +111,8 @@ def _set_position(state: MatchState, data: Data) -> None:
 
 def data_of(history: History) -> Data:
     """A history as plain data."""
-    start, (seed, rules, hands, seats, *_) = history.start, history.start.setup
+    start = history.start
+    seed, rules, hands, seats, *_ = start.setup
     return {
         "format": FORMAT,
         "setup": {"seed": seed, "rules": rules.names, "hands": hands, "seats": seats},

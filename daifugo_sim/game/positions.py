@@ -29,6 +29,7 @@ class Trick(NamedTuple):
 
 
 def _seats_among(name: str, seats: Sequence[int], among: int, which: str) -> int:
+    """A user's list of seats as a set, if all are `among` those that `which` describes."""
     if not {*seats} <= {*members(among)}:
         raise InputError(f"{name} can list only {which}, {members(among)}, and not {list(seats)}.")
     return set_of(seats)
@@ -39,7 +40,7 @@ def _after_going_out(table: Table, finished: Sequence[int], fouled: int, rules: 
     places = opening(0, table.defender, rules.players)
     for seat in finished:
         if places.alive & seat_bit(seat):  # else it has fallen
-            effects = NO_EFFECTS._replace(goes_out=1, fouls=fouled >> seat & 1)
+            effects = NO_EFFECTS._replace(goes_out=1, fouls=(fouled >> seat) & 1)
             places = advance(places._replace(seat=seat), PASS, effects, rules)[0]
     if places.alive != table.alive:
         raise InputError(
@@ -54,7 +55,8 @@ def _ways_to(
     """For each seat that can have made the top play: all who have moved since, and the table."""
     effects = NO_EFFECTS._replace(skips=step(table, CARDS, table.top, rules).effects.skips)
     for owner in owners:
-        now, seats = advance(table._replace(seat=owner), table.top, effects, rules)[0], [owner]
+        now = advance(table._replace(seat=owner), table.top, effects, rules)[0]
+        seats = [owner]
         while now.top and now.seat != table.seat:
             seats.append(now.seat)
             now = advance(now, PASS, NO_EFFECTS, rules)[0]
@@ -63,7 +65,11 @@ def _ways_to(
 
 
 def _answering(table: Table, maker: int | None, rules: Masks) -> tuple[list[int], Table]:
-    """One of `_ways_to`: the `maker`'s, or that of a seat which is in, with the fewest passes."""
+    """The seats that have moved since the top play was made, its maker first, and the table.
+
+    With no `maker` given, it takes a seat that is still in, and then the one with the fewest passes
+    since.
+    """
     if maker is None:
         owners = [seat for seat in range(rules.players) if seat != table.seat]
     else:
@@ -79,6 +85,7 @@ def _answering(table: Table, maker: int | None, rules: Masks) -> tuple[list[int]
 
 
 def _table_for(trick: Trick, rules: Masks, held: Cards, alive: int) -> Table:
+    """The table that a user's `trick` describes, checked, with no seat in turn yet."""
     table = table_after(trick.plays, trick.revolution, rules, held)[0]
     if trick.seat is not None and not table.top:
         raise InputError("table_seat says who made the play on the table, so give a table too.")
@@ -101,8 +108,10 @@ def set_position(
     fouled: Sequence[int] = (),
     titles: Sequence[int] | None = None,
 ) -> None:
-    """Put a new course at a position in mid-hand. The arguments are `Game.from_position`'s."""
-    rules, seats, turns = state.rules, range(state.rules.players), []
+    """Put a new match state at a position in mid-hand. The arguments are `Game.from_position`'s."""
+    rules = state.rules
+    seats = range(rules.players)
+    turns = []
     hands, held = parse_hands(texts, rules, lambda text: parse_hand(text, rules, least=0))
     seat = whole_number("seat", seat, 0, seats[-1])
     out = [each for each in seats if not hands[each]]
@@ -125,7 +134,8 @@ def set_position(
         turns = [(movers[0], table.top), *((each, PASS) for each in movers[1:])]
     elif table.passed:  # U14: the first of them led
         before = [each % len(seats) for each in range(seat - 1, seat - len(seats), -1)]
-        *_, leader = passers = [each for each in before if hands[each]][: table.passed.bit_count()]
+        passers = [each for each in before if hands[each]][: table.passed.bit_count()]
+        leader = passers[-1]
         if set_of(passers) != table.passed:
             raise InputError(
                 f"On an empty table, only the seats just before seat {seat} can have passed and "

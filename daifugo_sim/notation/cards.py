@@ -58,6 +58,7 @@ def titles_for(players: int) -> list[str]:
 
 
 def _bitboard(names: list[str]) -> Cards:
+    """The bitboard of some cards' names. More of a card than any deck has is an error."""
     cards = 0
     for name in names:
         if name == "JK" and cards & SECOND_JOKER:
@@ -69,6 +70,7 @@ def _bitboard(names: list[str]) -> Cards:
 
 
 def _parse_each(parse: Callable[[str], int], texts: Any) -> Any:
+    """Parse an array or a Series of texts, each different one only once."""
     return like((texts,), for_each_distinct(parse, np.asarray(texts, object), np.int64))
 
 
@@ -93,9 +95,10 @@ def plays_of(cards: Cards, at_the_contest: bool = False) -> list[Move]:
     if not real or low // 4 == high // 4:
         suits = (1, 2, 4, 8) if at_the_contest and must_declare(cards) else (0,)
         return [*filter(is_play, (as_group(cards) | suit << DECLARED_SHIFT for suit in suits))]
+    # A rank is four bits. Try each start from which a run of this length spans the real cards.
     starts = range(high - 4 * (length - 1), low + 1, 4)
     sequences = [sequence_at(real, at, length) for at in starts if at >= -4 and length <= RANKS]
-    plays = [play for play in sequences if play & CARDS == cards and is_play(play)]
+    plays = [play for play in sequences if (play & CARDS) == cards and is_play(play)]
     return [play for play in plays if at_the_contest or not is_beyond_the_ends(play)]
 
 
@@ -103,7 +106,7 @@ def stands_for(play: Move) -> Cards:
     """The real cards in whose places a play's jokers stand, where they have any."""
     if is_sequence(play):
         return run_at(start_of(play), size(play)) & ~play
-    return declared(play) << 4 * rank(play)
+    return declared(play) << (4 * rank(play))
 
 
 def _declaration(text: str) -> tuple[str, Cards]:
@@ -166,15 +169,17 @@ def _is_several(value: Any) -> bool:
 
 @functools.cache
 def _texts_by_byte() -> list[str]:
-    return [format_cards(byte << 8 * at) for at in range(8) for byte in range(256)]
+    """The text of each value of each byte of a bitboard, at 256 times its place plus the value."""
+    return [format_cards(byte << (8 * at)) for at in range(8) for byte in range(256)]
 
 
 def format_each(many: Any) -> Any:
-    """`format_cards` for an array or a Series."""
+    """`format_cards` for an array or a Series. It joins the texts of each bitboard's bytes."""
     words = (words_of(many) & CARDS).astype("<i8", order="C")
     parts = words.reshape(-1, 1).view(np.uint8)
     rows, places = np.nonzero(parts)
-    picks, lengths = parts[rows, places] + 256 * places, np.bincount(rows, minlength=len(parts))
+    picks = parts[rows, places] + 256 * places
+    lengths = np.bincount(rows, minlength=len(parts))
     return like((many,), joined_texts(_texts_by_byte(), picks, lengths, " ").reshape(words.shape))
 
 
@@ -211,4 +216,4 @@ def _move_text(move: Move) -> str:
         is_declared = declared(move) and is_play(move)
         return format_cards(move) + (f"={format_cards(stands_for(move))}" if is_declared else "")
     bits = range(start_of(move), start_of(move) + 4 * size(move), 4)
-    return " ".join(CARD_NAMES[n] if n >= 0 and (move & REAL) >> n & 1 else "JK" for n in bits)
+    return " ".join(CARD_NAMES[n] if n >= 0 and ((move & REAL) >> n) & 1 else "JK" for n in bits)

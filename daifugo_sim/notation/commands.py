@@ -21,13 +21,14 @@ def _is_plain(char: str) -> bool:
 
 
 def _escaped(char: str) -> str:
+    """A character as it is written inside a shell's `$'...'`."""
     if _is_plain(char) and char not in "\\'":
         return char
     return "".join(f"\\{byte:03o}" for byte in os.fsencode(char))
 
 
 def quoted(word: str) -> str:
-    """One argument. Double quotes serve in sh, cmd.exe and PowerShell alike, for most text."""
+    """A word as one shell argument. For most text, double quotes suit sh, cmd and PowerShell."""
     if printable(word) != word:  # only `$'...'` can spell a control character in plain text
         return f"$'{''.join(map(_escaped, word))}'"
     if shlex.quote(word) == word:

@@ -29,7 +29,7 @@ def cited(clause: str, rules: Masks) -> str:
 
 def locked_suits(table: Table) -> str:
     """The suits that are locked, in words."""
-    return " and ".join(name for suit, name in enumerate(_SUIT_NAMES) if table.lock >> suit & 1)
+    return " and ".join(name for suit, name in enumerate(_SUIT_NAMES) if (table.lock >> suit) & 1)
 
 
 def _shape(play: Move) -> str:
@@ -60,8 +60,8 @@ def lacking_jokers(count: int, rules: Masks) -> str:
 def _not_held(hand: Cards, move: Move, rules: Masks, clause: str) -> IllegalMoveError:
     if reason := lacking_jokers(jokers_in(move), rules):
         return IllegalMoveError(reason, "V2")
-    missing = "a second JK" if hand & JOKER and cards(move) & ~hand == SECOND_JOKER else ""
-    lacked = missing or format_cards(move & ~hand)
+    lacks_second_joker = hand & JOKER and (cards(move) & ~hand) == SECOND_JOKER
+    lacked = "a second JK" if lacks_second_joker else format_cards(move & ~hand)
     return IllegalMoveError(f"The player does not hold {lacked}", clause)
 
 
@@ -128,7 +128,7 @@ def check_move(hand: Cards, table: Table, rules: Masks, move: Move) -> None:
 def check_gift(hand: Cards, count: int, rules: Masks, gift: Cards) -> None:
     """Raise `IllegalMoveError` unless these are `count` cards of the hand."""
     if not is_gift(gift, count, gift):
-        given = format_cards(gift) if 0 < gift < 1 << 59 else gift or "pass"
+        given = format_cards(gift) if 0 < gift < (1 << 59) else gift or "pass"
         wanted = "2 cards" if count == 2 else "1 card"
         raise IllegalMoveError(
             f"The player must give back {wanted}, not {given}", cited("M4", rules)

@@ -20,15 +20,14 @@ _USUAL_HAND = 14
 
 
 def spelling_at(rules: Masks) -> str | None:
-    """The `rules` with which `parse_move` reads this table's plays."""
+    """The `rules` argument with which `parse_move` reads plays under these rules."""
     return "uecda" if rules.declares else None
 
 
 def most_cards(rules: Masks) -> int:
     """The most that a hand in a position may hold."""
-    return max(
-        _USUAL_HAND - rules.beyond_ends, largest_hand(rules)
-    )  # no sequence is longer than 13
+    usual = _USUAL_HAND - rules.beyond_ends  # no sequence is longer than 13
+    return max(usual, largest_hand(rules))
 
 
 def joined_cards(parts: Iterable[Cards], rules: Masks, twice: str) -> Cards:
@@ -94,11 +93,13 @@ def table_after(
         parse_move(text, spelling_at(rules))
         for text in ([plays] if isinstance(plays, str) else plays)
     ]
-    twice, rules = "{} is there twice. The deck has one of each.", rules._replace(skip=0)
+    twice = "{} is there twice. The deck has one of each."
+    rules = rules._replace(skip=0)
     joined_cards([elsewhere, *map(cards, moves)], rules, twice)
     table = empty = opening(0, 0, rules.players)
+    # Start from the order before these plays: the one in force now, less their own revolutions.
     flips = sum(step(empty, CARDS, move, rules).effects.is_revolution for move in moves)
-    table = table._replace(revolution=int(bool(revolution)) ^ flips & 1)
+    table = table._replace(revolution=int(bool(revolution)) ^ (flips & 1))
 
     for move in moves:
         if move == PASS:

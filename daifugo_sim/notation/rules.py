@@ -29,6 +29,7 @@ def _bare(name: str) -> str:
 
 
 def _unknown(name: str) -> InputError:
+    """The error for an unknown rule, with the one meant if it is a Japanese name or a typo."""
     known = {_bare(each): each for each in (*OPTIONS, *NAMED_RULE_SETS)}
     meant = [each for each in OPTIONS if _bare(name) in map(_bare, OPTIONS[each].japanese.split())]
     meant = meant or [known[n] for n in difflib.get_close_matches(_bare(name), known, 1, _ALIKE)]
@@ -37,7 +38,7 @@ def _unknown(name: str) -> InputError:
 
 
 def split_name(text: object) -> tuple[str, str | None]:
-    """The option or named table of `NAME` or `NAME=VALUE`, and any value."""
+    """The option or named rule set of `NAME` or `NAME=VALUE`, and any value."""
     name, equals, value = map(str.strip, str(text).partition("="))
     name = name.lower().replace("_", "-")
     if name not in OPTIONS and name not in NAMED_RULE_SETS:
@@ -48,6 +49,7 @@ def split_name(text: object) -> tuple[str, str | None]:
 
 
 def _setting(text: str) -> tuple[str, Any]:
+    """The option and the checked value that `NAME` or `NAME=VALUE` sets."""
     name, given = split_name(text)
     option, values = OPTIONS[name], OPTIONS[name].values
     if given is None and not isinstance(values, Switch):
@@ -62,6 +64,7 @@ def _setting(text: str) -> tuple[str, Any]:
 
 
 def _agreed(texts: Iterable[str], fix: str) -> dict[str, Any]:
+    """The value of each option that these texts set. A conflict's error ends in `fix`."""
     values: dict[str, Any] = {}
     for name, value in map(_setting, texts):
         if values.setdefault(name, value) != value:
@@ -71,11 +74,11 @@ def _agreed(texts: Iterable[str], fix: str) -> dict[str, Any]:
 
 
 def changed(rules: Rules, names: Iterable[object]) -> Rules:
-    """Some rules with others on top. Among those, a value replaces that of a named table."""
+    """Some rules with others on top. Among those, a value replaces that of a named set."""
     texts = [text for name in names for text in str(name).split("+")]
-    tables = [name for name, _ in map(split_name, texts) if name in NAMED_RULE_SETS]
-    values = _agreed([text for text in texts if split_name(text)[0] not in tables], "Keep one.")
-    rest = [text for name in tables for text in NAMED_RULE_SETS[name]]
+    rule_sets = [name for name, _ in map(split_name, texts) if name in NAMED_RULE_SETS]
+    values = _agreed([text for text in texts if split_name(text)[0] not in rule_sets], "Keep one.")
+    rest = [text for name in rule_sets for text in NAMED_RULE_SETS[name]]
     rest = [text for text in rest if split_name(text)[0] not in values]
     values |= _agreed(rest, "Keep one named table, or add the value that you want.")
     if values.get("uecda", rules.uecda):

@@ -26,7 +26,7 @@ def setup_from(
 
 
 def with_start(setup: Setup, dealt: str | None, title: str | int | None) -> Setup:
-    """The same setup, with player 0's first cards or title."""
+    """A setup in which player 0 starts with the cards `dealt`, or with a `title`."""
     return setup._replace(start=start_from(dealt, title, setup.masks))
 
 

@@ -11,6 +11,7 @@ CARD_NAMES = (*REAL_CARDS, "JK")
 
 
 def _numbered(spellings: list[str]) -> dict[str, int]:
+    """Each word of some lines of synonyms, with the number of its line."""
     return {word: number for number, words in enumerate(spellings) for word in words.split()}
 
 
@@ -54,7 +55,7 @@ def _words(text: str) -> list[str]:
 
 
 def _folded(word: str) -> str:
-    """Without its differences of width, of case and between hiragana and katakana."""
+    """A word without its differences of width, of case and between hiragana and katakana."""
     if word.isascii():
         return word.lower()
     return unicodedata.normalize("NFKC", word).lower().translate(_FOLDED)
@@ -73,7 +74,7 @@ def _run_together(word: str, cards: dict[str, int]) -> list[int] | None:
 
 
 def _cards_in(word: str) -> list[int]:
-    """Within a word, all suits come first or all last."""
+    """The indexes of the cards in a word. Within one word, all suits come first or all last."""
     if (folded := _folded(word)) in _ONE_CARD:
         return [_ONE_CARD[folded]]
     for cards in _ORDERS:

@@ -16,11 +16,13 @@ _AND_OTHERS = re.compile(r"(\.\.\.|…)\s*$")
 
 
 def _places_by_name(players: int) -> dict[str, int]:
+    """For each title in lower case, the set of places that have it, as bits."""
     names = [name.lower() for name in titles_for(players)]
     return {name: set_of(n for n, each in enumerate(names) if each == name) for name in names}
 
 
 def _places(title: str | int, players: int) -> int:
+    """The set of places, as bits, that a title's name, initial or number stands for."""
     if isinstance(title, str) and not re.fullmatch(r"\s*-?\d{1,9}\s*", title):
         known, word = _places_by_name(players), title.strip().lower()
         word = next((name for name in known if name[0] == word), word)  # as the tables write it
@@ -31,7 +33,8 @@ def _places(title: str | int, players: int) -> int:
 
 def shares_at(rules: Masks, places: int) -> range:
     """How many cards a deal can give to a player who has taken one of these places."""
-    most, is_first = largest_hand(rules), rules.winner_deals and places == 1 << MILLIONAIRE  # U3
+    most = largest_hand(rules)
+    is_first = rules.winner_deals and places == (1 << MILLIONAIRE)  # U3
     return range(most if is_first else size(deck_of(rules)) // rules.players, most + 1)
 
 
@@ -54,8 +57,9 @@ def start_from(dealt: str | None, title: str | int | None, rules: Masks) -> Star
 
 
 def terms_of(start: Start, players: int) -> dict[str, str]:
-    """The reverse: `dealt` and `title`, where they are chosen."""
-    terms, names = {}, {places: name for name, places in _places_by_name(players).items()}
+    """The `dealt` and `title` that `start_from` would read as this start, where they are chosen."""
+    terms = {}
+    names = {places: name for name, places in _places_by_name(players).items()}
     if start.cards:
         terms["dealt"] = format_cards(start.cards) + " ..." * (not start.is_whole)
     if start.places:
@@ -64,7 +68,7 @@ def terms_of(start: Start, players: int) -> dict[str, str]:
 
 
 def in_words(start: Start, players: int) -> str:
-    """The same as a sentence."""
+    """A sentence that gives player 0's chosen title and cards."""
     terms, facts = terms_of(start, players), []
     if title := terms.get("title"):
         facts.append(f"has title {title}" if title.isdigit() else f"is {title.capitalize()}")
@@ -77,7 +81,8 @@ def places_from(titles: Sequence[str | int], players: int) -> list[int]:
     """Each seat's title, from its number or its name. Commoners take their places in order."""
     if isinstance(titles, str) or len(titles) != players:
         raise InputError(f"titles must be {players} names or numbers, one for each seat from 0.")
-    allowed, places = [members(_places(title, players)) for title in titles], list[int]()
+    allowed = [members(_places(title, players)) for title in titles]
+    places = list[int]()
     taken = {own[0] for own in allowed if len(own) == 1}
     for own in allowed:
         places.append(next((place for place in own if place not in taken), own[0]))

@@ -28,6 +28,7 @@ log = logging.getLogger("daifugo_sim")
 
 
 def _name_for(name: str | None, player: Player) -> str:
+    """The name to give the server: the user's, checked, or else the strategy's, cut to fit."""
     if name is None:
         return name_of(player.definition.plays).encode("ascii", "replace").decode()[:LONGEST_NAME]
     if not (0 < len(name) <= LONGEST_NAME and name.isascii() and name.isprintable()):
@@ -41,6 +42,7 @@ def _score(games: Sequence[Played], player: int) -> str:
 
 
 def _follow(client: Client, games: list[Played], file: RecordFile | None, progress: bool) -> None:
+    """Add each game to `games` and to the file as it ends, and now and then log the score."""
     shown_at = 0.0
     for game in client.games():
         if file and game.record:
@@ -70,8 +72,11 @@ def join(
     told that those are. `rules` may add `no-exchange` to `uecda`. `record` is a file for the games.
     """
     setup = setup_from(seed, changed(rules_from(rules), ["uecda"]), hands, "fixed", PLAYERS)
-    player, port = Player(get_strategy(strategy), setup.rules), whole_number("port", port, 1, 65535)
-    name, games, is_cut_short = _name_for(name, player), list[Played](), False
+    player = Player(get_strategy(strategy), setup.rules)
+    port = whole_number("port", port, 1, 65535)
+    name = _name_for(name, player)
+    games = list[Played]()
+    is_cut_short = False
     with contextlib.ExitStack() as stack:
         file = None if record is None else RecordFile(record, repeatable=False)
         if file:

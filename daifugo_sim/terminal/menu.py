@@ -23,10 +23,13 @@ def _ranks_in(words: list[str]) -> list[str] | None:
 
 
 def _by_ranks(ranks: list[str], game: Game) -> str:
+    """The one legal move that has these ranks. None, or several, is an `InputError`."""
+
     def ranks_of(move: str) -> list[str]:
         return sorted(card if card.startswith("JK") else card[0] for card in move.split())
 
-    moves, name = [each for each in game.legal_moves() if ranks_of(each) == ranks], " ".join(ranks)
+    moves = [each for each in game.legal_moves() if ranks_of(each) == ranks]
+    name = " ".join(ranks)
     if len(moves) != 1:
         why = f"{name} could be {some_of(moves, 6)}" if moves else f"You cannot play {name} here"
         raise InputError(f"{why}. Type the cards, or # and a number from the list.")

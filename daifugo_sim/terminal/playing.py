@@ -30,7 +30,8 @@ _USUAL = ("tips", "tips", "tips")
 
 def _make(game: Game, move: str, screen: Screen) -> None:
     """Make a move, and tell what the person would see of it."""
-    twin, received = history_of(game).state.copy(), game.view(_YOU).received
+    twin = history_of(game).state.copy()
+    received = game.view(_YOU).received
     before, is_gift = twin.table, twin.phase == Phase.GIFT
     game.play(move)
     if is_gift:
@@ -79,7 +80,8 @@ class _Sitting:
         locks: contextlib.ExitStack,
     ) -> None:
         self._locks = locks
-        self.game, self._rivals, self._earlier, self.path = game, rivals, list[Game](), path
+        self.game, self._rivals, self.path = game, rivals, path
+        self._earlier = list[Game]()  # before each of the person's choices
         self.screen = Screen(history_of(game).players or (), _YOU)
         self._rewind()
 
@@ -101,6 +103,7 @@ class _Sitting:
             saving.save(self.game, self.path)
 
     def _save_as(self, path: str) -> None:
+        """Keep the match in a file from now on, and hold its lock in place of the last one's."""
         if not (path := path or os.fspath(self.path or "")):
             raise InputError("Name a file, as in: save match.jsonl")
         if path != os.fspath(self.path or ""):
@@ -133,7 +136,8 @@ class _Sitting:
                 self.game = self._earlier.pop()
                 return True
             case _:
-                _make(after := self.game.copy(), menu.move_from(typed, self.game), self.screen)
+                after = self.game.copy()
+                _make(after, menu.move_from(typed, self.game), self.screen)
                 self._earlier.append(self.game)
                 self.game = after
                 return True

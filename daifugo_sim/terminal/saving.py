@@ -52,7 +52,10 @@ def saved_in(path: PathLike) -> Game:
 
 
 def _as_dealt_by_its_seed(saved: Game) -> Game:
-    """The same match with no chosen deals, which under U3 would differ after an undo."""
+    """A saved match played again from its seed, if that gives the same record.
+
+    Read from a record, it has chosen deals, which under U3 would differ after an undo.
+    """
     history = history_of(saved)
     game = Game(saved.seed, seats="fixed", rules=saved.rules, hands=history.state.setup.hands)
     history_of(game).players = history.players
@@ -72,7 +75,8 @@ def rivals_in(
     game: Game, given: Sequence[StrategyLike], seed: int | None, rules: RulesLike, hands: int
 ) -> tuple[Strategy, ...]:
     """The opponents of a saved match. Whatever is given again must agree with it."""
-    setup, names = history_of(game).state.setup, list(history_of(game).players or ())[1:]
+    setup = history_of(game).state.setup
+    names = list(history_of(game).players or ())[1:]
     if not given and to_name_again(game):
         raise InputError(f"The saved match is against {' '.join(names)}. Name them again.")
     rivals = tuple(map(get_strategy, given or names))

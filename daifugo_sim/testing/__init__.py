@@ -1,4 +1,4 @@
-"""A kit for testing strategies, and other programs that play Daifugo.
+"""Tools for testing strategies, and other programs that play Daifugo.
 
 Only the Hypothesis strategies (`cards`, `hands`, `rule_sets`, `tables`, `positions`, `matches`)
 need the `testing` extra.

@@ -18,26 +18,27 @@ from daifugo_sim.run.lineups import plan_for
 from daifugo_sim.run.replaying import replay
 
 
-def with_hidden_cards_moved(game: Game, seat: int, chance: random.Random) -> Game:
+def with_hidden_cards_moved(game: Game, seat: int, rng: random.Random) -> Game:
     """A copy of a game in which the cards that `seat` cannot see are dealt anew."""
-    twin, others = copy.copy(game), [other for other in range(game.rules.players) if other != seat]
+    twin = copy.copy(game)
+    others = [other for other in range(game.rules.players) if other != seat]
     hands = history_of(twin).state.held
     hidden = [card for other in others for card in format_cards(hands[other]).split()]
-    chance.shuffle(hidden)
+    rng.shuffle(hidden)
     for other in others:
         hands[other] = parse_cards(" ".join(hidden.pop() for _ in range(size(hands[other]))))
     history_of(twin).state.edit(hands=hands)
     return twin
 
 
-def _check_match(player: Strategy, game: Game, chance: random.Random) -> None:
+def _check_match(player: Strategy, game: Game, rng: random.Random) -> None:
     """Step through a match that was played in one go, asking again at each of its decisions."""
     played, seat = history_of(game).moves, 0
     has_state = Player(player, game.rules).seeds_generators  # a second ask would draw on
     history_of(game).go_through([])
     for move in played:
         if game.seat == seat and len(game.legal_moves()) > 1:
-            blind = None if has_state else with_hidden_cards_moved(game, seat, chance)
+            blind = None if has_state else with_hidden_cards_moved(game, seat, rng)
             choice = game.ask(player)
             if choice != format_move(move) or (blind and game.ask(player) != choice):
                 raise AssertionError(
@@ -54,7 +55,7 @@ def _check_match(player: Strategy, game: Game, chance: random.Random) -> None:
 
 
 def _check_batches(lineup: list[StrategyLike], seed: int, rules: Rules) -> None:
-    """A batched strategy must play each match in company as it does alone."""
+    """Check that a batched strategy plays each match in a batch as it does alone."""
     plan = plan_for(lineup, seed, rules, 2, "balanced")
     together = play_chunk(plan, 0, 2 * rules.players).outcomes
     for number, outcomes in enumerate(together):
@@ -72,7 +73,7 @@ def check_strategy(
 
     It plays `matches` matches, going round the 16 sets of house rules unless given `rules`.
     """
-    player, chance = get_strategy(strategy), random.Random(seed)
+    player, rng = get_strategy(strategy), random.Random(seed)
     tried_in_batches = set[Rules]()  # those matches depend on the seed and the rules alone
     for number in range(whole_number("matches", matches, 1, 10**6)):
         chosen = switched_on(HOUSE_RULES, number) if rules is None else rules_from(rules)
@@ -80,7 +81,7 @@ def check_strategy(
         try:
             game = replay(lineup, seed=seed, match=number, seats="fixed", rules=chosen)
             with borrowed_generators():
-                _check_match(player, game, chance)
+                _check_match(player, game, rng)
             if player.definition.is_batched and chosen not in tried_in_batches:
                 tried_in_batches.add(chosen)
                 _check_batches(lineup, seed, chosen)

@@ -103,6 +103,7 @@ def _cut_down(p: Position) -> Position:
 
 
 def _chance(pick: Pick, times: int, out_of: int) -> bool:
+    """True with a chance of `times` in `out_of`. The simplest pick gives False."""
     return pick(range(out_of)) >= out_of - times
 
 
@@ -118,7 +119,7 @@ def _all_plays(shape: Shape, options: Options) -> list[str]:
 
 @lru_cache
 def _shapes(options: Options) -> list[Shape]:
-    """The shapes that plays can have at this table."""
+    """The shapes that plays can have under these options."""
     shapes = [*_SHAPES, *_BIG_GROUPS]
     if options.sequence_revolution:
         shapes += [(True, options.sequence_revolution)] * 3

@@ -96,6 +96,7 @@ def matches(draw: st.DrawFn, rules: object = None, hands: int | None = None) -> 
 
 
 def _choose(moves: list[str], rng: random.Random, whimsy: float) -> str:
+    """A random move with a chance of `whimsy`, and otherwise the one with the most cards."""
     return rng.choice(moves) if rng.random() < whimsy else max(moves, key=_size)
 
 
@@ -130,6 +131,8 @@ def _rare(moves: list[str], table: list[str]) -> list[str]:
 
 
 def _picker(draw: st.DrawFn) -> Pick:
+    """A `Pick` that draws from Hypothesis, and so shrinks towards the first option."""
+
     def pick(options: Sequence[T]) -> T:
         return options[draw(st.integers(0, len(options) - 1))]
 

@@ -90,6 +90,7 @@ def _shrink(
 
 
 def _smaller(p: Position, keep_rules: bool) -> Iterator[Position]:
+    """Positions that each lack something of this one: a play, a card, the revolution or a rule."""
     table = p["table"]
     tables = [[], *_each_left_out(table)] if table else []
     if table and " " in table[0]:  # the same plays, each a card shorter

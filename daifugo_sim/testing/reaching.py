@@ -72,6 +72,7 @@ def stays(play: str, table: Sequence[str], options: Options) -> bool:
 
 
 def _is_legal(table: list[str], revolution: bool, options: Options) -> bool:
+    """Whether these plays can follow each other on one table, from this state of revolution."""
     for k, play in enumerate(table):
         legal = reference.legal_moves(" ".join(cards_of(play)), table[:k], revolution, options)
         if play not in legal or not stays(play, table[:k], options):
@@ -102,12 +103,14 @@ def _route(
     options: Options,
 ) -> Route | None:
     """The route that ends with `last` from hands of these sizes, if the cards allow it."""
+    # Who must hold the lead, in order. The `maker` plays the `older` revolution, if there is one.
     laid = sum(len(play.split()) for seat, play in last if seat == 0)
     maker = min(range(1, options.players), key=[seat for seat, _ in last].count)
     leaders = [maker] * len(older) + [last[0][0] if last else 0]
     if last and len(hand) + laid < sizes[0]:  # seat 0 has cards to shed before the table is laid
         leaders.insert(0, 0)
 
+    # The tricks before the last. A `plain` card has no effect, so two of them hand the lead on.
     acting = "J" + options.stop + options.reverse + options.skip
     plain = [card for card in spare if card != JOKER and card[0] not in acting]
     tricks: list[Trick] = []
@@ -126,21 +129,23 @@ def _route(
             tricks.append(list(zip((leader, heir), singles, strict=True)))
             spare = reference.without(spare, singles)
 
+    # The deal: each seat gets what it plays, and spare cards fill the hands, the opener first.
     held = [list(hand), *([] for _ in sizes[1:])]
     for seat, play in (turn for trick in [*tricks, last] for turn in trick):
         held[seat] += cards_of(play)
-    room = [size - len(cards) for size, cards in zip(sizes, held, strict=True)]
-    if room[0] < 0 or min(room[1:]) < 1:
+    unfilled = [size - len(cards) for size, cards in zip(sizes, held, strict=True)]
+    if unfilled[0] < 0 or min(unfilled[1:]) < 1:
         return None
     spare = sorted(spare, key=lambda card: card != options.opener)
     for seat in sorted(range(options.players), key=lambda seat: seat != leaders[0]):
-        held[seat] += spare[: room[seat]]
-        spare = spare[room[seat] :]
+        held[seat] += spare[: unfilled[seat]]
+        spare = spare[unfilled[seat] :]
     if options.uecda:  # U4
         leaders[0] = next(seat for seat, cards in enumerate(held) if options.opener in cards)
     elif options.leader == "opener" and options.opener not in held[leaders[0]]:
         return None
-    shed = [[(0, card)] for card in held[0][sizes[0] - room[0] :]]
+    # Seat 0 leads its spare cards one by one, and is left with the position's hand.
+    shed = [[(0, card)] for card in held[0][sizes[0] - unfilled[0] :]]
     tricks = shed + tricks if last else tricks + shed
 
     # If those tricks turn the direction round, the same route works in the mirror.

@@ -1,4 +1,4 @@
-"""The table `uecda` in the reference, and in the kit that is built on it."""
+"""The rule set `uecda` in the reference, and in the testing tools that are built on it."""
 
 import gzip
 import json

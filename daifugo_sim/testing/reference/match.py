@@ -67,7 +67,7 @@ class Match:
 
     @property
     def to_give(self) -> int:
-        """How many cards that seat must give back; 0 outside the exchange."""
+        """How many cards the seat that acts now must give back; 0 outside the exchange."""
         return self._debts[0][2] if self._debts else 0
 
     def position(self) -> plays.Position:
@@ -88,7 +88,7 @@ class Match:
         return plays.legal_moves(**self.position())
 
     def greedy(self) -> str:
-        """The move or the gift of the `greedy` yardstick."""
+        """The move or the gift of the `greedy` baseline."""
         if self.to_give:
             return " ".join(self.held[self.seat][: self.to_give])
         return plays.greedy_move(**self.position())
@@ -178,7 +178,7 @@ class Match:
             self._clear()
 
     def _lay(self, seat: int, play: str) -> None:
-        """The steps of "After a play". T4: they hold for a player's last cards too."""
+        """Make a play, by the steps of "After a play". T4: they hold for the last cards too."""
         is_foul = plays.is_foul(play, self._revolution, self.options)
         self._revolution ^= plays.is_revolution(play, self.options)
         if plays.reverses(play, self.options):

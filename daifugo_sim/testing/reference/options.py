@@ -1,4 +1,4 @@
-"""The options of a table, and their names."""
+"""The options of a rule set, and their names."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class Options:
     foul_eight: bool = False  # V14
     foul_spade_three: bool = False  # V14
     foul_two: bool = False  # V14
-    uecda: bool = False  # what no option says of U1 to U22; only the named table sets it
+    uecda: bool = False  # what no option says of U1 to U22; only the named rule set sets it
 
     @property
     def deck(self) -> list[str]:
@@ -100,7 +100,7 @@ def options_of(rules: object) -> Options:
 def rule_names(rules: object) -> list[str]:
     """The names that a record has: in a fixed order, without defaults.
 
-    Named tables are spelt out, except `uecda`, which is more than its options.
+    Named rule sets are spelt out, except `uecda`, which is more than its options.
     """
     options = options_of(rules)
     if options.uecda:

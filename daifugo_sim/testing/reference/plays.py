@@ -203,7 +203,7 @@ def legal_moves(
 def greedy_move(
     hand: str, table: Sequence[str] = (), revolution: bool = False, rules: object = STANDARD
 ) -> str:
-    """The move of the `greedy` yardstick."""
+    """The move of the `greedy` baseline."""
     inverted = is_inverted(table, revolution, rules)
 
     def preference(text: str) -> tuple[int, int, int, bool, list[str]]:
