@@ -1,6 +1,6 @@
-"""The numbering of each table's actions: 0 is the pass, and then every play of its deck.
+"""The numbering of each rule set's actions: 0 is the pass, and then every play of its deck.
 
-The plays that the standard table has too come first, and those that only `uecda` has last. Within
+The plays that the standard rules have too come first, and those that only `uecda` has last. Within
 each part, the order is that of `moves`. Saved policies depend on it.
 """
 
@@ -24,37 +24,40 @@ from daifugo_sim.notation.cards import format_move, parse_move
 from daifugo_sim.notation.rules import rules_from
 from daifugo_sim.view.view import View, seen_by
 
-_SLOTS, _NONE = 32_749, -1  # a prime, and roomy enough that most searches take one look
+_SLOTS = 32_749  # of the hash table: a prime, and so many that most searches take one look
+_NONE = -1
 _UECDA = 24  # the numbering after all that the other options make
 
 
 @jitable
 def numbering_of(rules: Masks) -> int:
-    """Which numbering a table has. Only the options that add or remove plays bear on it."""
+    """Which numbering a rule set has. Only the options that add or remove plays bear on it."""
     sequences = where(rules.longest_sequence, rules.sequence_jokers, NOWHERE + 1)
-    return where(
-        rules.declares, _UECDA, 8 * rules.jokers + 2 * sequences + (rules.largest_group > 4)
-    )
+    # Three digits: the jokers (3 values), the sequences (4) and the big groups (2).
+    by_options = 8 * rules.jokers + 2 * sequences + (rules.largest_group > 4)
+    return where(rules.declares, _UECDA, by_options)
 
 
 def _every_move(rules: Masks) -> Moves:
+    """The pass, and then every play that the whole deck could lead."""
     plays = np.empty(_SLOTS, np.int64)
     count = list_moves(deck_of(rules), opening(0, 0, rules.players), rules, plays)
     return np.append(PASS, plays[rules.open_table : count])
 
 
 def _numberings() -> tuple[Moves, NDArray[np.int16]]:
-    """The moves of all tables, and for each numbering a row of their actions."""
+    """The moves of all rule sets, and for each numbering a row of their actions, or `_NONE`."""
     choices = product(
         ("jokers=0", "jokers=1", "jokers=2"),
         ("sequence-jokers=any", "sequence-jokers=inner", "sequence-jokers=none", "no-sequences"),
         ("big-groups=off", "big-groups"),
     )
-    tables = [masks_of(rules_from(names)) for names in (*choices, "uecda")]
-    own = {numbering_of(rules): _every_move(rules) for rules in tables}
+    rule_sets = [masks_of(rules_from(names)) for names in (*choices, "uecda")]
+    own = {numbering_of(rules): _every_move(rules) for rules in rule_sets}
     moves = own[_STANDARD]
     for more in (max(own.values(), key=len), own[_UECDA]):
         moves = np.append(moves, more[~np.isin(more, moves)])
+    # A move's action is how many of the moves before it that numbering has.
     has = np.array([np.isin(moves, own[numbering]) for numbering in range(len(own))])
     return moves, np.where(has, has.cumsum(axis=1) - 1, _NONE).astype(np.int16)
 
@@ -76,19 +79,19 @@ _INDICES = _hash_table(_MOVES)
 
 
 def moves_in(numbering: int) -> Moves:
-    """The move of each action."""
+    """The move of each action in a numbering."""
     moves: Moves = _MOVES[_NUMBERS[numbering] != _NONE]
     moves.flags.writeable = False
     return moves
 
 
 ACTIONS = moves_in(_STANDARD)
-"""The move of each action at the standard table."""
+"""The move of each action under the standard rules."""
 
 
 @jitable
 def action_in(numbering: int, move: Move) -> int:
-    """The reverse of `moves_in`."""
+    """The action of a move in a numbering. It raises `InputError` if the move has none."""
     slot = move % _SLOTS
     while _INDICES[slot] != _NONE and _MOVES[_INDICES[slot]] != move:
         slot = (slot + 1) % _SLOTS
@@ -98,7 +101,7 @@ def action_in(numbering: int, move: Move) -> int:
     if action == _NONE:
         raise InputError(
             "That play has no action at this table. action_of(move, view) and Spaces(rules) "
-            "number those of other tables."
+            "number those of other rule_sets."
         )
     return int(np.int64(action))  # numba's int() alone would keep it narrow
 
@@ -111,24 +114,24 @@ def _action_of(move: Move, view: View | None = None) -> int:
 
 @compiled_as(_action_of)
 def action_of(move: Move, view: View | None = None) -> int:
-    """A move's number at a view's table, or else the standard one. Compiled code can call it."""
+    """A move's number under a view's rules, or else the standard ones. It works compiled too."""
     if not isinstance(view, View | None):
         raise TypeError(f"{view!r} is no view. With rules, use Spaces(rules).action_of(move).")
     return _action_of(move, view)
 
 
 def move_of(action: int, moves: Moves) -> Move:
-    """The move of a user's action, among those of a table."""
+    """The move of a user's action, which is checked. `moves` has the move of each action."""
     return int(moves[whole_number("action", action, 0, len(moves) - 1)])
 
 
 def format_action(action: int) -> str:
-    """An action of the standard table as card text."""
+    """An action of the standard rules as card text."""
     return format_move(move_of(action, ACTIONS))
 
 
 def parse_action(text: str) -> int:
-    """The action that some card text names at the standard table."""
+    """The action that some card text names under the standard rules."""
     return action_of(parse_move(text))
 
 

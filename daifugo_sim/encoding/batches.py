@@ -25,6 +25,7 @@ PADDING = -1
 
 @functools.lru_cache(maxsize=64)
 def _spaces_under(in_force: Any) -> Spaces:
+    """The spaces for the value of `view.rules`."""
     return Spaces(Rules(**in_force._asdict()))
 
 
@@ -34,7 +35,7 @@ class Batch:
 
     `observations` are as the environments give them. `actions` has the legal ones in the order of
     `moves`, padded with -1. `random` has a number in [0, 1), which the seed fixes. `spaces` says
-    what the numbers mean at this table.
+    what the numbers mean under these rules.
     """
 
     observations: NDArray[np.int16]
@@ -85,7 +86,9 @@ def wrong_action(action: int, choices: int, spaces: Spaces) -> WrongAnswer:
 
 
 def _one_of(policy: Policy, view: View, moves: list[Move], chosen: Cards = 0) -> Move:
-    spaces, random = _spaces_under(view.rules), np.array([view.random()])
+    """The policy's choice among some moves, from a batch of one. A forced move is not asked for."""
+    spaces = _spaces_under(view.rules)
+    random = np.array([view.random()])
     if len(moves) == 1:
         return moves[0]
     legal = [*map(spaces.action_of, moves)]
@@ -96,7 +99,9 @@ def _one_of(policy: Policy, view: View, moves: list[Move], chosen: Cards = 0) ->
 
 
 def _singles_in(gifts: list[Cards]) -> list[Move]:
-    singles, held = np.empty(64, np.int64), functools.reduce(int.__or__, gifts)
+    """Each card that is in any of these gifts, as a move."""
+    singles = np.empty(64, np.int64)
+    held = functools.reduce(int.__or__, gifts)
     return list(singles[: list_gifts(held, 1, singles)].tolist())
 
 
@@ -107,4 +112,5 @@ def choose_unbatched(policy: Policy, view: View, moves: Moves) -> Move:
     gifts = [cards(gift) for gift in moves.tolist()]
     first = cards(_one_of(policy, view, _singles_in(gifts)))
     rests = [subtract(gift, first) for gift in gifts if gift & first]
-    return as_group(union(first, cards(_one_of(policy, view, _singles_in(rests), first))))
+    second = cards(_one_of(policy, view, _singles_in(rests), first))
+    return as_group(union(first, second))

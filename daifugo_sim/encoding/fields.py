@@ -1,7 +1,7 @@
-"""The fields of each table's observation: where they lie, and their bounds.
+"""The fields of each rule set's observation: where they lie, and their bounds.
 
 Format 2 is format 1 with more fields after it. Saved policies depend on both, so neither may
-change: what a later option needs goes at the end, and only at the tables that have that option.
+change: what a later option needs goes at the end, and only under the rules that have that option.
 """
 
 from collections.abc import Mapping
@@ -40,8 +40,10 @@ class Layout(NamedTuple):
 
 
 def _fields(rules: Rules) -> dict[str, tuple[int, int, int | list[int]]]:
-    """Length, least value and greatest value, in the order in which `write` fills them."""
-    seats, last, masks = rules.players, rules.players - 1, masks_of(rules)
+    """Each field's length, least value and greatest value, in the order that `write` has."""
+    seats = rules.players
+    last = seats - 1
+    masks = masks_of(rules)
     cards = REAL_CARDS + 1, 0, [1] * REAL_CARDS + [max(rules.jokers, 1)]  # scalers need a range
     first: dict[str, tuple[int, int, int | list[int]]] = {
         **dict.fromkeys(("hand", "table", "unseen", "gave", "received"), cards),
@@ -75,7 +77,7 @@ def _fields(rules: Rules) -> dict[str, tuple[int, int, int | list[int]]]:
 
 
 def layout_of(rules: Rules) -> Layout:
-    """The layout of a table's observations."""
+    """The layout of a rule set's observations."""
     fields = _fields(rules)
     lengths, least, most = zip(*fields.values(), strict=True)
     stops = list(accumulate(lengths))
@@ -88,4 +90,4 @@ def layout_of(rules: Rules) -> Layout:
 
 
 OBSERVATION = layout_of(Rules()).fields
-"""Where each field lies at the standard table."""
+"""Where each field lies under the standard rules."""

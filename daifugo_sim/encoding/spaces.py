@@ -1,4 +1,4 @@
-"""What the numbers mean at one table."""
+"""What the numbers mean under one rule set."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from daifugo_sim.notation.rules import RulesLike, rules_from
 
 
 class Spaces:
-    """A table's actions and observations. An environment has its own as `spaces`.
+    """A rule set's actions and observations. An environment has its own as `spaces`.
 
     `actions` has the move of each action, and `fields` the slice of each field. `low` and `high`
     bound each number of an observation. `format` is the version of them all.

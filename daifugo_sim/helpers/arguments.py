@@ -19,7 +19,7 @@ def _is_integer(value: Any) -> bool:
     return isinstance(value, (ONE, numbers.Integral))  # an abstract class is slow to ask
 
 
-def _integers(value: Any) -> int:
+def _dimensions(value: Any) -> int:
     """The dimensions of an array of integers, or 0 for anything else."""
     with contextlib.suppress(ValueError):  # rows of different lengths
         array = np.asarray(value)
@@ -42,21 +42,22 @@ _WANTED: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "lead": _FLAG,
     "inverted": _FLAG,
     "locked_suits": ("four bits, as from ds.suits", _is_integer),
-    "moves": ("a list of moves, as from ds.parse_move", lambda value: _integers(value) == 1),
-    "worlds": ("rows of bitboards, as from ds.sample_worlds", lambda value: _integers(value) > 0),
+    "moves": ("a list of moves, as from ds.parse_move", lambda value: _dimensions(value) == 1),
+    "worlds": ("rows of bitboards, as from ds.sample_worlds", lambda value: _dimensions(value) > 0),
 }
 
 
 def check(function: Callable[..., Any], arguments: Iterable[tuple[str, Any]]) -> None:
     """Raise `TypeError` unless each of these arguments is what its name asks for."""
     for name, value in arguments:
-        if not _WANTED[name][1](value):
-            wanted = f"{function.__name__} needs {_WANTED[name][0]}"
+        description, accepts = _WANTED[name]
+        if not accepts(value):
+            wanted = f"{function.__name__} needs {description}"
             raise TypeError(f"{wanted}, for {name}, not {reprlib.repr(value)}.")
 
 
 def public(function: F) -> F:
-    """As `jitable`. A call from Python has its arguments checked."""
+    """Make a function `jitable`, and have its arguments checked when Python calls it."""
     names = list(inspect.signature(function).parameters)
 
     @functools.wraps(function)

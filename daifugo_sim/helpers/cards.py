@@ -47,13 +47,13 @@ def cards(move: Move) -> Cards:
 @compiled_as(moves.has_joker)
 def has_joker(move: Move) -> bool:
     """Whether a move, or a bitboard, holds a joker."""
-    return (index(move) if isinstance(move, ONE) else move) & JOKERS != 0
+    return ((index(move) if isinstance(move, ONE) else move) & JOKERS) != 0
 
 
 @compiled_as(moves.has_eight)
 def has_eight(move: Move) -> bool:
     """Whether a move, or a bitboard, holds a real 8. As a rule, such a play clears the table."""
-    return (index(move) if isinstance(move, ONE) else move) & EIGHTS != 0
+    return ((index(move) if isinstance(move, ONE) else move) & EIGHTS) != 0
 
 
 @compiled_as(moves.size)
@@ -66,7 +66,9 @@ def size(move: Move) -> int:
 
 @jitable
 def _count_at(cards: Cards, rank: int) -> int:
-    return popcount((cards & CARDS) >> 4 * rank & (-1 if rank == RANKS else 15))
+    """How many cards of a rank a bitboard holds. The rank is not checked."""
+    mask = -1 if rank == RANKS else 15  # the jokers' bits do not lie in one nibble
+    return popcount(((cards & CARDS) >> (4 * rank)) & mask)
 
 
 def _count_rank(cards: Cards, rank: int) -> int:
@@ -96,7 +98,7 @@ def _rank_counts(cards: Cards) -> NDArray[np.int64]:
 def rank_counts(cards: Cards) -> NDArray[np.int64]:
     """A new array of 14 counts by rank, with the jokers last. Many hands get a row each."""
     if isinstance(cards, ONE):
-        counts: NDArray[np.int64] = _BITS_IN_NIBBLE[(index(cards) & REAL) >> _NIBBLES & 15]
+        counts: NDArray[np.int64] = _BITS_IN_NIBBLE[((index(cards) & REAL) >> _NIBBLES) & 15]
         counts[RANKS] = jokers_in(index(cards))
         return counts
     counts = for_each(_count_at, words_of(cards)[..., None], np.arange(RANKS + 1))
@@ -115,7 +117,7 @@ def suits(move: Move) -> int:
 
 @jitable
 def _add_cards(cards: Cards, more: Cards) -> Cards:
-    return (cards | more) & REAL | jokers_of(jokers_in(cards) + jokers_in(more))
+    return ((cards | more) & REAL) | jokers_of(jokers_in(cards) + jokers_in(more))
 
 
 @compiled_as(_add_cards)
@@ -128,7 +130,7 @@ def add_cards(cards: Cards, more: Cards) -> Cards:
 
 @jitable
 def _remove_cards(cards: Cards, some: Cards) -> Cards:
-    return cards & ~some & REAL | jokers_of(max(0, jokers_in(cards) - jokers_in(some)))
+    return (cards & ~some & REAL) | jokers_of(max(0, jokers_in(cards) - jokers_in(some)))
 
 
 @compiled_as(_remove_cards)
@@ -140,6 +142,7 @@ def remove_cards(cards: Cards, some: Cards) -> Cards:
 
 
 def _constant(argument: Any, parse: Callable[..., int]) -> str | None:
+    """The text of a literal, from its numba type. An argument that was left out gives None."""
     if argument is None or isinstance(argument, types.NoneType | types.Omitted):
         return None
     if not isinstance(argument, types.StringLiteral):
@@ -148,10 +151,13 @@ def _constant(argument: Any, parse: Callable[..., int]) -> str | None:
 
 
 def _fold_constant_text(parse: Callable[..., int]) -> None:
+    """Let compiled code call a parser on constant text, which is parsed as it compiles."""
+
     def implement(written: Any, rules: Any = None) -> Any:
-        constants = [_constant(each, parse) for each in (written, rules)]
+        card_text = _constant(written, parse)
+        rules_text = _constant(rules, parse)
         try:
-            value = parse(*constants[: 1 + bool(constants[1])])
+            value = parse(card_text, rules_text) if rules_text else parse(card_text)
         except InputError as error:
             raise numba.TypingError(f"bad card text: {error}") from None
         return lambda written, rules=None: value
@@ -161,7 +167,10 @@ def _fold_constant_text(parse: Callable[..., int]) -> None:
 
 
 def _format_in_python(format_: Callable[[int], str]) -> None:
-    """Compiled string building takes seconds to compile, so step out to Python for it."""
+    """Let compiled code call a formatter, by stepping out to Python for it.
+
+    Compiled string building would take seconds to compile.
+    """
 
     def call(value: int) -> str:
         return format_(value)

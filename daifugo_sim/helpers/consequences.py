@@ -14,7 +14,9 @@ from daifugo_sim.view.view import View, at_hand, table_of
 
 @jitable
 def _effects(view: View, move: Move) -> Effects:
-    top, revolution = play_of(view.table).code, table_of(view).revolution
+    """What one of the seat's legal moves would set off."""
+    top = play_of(view.table).code
+    revolution = table_of(view).revolution
     goes_out = view.hand == cards(move)
     return effects_of(play_of(int(move)), top, goes_out, revolution, at_hand(view).rules)
 
@@ -27,9 +29,11 @@ def _table_after(view: View, move: Move) -> Table:
 @view_helper
 def stop_cards(view: View) -> Cards:
     """Every card whose rank clears the table, as a bitboard: the 8s in the standard game."""
-    ranks, found = int(at_hand(view).rules.stop), 0
+    ranks = int(at_hand(view).rules.stop)
+    found = 0
     while ranks:
-        found, ranks = found | THREES << 4 * lowest_index(ranks), ranks & (ranks - 1)
+        found |= THREES << (4 * lowest_index(ranks))
+        ranks &= ranks - 1
     return found
 
 
@@ -70,6 +74,7 @@ def leaves_foul(view: View, move: Move) -> bool:
     rest = subtract(view.hand, cards(move))
     revolution = table_of(view).revolution ^ _effects(view, move).is_revolution
     with_joker = where(rest & JOKER, rules.foul_joker ^ 1, 0)  # a clean last play by itself
+    # Drop each card that would be a foul as a last single. Any that stays is a clean way out.
     while rest & REAL and is_foul(play_of(as_group(lowest_bit(rest))), revolution, rules):
         rest &= rest - 1
     return bool(view.hand != cards(move) and not (rest & REAL or with_joker))
@@ -77,5 +82,5 @@ def leaves_foul(view: View, move: Move) -> bool:
 
 @jitable
 def can_foul(view: View) -> bool:
-    """For the built-ins: whether any last play is a foul at this table."""
+    """For the built-ins: whether any last play is a foul under the view's rules."""
     return has_fouls(at_hand(view).rules)

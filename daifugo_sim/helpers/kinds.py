@@ -26,8 +26,11 @@ _UPPER = ~CARDS  # the bits that only a move has. Python reads those at once, wi
 
 @jitable
 def _reads_as_move(move: Move) -> bool:
-    """Whether its upper bits can be trusted. It is true of every move, so a branch is foreseen."""
-    return (move & ~CARDS != 0) | (move & ~THREES == 0)
+    """Whether a value's upper bits can be trusted: it has some, or it is only 3s, which need none.
+
+    It is true of every move, so a branch on it is well predicted.
+    """
+    return ((move & ~CARDS) != 0) | ((move & ~THREES) == 0)
 
 
 @jitable
@@ -40,25 +43,30 @@ def _rank(move: Move) -> int:
 @jitable
 def _is_sequence(move: Move) -> bool:
     if _reads_as_move(move):
-        return move & SEQUENCE != 0
+        return (move & SEQUENCE) != 0
     length = size(move)
     fits = 3 <= length <= RANKS and popcount(move & REAL) >= 2
-    return fits and not move & REAL & ~(column(length) << lowest_index(move))
+    # All the real cards must lie in the run of that length which starts at the lowest of them.
+    return fits and not (move & REAL & ~(column(length) << lowest_index(move)))
 
 
 @jitable
 def _may_be_so_large(move: Move) -> bool:
-    """A move of five or six is some table's group. A bare bitboard is judged as by P1."""
-    beyond_four = move & (move - 1)
+    """Whether cards of one rank are few enough to be a group.
+
+    A move of five or six is a group under some rules. A bare bitboard is judged as by P1.
+    """
+    beyond_four = move & (move - 1)  # each such step clears the lowest bit
     for _ in range(3):
         beyond_four = beyond_four & (beyond_four - 1)
-    return (beyond_four == 0) | (move & (THREES | ~CARDS) != 0)
+    return (beyond_four == 0) | ((move & (THREES | ~CARDS)) != 0)
 
 
 @jitable
 def _is_group(move: Move) -> bool:
-    suits = (move & REAL) >> (lowest_index(move) & 60)  # and above those, any other rank
-    return (move & CARDS != 0) & (suits < 16) & _may_be_so_large(move)
+    # With the lowest card's nibble shifted to the bottom, any other rank makes it 16 or more.
+    suits = (move & REAL) >> (lowest_index(move) & 60)
+    return ((move & CARDS) != 0) & (suits < 16) & _may_be_so_large(move)
 
 
 def _compiled_for_each(one: Callable[[Move], Any]) -> Callable[[F], F]:
@@ -86,7 +94,9 @@ def rank(move: Move) -> int:
     if not isinstance(move, ONE):
         return cast(int, for_each(_rank, move))
     move = index(move)
-    return ((move >> RANK_SHIFT) + 1 & 15) - 1 if move & _UPPER or move <= THREES else _rank(move)
+    if move & _UPPER or move <= THREES:  # `_reads_as_move` and `moves.rank`, without the calls
+        return (((move >> RANK_SHIFT) + 1) & 15) - 1
+    return _rank(move)
 
 
 def _strength(move: Move, inverted: int) -> int:
@@ -96,7 +106,7 @@ def _strength(move: Move, inverted: int) -> int:
 
 @compiled_as(_strength)
 def strength(move: Move, inverted: int) -> int:
-    """That rank's strength in the given order, from 0 to 13 for jokers alone; -1 for the pass."""
+    """A play's strength in the given order, from 0 to 13 for jokers alone; -1 for the pass."""
     if not isinstance(move, ONE) or (type(inverted) is not bool and is_many(inverted)):
         return cast(int, for_each(_strength, move, inverted))
     if not move:
@@ -111,7 +121,7 @@ def is_sequence(move: Move) -> bool:
     if not isinstance(move, ONE):
         return cast(bool, for_each(_is_sequence, move))
     move = index(move)
-    return move & SEQUENCE != 0 if move & _UPPER or move <= THREES else _is_sequence(move)
+    return (move & SEQUENCE) != 0 if move & _UPPER or move <= THREES else _is_sequence(move)
 
 
 @_compiled_for_each(_is_group)
@@ -121,9 +131,11 @@ def is_group(move: Move) -> bool:
         return cast(bool, for_each(_is_group, move))
     move = index(move)
     real = move & REAL
-    club = (real & -real) * 15 >> 3 & CLUBS  # of the lowest card's rank
-    one_rank = move & CARDS != 0 and (real < 16 * club or real == 0)
-    return one_rank and (move & _UPPER != 0 or _may_be_so_large(move))
+    # Spread the lowest card over itself and the three bits below. Just one of those is a club,
+    # and it is the club of that card's rank.
+    club = (((real & -real) * 15) >> 3) & CLUBS
+    one_rank = (move & CARDS) != 0 and (real < 16 * club or real == 0)
+    return one_rank and ((move & _UPPER) != 0 or _may_be_so_large(move))
 
 
 def _is_revolution(move: Move) -> bool:

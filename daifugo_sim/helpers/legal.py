@@ -24,7 +24,7 @@ _ALIVE = Table._fields.index("alive")
 
 @jitable
 def as_hand(view: View, hand: Cards) -> Cards:
-    """Any cards of this table's deck, with a lone joker at its own bit."""
+    """A user's cards, checked against the deck, and with a lone joker at its own bit."""
     if hand & ~CARDS or jokers_in(hand) > at_hand(view).rules.jokers:
         raise ValueError("a hand must be cards of this table's deck: for a move, use ds.cards")
     return normalised(int(hand))
@@ -32,6 +32,7 @@ def as_hand(view: View, hand: Cards) -> Cards:
 
 @separate_jitable(VIEW, *[types.int64] * 4, types.int64[::1])
 def _list(view: View, hand: Cards, top: Move, inverted: int, lock: int, out: Moves) -> int:
+    """Write a hand's moves to `out`, on a table of this top, order and lock. Give their count."""
     if top != PASS and not is_play(top):
         raise ValueError("legal_moves needs a play or ds.PASS for its table")
     if not 0 <= lock <= 15 or (lock and top == PASS):
@@ -42,25 +43,27 @@ def _list(view: View, hand: Cards, top: Move, inverted: int, lock: int, out: Mov
 
 @jitable
 def _emptied(table: Table, leader: int) -> Table:
-    """The same hand, with the table cleared for this seat to lead."""
+    """A table as it would be once cleared, with this seat to lead."""
     return Table(leader, PASS, 0, 0, 0, table.backward, table.revolution, 0, 0, *table[_ALIVE:])
 
 
 @separate_jitable(VIEW, types.int64, types.boolean)
 def _count(view: View, play: Move, lead: bool) -> int:
+    """The work of `count_covers`: make the play, and count the unseen cards' answers to it."""
     seen = with_counts(view)
     table = _emptied(table_of(view), view.seat) if lead else table_of(view)
     if not lead and (view.to_give or table.seat != view.seat):
         raise ValueError("count_covers needs lead=True when it is not your turn to play")
     if play == PASS or fault(view.hand, table, seen.rules, play) != Fault.NONE:
         raise ValueError("count_covers needs a legal play, not the pass; for a lead use lead=True")
-    after, longest = step(table, view.hand, play, seen.rules).table, 0
+    after = step(table, view.hand, play, seen.rules).table
+    longest = 0  # of the hands that are yet to answer
     for seat in members_of(after.waiting & ~seat_bit(view.seat)):
         longest = max(longest, int(seen.counts[seat]))
     if after.top == PASS or longest < size(play):
         return 0
     if size(play) == 1:  # the commonest, and far quicker so
-        singles = unlocked(view.unseen, after) & stronger(after, seen.rules) >> 4
+        singles = unlocked(view.unseen, after) & (stronger(after, seen.rules) >> 4)
         return size(singles) + size(trump(view.unseen, after, seen.rules))
     options = options_for(by_suit(view.unseen), play_of(after.top).code, after, seen.rules)
     return int(count_plays(options, seen.rules)) - 1  # the pass is among them

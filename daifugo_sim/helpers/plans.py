@@ -19,31 +19,43 @@ _LARGEST_HAND = 20  # one of three players, who has just been given two cards
 
 @separate_jitable(VIEW, types.int64)
 def _fewest(view: View, hand: Cards) -> int:
-    held, rules, room = as_hand(view, hand), at_hand(view).rules, 64
+    """The fewest plays for a hand. Its layouts are listed again, with more space, until all fit."""
+    held = as_hand(view, hand)
+    rules = at_hand(view).rules
+    capacity = 64
     if size(held) > _LARGEST_HAND:
         raise ValueError("a hand to be planned has 20 cards at most")
     while True:
-        layouts = layouts_of(held, Limits(rules.longest_sequence, rules.sequence_jokers, room))
-        if len(layouts) < room:
+        layouts = layouts_of(held, Limits(rules.longest_sequence, rules.sequence_jokers, capacity))
+        if len(layouts) < capacity:
             return split(held, layouts, int(rules.largest_group))[0]
-        room *= 8
+        capacity *= 8
 
 
 @separate_jitable(VIEW, types.int64, types.int64[::1])
 def _fill(view: View, hand: Cards, plan: Moves) -> int:
-    """Find a plan as long as `plan`. A play that is in no shortest plan now is in none later."""
-    left, count = as_hand(view, hand), len(plan)
+    """Fill `plan`, which has a shortest plan's length, with such a plan by rising rank.
+
+    Each lead is taken if it leaves a hand that needs one play fewer. One pass over the leads is
+    enough, since a play that is in no shortest plan now is in none later.
+    """
+    left = as_hand(view, hand)
+    count = len(plan)
     if count == size(ranks_holding(left & REAL, 1)) and not has_joker(left):
+        # One group for each rank is already as short.
         for place, club in enumerate(members_of(ranks_holding(left, 1))):
-            plan[place] = as_group(left & 15 << club)
+            plan[place] = as_group(left & (15 << club))
         return 0
     for play in legal_moves(view, hand, PASS, False)[::-1]:
         rest = subtract(left, cards(int(play)))
-        if play and not cards(play) & ~left and _fewest(view, rest) < count:
-            left, count = rest, count - 1
+        if play and not (cards(play) & ~left) and _fewest(view, rest) < count:
+            left = rest
+            count -= 1
+            # The plan grows from its end, and is kept in order as in an insertion sort.
             place = count
             while place + 1 < len(plan) and rank(plan[place + 1]) < rank(play):
-                plan[place], place = plan[place + 1], place + 1
+                plan[place] = plan[place + 1]
+                place += 1
             plan[place] = play
     return 0
 
@@ -56,7 +68,7 @@ def fewest_plays(view: View, hand: Cards) -> int:
 
 @view_helper
 def shortest_plan(view: View, hand: Cards) -> Moves:
-    """Those plays, by rising rank. Several plans may be as short, and this is one of them."""
+    """The fewest leads that get rid of these cards, by rising rank. Other plans may be as short."""
     plan = np.empty(_fewest(view, int(hand)), np.int64)
     _fill(view, int(hand), plan)
     return plan

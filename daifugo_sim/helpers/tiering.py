@@ -1,8 +1,8 @@
 """Helpers of a view and some integers, which run compiled once Python has called them often.
 
-At first a helper is plain Python, so one call in a notebook waits for no compiler. Then it becomes
-a unit, since a kernel that calls other units could not be kept on disk. Two kernels call all these
-units by address: one for a number, and one for an array of moves.
+At first a helper is plain Python, so one call in a notebook waits for no compiler. Then it is
+separately compiled, since a kernel that calls separately compiled code could not be kept on disk.
+Two kernels call all these helpers by address: one for a number, and one for an array of moves.
 """
 
 import functools
@@ -27,7 +27,7 @@ from daifugo_sim.view.view import View
 
 PLAIN_CALLS = 100
 MOST_MOVES = 5 * MAX_MOVES
-"""The longest array that a helper may return: room for the leads of a whole deck."""
+"""The longest array that a helper may return: enough for the leads of a whole deck."""
 
 _WORDS = 4  # the integers that follow the view. A helper with fewer is passed zeros
 _Words = tuple[int, int, int, int]
@@ -52,9 +52,9 @@ def _enter_for_number(address: int, seen: bytes, a: int, b: int, c: int, d: int)
 
 @kernel
 def _enter_for_moves(address: int, seen: bytes, a: int, b: int, c: int, d: int) -> Moves:
-    room = np.empty(MOST_MOVES, np.int64)
-    found = np.empty(call(address, view_over(seen, None), (a, b, c, d), room), np.int64)
-    _copy(room, found, len(found))
+    workspace = np.empty(MOST_MOVES, np.int64)
+    found = np.empty(call(address, view_over(seen, None), (a, b, c, d), workspace), np.int64)
+    _copy(workspace, found, len(found))
     return found
 
 
@@ -66,6 +66,7 @@ def _copy(source: Moves, target: Moves, count: int) -> int:
 
 
 def _flag(value: Any) -> int:
+    """A truth value or an integer, as an `int`. `index` alone refuses NumPy's bools."""
     return int(value) if type(value) is np.bool_ else index(value)
 
 
@@ -89,35 +90,36 @@ class Helper:
 
     def compile(self) -> None:
         """Compile it, or load it from the disk."""
-        function, count = jitable(self.function), len(self.signature.parameters) - 1
+        function = jitable(self.function)
+        count = len(self.signature.parameters) - 1  # those after the view
 
         def for_number(view: View, words: _Words) -> int:
             return int(function(view, *words[:count]))
 
-        def for_moves(view: View, words: _Words, room: Moves) -> int:
+        def for_moves(view: View, words: _Words, workspace: Moves) -> int:
             found = function(view, *words[:count])
-            return _copy(found, room, len(found))
+            return _copy(found, workspace, len(found))
 
         gives_moves = self.signature.return_annotation is Moves
-        unit: Any = for_moves if gives_moves else for_number
-        unit.__module__ = function.__module__  # whose sources are the key on disk
-        unit.__name__ = unit.__qualname__ = f"{function.__name__}_for_python"
+        adapter: Any = for_moves if gives_moves else for_number
+        adapter.__module__ = function.__module__  # whose sources are the key on disk
+        adapter.__name__ = adapter.__qualname__ = f"{function.__name__}_for_python"
         kinds = VIEW, types.UniTuple(types.int64, _WORDS), *[types.int64[::1]] * gives_moves
         enter = _enter_for_moves if gives_moves else _enter_for_number
         self.enter = entry_point(enter, types.int64, BYTES, *[types.int64] * _WORDS)
-        self.address = SeparatelyCompiled(
-            unit, kinds
-        ).address  # last, as another thread may be calling
+        # The address is set last, as another thread may be calling.
+        self.address = SeparatelyCompiled(adapter, kinds).address
 
 
 HELPERS: dict[str, Helper] = {}
-"""All of them, by name."""
+"""Every function under `view_helper`, by name."""
 
 
 def view_helper(function: F) -> F:
-    """As `checked.public`, for a helper that leaves the view's memory and random stream alone.
+    """Make a helper `jitable`. From Python it is checked, and is compiled once called often.
 
-    It takes a view and up to four integers or flags, and returns an `int`, a `bool` or `Moves`.
+    It takes a view and up to four integers or flags, and returns an `int`, a `bool` or `Moves`. It
+    must leave the view's memory and random stream alone.
     """
     helper = HELPERS[function.__name__] = Helper(function)
     parameters = helper.signature.parameters

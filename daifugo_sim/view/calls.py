@@ -48,25 +48,34 @@ def call_entry(address: int, view: View, moves: Moves, values: int) -> Move:
 
 
 def _enter(address: int, seen: bytes, scratch: Any, others: tuple[Any, ...]) -> int:
+    """Call the function at `address` with the view of two buffers, and the other arguments."""
     return call(address, view_over(seen, scratch), *others)
 
 
 class _ViewKernel(SeparatelyCompiled):
+    """A separately compiled function of a view, to which Python passes only the view's memory."""
+
     def ready(self) -> Callable[..., int]:
         return self._from_python if JIT else self.function
 
     @functools.cached_property
     def _from_python(self) -> Callable[..., int]:
-        address, others = self.address, types.Tuple(self._signature.args[1:])
+        address = self.address
+        others = types.Tuple(self._signature.args[1:])
         enter: Any = kernel(_enter)
         enter.compile((types.int64, BYTES, types.int64[::1], others))
-        enter.disable_compile()  # so that no other types can reach the unit
+        enter.disable_compile()  # so that no other types can reach the object code
         return lambda view, *rest: enter(address, view._bytes, view._scratch_words.words.obj, rest)
 
 
 def separate_view_kernel(*others: Any) -> Callable[[Callable[..., int]], SeparatelyCompiled]:
-    """As `alone`, for a function of a view and of arguments with these types."""
-    return lambda function: (unit := _ViewKernel(function, (VIEW, *others))).stand_for(unit)
+    """As `separate_kernel`, for a function of a view and of arguments with these types."""
+
+    def decorate(function: Callable[..., int]) -> SeparatelyCompiled:
+        compiled = _ViewKernel(function, (VIEW, *others))
+        return compiled.stand_for(compiled)
+
+    return decorate
 
 
 def as_values(parameters: Mapping[str, Any]) -> NDArray[np.float64]:
@@ -80,6 +89,7 @@ def as_moves(moves: Any) -> Moves:
 
 
 def _as_moves(moves: Any) -> Any:
+    """The body of `as_moves` in compiled code, chosen by the type of `moves`."""
     if moves == entry_for(VIEW).args[1]:
         return lambda moves: moves
     return lambda moves: np.array([move for move in moves], np.int64)  # noqa: C416

@@ -45,6 +45,8 @@ lower_accessor(_record_of, RulesType, "options")
 
 
 def _expose(name: str) -> None:
+    """Let compiled code read one option as an attribute of `view.rules`."""
+
     def getter(rules: Any) -> Any:
         if CHOSEN[name].kind == "U":
             return lambda rules: str(_record_of(rules)[name])

@@ -1,4 +1,20 @@
-"""What a strategy sees. Each getter is written once, for Python and for compiled code alike."""
+"""What a strategy sees. Each getter is written once, for Python and for compiled code alike.
+
+A view is two records: `SEEN`, what one seat may know, and `SCRATCH`, its memory and random stream.
+Filling them for every decision is costly, so getters reach them only through accessors. Compiling a
+call of an accessor sets usage flags (`calling.USAGE_FLAGS`) on the caller's object code, and the
+lanes loop fills only the parts of a view that a strategy's flags name. So use the first accessor
+here that covers the fields you read. A field outside its parts may be unfilled.
+
+    accessor                    flags
+    at_hand, top_and_order      none
+    table_of                    TABLE
+    with_counts                 TABLE, COUNTS
+    seen_by                     TABLE, COUNTS, HISTORY
+    scratch_of                  OWN
+
+In Python the accessors set no flags, and differ only in speed.
+"""
 
 import functools
 from collections.abc import Callable
@@ -163,7 +179,7 @@ class View:
 
     @property
     def inverted(self) -> bool:
-        """Whether the order now in force is the inverted one, with both of those counted."""
+        """Whether the order now in force is inverted, with revolution and jack back counted."""
         return tables.inverted(top_and_order(self)) != 0
 
     @property
@@ -211,14 +227,18 @@ class View:
     @property
     def titles(self) -> BySeat:
         """Each seat's title from the last hand, or -1 in hand 1."""
-        return nibbles_by_seat(self, at_hand(self).last_titles | -1 << 4 * rules_of(self).players)
+        spare_seats = -1 << (4 * rules_of(self).players)  # 15 in each nibble, which reads as -1
+        return nibbles_by_seat(self, at_hand(self).last_titles | spare_seats)
 
     @property
     def finished(self) -> BySeat:
         """Each seat's title in this hand, or -1 while it is still in."""
-        table, players = table_of(self), rules_of(self).players
+        table = table_of(self)
+        players = rules_of(self).players
+        # A nibble of 15 reads as -1. Once the hand is over, whoever is left has the next place.
         still_in = where(tables.in_play(table), 15, tables.stack_size(table.risen))
-        return nibbles_by_seat(self, tables.titles_at(table, players, still_in) | -1 << 4 * players)
+        spare_seats = -1 << (4 * players)
+        return nibbles_by_seat(self, tables.titles_at(table, players, still_in) | spare_seats)
 
     @property
     def points(self) -> BySeat:
@@ -248,7 +268,7 @@ class View:
 
     @property
     def float_memory(self) -> NDArray[np.float64]:
-        """128 floats, likewise."""
+        """128 floats that are yours to write. They are zero when a match starts."""
         memory: NDArray[np.float64] = scratch_of(self)["float_memory"]
         return memory
 
@@ -257,23 +277,24 @@ class View:
         return next_fraction(self) / (1 << FRACTION_BITS)
 
     def random_below(self, bound: int) -> int:
-        """A uniform integer from 0 to `bound - 1`, from the same stream."""
+        """A uniform integer from 0 to `bound - 1`, from your own stream, which the seed fixes."""
         if bound < 1:
             raise ValueError("random_below needs a bound of at least 1")
         return int(self.random() * bound)
 
 
 def _restored(seen: bytes, scratches: NDArray[np.record]) -> View:
+    """A view from the parts that `View.__reduce__` gives."""
     return View(seen, scratches[0])
 
 
 def seen_by(view: View) -> Record:
-    """The `SEEN` record behind a view."""
+    """A view's `SEEN` record, for any field. It flags the table, the counts and the history."""
     return view._seen
 
 
 def at_hand(view: View) -> Record:
-    """The same, for the fields that are always filled: none of the parts in `calling.USAGE_FLAGS`.
+    """A view's `SEEN` record, for the fields that are always filled. It sets no usage flag.
 
     Python gets the record's `Words`, which are quicker to read.
     """
@@ -281,21 +302,22 @@ def at_hand(view: View) -> Record:
 
 
 def with_counts(view: View) -> Record:
-    """As `at_hand`, for any field but the turns."""
+    """A view's `SEEN` record, for any field but the turns. It flags the table and the counts."""
     return view._seen_words
 
 
 def _with_table(view: View) -> Record:
+    """A view's `SEEN` record, for the whole of its `table` field. It flags the table."""
     return view._seen_words
 
 
 def scratch_of(view: View) -> Record:
-    """The `SCRATCH` record behind a view."""
+    """A view's `SCRATCH` record: the seat's own memory and random stream. It flags `OWN`."""
     return view._scratch
 
 
 def _stream_of(view: View) -> Record:
-    """The same, for its random stream. Python gets the record's `Words`."""
+    """A view's `SCRATCH` record, for its random stream. Python gets the record's `Words`."""
     return view._scratch_words
 
 
@@ -328,19 +350,25 @@ def rules_of(view: View) -> Rules:
 
 @jitable
 def _out_of_hands(view: View) -> Cards:
+    """The deck, less the seat's own cards and the unseen ones."""
     seen = with_counts(view)
     return subtract(subtract(deck_of(seen.rules), seen.hand), seen.unseen)
 
 
 @compiled_as(_out_of_hands)
 def _played(view: View) -> Cards:
-    """Python may have the view of a fallen Millionaire, whose own cards it no longer shows."""
+    """The cards played in this hand.
+
+    Python may have the view of a fallen Millionaire, whose own cards it no longer shows. Those
+    would count as played, so the turns are added up instead.
+    """
     if not view.hand and table_of(view).defender == seat_bit(view.seat):
         return functools.reduce(union, map(cards, view.turns[:, 1].tolist()), 0)
     return _out_of_hands(view)
 
 
 def _read_only(rows: NDArray[np.int64]) -> NDArray[np.int64]:
+    """An array that compiled code may not write to."""
     return rows  # Python's view is a copy in immutable bytes
 
 
@@ -351,17 +379,17 @@ lower_retyping(_read_only, lambda rows: rows.copy(readonly=True)(rows))
 lower_constructor(view_in, VIEW)
 
 
-def _reaches(getter: Callable[[View], Record], record: str, *parts: int) -> None:
+def _lower_flagging(getter: Callable[[View], Record], record: str, *parts: int) -> None:
     """Compile a getter as one of the view's pointers, and flag its callers as reading `parts`."""
     lower_accessor(getter, ViewType, record, [USAGE_FLAGS[part] for part in parts])
 
 
-_reaches(at_hand, "seen")
-_reaches(_with_table, "seen", TABLE)
-_reaches(with_counts, "seen", TABLE, COUNTS)
-_reaches(seen_by, "seen", TABLE, COUNTS, HISTORY)
-_reaches(scratch_of, "scratch", OWN)
-_reaches(_stream_of, "scratch", OWN)
+_lower_flagging(at_hand, "seen")
+_lower_flagging(_with_table, "seen", TABLE)
+_lower_flagging(with_counts, "seen", TABLE, COUNTS)
+_lower_flagging(seen_by, "seen", TABLE, COUNTS, HISTORY)
+_lower_flagging(scratch_of, "scratch", OWN)
+_lower_flagging(_stream_of, "scratch", OWN)
 
 
 def _table_compiled(view: View) -> Table:
@@ -374,13 +402,13 @@ def _top_and_order_compiled(view: View) -> Table:
 
 @compiled_as(_table_compiled)
 def table_of(view: View) -> Table:
-    """The table that a view shows."""
+    """The whole table that a view shows. It flags `TABLE`."""
     return view._table
 
 
 @compiled_as(_top_and_order_compiled)
 def top_and_order(view: View) -> Table:
-    """The same, for code that reads only its `top`, `revolution` and `jack_back`."""
+    """A view's table, for its `top`, `revolution` and `jack_back` only. It sets no usage flag."""
     return view._table
 
 
@@ -394,6 +422,7 @@ def next_fraction(view: View) -> int:
 
 
 def _expose(overloader: Callable[..., Any], name: str, function: Any) -> None:
+    """Give compiled code one of `View`'s properties or methods, compiled from the same source."""
     overloader(ViewType, name, jit_options=INLINED, strict=False)(implemented_by(function))
 
 

@@ -12,7 +12,7 @@ from daifugo_sim.view.view import widest
 
 pytestmark = pytest.mark.usefixtures("plain_helpers")
 
-TABLES = [
+RULE_SETS = [
     "jack-back+spade-three+fallen-millionaire",
     "japanese+players=5+jack-back+sequence-revolution=3",
     "president+players=3+stop=2T+reverse=9+skip=5+foul-two",
@@ -62,12 +62,12 @@ def by_the_reference(match, move):
 
 
 def test_they_tell_what_the_reference_does():
-    chance, held = random.Random(1), collections.Counter()
-    for seed, rules in enumerate([*TABLES * 2, "uecda", "uecda"]):
+    rng, held = random.Random(1), collections.Counter()
+    for seed, rules in enumerate([*RULE_SETS * 2, "uecda", "uecda"]):
         game = ds.Game(seed, rules=rules, hands=1)
         match = reference.Match([game.held], rules)
         while not game.over:
-            move = chance.choice([game.ask("greedy")] * 8 + game.legal_moves()[-2:])
+            move = rng.choice([game.ask("greedy")] * 8 + game.legal_moves()[-2:])
             found = in_both(game.view(), ds.parse_move(move, rules))
             for index, expected in enumerate(by_the_reference(match, move)):
                 assert expected in (None, found[index]), (index, rules, move, game)

@@ -13,7 +13,7 @@ from daifugo_sim.view.view import widest
 
 pytestmark = pytest.mark.usefixtures("plain_helpers")
 
-TABLES = [
+RULE_SETS = [
     "players=4",
     "no-sequences+jokers=2",
     "jokers=2+sequence-jokers=inner+suit-lock+jack-back+spade-three",
@@ -56,19 +56,19 @@ def by_trying_all(cards, rules):
     return 1 + min(by_trying_all(tuple(rest), rules) for rest in rests)
 
 
-def crowded_hand(chance, rules):
+def crowded_hand(rng, rules):
     """A few neighbouring ranks, so that sequences, groups and jokers compete."""
-    deck, first = reference.options_of(rules).deck, chance.choice([0, 0, 4, 8, 10])
-    near = [card for card in deck[4 * first :][: 4 * chance.randint(1, 6)] if card != "JK"]
-    real = sorted(chance.sample(near, min(len(near), chance.randint(0, 8))), key=deck.index)
-    return (*real, *["JK"] * chance.randint(0, deck.count("JK")))
+    deck, first = reference.options_of(rules).deck, rng.choice([0, 0, 4, 8, 10])
+    near = [card for card in deck[4 * first :][: 4 * rng.randint(1, 6)] if card != "JK"]
+    real = sorted(rng.sample(near, min(len(near), rng.randint(0, 8))), key=deck.index)
+    return (*real, *["JK"] * rng.randint(0, deck.count("JK")))
 
 
-@pytest.mark.parametrize("rules", TABLES)
+@pytest.mark.parametrize("rules", RULE_SETS)
 def test_no_plan_is_shorter(rules):
-    view, chance = ds.Game(1, rules=rules).view(), random.Random(1)
+    view, rng = ds.Game(1, rules=rules).view(), random.Random(1)
     for _ in range(150):
-        cards = crowded_hand(chance, rules)
+        cards = crowded_hand(rng, rules)
         fewest, plan = in_both(planned, view, ds.parse_cards(" ".join(cards)))
         assert fewest == len(plan) == by_trying_all(cards, rules), cards
         assert [ds.rank(play) for play in plan] == sorted(ds.rank(play) for play in plan)
@@ -98,17 +98,17 @@ def test_a_joker_that_is_left_of_two_counts():
 
 def turns_at(rules, seeds):
     """The view and the reference's match at each turn of some hands, and the move then made."""
-    chance = random.Random(1)
+    rng = random.Random(1)
     for seed in seeds:
         game = ds.Game(seed, rules=rules, hands=1)
         match = reference.Match([game.held], rules)
         while not game.over:
-            move = chance.choice([game.ask("greedy")] * 3 + game.legal_moves()[-2:])
+            move = rng.choice([game.ask("greedy")] * 3 + game.legal_moves()[-2:])
             yield game, match, move
             game.play(move)
 
 
-@pytest.mark.parametrize("rules", TABLES)
+@pytest.mark.parametrize("rules", RULE_SETS)
 def test_covers_and_moves_are_those_of_the_reference(rules):
     seen = collections.Counter()
     for game, match, move in turns_at(rules, range(2)):

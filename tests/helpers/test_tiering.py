@@ -41,11 +41,11 @@ OF_A_VIEW = {  # the type of the result, and the arguments after the view
 @functools.cache
 def positions():
     """Views of random matches, each with a play that is legal there, as an `np.int64`."""
-    found, chance = [], random.Random(1)
+    found, rng = [], random.Random(1)
     for rules in ("japanese+jack-back+jokers=2+skip=5", "players=3+spade-three", "uecda"):
         game = ds.Game(1, rules=rules, hands=1)
         while not game.over:
-            text = chance.choice(game.legal_moves())
+            text = rng.choice(game.legal_moves())
             if text != "pass":
                 found.append((game.view(), np.int64(ds.parse_move(text, rules))))
             game.play(text)
@@ -177,8 +177,8 @@ def test_helpers_keep_their_names_and_their_units():
     for name in (*OF_A_MOVE, *OF_A_VIEW):
         assert (getattr(ds, name).__qualname__, getattr(ds, name) in JITABLE) == (name, True)
     planner = ds.strategy(lambda view, moves: ds.shortest_plan(view, ds.count_covers(view, 1)))
-    units = Snapshot(planner).separate_callees_of(False)
-    assert {unit.key[1] for unit in units} == {"_fewest", "_fill", "_count"}
+    callees = Snapshot(planner).separate_callees_of(False)
+    assert {callee.key[1] for callee in callees} == {"_fewest", "_fill", "_count"}
 
 
 @pytest.mark.parametrize("name", VIEW_NAMES)

@@ -96,12 +96,12 @@ def test_it_shows_each_seat_its_own_exchange_and_the_score():
 @settings(max_examples=settings().max_examples // 3)
 @given(matches(hands=2), st.integers(0, 2**32))
 def test_moving_hidden_cards_changes_no_byte_of_it(record, seed):
-    finished, chance, moved = ds.Game.from_record(record), random.Random(seed), False
+    finished, rng, moved = ds.Game.from_record(record), random.Random(seed), False
     game = finished.at(1, 1)
     for move in history_of(finished).moves:
-        if game.view().to_give or not moved or chance.random() < 0.05:
+        if game.view().to_give or not moved or rng.random() < 0.05:
             for seat in range(4):
-                twin = with_hidden_cards_moved(game, seat, chance)
+                twin = with_hidden_cards_moved(game, seat, rng)
                 assert bytes(twin.view(seat)) == bytes(game.view(seat))
                 moved |= bytes(twin.view(seat ^ 1)) != bytes(game.view(seat ^ 1))
         game.play(move)
