@@ -39,7 +39,7 @@ _NUDGED_TRIES = 24
 
 
 class Decision(NamedTuple):
-    """One of the sample. A `sitting` is one seat's part in one match."""
+    """One decision of the sample. A `sitting` is one seat's part in one match."""
 
     sitting: int
     seen: bytes
@@ -58,7 +58,8 @@ class Findings(NamedTuple):
 @functools.lru_cache(maxsize=16)
 def sample(rules: Rules) -> list[Decision]:
     """The decisions of a few matches, seat by seat, between players who mostly play low."""
-    found, dice = [], random.Random(0)
+    found = []
+    dice = random.Random(0)
     for number in range(MATCHES):
         state = MatchState(Setup(0, rules, HANDS, "fixed"), number)
         state.start_hand()
@@ -67,13 +68,14 @@ def sample(rules: Rules) -> list[Decision]:
                 seen, scratch = state.look(table.seat)
                 sitting = number * rules.players + table.seat
                 found.append(Decision(sitting, seen, int(scratch["stream"]), moves))
-            lowest, any_other = int(len(moves) > 1 and moves[0] == PASS), dice.random() * len(moves)
-            state.advance(int(moves[lowest if dice.random() < 0.5 else int(any_other)]))
+            lowest = int(len(moves) > 1 and moves[0] == PASS)
+            any_other = int(dice.random() * len(moves))
+            state.advance(int(moves[lowest if dice.random() < 0.5 else any_other]))
     return sorted(found, key=lambda each: each.sitting)
 
 
 def _varied(strategy: BaseStrategy) -> dict[str, Value]:
-    """Its defaults with each switch turned and each 0 made 1, to reach what they guard."""
+    """A strategy's defaults with each switch turned and each 0 made 1, to reach what they guard."""
     values = dict(strategy.definition.defaults)
     for name, default in values.items():
         low, high = strategy.definition.ranges.get(name, (0, 1))
@@ -98,16 +100,16 @@ class _Comparison:
     """Each way to make a decision, with one set of values for the parameters."""
 
     def __init__(self, snapshot: Snapshot, seats: int, values: dict[str, Value]) -> None:
-        self._reading, self._seats, self._values = snapshot, seats, values
+        self._snapshot, self._seats, self._values = snapshot, seats, values
         self._packed = as_values(values)
         self._function = functools.cache(snapshot.python_function)
         self._entry = functools.cache(snapshot.entry)
 
     def python(self, view: View, moves: Moves, keeps_njit: bool = False) -> Any:
-        if self._reading.seeds_generators:
+        if self._snapshot.seeds_generators:
             rng.seed_shared_generators(view)
         gives = view.to_give > 0
-        arguments = self._reading.arguments(gives, self._values)
+        arguments = self._snapshot.arguments(gives, self._values)
         return self._function(gives, keeps_njit)(view, moves, **arguments)
 
     def compiled(self, view: View, moves: Moves, nudges: bool = False) -> int:
@@ -119,7 +121,7 @@ class _Comparison:
         if isinstance(python, AttributeError) and "numpy.void" in str(python):  # `record.field`
             return True
         with_njit = functools.partial(self.python, keeps_njit=True)
-        if self._reading.has_njit and _outcome(with_njit, decision, copy_of(before)) == compiled:
+        if self._snapshot.has_njit and _outcome(with_njit, decision, copy_of(before)) == compiled:
             return True
         nudged = functools.partial(self.compiled, nudges=True)
         tries = (_outcome(nudged, decision, copy_of(before)) for _ in range(_NUDGED_TRIES))
@@ -127,26 +129,40 @@ class _Comparison:
 
 
 def compare(snapshot: Snapshot, rules: Rules) -> Findings:
-    """Both ways of making each decision of the sample, until the work is used up."""
-    strategy, scratch, sitting = snapshot.strategy, blank(SCRATCH), -1
+    """Make each decision of the sample in Python and compiled, until the work is used up.
+
+    Sittings take turns between the default parameters and varied ones. Within a sitting, the memory
+    that Python leaves is what both start the next decision with.
+    """
+    strategy = snapshot.strategy
     settings = dict(strategy.definition.defaults), _varied(strategy)
     ways = [_Comparison(snapshot, rules.players, values) for values in settings]
-    meter, gave_up, count = WorkMeter(snapshot.reached, MOST_WORK), list[Obstacle](), 0
+    meter = WorkMeter(snapshot.reached, MOST_WORK)
+    gave_up: list[Obstacle] = []
+    count = 0
+    scratch = blank(SCRATCH)
+    sitting = -1
     with _leaving_no_trace():
         for decision in sample(rules):
-            if (gives := View(decision.seen, scratch).to_give > 0) and not snapshot.has_gifts:
+            gives = View(decision.seen, scratch).to_give > 0
+            if gives and not snapshot.has_gifts:
                 continue
             if decision.sitting != sitting:
-                scratch, sitting = blank(SCRATCH), decision.sitting
+                scratch = blank(SCRATCH)
+                sitting = decision.sitting
             # As a first decision, each has the shared generators seeded for it.
-            scratch["stream"], scratch["draws"], scratch["decisions"] = decision.stream, 0, 1
-            way, before = ways[sitting % 2], copy_of(scratch)
+            scratch["decisions"] = 1
+            scratch["stream"] = decision.stream
+            scratch["draws"] = 0
+            way = ways[sitting % 2]
+            before = copy_of(scratch)
             try:
                 with meter.counting():
                     python = _outcome(way.python, decision, scratch)
             except OutOfWork:
                 break
-            compiled, count = _outcome(way.compiled, decision, copy_of(before)), count + 1
+            compiled = _outcome(way.compiled, decision, copy_of(before))
+            count += 1
             if isinstance(compiled, Exception):
                 if not isinstance(python, BaseException):
                     gave_up.append(_why_it_gave_up(compiled, snapshot.place(gives)))
@@ -181,6 +197,7 @@ def _leaving_no_trace() -> Iterator[None]:
 
 
 def _why_it_gave_up(error: Exception, place: tuple[str, int]) -> Obstacle:
+    """The obstacle for an exception that compiled code raised and Python did not."""
     if isinstance(error, NeedsPython):
         reason, *own_place = error.args
         return Obstacle(reason, *(own_place or place))
@@ -189,6 +206,8 @@ def _why_it_gave_up(error: Exception, place: tuple[str, int]) -> Obstacle:
 
 
 def _difference(decision: Decision, python: Any, compiled: Any) -> str:
+    """Words for how the two outcomes of a decision differ."""
+
     def told(outcome: Any) -> str:
         if isinstance(outcome, BaseException):
             return f"raises {type(outcome).__name__}"

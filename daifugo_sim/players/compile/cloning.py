@@ -42,7 +42,7 @@ class Cloner:
         self._done: dict[FunctionType, Any] = {}
 
     def value(self, value: Any) -> Any:
-        """What stands for a value."""
+        """What stands for a value in a copy. The author's functions within it are copied too."""
         if isinstance(value, tuple | list) and any(map(callable, value)):
             return self._other(getattr(value, "_make", type(value))(map(self.value, value)))
         if isinstance(value, ModuleType):  # one that is handed round, and so may give anything
@@ -57,6 +57,7 @@ class Cloner:
         return self._other(value)
 
     def _function(self, function: FunctionType, options: dict[str, Any] | None) -> Any:
+        """A function's finished copy, made once. None in `_done` is one under way: recursion."""
         if function not in self._done:
             self._done[function] = None
             try:
@@ -70,6 +71,7 @@ class Cloner:
         return self._done[function]
 
     def _copy(self, function: FunctionType) -> FunctionType:
+        """A function with globals and cells of its own, which hold only what it reads."""
         scope: dict[str, Any] = {"__name__": function.__module__}
         for path, value in references(function).items():
             inner = scope
@@ -90,7 +92,7 @@ class Cloner:
 def for_numba(
     package: str, caller_of: Callable[[BaseStrategy], Any], pipeline_for: Callable[[bool], type]
 ) -> Cloner:
-    """Its copies are compiled, all with bounds checks, whatever their own decorators say."""
+    """A cloner whose copies are compiled with bounds checks, whatever their decorators say."""
 
     def finish(copy: FunctionType, options: dict[str, Any] | None) -> Any:
         if obstacles := [*_screen(copy)]:
@@ -105,7 +107,7 @@ def for_numba(
 
 
 def for_python(function: Any, keeps_njit: bool) -> Any:
-    """A copy whose `@njit` helpers are plain Python, or else are compiled afresh.
+    """A copy of a function, whose `@njit` helpers are plain Python, or else are compiled afresh.
 
     The author's own check no index, and keep the values with which they were first compiled.
     """
@@ -127,6 +129,7 @@ def _screen(function: FunctionType) -> Iterator[Obstacle]:
 
 
 def _objection(opcode: str, name: Any, scope: dict[str, Any]) -> str | None:
+    """Why an instruction with this argument must not be compiled, if there is a reason."""
     match opcode:
         case "IMPORT_NAME":
             return IMPORTS

@@ -69,11 +69,11 @@ def _as_move(typing_context: Any, returned: Any) -> Any:
 
 @functools.cache
 def _our_cloner(caller_of: Callable[[BaseStrategy], Any]) -> cloning.Cloner:
-    """One for all the built-ins, so that they share their helpers."""
+    """The one cloner for all the built-ins, so that they share their helpers."""
     return cloning.for_numba("daifugo_sim", caller_of, lambda as_python: ForInlining)
 
 
-def compile_built_in(task: Task, slot: CacheEntry | None) -> ObjectCode:
+def compile_built_in(task: Task, cache_entry: CacheEntry | None) -> ObjectCode:
     """The entry of a function of ours, which is written for numba as it is."""
     passed = "".join(
         f", {name}={kind.__name__}(value_at(values, {place}))"
@@ -86,11 +86,11 @@ def compile_built_in(task: Task, slot: CacheEntry | None) -> ObjectCode:
         borrowed=borrowed,
         value_at=value_at,
     )
-    return load_or_compile(numba.njit(**LINKED)(entry), entry_for(VIEW), slot)
+    return load_or_compile(numba.njit(**LINKED)(entry), entry_for(VIEW), cache_entry)
 
 
 def compile_entry(
-    task: Task, seats: int, slot: CacheEntry | None, nudges: bool = False
+    task: Task, seats: int, cache_entry: CacheEntry | None, nudges: bool = False
 ) -> ObjectCode:
     """The entry of a user's function, for a view of so many seats. It may be `Uncompilable`."""
     codes = codes_of(task.reached)
@@ -99,7 +99,8 @@ def compile_entry(
     }
     names |= {step.opname for code in codes for step in dis.get_instructions(code)}
     decision = _Decision(task, nudges, bool(names & _WRITERS))
-    draws, signature = uses_shared_generators(task.reached), entry_for(ViewType(seats))
+    draws = uses_shared_generators(task.reached)
+    signature = entry_for(ViewType(seats))
     uses_memory = not names.isdisjoint(MEMORIES)
     entry = _define(
         "def function(view, moves, values):\n"
@@ -114,7 +115,7 @@ def compile_entry(
         with contextlib.suppress(Uncompilable):  # code from the disk needs them loaded
             task.caller_of(other)
     prepare = functools.partial(decision.compile, signature)
-    return load_or_compile(numba.njit(**LINKED)(entry), signature, slot, prepare)
+    return load_or_compile(numba.njit(**LINKED)(entry), signature, cache_entry, prepare)
 
 
 class _Decision:
@@ -131,10 +132,12 @@ class _Decision:
         self.dispatcher = numba.njit(boundscheck=True, forceinline=True, **options)(self._stub)
 
     def _translate(self) -> dict[int, Any]:
+        """The IR that takes the place of the stub's empty body."""
         place, compiled = ir.Loc(*self._task.place), self._cloner.value
         return translate(self._stub, self._play, self._package, compiled, place, self._lessons)
 
     def _play(self, translator: Any, view: Any, moves: Any, values: Any) -> Any:
+        """Write the IR that unpacks the parameters, calls the function, and gives its move."""
         named = {
             name: translator.call_numba(kind, [translator.call_numba(value_at, [values, place])])
             for name, (place, kind) in self._task.parameters.items()
@@ -149,7 +152,11 @@ class _Decision:
         return ("skips code",) in self._lessons
 
     def compile(self, signature: Any) -> None:
-        """Compile it, or else raise `Uncompilable`."""
+        """Compile the decision, or else raise `Uncompilable`.
+
+        If rows such as `[score, move]` were tried as tuples, it first tries again with them as
+        lists.
+        """
         try:
             with warnings.catch_warnings(action="ignore"):
                 self.dispatcher.compile(signature)
@@ -162,6 +169,7 @@ class _Decision:
             raise failure from None if failure is error else error
 
     def _explained(self, error: Exception) -> Uncompilable:
+        """An error of numba's as an obstacle, at the first of the user's lines that it names."""
         own = files_of(self._task.reached)
         places = (
             (match[1] or match[3], int(match[2] or match[4]))

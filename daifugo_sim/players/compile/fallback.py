@@ -32,7 +32,11 @@ _SYMBOL = "daifugo.ask_python"
 
 @ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 5, ctypes.POINTER(ctypes.c_int64))
 def _ask_python(values: int, seen: int, scratch: int, moves: int, count: int, answer: Any) -> None:
-    """It leaves `answer` alone if Python has none."""
+    """The callback by which compiled code has Python make a decision.
+
+    All the arguments but `count` are addresses. It writes the move to `answer`, and leaves that
+    alone if Python has none.
+    """
     try:
         if player := ANSWERERS.get(values):
             view = View(ctypes.string_at(seen, SEEN.itemsize), array_at(scratch, SCRATCH, 1)[0])
@@ -59,6 +63,8 @@ def attempt_of(decide: Any, uses_memory: bool, draws: bool, reads_all: Callable[
         context.add_linking_libs([compiled.library])
         set_usage_flags(builder, USAGE_FLAGS.values() if reads_all() else ())
         seen, scratch = cgutils.unpack_tuple(builder, args[0], 2)
+
+        # Save the scratch, without its memory if that is unused, and any generators drawn from.
         size = SCRATCH.itemsize if uses_memory else SCRATCH.fields["memory"][1]  # type: ignore[index]
         places = [builder.bitcast(scratch, ir.ArrayType(cgutils.intp_t, size // 8).as_pointer())]
         places += [get_state_ptr(context, builder, name) for name in ("py", "np") * draws]
@@ -68,6 +74,7 @@ def attempt_of(decide: Any, uses_memory: bool, draws: bool, reads_all: Callable[
         status, move = context.call_internal_no_propagate(builder, compiled.fndesc, signature, args)
         no_answer = move.type(-1)
         result = cgutils.alloca_once_value(builder, move)
+        # On an error, restore those and ask Python. If it has no answer, pass the error on.
         with cgutils.if_unlikely(builder, status.is_error):
             answer = cgutils.alloca_once_value(builder, no_answer)
             with builder.if_then(status.is_user_exc):  # and not Python's own, such as a Ctrl-C
@@ -90,6 +97,7 @@ def attempt_of(decide: Any, uses_memory: bool, draws: bool, reads_all: Callable[
 
 
 def _copy(context: Any, builder: Any, sources: list[Any], targets: list[Any]) -> None:
+    """For a code generator: copy what each source points at to its target."""
     for source, target in zip(sources, targets, strict=True):
         size = cgutils.intp_t(context.get_abi_sizeof(source.type.pointee))
         cgutils.raw_memcpy(builder, target, source, size, 1)

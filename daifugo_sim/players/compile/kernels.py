@@ -50,10 +50,10 @@ require_list = _unchanged(
 )
 require_flat = _unchanged(lambda kind: "this takes a flat array" * (getattr(kind, "ndim", 1) != 1))
 rounded = _unchanged(lambda kind: None)
-"""It marks a sum that Python may round otherwise, for `lowering`."""
+"""An identity function, by which `rounding` knows a sum that Python may round otherwise."""
 
 pythons_numbers = _unchanged(lambda kind: None)
-"""It marks a list on which Python's result differs if the numbers are NumPy's, for `lowering`."""
+"""An identity function, by which `differences` knows a list that must not hold NumPy's integers."""
 
 
 @jitable
@@ -95,7 +95,8 @@ def stable_order(keys: Any, reverse: bool) -> Any:
 
     It is Shell's sort, which is small. Breaking ties by place makes any sort stable.
     """
-    order, gap = np.empty(len(keys), np.int64), len(keys)
+    order = np.empty(len(keys), np.int64)
+    gap = len(keys)
     for place, key in enumerate(keys):
         order[place] = place
         if key != key:
@@ -109,7 +110,8 @@ def stable_order(keys: Any, reverse: bool) -> Any:
                 low, high = (other, moving) if reverse else (moving, other)
                 if not (keys[low] < keys[high] or (moving < other and keys[low] == keys[high])):
                     break
-                order[place], place = other, place - gap
+                order[place] = other
+                place -= gap
             order[place] = moving
     return order
 
@@ -200,6 +202,7 @@ def dot(left: Any, right: Any) -> Any:
 
 @jitable
 def _whole_dot(left: Any, right: Any) -> Any:
+    """The dot product of two flat arrays of integers."""
     if len(left) != len(right):
         raise ValueError("the shapes of a product do not match")
     return (left * right).sum()
@@ -207,4 +210,5 @@ def _whole_dot(left: Any, right: Any) -> Any:
 
 @jitable
 def _packed(values: Any, dtype: Any) -> Any:
+    """Values as a contiguous array of this type."""
     return np.ascontiguousarray(np.asarray(values, dtype))

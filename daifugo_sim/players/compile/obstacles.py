@@ -47,7 +47,7 @@ class NeedsPython(Exception):
 
 
 def listed(obstacles: Iterable[Obstacle]) -> str:
-    """The lines of a message. A reason is given once for each file."""
+    """Obstacles as the lines of a message. A reason is given once for each file."""
     lines = collections.defaultdict(list)
     for reason, file, line in obstacles:
         lines[reason, file].append(line)

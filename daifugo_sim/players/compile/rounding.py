@@ -43,6 +43,7 @@ def _noise() -> float:
 
 @lowering_of(_noise, lambda: types.float64())
 def _emit_noise(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """A step of a linear congruential generator, whose state is a global of the module."""
     word, name = cgutils.intp_t, "daifugo.noise"
     state = builder.module.globals.get(name) or cgutils.add_global_variable(
         builder.module, word, name
@@ -55,10 +56,12 @@ def _emit_noise(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _nudge_one(number: float, size: float) -> float:
+    """A finite number, moved at random by up to `size` times one more than its magnitude."""
     return number + size * _noise() * (1 + abs(number)) if math.isfinite(number) else number
 
 
 def _nudge_all(numbers: Any, size: float) -> None:
+    """Nudge each number of an array in place, as `_nudge_one` would."""
     for index in np.ndindex(numbers.shape):
         if math.isfinite(numbers[index]):
             numbers[index] += size * _noise() * (1 + abs(numbers[index]))

@@ -28,7 +28,7 @@ from daifugo_sim.players.compile.obstacles import NeedsPython
 from daifugo_sim.players.compile.values import as_record
 
 _AMBIGUOUS = "this is an array here and a list elsewhere, and the two differ; use list() on it"
-_FIRST_ROOM = 16
+_FIRST_CAPACITY = 16
 _OPERATORS = "add", "mul", "sub", "truediv", "eq", "ne", "lt", "le", "gt", "ge"
 
 
@@ -84,6 +84,7 @@ def frozen(value: Any) -> Any:
 
 
 def _is_uniform(items: tuple[Any, ...]) -> bool:
+    """Whether numba gives all these items one type."""
     try:
         return isinstance(numba.typeof(items), types.UniTuple)
     except (ValueError, numba.NumbaError):
@@ -110,6 +111,7 @@ def scalar_type(kind: Any) -> Any:
 
 
 def _pack(context: Any, builder: Any, kind: FrozenType, items: Any, is_array: Any) -> Any:
+    """For a code generator: a frozen list, from its two fields."""
     return cgutils.make_anonymous_struct(builder, [items, is_array], context.get_value_type(kind))
 
 
@@ -120,14 +122,17 @@ def _constant(context: Any, builder: Any, kind: FrozenType, value: Frozen) -> An
 
 
 def _cast(context: Any, builder: Any, source: Any, target: FrozenType, value: Any) -> Any:
-    """Share a list of the same type, and copy anything else. The result is a new reference."""
+    """For a code generator: a sequence as a frozen list, and a new reference to it.
+
+    It shares a list of the same type, and copies anything else.
+    """
     is_array = cgutils.true_bit if isinstance(source, types.Array) else cgutils.false_bit
     if isinstance(source, FrozenType):
         source, (value, is_array) = source.items, cgutils.unpack_tuple(builder, value, 2)
     if source == target.items:
         context.nrt.incref(builder, source, value)
         return _pack(context, builder, target, value, is_array)
-    items = roomy_list(context, builder, target.items)
+    items = preallocated_list(context, builder, target.items)
     if source != types.Tuple(()):
         context.compile_internal(builder, _extend, types.none(target.items, source), [items, value])
     return _pack(context, builder, target, items, is_array)
@@ -259,6 +264,7 @@ def _contains(items: Any, item: Any) -> Any:
 
 @overload(operator.getitem, jit_options=INLINED | {"boundscheck": True}, strict=False)
 def _item(items: Any, index: Any) -> Any:
+    """numba's `items[index]`, for a frozen list, or for an array that a list indexes."""
     if isinstance(items, types.Array) and isinstance(index, types.List | FrozenType):
         return lambda items, index: items[as_array(index)]
     if not isinstance(items, FrozenType):
@@ -272,6 +278,8 @@ def _item(items: Any, index: Any) -> Any:
 
 @overload(operator.setitem, jit_options=INLINED | {"boundscheck": True}, strict=False)
 def _set_row(items: Any, index: Any, row: Any) -> Any:
+    """numba's `array[index] = row`, for a row that is a mixed tuple or a frozen list."""
+
     def assign(items: Any, index: Any, row: Any) -> None:
         items[index] = as_array(row)
 
@@ -302,7 +310,10 @@ def _copy(items: Any) -> Any:
 
 
 def _define(operation: Any) -> None:
-    """Beside an array, a list acts as an array. Otherwise a frozen one acts as a list."""
+    """Teach numba an operator on lists.
+
+    Beside an array, a list acts as an array. Otherwise a frozen one acts as a list.
+    """
 
     @overload(operation, jit_options=INLINED, strict=False)
     def implementation(left: Any, right: Any) -> Any:
@@ -320,9 +331,9 @@ for _name in _OPERATORS:
     _define(getattr(operator, _name))
 
 
-def roomy_list(context: Any, builder: Any, kind: Any) -> Any:
+def preallocated_list(context: Any, builder: Any, kind: Any) -> Any:
     """For a code generator: an empty list that a typical number of moves will not outgrow."""
-    items = ListInstance.allocate(context, builder, kind, _FIRST_ROOM)
+    items = ListInstance.allocate(context, builder, kind, _FIRST_CAPACITY)
     items.size = items.size.type(0)
     return items.value
 
@@ -333,24 +344,28 @@ def append(items: list[Any], item: Any) -> None:
 
 
 def _grow(items: list[Any]) -> None:
-    """Double a list's room. Its length is left wrong."""
+    """Double a list's capacity. Its length is left wrong."""
     raise NotImplementedError
 
 
 @lowering_of(_grow, lambda items: types.none(items))
 def _emit_grow(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     items = ListInstance(context, builder, signature.args[0], args[0])
-    items.resize(builder.add(builder.add(items.size, items.size), items.size.type(_FIRST_ROOM)))
+    items.resize(builder.add(builder.add(items.size, items.size), items.size.type(_FIRST_CAPACITY)))
     return context.get_dummy_value()
 
 
 def _appending(items: Any, item: Any) -> Any:
+    """The signature of `append` for these types, if it has one."""
     return types.none(items, item) if isinstance(items, types.List) else None
 
 
 @lowering_of(append, _appending)
 def _append(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """numba's own `append` would shrink a new list's room, and then grow it again and again."""
+    """Append within a list's capacity, and grow it only when it is full.
+
+    numba's own `append` would shrink a new list's capacity, and then grow it again and again.
+    """
     items = ListInstance(context, builder, signature.args[0], args[0])
     size, more = items.size, builder.add(items.size, items.size.type(1))
     with cgutils.if_unlikely(builder, builder.icmp_signed(">", more, items._payload.allocated)):
@@ -368,6 +383,7 @@ def present(value: Any) -> Any:
 
 
 def _presenting(value: Any) -> Any:
+    """The signature of `present` for this type. A value that is always None has none."""
     kind = without_none(value)
     return None if kind == types.none else kind(kind)
 

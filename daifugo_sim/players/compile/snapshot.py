@@ -30,51 +30,58 @@ from daifugo_sim.players.identity.randomness import uses_shared_generators
 from daifugo_sim.players.identity.references import codes_of, references
 from daifugo_sim.players.parameters import Handle, Value, inside
 
-_ENTRIES: dict[
-    tuple[Any, ...], tuple[ObjectCode | Uncompilable, Any]
-] = {}  # by all that goes into them
+# By all that goes into them. Each keeps alive the unknown values whose ids are in its key.
+_ENTRIES: dict[tuple[Any, ...], tuple[ObjectCode | Uncompilable, Any]] = {}
 _UNDER_WAY = contextvars.ContextVar[tuple[Any, ...]]("entries that are being compiled", default=())
 
 
 class Snapshot:
-    """`reached` is all that a user's strategy reads. `gives` picks its function for gifts."""
+    """A strategy with all that it reads at one moment, and the way to its object code.
+
+    `reached` is every value that a user's strategy reads. In each method, `gives` picks the
+    function for gifts in place of the one for turns.
+    """
 
     def __init__(self, strategy: BaseStrategy) -> None:
-        self.strategy, self.definition = strategy, strategy.definition
-        self.reached = [] if strategy.definition.built_in else all_read_by(strategy)
+        self.strategy = strategy
+        self.definition = definition = strategy.definition
+        self.reached = [] if definition.built_in else all_read_by(strategy)
         self.seeds_generators = uses_shared_generators(self.reached)
-        given = 1 if strategy.definition.is_batched else 2
-        functions = strategy.definition.plays, strategy.definition.gives
+        given = 1 if definition.is_batched else 2  # the arguments before the parameters
+        functions = definition.plays, definition.gives
         self._names = [list(inspect.signature(each).parameters)[given:] for each in functions]
 
     @functools.cached_property
     def fingerprint(self) -> Fingerprint:
-        """What it read. It is taken when first needed, which is before the player's first move."""
+        """The strategy's fingerprint, taken when first needed: before its first move."""
         if built_in := self.definition.built_in:
             return Fingerprint(built_in, built_in, ())
         return fingerprint_of(self.strategy)
 
     @property
     def has_gifts(self) -> bool:
-        """Whether it chooses its own."""
+        """Whether the strategy chooses its own gifts."""
         return self.definition.gives is not first_move or self.definition.is_batched
 
     def borrowing_generators(self) -> contextlib.AbstractContextManager[None]:
-        """The shared ones, only if it draws from them: another thread may have them for a run."""
+        """A context that borrows the shared generators, if the strategy draws from them.
+
+        Otherwise it leaves them alone, since another thread may have them for a run.
+        """
         return rng.borrowed_generators() if self.seeds_generators else contextlib.nullcontext()
 
     def function(self, gives: bool) -> Function:
-        """Its function for turns or for gifts."""
+        """The strategy's function for turns or for gifts."""
         return self.definition.gives if gives else self.definition.plays
 
     @functools.cached_property
     def has_njit(self) -> bool:
-        """Whether any of its helpers is marked `@njit`."""
+        """Whether any of the strategy's helpers has `@njit`."""
         return any(map(is_jitted, self.reached))
 
     @functools.cached_property
     def keeps_notes(self) -> bool:
-        """Whether any of its code names the view's memory."""
+        """Whether any of the strategy's code names the view's memory."""
         return any(name in MEMORIES for code in codes_of(self.reached) for name in code.co_names)
 
     @property
@@ -90,45 +97,49 @@ class Snapshot:
         return for_python(function, keeps_njit) if self.has_njit else function
 
     def place(self, gives: bool) -> tuple[str, int]:
-        """The file and line at which that starts, or else some of its code."""
+        """The file and line at which the function starts, or else some code that it reads."""
         own = getattr(inside(self.function(gives)), "__code__", None)
         codes = (each for each in (own, *self.reached) if type(each) is CodeType)
         return next(((code.co_filename, code.co_firstlineno) for code in codes), ("", 0))
 
     def built_in_name(self, gives: bool) -> str | None:
-        """A name for that function, if it is ours."""
+        """The name of the function for turns or for gifts, if it is one of the package's."""
         return "first_move" if self.function(gives) is first_move else self.definition.built_in
 
     def arguments(self, gives: bool, values: Any) -> dict[str, Value]:
-        """Those of the parameters that the function takes."""
+        """The parameters, among `values`, that the function for turns or for gifts takes."""
         return {name: value for name, value in values.items() if name in self._names[gives]}
 
     def slot(self, gives: bool, form: object = None) -> CacheEntry | None:
-        """Where something made of that function is kept on disk, if it may be."""
+        """The cache entry for something made of the function, or None if it is uncacheable.
+
+        `form` tells apart the things that are made of one user's strategy.
+        """
         if name := self.built_in_name(gives):
             return CacheEntry(self.function(gives).__module__, name, gives)
-        kept = key_for(self.strategy, self.fingerprint)
-        return CacheEntry("daifugo_sim", "user", (kept, form), quiet=True) if kept else None
+        key = key_for(self.strategy, self.fingerprint)
+        return CacheEntry("daifugo_sim", "user", (key, form), quiet=True) if key else None
 
     def entry(self, gives: bool, seats: int, nudges: bool = False) -> ObjectCode:
-        """Its code at so many seats. It may compile, and be `Uncompilable`."""
-        seats = MAX_SEATS if self.built_in_name(gives) else seats  # our code serves every table
+        """The function's object code for so many seats. It may compile, or raise `Uncompilable`."""
+        seats = MAX_SEATS if self.built_in_name(gives) else seats  # our code serves any number
         form = gives, tuple(self._names[gives]), repr(self.definition.defaults), seats, nudges
         if (self.fingerprint.key, form) not in _ENTRIES:
             del self.fingerprint  # what is compiled now must be filed under the values of now
         if (key := (self.fingerprint.key, form)) not in _ENTRIES:
             with _only_once(key):
                 try:
-                    unit: ObjectCode | Uncompilable = self._compile(gives, seats, nudges, form)
+                    outcome: ObjectCode | Uncompilable = self._compile(gives, seats, nudges, form)
                 except Uncompilable as error:
-                    unit = error
-            _ENTRIES[key] = unit, self.fingerprint.unknown
-        if isinstance(unit := _ENTRIES[key][0], Uncompilable):
-            raise unit.with_traceback(None)
-        return unit
+                    outcome = error
+            _ENTRIES[key] = outcome, self.fingerprint.unknown
+        if isinstance(outcome := _ENTRIES[key][0], Uncompilable):
+            raise outcome.with_traceback(None)
+        return outcome
 
     def _compile(self, gives: bool, seats: int, nudges: bool, form: object) -> ObjectCode:
-        function, slot = self.function(gives), self.slot(gives, form)
+        function = self.function(gives)
+        cache_entry = self.slot(gives, form)
         parameters = {
             name: (place, next(kind for kind in (bool, int, float) if isinstance(default, kind)))
             for place, (name, default) in enumerate(self.definition.defaults.items())
@@ -137,14 +148,14 @@ class Snapshot:
         compile_in_background(self.separate_callees_of(gives))
         task = entry.Task(function, parameters, self.reached, _caller_at(seats), self.place(gives))
         if self.built_in_name(gives):
-            return entry.compile_built_in(task, slot)
-        return entry.compile_entry(task, seats, slot, nudges)
+            return entry.compile_built_in(task, cache_entry)
+        return entry.compile_entry(task, seats, cache_entry, nudges)
 
     def separate_callees_of(self, gives: bool) -> list[SeparatelyCompiled]:
-        """Ours that the function's compiled code will call, as far as can be seen."""
+        """The package's separately compiled functions that the function is seen to call."""
         values = _named_by(self.function(gives)) if self.built_in_name(gives) else self.reached
         ours = (each for each in values if inspect.isfunction(each) and each in JITABLE)
-        return [unit for each in ours for unit in separate_callees(inspect.unwrap(each))]
+        return [callee for each in ours for callee in separate_callees(inspect.unwrap(each))]
 
 
 def _named_by(function: Any) -> Iterator[Any]:
@@ -168,6 +179,8 @@ def _only_once(key: object) -> Iterator[None]:
 
 @functools.cache
 def _caller_at(seats: int) -> Any:
+    """A function from a strategy to what compiled code calls in its place, at so many seats."""
+
     def caller_of(strategy: BaseStrategy) -> Any:
         """What compiled code calls in the place of another strategy."""
         if not strategy.definition.may_compile:

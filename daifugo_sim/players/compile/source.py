@@ -36,12 +36,18 @@ def _parsed(text: str) -> tuple[list[FunctionNode], list[CodeType]]:
 
 
 def _is_source_of(node: FunctionNode, code: CodeType) -> bool:
+    """Whether a `def` or a lambda has the name and the place of a code object."""
     if isinstance(node, ast.FunctionDef):
         first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
         return (node.name, first) == (code.co_name, code.co_firstlineno)
     body = node.body  # one line may have several lambdas, so look where the instructions stand
-    start, end = (body.lineno, body.col_offset), (body.end_lineno or 0, body.end_col_offset or 0)
-    places = [(a or 0, c or 0) for a, _, c, d in code.co_positions() if c != d]
+    start = body.lineno, body.col_offset
+    end = body.end_lineno or 0, body.end_col_offset or 0
+    places = [
+        (line or 0, column or 0)
+        for line, _, column, end_column in code.co_positions()
+        if column != end_column
+    ]
     is_inside = any(start <= place < end for place in places)
     return is_inside and ("<lambda>", node.lineno) == (code.co_name, code.co_firstlineno)
 

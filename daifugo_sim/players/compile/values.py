@@ -29,7 +29,7 @@ class Symbolic:
     """A value that only the translator can use."""
 
     def __call__(self) -> None:
-        """It is never called, but `functools.partial` takes only what could be."""
+        """Never called. It is here because `functools.partial` takes only callables."""
 
 
 @dataclasses.dataclass(eq=False)
@@ -129,7 +129,7 @@ def as_record(value: Value) -> Value:
 
 
 def is_data(value: Value) -> bool:
-    """Whether compiled code can hold it."""
+    """Whether compiled code can hold a value."""
     value = as_record(value)
     if isinstance(value, tuple) or type(value) is list:
         is_plain = type(value) is list or acts_as_tuple(type(value))
@@ -138,7 +138,7 @@ def is_data(value: Value) -> bool:
 
 
 def is_known(value: Value) -> bool:
-    """Whether all of it is known before the game."""
+    """Whether all of a value is known while translating, before any game."""
     if isinstance(value, functools.partial):
         return is_known((value.func, value.args, *value.keywords.values()))
     if isinstance(value, slice):
@@ -149,7 +149,7 @@ def is_known(value: Value) -> bool:
 
 
 def is_immutable(value: Value) -> bool:
-    """Whether it is a known number or text, or a tuple of them, with which to work at once."""
+    """Whether a value is a known number or text, or a tuple of them, to work with at once."""
     if type(value) is tuple:
         return all(map(is_immutable, value))
     return isinstance(value, (*SCALARS, range))

@@ -1,4 +1,4 @@
-"""Whether a strategy plays compiled at a table: found once for each version, and told once."""
+"""Whether a strategy plays compiled under a rule set: found and told once for each version."""
 
 import functools
 import logging
@@ -35,9 +35,9 @@ class Verdict(NamedTuple):
 
 
 def obstacles_to(snapshot: Snapshot, seats: int) -> Uncompilable | None:
-    """Compile its functions, and give all that stopped them."""
+    """Compile a strategy's functions, and give all that stopped them, if anything did."""
     failures = []
-    for gives in (False, True)[: 1 + snapshot.has_gifts]:
+    for gives in (False, True) if snapshot.has_gifts else (False,):
         try:
             snapshot.entry(gives, seats)
         except Uncompilable as failure:
@@ -50,45 +50,52 @@ def obstacles_to(snapshot: Snapshot, seats: int) -> Uncompilable | None:
 def verdict_on(
     snapshot: Snapshot, rules: Rules, calling_python: Callable[[], AbstractContextManager[Any]]
 ) -> Verdict:
-    """`calling_python` makes the strategies that it calls play as Python too."""
-    form = (
-        "verdict",
-        str(rules),
-        repr(snapshot.definition.defaults),
-        repr(snapshot.definition.ranges),
-    )
+    """Whether a strategy plays compiled under these rules. The author is told what is in the way.
+
+    `calling_python` gives a context in which the strategies that it calls play as Python too.
+    """
+    definition = snapshot.definition
+    form = "verdict", str(rules), repr(definition.defaults), repr(definition.ranges)
+    # The key is read afresh each time, since compiling takes the fingerprint again.
     if (snapshot.fingerprint.key, form) not in _VERDICTS:
         with snapshot.borrowing_generators(), _JUDGING:
             if (snapshot.fingerprint.key, form) not in _VERDICTS:
-                verdict = _kept_or_found(snapshot, rules, calling_python, form)
+                verdict = _cached_or_found(snapshot, rules, calling_python, form)
                 _VERDICTS[snapshot.fingerprint.key, form] = verdict, snapshot.fingerprint.unknown
     verdict = _VERDICTS[snapshot.fingerprint.key, form][0]
     if verdict.share >= _WORTH_TELLING:
-        _tell(snapshot.definition.typed_name or name_of(snapshot.definition.plays), verdict)
+        _tell(definition.typed_name or name_of(definition.plays), verdict)
     return verdict
 
 
-def _kept_or_found(snapshot: Snapshot, rules: Rules, calling_python: Any, form: object) -> Verdict:
+def _cached_or_found(
+    snapshot: Snapshot, rules: Rules, calling_python: Any, form: object
+) -> Verdict:
+    """The verdict from the disk, or else from compiling the strategy and comparing it."""
     # A strategy that changes its own data is a new version after every run, to no purpose.
-    if verdict := _STATEFUL.get(code := (snapshot.fingerprint.code, snapshot.place(False))):
+    code = snapshot.fingerprint.code, snapshot.place(False)
+    if verdict := _STATEFUL.get(code):
         return verdict
-    slot = snapshot.slot(False, form)
-    verdict = pickle.loads(kept) if slot and (kept := slot.read()) else None
-    failure = None if verdict and not verdict.is_compiled else obstacles_to(snapshot, rules.players)
+    cache_entry = snapshot.slot(False, form)
+    cached = cache_entry.read() if cache_entry else None
+    verdict = pickle.loads(cached) if cached else None
+    is_known_to_fail = verdict and not verdict.is_compiled
+    failure = None if is_known_to_fail else obstacles_to(snapshot, rules.players)
     if failure or not verdict:
-        verdict = (
-            Verdict(tuple(failure.obstacles), 1.0)
-            if failure
-            else _compared(snapshot, rules, calling_python)
-        )
-        if (slot := snapshot.slot(False, form)) and not (failure and failure.lacks_source):
-            slot.write(pickle.dumps(verdict))
+        if failure:
+            verdict = Verdict(tuple(failure.obstacles), 1.0)
+        else:
+            verdict = _compared(snapshot, rules, calling_python)
+        cache_entry = snapshot.slot(False, form)  # compiling may have changed the fingerprint
+        if cache_entry and not (failure and failure.lacks_source):
+            cache_entry.write(pickle.dumps(verdict))
     if any(obstacle.reason == CHANGES_A_GLOBAL for obstacle in verdict.obstacles):
         _STATEFUL[code] = verdict
     return verdict
 
 
 def _compared(snapshot: Snapshot, rules: Rules, calling_python: Any) -> Verdict:
+    """The verdict on a strategy that compiles, from comparing it with its own Python."""
     with calling_python():
         difference, gave_up, share = agreement.compare(snapshot, rules)
     return Verdict((difference,), 1.0) if difference else Verdict(gave_up, share)
@@ -96,6 +103,7 @@ def _compared(snapshot: Snapshot, rules: Rules, calling_python: Any) -> Verdict:
 
 @functools.cache
 def _tell(name: str, verdict: Verdict) -> None:
+    """Log why a strategy plays as Python, once for each name and verdict."""
     what = f"makes about {verdict.share:.0%} of its decisions" if verdict.is_compiled else "runs"
     head = f"{name} {what} in plain Python, which is far slower. In the way of compiling:"
     head = textwrap.fill(head, 80, break_long_words=False, break_on_hyphens=False)

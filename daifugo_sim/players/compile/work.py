@@ -27,13 +27,15 @@ _HELPER = 60  # one of `view_helper`, which may well be uncompiled
 
 
 def _cost_of(strategy: Any) -> float:
-    if strategy.definition.built_in == "search":
+    """The work of one decision of a built-in. A user's strategy is counted by its lines."""
+    built_in = strategy.definition.built_in
+    if built_in == "search":
         return float(_PLAYOUT * strategy.parameters["playouts"])
-    return _BUILT_INS.get(strategy.definition.built_in, 0)
+    return _BUILT_INS.get(built_in, 0)
 
 
 class OutOfWork(BaseException):
-    """It is raised inside the strategy, and is no `Exception`, so that it is not caught there."""
+    """The allowance is spent. It is no `Exception`, so that the strategy does not catch it."""
 
 
 class WorkMeter:
@@ -52,6 +54,7 @@ class WorkMeter:
         return self._on_line
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        """The trace function: follow the author's code by lines, and charge other calls whole."""
         code, caller = frame.f_code, frame.f_back
         if code.co_filename in self._files:
             return self._on_line

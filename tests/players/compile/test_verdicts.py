@@ -194,9 +194,9 @@ def test_it_is_bounded_by_work(monkeypatch):
     assert (calls, sys.gettrace()) == ([], None)
 
 
-def test_it_is_made_once_for_each_version_and_table(tmp_path, monkeypatch):
-    tables, compare = [], agreement.compare
-    monkeypatch.setattr(agreement, "compare", lambda *a: tables.append(str(a[1])) or compare(*a))
+def test_it_is_made_once_for_each_version_and_rule_set(tmp_path, monkeypatch):
+    judged, compare = [], agreement.compare
+    monkeypatch.setattr(agreement, "compare", lambda *a: judged.append(str(a[1])) or compare(*a))
     for place in (0, 0, 1):
         (tmp_path / "mine.py").write_text(f"def f(view, moves, x=1.0):\n    return moves[{place}]")
         for name in ("f", "f,x=2"):
@@ -204,7 +204,7 @@ def test_it_is_made_once_for_each_version_and_table(tmp_path, monkeypatch):
         monkeypatch.setattr(verdicts, "_VERDICTS", {})  # as in a new process
     ds.Game(1, rules="jack-back").ask(f"{tmp_path}/mine.py:f")
     ds.Game(1).ask("tips")
-    assert tables == ["standard", "standard", "jack-back"]
+    assert judged == ["standard", "standard", "jack-back"]
 
 
 @numba.njit

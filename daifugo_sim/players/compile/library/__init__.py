@@ -84,12 +84,12 @@ def takes_tuples(function: Any) -> bool:
 
 
 def is_asked_now(function: Any) -> bool:
-    """Whether the translator is to call it on its own values."""
+    """Whether the translator is to call a function on its own values, and not inline it."""
     return _is_in(function, ASKED_NOW)
 
 
 def is_helper(function: Any) -> bool:
-    """Whether it is one of the package's helpers for strategies, such as `ds.size`."""
+    """Whether a function is one of the package's helpers for strategies, such as `ds.size`."""
     home = function.__module__ if _is_in(function, JITABLE) else ""
     return home.startswith("daifugo_sim.") and not home.startswith(kernels.__package__ or "")
 

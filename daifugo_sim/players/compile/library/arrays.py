@@ -43,13 +43,14 @@ def _has_floats(value: Any) -> bool:
 
 
 def _argument(value: Any) -> Any:
+    """An argument in a form that numba's NumPy takes: an array for a list, a dtype for a type."""
     if _has_floats(value):
         return as_array(value)
     return kernels.listless(value) if _may_be_list(value) else _as_dtype(value)
 
 
 def call_with_arrays(function: Any, *arguments: Any, **named: Any) -> Any:
-    """What stands for any other function of NumPy's."""
+    """The stand-in for each function of NumPy's that has none of its own."""
     return native(function)(*each_of(_argument, arguments), **_with_dtypes(named))
 
 
@@ -163,7 +164,7 @@ def _unique(values: Any, *, return_counts: bool = False) -> Any:
 
 @stands_for(np.isin)
 def _is_in(values: Any, others: Any, *, invert: bool = False) -> Any:
-    """numba's own takes many seconds to compile."""
+    """`np.isin`, by a plain search. numba's own takes many seconds to compile."""
     others = as_array(others)
     flat = np.asarray(values).ravel()
     found = np.array([(kernels.position(others.ravel(), value) >= 0) != invert for value in flat])
@@ -180,7 +181,10 @@ def _clip(
 
 
 def _joined(function: Any, of_many: Any, parts: Any, *arguments: Any, **named: Any) -> Any:
-    """numba joins only a tuple of arrays. `of_many` serves for a list of flat ones."""
+    """`function(parts)`, for one that joins arrays, such as `np.stack`.
+
+    numba joins only a tuple of arrays. `of_many` serves for a list of flat ones.
+    """
     if is_tuple(parts):
         return function(each_of(as_array, parts), *arguments, **named)
     return of_many([kernels.require_flat(as_array(part)) for part in parts], *arguments, **named)

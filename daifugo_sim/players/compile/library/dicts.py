@@ -20,7 +20,7 @@ def _pairs(source: Any) -> Any:
 
 
 def add_key(keys: list[Any], key: Any) -> None:
-    """Add one that is new."""
+    """Append a key that a dict or a set lacks. Too many send the decision to Python."""
     if len(keys) >= _MOST_KEYS:
         raise NeedsPython("a dict or a set has over 1,000 entries; use an array")
     keys.append(key)
@@ -157,6 +157,7 @@ class Counter(Dict):
         self._count(source, -1)
 
     def _positive(self, other: Any, combine: Any) -> "Counter":
+        """A counter of `combine` on each key's two counts, with only the results above 0."""
         result = Counter()
         for key in (*self, *(key for key in other if key not in self)):
             if (count := combine(self[key], other[key])) > 0:

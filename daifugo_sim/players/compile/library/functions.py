@@ -11,7 +11,7 @@ from daifugo_sim.players.compile.values import as_record
 
 @stands_for(functools.cache)
 def _unchanged(function: Any) -> Any:
-    """A cache changes no result."""
+    """A function as it is, in place of its cached or wrapped form, which gives the same results."""
     return function
 
 

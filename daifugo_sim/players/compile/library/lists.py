@@ -48,7 +48,7 @@ def indexable(items: Any) -> Any:
 
 
 def at_least(items: Any, count: int) -> Any:
-    """The same, for the targets round a star."""
+    """The `indexable` items for an unpacking with a star, which needs `count` of them or more."""
     items = indexable(items)
     if len(items) < count:
         raise ValueError("not enough values to unpack")
@@ -161,6 +161,7 @@ def _push(heap: list[Any], item: Any) -> None:
 
 
 def _bisect(items: Any, goes_before: Any, low: int, high: int | None) -> int:
+    """The first place from `low` to `high` whose item `goes_before` is true of, or else `high`."""
     high = len(items) if high is None else high
     while low < high:
         middle = (low + high) // 2

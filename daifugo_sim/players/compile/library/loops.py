@@ -22,7 +22,7 @@ from daifugo_sim.players.compile.obstacles import NeedsPython, Unsupported
 
 
 def _best(beats: Any, first: Any, *others: Any, key: Any = None, default: Any = ...) -> Any:
-    """The first of the best items."""
+    """`min` or `max`: the first item whose key no other's `beats`."""
     items = (first, *others) if others else first
     if not is_variable(key) and isinstance(key, Comparison):
         compare = key.compare
@@ -118,7 +118,7 @@ def _reversed(items: Any) -> Any:
 
 @stands_for(zip, takes_tuples=True)
 def _zip(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
-    """One iterator's loop drives it, so each of the other arguments must have an index."""
+    """`zip`. One iterator's loop drives it, so each of the other arguments must have an index."""
     if not others:
         return ((item,) for item in first)
     rows = zip(first, *others[:-1], strict=strict)
@@ -130,7 +130,10 @@ def _zip(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
 
 
 def _beside(items: Any, listed: Any, strict: bool, is_second: bool = False) -> Iterator[Any]:
-    """Pairs. If `items` came second, it is not asked for one that would have no partner."""
+    """Each of `items`, paired with the item of `listed` at its place.
+
+    If `items` came second in the `zip`, it is not asked for one that would have no partner.
+    """
     count = 0
     if is_second and not strict and not len(listed):
         return
@@ -170,6 +173,7 @@ def _reduce(function: Any, items: Any, initial: Any = ...) -> Any:
 
 
 def _accumulated(items: Any, function: Any, initial: Any) -> Iterator[Any]:
+    """The running results of `function` over some items. An `initial` of `...` is none."""
     if is_started := not is_missing(initial):
         yield (total := initial)
     for item in items:
@@ -269,7 +273,7 @@ def _pairwise(items: Any) -> Iterator[Any]:
 
 @stands_for(itertools.groupby)
 def _group_by(items: Any, key: Any = None) -> Iterator[Any]:
-    """It reads a whole group before it gives it."""
+    """`itertools.groupby`, except that it reads a whole group before it gives it."""
     group: list[Any] = []
     for item in items:
         value = item if key is None else key(item)
@@ -289,6 +293,7 @@ def _product(*pools: Any, repeat: int = 1) -> Any:
 
 
 def _rows(pools: Any) -> Any:
+    """Every tuple with one item from each pool."""
     return ((item, *rest) for item in pools[0] for rest in _rows(pools[1:])) if pools else ((),)
 
 
@@ -305,7 +310,10 @@ def _picks(pool: Any, size: int, follows: Any, places: Any = ()) -> Iterator[Any
 
 
 def _picks_by_counting(pool: Any, size: int, follows: Any) -> Iterator[Any]:
-    """The same with a stack of places, since the number of loops is not known."""
+    """Every way to pick `size` items, each from a place that `follows` those before it.
+
+    It keeps a stack of places, for when the number of nested loops is large or not known.
+    """
     places: list[int] = []
     place = 0
     while True:

@@ -104,6 +104,7 @@ def _distance(one: Any, other: Any) -> float:
 
 
 def _sample(items: Any, least: int = 1) -> list[Any]:
+    """The items as a list, of which `statistics` needs at least so many."""
     listed = list(items)
     if len(listed) < least:
         raise statistics.StatisticsError("too few data points")
@@ -122,6 +123,7 @@ def _mean(items: Any) -> Any:
 
 
 def _variance(items: Any, lost: int) -> Any:
+    """The variance of some items, with `lost` degrees of freedom: 1 for a sample's."""
     listed = kernels.pythons_numbers(_sample(items, 1 + lost))
     mean = statistics.fmean(listed)
     return sum((item - mean) ** 2 for item in listed) / (len(listed) - lost)

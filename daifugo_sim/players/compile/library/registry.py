@@ -14,6 +14,8 @@ METHODS: dict[str, Any] = {}
 """By name, the methods of lists, arrays, integers and text that numba lacks or does otherwise."""
 
 ASKED_NOW: set[Any] = set()
+"""Functions that the translator calls on its own values, and does not inline."""
+
 TAKE_TUPLES: set[Any] = set()
 """Stand-ins that do the same for a tuple as for a list that is written out."""
 

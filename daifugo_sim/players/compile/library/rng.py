@@ -21,13 +21,13 @@ DRAW_ALIKE = {
     *(np.random.normal, np.random.randn, np.random.standard_normal, np.random.exponential),
     *(np.random.poisson, np.random.gumbel),
 }
-"""Those whose compiled versions give Python's numbers from Python's state."""
+"""The functions whose compiled versions give Python's numbers from Python's state."""
 
 DRAWS_OTHERWISE = "compiled code would draw other numbers for this; build it on view.random()"
 
 
 def draw_otherwise(*arguments: Any, **named: Any) -> None:
-    """What stands for all the rest."""
+    """The stand-in that refuses each draw that has no other, and is not in `DRAW_ALIKE`."""
     raise Unsupported(DRAWS_OTHERWISE)
 
 
@@ -60,7 +60,7 @@ def _choices(population: Any, weights: Any = None, *, k: int = 1) -> list[Any]:
 
 @stands_for(random.sample)
 def _sample(population: Any, k: int) -> list[Any]:
-    """Python draws from a shrinking pool, unless that is large beside the sample."""
+    """`random.sample`. Python draws from a shrinking pool, unless that is far larger than `k`."""
     pool = list(population)
     picked: list[Any] = []
     if not 0 <= k <= len(pool):

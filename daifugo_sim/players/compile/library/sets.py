@@ -22,7 +22,10 @@ class Set:
         return position(self.members, item) >= 0
 
     def __iter__(self) -> Iterator[Any]:
-        """Python goes by hash, in a table of at least 8. So only small numbers are sure to rise."""
+        """The members in Python's order, where that is known.
+
+        Python goes by hash, in a hash table of at least 8. So only small numbers are sure to rise.
+        """
         if len(self) > 1 and not are_below_eight(self.members):
             raise NeedsPython("the order of a set is Python's secret; loop over sorted() of it")
         yield from sorted(self.members)
@@ -106,24 +109,24 @@ class Set:
 
 @stands_for(frozenset, takes_tuples=True)
 class FrozenSet(Set):
-    """`a |= b` makes a new one, and leaves other names for the old one alone."""
+    """A `frozenset`: `a |= b` makes a new one, and leaves other names for the old one alone."""
 
     def _become(self, other: Set) -> Set:
         return FrozenSet(other)
 
 
 class ConstantSet(Set):
-    """One from outside the function, whose members are listed in Python's own order."""
+    """A set from outside the function, whose members are listed in Python's own order."""
 
     def __iter__(self) -> Iterator[Any]:
         yield from self.members
 
 
 def is_set(value: Any) -> bool:
-    """Whether this is one."""
+    """Whether a value is a set or a frozenset."""
     return not is_variable(value) and isinstance(value, (set, frozenset))
 
 
 def unordered(items: Any) -> Any:
-    """The same items, for a loop to which their order makes no difference."""
+    """What to loop over where the order makes no difference: a set's members, or else `items`."""
     return items.members if is_set(items) else items

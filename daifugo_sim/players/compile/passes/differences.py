@@ -62,7 +62,9 @@ class TypedFunction:
     @functools.cached_property
     def from_numpy(self) -> set[str]:
         """The variables that may hold NumPy's numbers in Python, as items of `moves` do."""
-        flows, found = collections.defaultdict(list), list[str]()
+        # Start from the variables that NumPy fills, and follow where each one's value goes.
+        flows = collections.defaultdict(list)
+        found: list[str] = []
         for statement in self._statements:
             function, sources = self.operation(statement)
             if function in (append, operator.setitem):
@@ -92,7 +94,7 @@ class TypedFunction:
         return found
 
     def obstacles(self, as_python: bool) -> Iterator[Obstacle]:
-        """All that is unsafe, and if it is to act `as_python` all that would not."""
+        """An obstacle for each unsafe statement, and with `as_python` for each unlike Python's."""
         for statement in self._statements:
             function, variables = self.operation(statement)
             reason = self._bad_store(statement) or self._danger(statement, function, variables)
@@ -112,13 +114,17 @@ class TypedFunction:
         return {scalar_type(item_type(kind) or kind) for kind in kinds}
 
     def _bad_store(self, statement: Any) -> str | None:
+        """The reason against a statement that writes to a constant record, if it does."""
         is_store = isinstance(statement, ir.SetAttr | ir.SetItem | ir.StaticSetItem)
         owner = self.type_of(statement.target) if is_store else None
         is_constant = isinstance(owner, types.Record) and owner in self._constant_records
         return CHANGES_A_GLOBAL if is_constant else None
 
     def _danger(self, statement: Any, function: Any, variables: list[Any]) -> str | None:
-        """numba frees an item twice after moving the items of a list, if they have references."""
+        """The reason against a statement that moves a list's items unsafely, if it does.
+
+        numba frees an item twice after moving the items of a list, if they have references.
+        """
         is_slice = function is operator.setitem and self._is_slice(variables[1])
         if not (is_slice or function in _MOVING) or (function == "list.pop" and not variables):
             return None
@@ -134,7 +140,7 @@ class TypedFunction:
         return bool(index) and isinstance(self.type_of(index), types.SliceType)
 
     def _truncates(self, statement: Any, function: Any, variables: list[Any]) -> bool:
-        """numba casts arguments to fit, so that `2.5 in [2]` is true."""
+        """Whether a statement casts a float to an integer, as numba does to find `2.5 in [2]`."""
         kinds = [self.type_of(each) for each in variables if each]
         value = getattr(statement, "value", None)
         is_joining = getattr(value, "op", None) == "inplace_binop" or function is operator.setitem
@@ -144,6 +150,7 @@ class TypedFunction:
         return any(map(_loses_fractions, kinds, signature.args if signature else ()))
 
     def _difference(self, result: Any, function: Any, variables: list[Any]) -> str | None:
+        """How an operation would give another result than in Python, if it would."""
         kinds = [self.type_of(each) for each in variables]
         if isinstance(result, _NUMBAS_OWN) or function in _TRANSLATED:
             return NEEDS_SOURCE
@@ -165,10 +172,12 @@ class TypedFunction:
         return None
 
     def _is_numpys(self, variables: list[Any]) -> bool:
+        """Whether any of these variables may hold one of NumPy's numbers in Python."""
         return any(each.name in self.from_numpy for each in variables)
 
 
 def _loses_fractions(source: Any, target: Any) -> bool:
+    """Whether a cast between two types makes an integer of a float, at any depth."""
     if isinstance(source, types.BaseTuple) and isinstance(target, types.BaseTuple):
         return any(map(_loses_fractions, source, target))
     if isinstance(target, types.List) and hasattr(source, "dtype"):
@@ -186,6 +195,7 @@ def _gives_pythons(function: Any) -> bool:
 
 
 def _makes_numpys(value: Any, function: Any, kind: Any) -> bool:
+    """Whether an assigned value may be NumPy's: an argument, its constant, or its result."""
     if isinstance(value, ir.Arg):
         return isinstance(kind, types.Number | types.Boolean | types.IterableType)
     is_constant = isinstance(value, ir.Global | ir.FreeVar) and isinstance(value.value, np.generic)
@@ -193,6 +203,7 @@ def _makes_numpys(value: Any, function: Any, kind: Any) -> bool:
 
 
 def _reachable(starts: list[str], flows: dict[str, list[str]]) -> set[str]:
+    """The variables to which values flow from `starts`, those included. It empties `starts`."""
     found = set(starts)
     while starts:
         starts += (new := set(flows[starts.pop()]) - found)

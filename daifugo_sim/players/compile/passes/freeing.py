@@ -33,6 +33,7 @@ class FreeingLower(Lower):
         super().lower_block(block)
 
     def lower_inst(self, statement: Any) -> None:
+        """Lower a statement, and send each return of an error in its code by a cleanup block."""
         current, count = self.builder.block, len(self.function.blocks)
         self.lower_statement(statement)
         for block in (current, *self.function.blocks[count:]):

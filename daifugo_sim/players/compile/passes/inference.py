@@ -31,6 +31,7 @@ class _Context:
         return type(self._context).unify_types(self, *kinds)
 
     def unify_pairs(self, one: Any, other: Any) -> Any:
+        """The type that holds two others: records by field, and sequences as a frozen list."""
         if one != other and _are_alike_records(one, other):
             fields = [self.unify_pairs(*pair) for pair in zip(one, other, strict=True)]
             return (
@@ -63,6 +64,7 @@ class _Context:
 
 
 def _are_alike_records(one: Any, other: Any) -> bool:
+    """Whether two types are named tuples of one class."""
     classes = [getattr(each, "instance_class", None) for each in (one, other)]
     return isinstance(one, types.BaseNamedTuple) and classes[0] is classes[1]
 
@@ -72,6 +74,8 @@ class _Link:
 
     numba gives a list the type of its first items. Here it widens to fit all that it is ever given,
     and so do the lists within it, as in `groups = [[] for _ in ranks]`.
+
+    By `kind`, `other` is an "alias" of `items`, an item "put" into it, or one to "get" from it.
     """
 
     def __init__(self, kind: str, items: Any, other: Any, index: Any, loc: Any) -> None:
@@ -96,7 +100,7 @@ class _Link:
 
 
 class Inferer(typeinfer.TypeInferer):
-    """It infers the types of one function."""
+    """numba's inferer for one function. It links lists to their items, and gathers obstacles."""
 
     def __init__(self, context: Any, function_ir: Any, warnings: Any) -> None:
         super().__init__(_Context(context), function_ir, warnings)
@@ -105,6 +109,7 @@ class Inferer(typeinfer.TypeInferer):
         self._stores: list[ir.SetAttr] = []
 
     def _note(self, error: Exception, loc: Any) -> None:
+        """Keep an error of numba's as an obstacle, unless it only follows from another."""
         if reason := reason_for(str(error)):
             self.obstacles.append(Obstacle(reason, loc.filename, loc.line))
 
@@ -125,6 +130,7 @@ class Inferer(typeinfer.TypeInferer):
             self.constraints.append(_Link(*link, statement.loc))
 
     def _links(self, statement: Any, value: Any) -> list[tuple[str, Any, Any, Any]]:
+        """The arguments of each `_Link` that a statement calls for."""
         if isinstance(statement, ir.SetItem):
             return [("put", statement.target, value, statement.index)]
         if isinstance(statement, ir.StaticSetItem):
@@ -169,7 +175,10 @@ class Inferer(typeinfer.TypeInferer):
         return self.unify()
 
     def _check_stores(self) -> None:
-        """numba types a store to any attribute. Only a NumPy record or a `jitclass` can take it."""
+        """Note an obstacle for each store to an attribute that cannot take it.
+
+        numba types a store to any attribute. Only a NumPy record or a `jitclass` can take one.
+        """
         for store in self._stores:
             owner = without_none(self.typevars[store.target.name].type)
             if not isinstance(owner, types.Record | types.ClassInstanceType | None):
@@ -178,6 +187,7 @@ class Inferer(typeinfer.TypeInferer):
                 self.obstacles.append(Obstacle(reason, store.loc.filename, store.loc.line))
 
     def _a_list_that_stays_empty(self) -> Any:
+        """The type variable of a list to which no item has given a type, if there is one."""
         empty = types.List(types.undefined)
         return next((each for each in self.typevars.values() if each.type == empty), None)
 
@@ -199,6 +209,7 @@ def infer(state: Any) -> None:
 
 
 def _infer_with(inferer: Inferer, state: Any, known: dict[str, Any]) -> None:
+    """One attempt at inference, with the types of some variables `known` from the start."""
     for name, kind in known.items():
         inferer.typevars[name].add_type(kind, None)
     frame = state.typingctx.callstack.register(

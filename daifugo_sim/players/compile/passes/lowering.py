@@ -17,7 +17,7 @@ from daifugo_sim.players.compile.passes.freeing import FreeingLower
 from daifugo_sim.players.compile.sequences import (
     append,
     owned_cast,
-    roomy_list,
+    preallocated_list,
     scalar_type,
     without_none,
 )
@@ -36,18 +36,24 @@ _TO_INTEGER = {int, round, math.floor, math.ceil, math.trunc}
 
 
 class CheckedLower(FreeingLower):
-    """Its `metadata` has the `TypedFunction`, and says whether to nudge floats."""
+    """The code generator that adds the checks.
+
+    Its `metadata` has the `TypedFunction`, and says whether to nudge floats.
+    """
 
     def _require(self, holds: Any, reason: str) -> None:
+        """Emit a raise of `NeedsPython`, for when a condition does not hold."""
         with cgutils.if_unlikely(self.builder, self.builder.not_(holds)):
             words = reason, self.loc.filename, self.loc.line
             self.call_conv.return_user_exc(self.builder, NeedsPython, words)
 
     def _within(self, word: Any, least: int, most: int) -> Any:
+        """Emit `least <= word <= most`, as one unsigned comparison."""
         offset = self.builder.sub(word, _WORD(least))
         return self.builder.icmp_unsigned("<=", offset, _WORD(most - least))
 
     def _below(self, number: Any, bound: float) -> Any:
+        """Emit `abs(number) < bound`, which is false of a NaN."""
         number = number if number.type == _FLOAT else self.builder.fpext(number, _FLOAT)
         size = self.builder.call(self.module.declare_intrinsic("llvm.fabs", [_FLOAT]), [number])
         return self.builder.fcmp_ordered("<", size, _FLOAT(bound))
@@ -93,9 +99,11 @@ class CheckedLower(FreeingLower):
             self._require(self._within(word, -(2**53), 2**53), _INEXACT)
 
     def lower_expr(self, kind: Any, expression: Any) -> Any:
+        """numba's code for an expression, between checks of its operands and of its result."""
         if expression.op == "build_list" and not expression.items:
-            return roomy_list(self.context, self.builder, kind)
-        (function, variables), is_call = self._operation, expression.op == "call"
+            return preallocated_list(self.context, self.builder, kind)
+        function, variables = self._operation
+        is_call = expression.op == "call"
         kinds = [*map(self._typed.type_of, variables)]
         is_operator = bool(function) and not is_call and function is not operator.getitem
         are_integers = all(isinstance(each, types.Integer | types.Boolean) for each in kinds)
@@ -118,6 +126,7 @@ class CheckedLower(FreeingLower):
         return result
 
     def _check_integers(self, function: Any, operands: list[tuple[Any, Any]]) -> None:
+        """Check that an operation on integers has Python's result in 64 bits."""
         builder, kinds = self.builder, [kind for kind, _ in operands]
         words = [self.context.cast(builder, value, kind, types.int64) for kind, value in operands]
         first, last = words[0], words[-1]
@@ -142,7 +151,10 @@ class CheckedLower(FreeingLower):
             self._require(self._below(estimate, 0.99 * 2**63), _TOO_LARGE)
 
     def _check_widening(self, expression: Any, operands: list[Any], kind: Any, result: Any) -> None:
-        """numba widens small integers and truth values, where NumPy keeps their type."""
+        """Check that a result fits the type that NumPy would give it.
+
+        numba widens small integers and truth values, where NumPy keeps their type.
+        """
         dtype, *given = map(scalar_type, (kind, *operands))
         narrow = [each for each in given if isinstance(each, types.Integer) and each.bitwidth < 64]
         if id(expression) in self._typed.sums_of_truths:

@@ -19,6 +19,8 @@ Blocks = dict[int, Any]
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _Translate(FunctionPass):
+    """The pass that takes the IR from our translator, in place of reading bytecode."""
+
     _name = "daifugo_translate"
 
     def __init__(self) -> None:
@@ -36,6 +38,8 @@ class _Translate(FunctionPass):
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _Infer(FunctionPass):
+    """The pass that infers types, and refuses what would be unsafe or unlike Python."""
+
     _name = "daifugo_infer"
 
     def __init__(self) -> None:
@@ -51,6 +55,8 @@ class _Infer(FunctionPass):
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _Lower(typed_passes.BaseNativeLowering):
+    """The pass that generates code with `CheckedLower`."""
+
     _name = "daifugo_lower"
     lowering_class = CheckedLower
 
@@ -63,9 +69,10 @@ class _Lower(typed_passes.BaseNativeLowering):
 def pipeline_for(
     as_python: bool, nudges: bool, translate: Callable[[], Blocks] | None = None
 ) -> type:
-    """`translate` gives the IR, or else numba reads the bytecode.
+    """The compiler class to give numba as a function's `pipeline_class`.
 
-    Code that is not to act `as_python` is an `@njit` function, whose author asked for numba's ways.
+    `translate` gives the IR, or else numba reads the bytecode. `nudges` is for `rounding`. Code
+    that is not to act `as_python` is an `@njit` function, whose author asked for numba's ways.
     """
     ours = {typed_passes.NopythonTypeInference: _Infer}
     ours |= {typed_passes.NativeLowering: _Lower} if as_python else {}

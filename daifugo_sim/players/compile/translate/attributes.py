@@ -47,18 +47,21 @@ def for_each_option(method: Callable[..., Value]) -> Callable[..., Value]:
 
 
 class Attributes(Flow):
-    """`package` is the strategy's, and tells its author's classes from a library's."""
+    """The translator's layer for reading and setting attributes.
+
+    `package` is the strategy's, and tells its author's classes from a library's.
+    """
 
     def __init__(self, lessons: set[Lesson], place: Any, package: str) -> None:
         super().__init__(lessons, place)
         self.package = package
 
     def call(self, function: Value, arguments: Any, named: Any = None) -> Value:
-        """A call of anything."""
+        """Translate a call of any value. The `Calls` layer implements it."""
         raise NotImplementedError
 
     def is_inlined(self, function_or_class: Any) -> bool:
-        """Whether it is the author's or our library's, and so ours to translate."""
+        """Whether a function or class is the author's or a stand-in, and so ours to translate."""
         return library.has(function_or_class) or is_own(function_or_class, self.package)
 
     def member(self, value: Value, name: str, after: type | None = None) -> Value:
@@ -69,6 +72,7 @@ class Attributes(Flow):
         return self._bound(found, value, kind)
 
     def _bound(self, member: Any, value: Value, kind: type) -> Value:
+        """A member of the class `kind` as `value` sees it, by the descriptor protocol."""
         if isinstance(member, functools.cached_property):
             return self._cached(member, value)
         if inspect.isfunction(getter := getattr(type(member), "__get__", None)):
@@ -83,6 +87,7 @@ class Attributes(Flow):
         return functools.partial(member, value) if is_method else member
 
     def _cached(self, member: Any, owner: Value) -> Value:
+        """The value of a `cached_property`, which is worked out at its first read."""
         if not isinstance(owner, Instance):  # a constant, which would keep it
             return self.refuse("a cached_property would outlive the decision; use @property")
         is_missing, kept = owner.cached[member]
@@ -142,7 +147,7 @@ class Attributes(Flow):
         return getattr(value, name) if inspect.isdatadescriptor(found) else found
 
     def _of_data(self, value: Value, name: str) -> Value:
-        """Its type is not known yet, so the name must say what is meant."""
+        """An attribute of data. The type is not known yet, so the name must say what is meant."""
         records = [lesson[1:] for lesson in self.lessons if lesson[0] == "record"]
         is_field = any(field_for(name) in fields for _, fields in records)
         kinds = {kind for kind, _ in records if self.is_inlined(kind) and name in dir(kind)}

@@ -44,16 +44,21 @@ class Super(Symbolic):
 
 
 class Calls(Inlining):
-    """`compiled` gives what numba is to call for a strategy, or for a function with no source."""
+    """The translator's layer for calls, those that make objects among them.
+
+    `compiled` gives what numba is to call for a strategy, or for a function with no source.
+    """
 
     def __init__(
         self, lessons: set[Lesson], place: Any, package: str, compiled: Callable[[Any], Any]
     ) -> None:
         super().__init__(lessons, place, package)
-        self._compiled, self._serial = compiled, self.local("serial")
+        self._compiled = compiled
+        self._serial = self.local("serial")  # see `_as_record`
         self.write(self._serial, 0)
 
     def call(self, function: Value, arguments: Any, named: Any = None) -> Value:
+        """Translate a call of any value: done now, inlined, or left to numba."""
         arguments, named = tuple(arguments), dict(named or {})
         if not self.block:
             return self.refuse("it is never reached")
@@ -95,6 +100,7 @@ class Calls(Inlining):
         return is_ours and not hasattr(kind, "class_type")
 
     def _call_compiled(self, function: Any, arguments: Any, named: Any) -> Value:
+        """A call of something that is compiled by itself. Its obstacles become the caller's."""
         try:
             return self.call_numba(self._compiled(function), arguments, named)
         except Uncompilable as error:
@@ -106,6 +112,7 @@ class Calls(Inlining):
             return result
 
     def _leave_to_numba(self, function: Value, arguments: Any, named: Any) -> Value:
+        """A call that is not inlined. That of a pure function on constants is made now."""
         for index, argument in enumerate(arguments):
             if isinstance(argument, Choice):
                 return self.choose(
@@ -158,6 +165,7 @@ class Calls(Inlining):
         return NotImplemented
 
     def _construct(self, kind: Any, arguments: Any, named: Any) -> Value:
+        """`kind(*arguments, **named)`, as an `Instance` or as a named tuple."""
         if inspect.isfunction(type(kind).__call__):
             return self.refuse(f"{kind.__name__} is made by its metaclass; use a plain class")
         if issubclass(kind, tuple) and hasattr(kind, "_fields"):

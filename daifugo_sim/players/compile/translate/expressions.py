@@ -1,4 +1,4 @@
-"""Each kind of expression."""
+"""The translation of each kind of expression."""
 
 import ast
 import builtins
@@ -42,7 +42,10 @@ OPERATORS: dict[type, Any] = {
 
 
 class Expressions(Calls):
-    """`visit` gives a node's value, from the method that is named for its class."""
+    """The translator's layer for expressions.
+
+    `visit` gives a node's value, from the method that is named for the node's class.
+    """
 
     def visit(self, node: Any) -> Value:
         """Translate an expression or a statement."""
@@ -59,9 +62,11 @@ class Expressions(Calls):
             self.place = ir.Loc(self.scope.function.__code__.co_filename, line)
 
     def _unknown(self, node: ast.AST) -> Value:
+        """Refuse a node that has no `visit_` method."""
         return self.refuse("compiled code has no such statement; do it outside the function")
 
     def _find(self, name: str) -> Local | None:
+        """The local that a name means, in this scope or in one around it."""
         scope: Scope | None = self.scope
         while scope and name not in scope.locals:
             scope = scope.outer
@@ -105,7 +110,9 @@ class Expressions(Calls):
         return self.binary(OPERATORS[type(node.op)], left, right)
 
     def visit_Compare(self, node: ast.Compare) -> Value:
-        result, after, left = self.local("result"), self.label(), self.visit(node.left)
+        result = self.local("result")
+        after = self.label()
+        left = self.visit(node.left)
         for operation, operand in zip(node.ops, node.comparators, strict=True):
             if isinstance(operation, ast.In | ast.NotIn):
                 is_display = _is_written_out(operand)
@@ -129,7 +136,8 @@ class Expressions(Calls):
     def visit_BoolOp(self, node: ast.BoolOp) -> Value:
         result, after = self.local("result"), self.label()
         for operand in node.values[:-1]:
-            value, stops, more = self.visit(operand), self.label(), self.label()
+            value = self.visit(operand)
+            stops, more = self.label(), self.label()
             labels = (stops, more) if isinstance(node.op, ast.Or) else (more, stops)
             self.branch(self.truth(value), *labels)
             self.enter(stops)
@@ -154,7 +162,8 @@ class Expressions(Calls):
             self.branch(self.truth(self.visit(node)), yes, no)
 
     def visit_IfExp(self, node: ast.IfExp) -> Value:
-        result, after, yes, no = self.local("result"), self.label(), self.label(), self.label()
+        result = self.local("result")
+        after, yes, no = self.label(), self.label(), self.label()
         self.test(node.test, yes, no)
         for label, value in ((yes, node.body), (no, node.orelse)):
             self.enter(label)
@@ -188,6 +197,7 @@ class Expressions(Calls):
             self.refuse(CHANGES_A_GLOBAL)
 
     def _parts(self, targets: list[ast.expr], value: Value) -> list[Value]:
+        """The part of a value that each target of an unpacking gets. One may have a star."""
         stars = [index for index, each in enumerate(targets) if isinstance(each, ast.Starred)]
         if not stars:
             parts = self.unpack(value, len(targets))
@@ -266,7 +276,8 @@ class Expressions(Calls):
         return made
 
     def visit_GeneratorExp(self, node: Comprehension) -> Value:
-        outer, first = self.scope, self.only_read(node.generators[0].iter)
+        outer = self.scope
+        first = self.only_read(node.generators[0].iter)  # Python works this one out at once
         outer.is_captured = True
 
         def run(consume: Consumer) -> None:
@@ -283,6 +294,8 @@ class Expressions(Calls):
     def _clauses(
         self, node: Comprehension, clauses: list[ast.comprehension], items: Value, consume: Consumer
     ) -> None:
+        """The nested loops of a comprehension, from the first of `clauses`, which takes `items`."""
+
         def body(item: Value) -> None:
             skip = self.label()
             self.assign(clauses[0].target, item)
@@ -319,7 +332,9 @@ class Expressions(Calls):
         return Closure(node, signature, self.scope.function, self.scope)
 
     def visit_Call(self, node: ast.Call) -> Value:
-        function, arguments, named = self.visit(node.func), list[Value](), dict[str, Value]()
+        function = self.visit(node.func)
+        arguments: list[Value] = []
+        named: dict[str, Value] = {}
         read = self.only_read if library.takes_tuples(function) else self.visit
         read = self._row if getattr(node.func, "attr", None) == "append" else read
         for index, each in enumerate(node.args):

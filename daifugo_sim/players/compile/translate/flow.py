@@ -61,7 +61,9 @@ class Flow:
     """The IR so far. Where no path leads, `block` is None, and nothing is written."""
 
     def __init__(self, lessons: set[Lesson], place: Any) -> None:
-        self.lessons, self.place, self.site = lessons, place, 0
+        self.lessons = lessons
+        self.place = place  # the user's file and line, for messages
+        self.site = 0  # a hash of the node being read and the calls to it, the same in every pass
         self.names = ir.Scope(None, place)
         self.block: Any = ir.Block(self.names, place)
         self.blocks = {0: self.block}
@@ -86,6 +88,7 @@ class Flow:
                 self.block = None
 
     def _ir(self, name: str) -> Any:
+        """The IR's variable of this name."""
         return self.names.get_or_define(name, self.place)
 
     def emit(self, expression: Any) -> Variable:
@@ -96,6 +99,7 @@ class Flow:
         return Variable(f"v{number}")
 
     def _here(self, reason: str) -> Obstacle:
+        """An obstacle at the line that is being read."""
         return Obstacle(reason, self.place.filename, self.place.line)
 
     def refuse(self, reason: str) -> Variable:
@@ -122,6 +126,7 @@ class Flow:
         return self._ir(self._variable(value).name)
 
     def _variable(self, value: Value) -> Variable:
+        """A value as a `Variable`. A constant or a tuple is written into the IR here."""
         if isinstance(value, Variable):
             return value
         if type(value) is int and not -(2**63) <= value < 2**63:
@@ -148,10 +153,11 @@ class Flow:
         return self.emit(ir.Expr.call(self.operand(function), operands, pairs, self.place))
 
     def label(self) -> Label:
-        """A new one."""
+        """A new label, to which nothing jumps yet."""
         return Label(next(self._numbers))
 
     def _arrive(self, label: Label) -> None:
+        """Note that this block leads to a label, and merge the facts here into the label's."""
         if label.sources:
             label.facts = {
                 local: value if _is_same(value, label.facts[local]) else _VARIES
@@ -199,7 +205,10 @@ class Flow:
     @contextlib.contextmanager
     def loop(self) -> Iterator[None]:
         """What is written inside runs again and again, until it jumps out."""
-        site, head, made_before = self.site, self.label(), len(self._short_lived)
+        site = self.site
+        head = self.label()
+        made_before = len(self._short_lived)
+        # A local is assumed to stay as it is, unless an earlier pass saw this loop change it.
         for local in self.facts:
             if self.knows("changes", site, local.key):
                 self.facts[local] = _VARIES
@@ -228,7 +237,11 @@ class Flow:
             self.add(ir.Assign(self.operand(tag), self._ir(f"{local.name}_tag"), self.place))
 
     def write(self, local: Local, value: Value) -> None:
-        """Assign to a local."""
+        """Assign to a local. That is only a fact, unless a pass has learnt that it must be stored.
+
+        Data is stored in the local's variable. Any other value joins its options, and the tag says
+        which option it holds.
+        """
         if not self.block:
             return
         self.facts[local] = value
@@ -250,7 +263,7 @@ class Flow:
                 self._short_lived.append(local)
 
     def read(self, local: Local) -> Value:
-        """What a local holds."""
+        """What a local holds: its fact if there is one, or else its variable or a `Choice`."""
         value = self.facts.get(local, _UNBOUND)
         if value is not _VARIES and value is not _UNBOUND:
             return value

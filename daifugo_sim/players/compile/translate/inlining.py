@@ -52,7 +52,10 @@ class Closure(Symbolic):
 
 
 class Inlining(Operations):
-    """`scope` is that of the code being read, and `handlers` are the `except` clauses around it."""
+    """The translator's layer for inlining functions and generators.
+
+    `scope` is that of the code being read, and `handlers` are the `except` clauses around it.
+    """
 
     scope: Scope
     handlers: tuple[Handler, ...] = ()
@@ -89,13 +92,17 @@ class Inlining(Operations):
         return Closure(node, source.signature_of(node, *defaults), function)
 
     def inline(self, closure: Closure, arguments: Any, named: Any) -> Value:
-        """The result of a call."""
+        """Translate a closure's body where it is called, and give its result.
+
+        A generator gives a `Lazy`, and its body is translated where that is looped over.
+        """
         try:
             bound = closure.signature.bind(*arguments, **named)
         except TypeError as error:
             return self.refuse(f"{getattr(closure.node, 'name', 'a lambda')}: {error}")
         bound.apply_defaults()
-        callers, path = self.scope.callers, hash((self.site, closure.node))
+        callers = self.scope.callers
+        path = hash((self.site, closure.node))
         if not library.has(closure.function):
             # Recursion ends by itself if constants steer it, as with a tree of objects.
             call = closure.node, closure.outer, [*map(_outline, bound.arguments.values())]
@@ -115,6 +122,7 @@ class Inlining(Operations):
         return run(None)
 
     def _run(self, node: source.FunctionNode, arguments: dict[str, Value]) -> Value:
+        """Bind a function's arguments in the present scope, translate it, and give its result."""
         scope, end = self.scope, self.label()
         result = self.local("result", owner=scope.path)
         for name in source.locals_of(node):

@@ -33,9 +33,10 @@ _REFLECTED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq", "ne": 
 
 
 class Operations(Attributes):
-    """Items, operators and loops."""
+    """The translator's layer for items, operators and loops."""
 
     def _present(self, value: Value) -> Any:
+        """The IR's variable for a value that must not be None here."""
         is_unsure = isinstance(value, Variable) and value.may_be_none
         return self.operand(self.call_numba(present, [value]) if is_unsure else value)
 
@@ -167,6 +168,7 @@ class Operations(Attributes):
             self._loop_over(list(items) if isinstance(items, tuple) else items, consume)
 
     def _loop_over(self, items: Value, consume: Consumer) -> None:
+        """A loop of the IR over some data, with the consumer's code as its body."""
         iterator = self.operand(self.emit(ir.Expr.getiter(self._present(items), self.place)))
         more, after = self.label(), self.label()
         with self.loop():
@@ -192,7 +194,7 @@ class Operations(Attributes):
         return tuple(map(self.emit, parts))
 
     def lazy(self, run: Callable[[Consumer], object]) -> Lazy:
-        """A new iterator."""
+        """A new iterator, not yet spent, whose loop `run` writes."""
         self.write(is_spent := self.local("spent"), False)
         return Lazy(run, is_spent)
 
@@ -205,13 +207,17 @@ def _is_uniform(items: Any) -> bool:
 
 
 def _is_unrolled(items: Any) -> bool:
-    """Unlike items must be. A few names are too, since what they name can then be looked up now."""
+    """Whether a loop over a tuple or a list is written out once for each item.
+
+    One over unlike items must be. One over a few names is too, since what they name can then be
+    looked up now.
+    """
     are_names = len(items) <= 8 and all(isinstance(each, str) for each in items)
     return len(items) < 3 or are_names or not _is_uniform(items)
 
 
 def _is_settled(operation: Any, left: Value, right: Value) -> bool:
-    """Whether Python can work it out now."""
+    """Whether Python can work out an operation on two values now."""
     if operation in (operator.is_, operator.is_not):
         has_variable = isinstance(left, Variable) or isinstance(right, Variable)
         return not (has_variable and is_data(left) and is_data(right))

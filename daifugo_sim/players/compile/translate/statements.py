@@ -1,4 +1,4 @@
-"""Each kind of statement, and so the whole translator."""
+"""The translation of each kind of statement, and so the whole translator."""
 
 import ast
 import importlib
@@ -22,7 +22,7 @@ _SAFE_IMPORTS = sys.stdlib_module_names - {"random"}  # which must be seen, if i
 
 
 class Translator(Expressions):
-    """One pass over a function."""
+    """One pass over a function. This last layer adds the statements."""
 
     def run_body(self, function: source.FunctionNode) -> None:
         if isinstance(function, ast.Lambda):
@@ -182,7 +182,7 @@ class Translator(Expressions):
         self.add(ir.StaticRaise(kind, tuple(constants), self.place))
 
     def visit_Try(self, node: ast.Try) -> None:
-        """It catches what `raise` statements raise. Any other exception is left to Python."""
+        """A `try` catches what `raise` statements raise. Any other exception goes to Python."""
         if node.finalbody:
             self.refuse("compiled code has no finally; put those lines after the try")
         self.learn("skips code")
@@ -254,7 +254,8 @@ def translate(
     `lessons` has what is known beforehand, and gains all that is learnt.
     """
     while True:
-        learnt, translator = len(lessons), Translator(lessons, place, package, compiled)
+        learnt = len(lessons)
+        translator = Translator(lessons, place, package, compiled)
         translator.scope = Scope(entry, 0)
         names = entry.__code__.co_varnames[: entry.__code__.co_argcount]
         arguments = [translator.emit(ir.Arg(name, at, place)) for at, name in enumerate(names)]
