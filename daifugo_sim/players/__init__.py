@@ -1,1 +1,1 @@
-"""From a user's function to a player at a table: the decorator, its parameters and its name."""
+"""From a user's function to a player in a match: the decorator, its parameters and its name."""

@@ -44,24 +44,24 @@ class Definition:
 
     @property
     def untagged_name(self) -> str:
-        """Its name and any parameters that were set, as a user would type them."""
+        """The strategy's name and any parameters that were set, as a user would type them."""
         own = self.typed_name or name_of(self.plays)
         return ",".join([own, *format_parameters(self.overrides)])
 
     @functools.cached_property
     def built_in(self) -> str | None:
-        """Which of the package's own strategies it is, if any."""
+        """Which of the package's own strategies this one is, if any."""
         package, _, name = (getattr(self.plays, "__module__", None) or "").rpartition(".")
         return name if package == BUILT_IN_PACKAGE else None
 
     @property
     def is_in_the_engine(self) -> bool:
-        """Whether the loops make its moves themselves, with no call."""
+        """Whether the loops make this strategy's moves themselves, with no call."""
         return self.built_in in IN_THE_ENGINE
 
     @property
     def program(self) -> Program | None:
-        """The program that plays for it, if it is one."""
+        """The external program that plays for this strategy, if there is one."""
         return self.plays if isinstance(self.plays, Program) else None
 
     @functools.cached_property
@@ -78,13 +78,13 @@ class BaseStrategy:
 
     @property
     def name(self) -> str:
-        """What tables call it: its name, and any parameters that were set."""
+        """What reports call the strategy: its name, and any parameters that were set."""
         name, tag = self.definition.untagged_name, self.definition.tag
         return f"{name} ({tag})" if tag else name
 
     @property
     def description(self) -> str:
-        """The first line of its docstring."""
+        """The first line of the docstring of the strategy's function."""
         return (inspect.getdoc(inside(self.definition.plays)) or "").partition("\n")[0]
 
     @property

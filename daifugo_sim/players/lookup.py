@@ -33,10 +33,12 @@ _NAME = re.compile(
 
 
 def _is_file(place: str) -> bool:
+    """Whether what stands before the colon of a name is a path, and not a dotted module name."""
     return place.endswith(".py") or not all(map(str.isidentifier, place.split(".")))
 
 
 def _load(place: str) -> ModuleType:
+    """The module of a path or a dotted name. A failure is an `InputError` that quotes its line."""
     path = Path(expanded(place))
     if _is_file(place) and not path.is_file():
         raise InputError(f"There is no file {place}. Write path/to/file.py:function.")
@@ -56,11 +58,13 @@ def _load(place: str) -> ModuleType:
 
 
 def _is_candidate(value: Any, module: ModuleType) -> bool:
+    """Whether a member of a module is worth suggesting as a strategy."""
     is_function = inspect.isfunction(getattr(value, "py_func", value))
     return isinstance(value, Strategy) or (is_function and value.__module__ == module.__name__)
 
 
 def _from_module(place: str, function: str) -> Strategy:
+    """The strategy for `place:function`, with the name by which it was found."""
     module = _load(place)
     value = getattr(module, function, None)
     if not callable(value) or isinstance(value, type):
@@ -69,23 +73,22 @@ def _from_module(place: str, function: str) -> Strategy:
             raise InputError(f"{place} defines no strategy. Add def {function}(view, moves).")
         raise unknown(f"function in {place}:", function, known)
     whole = os.path.abspath(expanded(place)) if _is_file(place) else place
-    found, LAST_FOUND[whole] = get_strategy(value), module
+    found = get_strategy(value)
+    LAST_FOUND[whole] = module
     return redefined(found, typed_name=f"{place}:{function}", location=f"{whole}:{function}")
 
 
 def looked_up_again(old: Strategy) -> Strategy:
     """A strategy that was found by its name, as its files now stand, if those are still there."""
-    place, _, function = (old.definition.location or "").rpartition(":")
+    definition = old.definition
+    place, _, function = (definition.location or "").rpartition(":")
     is_there = os.path.isfile(place) if _is_file(place) else place in sys.modules
     new = _from_module(place, function) if is_there else old
-    files = {
-        name: each for name, each in old.definition.overrides.items() if isinstance(each, Handle)
-    }
-    values = {name: now for name, each in files.items() if (now := each.again()) is not None}
-    return redefined(
-        new.with_parameters(**{**old.definition.overrides, **values}),
-        typed_name=old.definition.typed_name,
-    )
+    values = dict(definition.overrides)
+    for name, value in definition.overrides.items():
+        if isinstance(value, Handle) and (reloaded := value.again()) is not None:
+            values[name] = reloaded
+    return redefined(new.with_parameters(**values), typed_name=definition.typed_name)
 
 
 def program(command: PathLike) -> Strategy:

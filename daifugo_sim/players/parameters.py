@@ -27,15 +27,15 @@ class Handle(int):
     __repr__ = int.__repr__
 
     def read(self, given: Any) -> "Handle":
-        """Another of its kind, from what a user has given."""
+        """A handle of this class, for the name or the path that a user has given."""
         raise NotImplementedError
 
     def again(self) -> "Handle | None":
-        """What its name means now, if anything."""
+        """A handle for what this one's name means now, if it still means anything."""
         raise NotImplementedError
 
-    def doubt(self, tables: Sequence[Rules]) -> str | None:
-        """Why it may not suit the tables of a run."""
+    def doubt(self, rule_sets: Sequence[Rules]) -> str | None:
+        """Why what was loaded may not suit the rule sets of a run, or None if it does."""
         raise NotImplementedError
 
 
@@ -52,13 +52,13 @@ def name_of(function: Any) -> str:
 
 def defaults_of(function: Callable[..., Any], batch: bool = False) -> dict[str, Value]:
     """A function's parameters. The type of each default is the parameter's."""
-    name, arguments = name_of(function), list(inspect.signature(function).parameters.values())
+    name = name_of(function)
+    arguments = list(inspect.signature(function).parameters.values())
     if not inspect.isfunction(function) and [each.kind for each in arguments] == _ANY_ARGUMENTS:
         return {}  # an object that hands its call on, as a network does
-    given, rest = arguments[: 2 - batch], arguments[2 - batch :]
-    is_short = len(given) < 2 - batch or any(
-        each.kind > each.POSITIONAL_OR_KEYWORD for each in given
-    )
+    needed = 1 if batch else 2  # the batch, or else the view and the moves
+    given, rest = arguments[:needed], arguments[needed:]
+    is_short = len(given) < needed or any(each.kind > each.POSITIONAL_OR_KEYWORD for each in given)
     if batch and (is_short or any(each.name == "moves" for each in rest)):
         raise InputError(f"A batched strategy takes one batch of decisions: def {name}(batch).")
     if is_short:

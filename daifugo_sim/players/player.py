@@ -1,4 +1,4 @@
-"""A strategy made ready to play at a table, compiled or in Python."""
+"""A strategy made ready to play under one rule set, compiled or in Python."""
 
 import contextlib
 import contextvars
@@ -57,20 +57,23 @@ class Player(Snapshot):
     """
 
     def __init__(self, strategy: BaseStrategy, rules: Rules, admits_programs: bool = False) -> None:
-        self.program = strategy.definition.program
+        definition = strategy.definition
+        self.program = definition.program
         if self.program and not admits_programs:
             self.program.refuse()
         super().__init__(strategy)
-        self.rules, self.is_batched = rules, strategy.definition.is_batched
-        self.may_compile = strategy.definition.may_compile and JIT
+        self.rules = rules
+        self.is_batched = definition.is_batched
+        self.may_compile = definition.may_compile and JIT
         self._entries: dict[bool, ObjectCode] = {}
         self._take_values(strategy)
-        self._warn_of_chance()
-        self._package = package_of(strategy.definition.plays)
+        self._warn_of_randomness()
+        self._package = package_of(definition.plays)
         self._numba_helpers = numba_helpers.among(self.reached, self._package)
         numba_helpers.refuse_stale(self._numba_helpers, self._package)
 
-    def _warn_of_chance(self) -> None:
+    def _warn_of_randomness(self) -> None:
+        """Warn if the strategy draws in a way that is unrepeatable, or that breaks up batches."""
         name = self.strategy.name
         fix = (
             "Use batch.random" if self.is_batched else "Call view.random() or view.random_below(n)"
@@ -84,19 +87,22 @@ class Player(Snapshot):
         warnings.warn(f"{name} draws from {why}. {fix} instead.", stacklevel=1)
 
     def _take_values(self, strategy: BaseStrategy) -> None:
-        self.strategy, self.definition, values = strategy, strategy.definition, strategy.parameters
+        """Take a strategy's parameters: as an array for compiled code, and by name for Python."""
+        self.strategy = strategy
+        self.definition = strategy.definition
+        values = strategy.parameters
         self._values = as_values(values)
         self._values_at: int = self._values.ctypes.data
         self._arguments = [self.arguments(gives, values) for gives in (False, True)]
-        if not (strategy.definition.built_in or strategy.definition.must_compile):
+        if not (self.definition.built_in or self.definition.must_compile):
             ANSWERERS[self._values_at] = self
 
     def with_values_of(self, strategy: BaseStrategy) -> "Player":
-        """The same code with other parameters."""
-        self.check()  # here, so that what it reads is kept for the next twin
-        twin = copy.copy(self)
-        twin._take_values(strategy)
-        return twin
+        """A copy of this player that shares its code, and has another strategy's parameters."""
+        self.check()  # here, so that what it reads is kept for the next copy
+        duplicate = copy.copy(self)
+        duplicate._take_values(strategy)
+        return duplicate
 
     @functools.cached_property
     def _verdict(self) -> Verdict:
@@ -115,6 +121,7 @@ class Player(Snapshot):
         return self._verdict.obstacles
 
     def _calling_python(self) -> contextlib.AbstractContextManager[None]:
+        """A context in which the strategies that this one calls play as Python, where they can."""
         others = (each for each in self.reached if isinstance(each, BaseStrategy))
         callees = {each.definition.identity: Player(each, self.rules) for each in others}
         for player in callees.values():
@@ -123,17 +130,15 @@ class Player(Snapshot):
 
     def is_still(self, strategy: BaseStrategy) -> bool:
         """Whether a new player of this strategy would be no different."""
-        own = self.strategy
-        if (
-            own.definition.identity != strategy.definition.identity
-            or own.definition.overrides != strategy.definition.overrides
-        ):
+        own, other = self.definition, strategy.definition
+        if own.identity != other.identity or own.overrides != other.overrides:
             return False
         if self.in_python:  # it reads its values as it goes, but for those that numba has fixed
             return not self._numba_helpers
-        return bool(own.definition.built_in) or self.fingerprint.key == fingerprint_of(own).key
+        return bool(own.built_in) or self.fingerprint.key == fingerprint_of(self.strategy).key
 
     def _entry(self, gives: bool) -> ObjectCode:
+        """The object code for gifts or for turns. Under `jit=True`, an obstacle is an error."""
         if gives not in self._entries:
             if self.definition.must_compile and (failure := obstacles_to(self, self.rules.players)):
                 name, obstacles = name_of(self.definition.plays), listed(failure.obstacles)
@@ -148,11 +153,11 @@ class Player(Snapshot):
         """Whether a few decisions are better made by plain Python than waited for."""
         if self.built_in_name(gives) not in _LIGHT or not tiers.has_time():
             return False
-        return not ((slot := self.slot(gives)) and slot.is_filled())
+        return not ((cached := self.slot(gives)) and cached.is_filled())
 
     @property
     def units(self) -> list[SeparatelyCompiled]:
-        """Those of ours that its compiled code will call, as far as can be seen."""
+        """The package's separately compiled functions that this player is seen to call."""
         return self.separate_callees_of(False) if self.may_compile else []
 
     def for_engine(self) -> tuple[int, int, int, int]:
@@ -162,13 +167,15 @@ class Player(Snapshot):
         plays = gives = OUTSIDE
         flags = set[str]()
         if not self.in_python:
-            units = [*map(self._entry, (False, True)[: 1 + self.has_gifts])]
-            plays, gives = units[0].address, units[-1].address
-            flags = flags.union(*(each.flags for each in units))
+            entries = [self._entry(False)]
+            if self.has_gifts:
+                entries.append(self._entry(True))
+            plays, gives = entries[0].address, entries[-1].address
+            flags = flags.union(*(each.flags for each in entries))
         return plays, gives if self.has_gifts else GREEDY, self._values_at, reads_of(flags)
 
     def check(self) -> None:
-        """Give any notice or error that compiling it would."""
+        """Give any notice or error that compiling the strategy would."""
         if not self.definition.built_in:
             self.for_engine()
 
@@ -178,7 +185,7 @@ class Player(Snapshot):
             self._entry(gives)
 
     def choose(self, view: View, moves: Moves) -> Move:
-        """Its choice, not yet checked against the rules."""
+        """The player's choice among `moves`, not yet checked against the rules."""
         gives = view.to_give > 0
         if self.in_python:
             with rng.outside_a_run() if self.seeds_generators else contextlib.nullcontext():
@@ -192,12 +199,12 @@ class Player(Snapshot):
 
     @functools.cached_property
     def _own_functions(self) -> list[Function]:
-        """The author's, for turns and for gifts, ready for Python to call."""
+        """The author's functions for turns and for gifts, ready for Python to call."""
         numba_helpers.refresh(self._numba_helpers, self._package)
         return [self.function(gives) for gives in (False, True)]
 
     def choose_in_python(self, view: View, moves: Moves, gives: bool) -> Move:
-        """The same, from the plain Python function."""
+        """The choice of the plain Python function, not yet checked against the rules."""
         if self.seeds_generators:
             rng.seed_shared_generators(view)
         if self.is_batched:
@@ -209,11 +216,13 @@ class Player(Snapshot):
 
     @functools.cached_property
     def _fallbacks(self) -> list[Function]:
+        """The functions for turns and for gifts that `fall_back` calls."""
         return [self.python_function(gives, keeps_njit=True) for gives in (False, True)]
 
     def fall_back(self, view: View, moves: Moves) -> Any:
-        """The same, for one decision in which its compiled code has raised an exception."""
-        gives, draws = view.to_give > 0, self.seeds_generators
+        """Python's choice, for one decision in which the compiled code has raised an exception."""
+        gives = view.to_give > 0
+        draws = self.seeds_generators
         with rng.drawing_for_compiled_code() if draws else contextlib.nullcontext():
             return self._fallbacks[gives](view, moves, **self._arguments[gives])
 

@@ -1,4 +1,4 @@
-"""A client of the UECda contest, as a player. Nothing here starts it: `uecda.host` does."""
+"""A client of the UECda contest, as a player. It is started by `external.uecda`, not here."""
 
 import dataclasses
 import os
@@ -34,9 +34,12 @@ class Program:
             raise InputError(f"Name a command after {PREFIX}, as in {PREFIX}./client.")
 
     def _words(self) -> list[str]:
+        """The command split as a shell would, except that on Windows a backslash is no escape."""
         words = shlex.shlex(self.command, posix=True)
-        words.whitespace_split, words.commenters = True, ""
-        words.escape *= os.sep != "\\"
+        words.whitespace_split = True
+        words.commenters = ""
+        if os.sep == "\\":
+            words.escape = ""
         try:
             return list(words)
         except ValueError as error:
@@ -44,7 +47,7 @@ class Program:
 
     @property
     def name(self) -> str:
-        """What a user types for it."""
+        """What a user types for this program."""
         return PREFIX + self.command
 
     def found(self) -> tuple[list[str], str]:
@@ -71,7 +74,7 @@ class Program:
         return [path, *(_seen_from(folder, word) for word in rest)], folder
 
     def refuse(self) -> NoReturn:
-        """Say why it cannot be used here."""
+        """Raise the error for a caller that cannot play a program."""
         raise InputError(
             f"{self.name} can play only in simulate, compare and tournament, since a program "
             "needs whole matches and no seed repeats them. To see one again, keep it with --record."

@@ -35,15 +35,18 @@ def is_shared_generator(value: Any) -> bool:
 def seed_generators(stream: int) -> None:
     """Seed the shared generators from one of our streams."""
     random.seed(stream & _WORD)
-    np.random.seed(stream >> 32 & _WORD)
+    np.random.seed((stream >> 32) & _WORD)
 
 
 def _seed_alike(stream: int) -> None:
-    """The same, but so that `random` gives what it gives in compiled code, which seeds as NumPy."""
+    """Seed the shared generators from a stream, so that Python and compiled code draw alike.
+
+    Compiled code seeds its `random` as NumPy does, so Python's is given the state that NumPy makes.
+    """
     np.random.seed(stream & _WORD)
     words = np.random.get_state(legacy=False)["state"]["key"].tolist()
     random.setstate((random.Random.VERSION, (*words, len(words)), None))
-    np.random.seed(stream >> 32 & _WORD)
+    np.random.seed((stream >> 32) & _WORD)
 
 
 overload(_seed_alike, strict=False)(implemented_by(seed_generators))
@@ -51,7 +54,7 @@ overload(_seed_alike, strict=False)(implemented_by(seed_generators))
 
 @jitable
 def seed_shared_generators(view: View) -> None:
-    """Seed them, if this is the seat's first decision of the match."""
+    """Seed `random` and `np.random`, if this is the seat's first decision of the match."""
     if scratch_of(view).decisions == 1:
         _seed_alike(int(scratch_of(view).stream))
 
@@ -110,7 +113,7 @@ def outside_a_run() -> Iterator[None]:
 
 
 def seed_for_asking(stream: int) -> None:
-    """Seed what such decisions draw from, compiled or not."""
+    """Seed the generators that decisions outside a run draw from, compiled or not."""
     for context in (outside_a_run, drawing_for_compiled_code):
         with context():
             _seed_alike(stream)

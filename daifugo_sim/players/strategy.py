@@ -36,16 +36,15 @@ class Strategy(BaseStrategy):
     """
 
     def with_parameters(self, /, **values: Value | PathLike) -> "Strategy":
-        """The same strategy with other values. It needs no new compiling."""
-        changed = dict(self.definition.overrides)
+        """This strategy with other values for some parameters. It needs no new compiling."""
+        definition = self.definition
+        changed = dict(definition.overrides)
         for name, value in values.items():
-            if not self.definition.defaults:
+            if not definition.defaults:
                 raise InputError(f"{self.name} has no parameters, so {name} cannot be set.")
-            if name not in self.definition.defaults:
-                raise unknown("parameter", name, self.definition.defaults)
-            changed[name] = checked(
-                name, value, self.definition.defaults[name], self.definition.ranges
-            )
+            if name not in definition.defaults:
+                raise unknown("parameter", name, definition.defaults)
+            changed[name] = checked(name, value, definition.defaults[name], definition.ranges)
         return redefined(self, overrides=changed)
 
     def __call__(self, view: View, moves: Moves, /, **values: Value) -> Move:
@@ -62,7 +61,7 @@ class Strategy(BaseStrategy):
         return player.choose(view, as_moves(moves))
 
     def _callee(self, view: View) -> Player:
-        """Its player for calls from Python: the last one, if nothing has changed."""
+        """This strategy's player for calls from Python: the last one, if nothing has changed."""
         rules, last = vars(self).get("_last_callee", (None, None))
         if not (rules == view.rules and last.is_still(self)):
             last = Player(self, Rules(**view.rules._asdict()))  # type: ignore[attr-defined]
@@ -96,9 +95,9 @@ class Strategy(BaseStrategy):
         return Strategy(self.definition)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Strategy":
-        twin = memo[id(self)] = Strategy.__new__(Strategy)  # a function's copy is itself
-        twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
-        return twin
+        duplicate = memo[id(self)] = Strategy.__new__(Strategy)  # a function's copy is itself
+        duplicate.__setstate__(copy.deepcopy(self.__getstate__(), memo))
+        return duplicate
 
 
 def redefined(original: Strategy, **changes: Any) -> Strategy:

@@ -1,4 +1,4 @@
-"""A name, in a table or in a suggested call, stands for the strategy that played."""
+"""A name, in a report or in a suggested call, stands for the strategy that played."""
 
 import importlib
 import sys

@@ -27,11 +27,12 @@ def _home(value: Any) -> str:
 
 
 def _is_versioned(module: str) -> bool:
+    """Whether a module belongs to a library whose version is in every cache key."""
     return module.partition(".")[0] in _VERSIONED
 
 
 def _is_plain(value: Any, package: str) -> bool:
-    """Whether its fingerprint says all that the compiler will make of it.
+    """Whether a value's fingerprint says all that the compiler will make of it.
 
     A `jitclass`, `vectorize` or `cfunc` brings code of its own, made from the values of that time.
     """
@@ -41,12 +42,13 @@ def _is_plain(value: Any, package: str) -> bool:
 
 
 def key_for(strategy: BaseStrategy, fingerprint: Fingerprint) -> object | None:
-    """What stands for its code, or None if something that goes into that was not hashed whole.
+    """The cache key of a strategy's code, or None if something in it was not hashed whole.
 
     An extension of numba can change any strategy, and shows in no fingerprint. The key has the
     lines as well, since compiled code names the one on which it raises an exception.
     """
-    package, read = package_of(strategy.definition.plays), all_read_by(strategy)
+    package = package_of(strategy.definition.plays)
+    read = all_read_by(strategy)
     if fingerprint.unknown or not all(_is_plain(value, package) for value in read):
         return None
     if not all(_is_versioned(_home(each)) for each in extensions()):

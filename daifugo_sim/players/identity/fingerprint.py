@@ -62,7 +62,7 @@ class _Unseen:
 
 
 def _fetches(step: dis.Instruction) -> bool:
-    """Whether it imports a module of the user's, defines a class, or looks up a name by text."""
+    """Whether an instruction imports a user's module, makes a class, or finds a name by text."""
     match step.opname:
         case "IMPORT_NAME":
             return not is_installed(step.argval)
@@ -75,12 +75,14 @@ def _fetches(step: dis.Instruction) -> bool:
 
 @functools.lru_cache(maxsize=4096)
 def _out_of_sight(code: CodeType) -> tuple[_Unseen, ...]:
+    """An `_Unseen` for each place where some code fetches what no fingerprint can follow."""
     steps = (step for inner in codes_in(code) for step in dis.get_instructions(inner))
     return tuple(_Unseen() for step in steps if _fetches(step))
 
 
 @functools.lru_cache(maxsize=4096)
 def _code_hash(code: CodeType) -> str:
+    """The hash of what a code object does, without its name, its file or its lines."""
     arguments = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     shape = arguments, code.co_argcount, code.co_flags & _CALL_FLAGS, code.co_freevars
     parts = [code.co_code, code.co_names, code.co_exceptiontable, shape, *code.co_consts]
@@ -102,6 +104,7 @@ def _name_in_library(value: Any, package: str) -> str | None:
 
 
 def _function_parts(function: FunctionType) -> list[Any]:
+    """A function's code, defaults and attributes, and the outer values that it reads."""
     outer = references(function)
     defaults = [function.__defaults__, function.__kwdefaults__]
     unseen = *_out_of_sight(function.__code__), *_variables_named(function, outer.values())
@@ -110,6 +113,7 @@ def _function_parts(function: FunctionType) -> list[Any]:
 
 
 def _as_pickled(value: Any, package: str) -> list[Any]:
+    """The parts of an object of no known kind, as its `__reduce_ex__` gives them."""
     reduce = copyreg.dispatch_table.get(type(value))
     reduced = reduce(value) if reduce else value.__reduce_ex__(4)
     # An author's object may leave things out of its pickle. Cython's functions only seem theirs.
@@ -123,7 +127,7 @@ def _as_pickled(value: Any, package: str) -> list[Any]:
 
 
 def _path_parts(path: pathlib.Path, package: str) -> list[Any]:
-    """A file is what it holds, and a folder of the project is where it lies in the project."""
+    """The parts of a path: a file's content, or where a folder lies in the project."""
     if path.is_file():
         with path.open("rb") as file:
             return [path.name, hashlib.file_digest(file, "sha256").digest()]
@@ -141,7 +145,7 @@ def _variables_named(function: FunctionType, outer: Collection[Any]) -> list[Any
 
 
 def _of_the_process(value: Any) -> bool:
-    """The generators that a run seeds, the standard streams, and the environment as a whole."""
+    """Whether a value is a shared generator, a standard stream, or the whole environment."""
     shared = *SHARED_GENERATORS, sys.stdin, sys.stdout, sys.stderr, os.environ
     return any(value is each for each in shared)
 
@@ -211,8 +215,15 @@ def _sketch(value: Any, package: str, depth: int) -> str:
 
 
 def _walk(roots: list[Any], package: str) -> tuple[list[Any], list[Any], list[Any]]:
-    """Every value that the roots lead to, an atom that stands for each, and the unknown ones."""
-    found, atoms, unknown, places = list(roots), list[Any](), [], dict[int, int]()
+    """Every value that the roots lead to, an atom that stands for each, and the unknown ones.
+
+    The walk is breadth first. A number or a text is its own atom, a value met before is the place
+    of its first atom, and any other value is its kind with the number of its parts.
+    """
+    found = list(roots)
+    atoms: list[Any] = []
+    unknown = []
+    places: dict[int, int] = {}  # by a value's id, the index of its atom
     for value in found:  # it grows as we go
         if type(value) in _ATOMS:
             atoms.append(value)
@@ -239,8 +250,9 @@ def _hash(atoms: list[Any]) -> str:
 
 def fingerprint_of(strategy: BaseStrategy) -> Fingerprint:
     """A strategy's code and all that it reads, as they stand now. Set parameters are left out."""
-    roots = [strategy.definition.plays, strategy.definition.gives, strategy.definition.may_compile]
-    found, atoms, unknown = _walk(roots, package_of(strategy.definition.plays))
+    definition = strategy.definition
+    roots = [definition.plays, definition.gives, definition.may_compile]
+    found, atoms, unknown = _walk(roots, package_of(definition.plays))
     codes = sorted({_code_hash(value) for value in found if type(value) is CodeType})
     return Fingerprint(_hash(atoms), _hash(codes), tuple(unknown))
 
@@ -252,8 +264,7 @@ def hash_and_size(value: Any, package: str) -> tuple[str, int]:
 
 
 def all_read_by(strategy: BaseStrategy) -> list[Any]:
-    """Every value that goes into its fingerprint."""
-    return _walk(
-        [strategy.definition.plays, strategy.definition.gives],
-        package_of(strategy.definition.plays),
-    )[0]
+    """Every value that goes into a strategy's fingerprint."""
+    definition = strategy.definition
+    found, _, _ = _walk([definition.plays, definition.gives], package_of(definition.plays))
+    return found

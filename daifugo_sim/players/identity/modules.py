@@ -32,14 +32,15 @@ FILE_MODULE = re.compile(rb"_daifugo_[0-9a-f]{16}")
 """The name of a strategy's file as a module, which changes with its place and its text."""
 
 _LOADING = threading.RLock()
-_UNITS: dict[tuple[str, str], "_Unit"] = {}  # by name and place
+_TOP_LEVELS: dict[tuple[str, str], "_TopLevelModule"] = {}  # by name and real path
 _RUN_BY_US = weakref.WeakKeyDictionary[ModuleType, Any]()  # with its spec, which a reload replaces
-_ADOPTED = weakref.WeakKeyDictionary[ModuleType, Any]()  # likewise, those that the user imported
-_RUNNING: list["_Unit"] = []
+_ADOPTED = weakref.WeakKeyDictionary[ModuleType, Any]()  # the user's own imports, with their specs
+_RUNNING: list["_TopLevelModule"] = []  # those whose code is being run, innermost last
 _LENT: list[str] = []  # the very strings that we added to `sys.path`
 
 
 def _text(file: str) -> bytes | None:
+    """A file's bytes, or None if it cannot be read."""
     try:
         with open(file, "rb") as stream:
             return stream.read()
@@ -55,6 +56,7 @@ def _family(name: str) -> dict[str, ModuleType]:
 
 
 def _replace(name: str, modules: dict[str, ModuleType]) -> None:
+    """Put these modules in `sys.modules`, in place of a top-level name and its submodules."""
     for key in _family(name):
         del sys.modules[key]
     sys.modules.update(modules)
@@ -67,10 +69,12 @@ def _home(spec: ModuleSpec | None) -> str:
 
 
 def _place(spec: ModuleSpec | None) -> str:
+    """The real path of a module's file or a package's folder. It is empty if there is none."""
     return _home(spec) and os.path.realpath(_home(spec))
 
 
 def _own_path() -> list[str]:
+    """`sys.path` as the user has it, without the folders that `_lend` has added."""
     return [entry for entry in sys.path if not any(entry is lent for lent in _LENT)]
 
 
@@ -88,10 +92,11 @@ def was_run_by_us(module: ModuleType) -> bool:
     return module in _RUN_BY_US and _RUN_BY_US[module] is module.__spec__
 
 
-class _Unit:
-    """One top-level module or package of the user's. It is its own finder and loader.
+class _TopLevelModule:
+    """One top-level module or package of the user's, with its submodules and what they have read.
 
-    Its imports look in `folder` first, as a script's do, though never to hide a library.
+    It is its own finder and loader. Its imports look in `folder` first, as a script's do, though
+    never to hide a library.
     """
 
     def __init__(self, name: str, folder: str) -> None:
@@ -99,24 +104,25 @@ class _Unit:
         self.modules: dict[str, ModuleType] = {}
         self.texts: dict[str, bytes | None] = {}  # by file, as they were read
         self.inputs = Inputs()
-        self.needs: dict[str, _Unit | None] = {}  # what each name that it has imported meant
+        self.needs: dict[str, _TopLevelModule | None] = {}  # what each imported name meant
         self.specs: dict[ModuleType, Any] = {}  # to tell when the user has reloaded one
         usual = _place(PathFinder.find_spec(name, _own_path()))  # what the user's import would find
         self._may_stay = usual in ("", _place(PathFinder.find_spec(name, [folder])))
 
     def is_stale(self) -> bool:
         """Whether it, or anything that it needs, was edited or reloaded, or has other inputs."""
-        units = [self]
-        for unit in units:  # it grows as we go
-            units += [each for each in unit.needs.values() if each and each not in units]
-        is_edited = any(_text(file) != text for unit in units for file, text in unit.texts.items())
-        specs = [pair for unit in units for pair in unit.specs.items()]
+        needed = [self]
+        for each in needed:  # it grows as we go
+            needed += [other for other in each.needs.values() if other and other not in needed]
+        is_edited = any(_text(file) != text for each in needed for file, text in each.texts.items())
+        specs = [pair for each in needed for pair in each.specs.items()]
         is_reloaded = any(module.__spec__ is not spec for module, spec in specs)
-        return is_edited or is_reloaded or any(unit.inputs.have_changed() for unit in units)
+        return is_edited or is_reloaded or any(each.inputs.have_changed() for each in needed)
 
     def adopt(self, modules: dict[str, ModuleType]) -> None:
         """Share the modules that the user has imported, and may have set values in."""
-        self.modules, self.specs = modules, {each: each.__spec__ for each in modules.values()}
+        self.modules = modules
+        self.specs = {each: each.__spec__ for each in modules.values()}
         for module in modules.values():
             if not (file := getattr(module, "__file__", None) or "").endswith(".py"):
                 continue
@@ -133,7 +139,8 @@ class _Unit:
             "__import__": self._import,
             KEY: self.inputs,
         }
-        code, folder = compile(text, file, "exec", dont_inherit=True), os.path.dirname(file)
+        code = compile(text, file, "exec", dont_inherit=True)
+        folder = os.path.dirname(file)
         constants = [each for inner in codes_in(code) for each in inner.co_consts]
         _RUNNING.append(self)
         try:
@@ -154,6 +161,7 @@ class _Unit:
         self.specs[module] = _RUN_BY_US[module] = module.__spec__
 
     def find_spec(self, name: str, path: Sequence[str] | None, _: Any = None) -> Any:
+        """As a finder on `sys.meta_path`: claim this module's name, and its submodules'."""
         if name.partition(".")[0] != self.name:
             return None
         spec: Any = PathFinder.find_spec(name, path or [self.folder, *_own_path()])
@@ -167,6 +175,7 @@ class _Unit:
         return None
 
     def exec_module(self, module: Any) -> None:
+        """As a loader: run a module from its file, and leave it looking like any other."""
         file = module.__spec__.origin
         usual = file and SourceFileLoader(module.__name__, file)  # for tracebacks and pickles
         module.__loader__ = module.__spec__.loader = usual
@@ -176,7 +185,10 @@ class _Unit:
 
     @contextlib.contextmanager
     def in_place(self) -> Iterator[None]:
-        """Let its name mean this unit. That lasts, unless it means another to the user."""
+        """A context in which an import of this module's name gives this module.
+
+        It stays in `sys.modules` afterwards, unless the name means another module to the user.
+        """
         with _LOADING:
             present = sys.modules.get(self.name)
             is_swapped = present is None or present is not self.modules.get(self.name)
@@ -193,25 +205,29 @@ class _Unit:
                 if is_swapped and not (self.modules and is_free):
                     _replace(self.name, others)
 
-    def _need(self, name: str, last: Sequence[str] = ()) -> "_Unit | None":
+    def _need(self, name: str, last: Sequence[str] = ()) -> "_TopLevelModule | None":
+        """The user's module that a name means when this one imports it, noted as a dependency."""
         if name not in self.needs:
             path = map(os.path.abspath, _own_path())
             inner = [each for each in path if Path(each).is_relative_to(self.folder)]
-            is_self = name == self.name
-            self.needs[name] = self if is_self else _unit_for(name, [self.folder, *inner], [*last])
+            first = [self.folder, *inner]
+            self.needs[name] = self if name == self.name else _top_level_for(name, first, [*last])
         return self.needs[name]
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
+        """The `__import__` that this module's code gets. It puts the module meant in place."""
         top = self.name if level else name.partition(".")[0]
-        if (unit := self._need(top)) is None:
+        if (needed := self._need(top)) is None:
             _refuse_a_strangers(top)
-        with unit.in_place() if unit and unit not in sys.meta_path else contextlib.nullcontext():
+        is_absent = needed not in sys.meta_path
+        with needed.in_place() if needed and is_absent else contextlib.nullcontext():
             return builtins.__import__(name, globals, locals, fromlist, level)
 
 
 def _spec_for(name: str, first: list[str], last: list[str], theirs: Any) -> ModuleSpec | None:
+    """Where a name leads: to the `first` folders, the user's own import, the path, or `last`."""
     spec = PathFinder.find_spec(name, first)
     if spec and spec.origin:  # a bare folder counts only if nothing else has the name
         return spec
@@ -220,29 +236,37 @@ def _spec_for(name: str, first: list[str], last: list[str], theirs: Any) -> Modu
     return PathFinder.find_spec(name, [*first, *_own_path(), *last])
 
 
-def _unit_for(name: str, first: list[str], last: list[str]) -> _Unit | None:
-    """The user's unit that a name means now, if any, with these folders around the path."""
+def _top_level_for(name: str, first: list[str], last: list[str]) -> _TopLevelModule | None:
+    """The user's top-level module that a name means now, if any. A stale one is made anew.
+
+    The `first` folders are searched before the path, and the `last` ones after it.
+    """
     if name == "__main__" or is_installed(name):
         return None
     imported = sys.modules.get(name)
     theirs = imported if isinstance(imported, ModuleType) and not was_run_by_us(imported) else None
-    if not (place := _place(spec := _spec_for(name, first, last, theirs))):
+    spec = _spec_for(name, first, last, theirs)
+    if not (place := _place(spec)):
         return None
-    folder, known = os.path.dirname(os.path.abspath(_home(spec))), _UNITS.get((name, place))
+    folder = os.path.dirname(os.path.abspath(_home(spec)))
+    known = _TOP_LEVELS.get((name, place))
     theirs = theirs if theirs and _place(theirs.__spec__) == place else None
-    if theirs and _ADOPTED.get(theirs) is not theirs.__spec__:
+    if theirs and _ADOPTED.get(theirs) is not theirs.__spec__:  # newly imported, or reloaded
         _ADOPTED[theirs] = theirs.__spec__
-        known = _UNITS[name, place] = _Unit(name, folder)
+        known = _TOP_LEVELS[name, place] = _TopLevelModule(name, folder)
         known.adopt(_family(name))
     if known is None or known.is_stale():
-        known = _UNITS[name, place] = _Unit(name, folder)
+        known = _TOP_LEVELS[name, place] = _TopLevelModule(name, folder)
         if theirs:  # our own copy serves only until they reload theirs
             known.specs[theirs] = theirs.__spec__
     return known
 
 
 def _refuse_a_strangers(name: str) -> None:
-    """Other strategies' folders are on the path, but which module plays must not hang on that."""
+    """Raise if an import would find this name only in the folder of another strategy.
+
+    Those folders are on the path, but which module plays must not hang on that.
+    """
     is_theirs = name in sys.modules and not was_run_by_us(sys.modules[name])
     if is_theirs or is_installed(name) or PathFinder.find_spec(name, _own_path()):
         return
@@ -256,8 +280,8 @@ def _refuse_a_strangers(name: str) -> None:
 
 def is_current(module: ModuleType) -> bool:
     """Whether looking a module up again would give the same one. Nothing is run to find out."""
-    units = [unit for unit in list(_UNITS.values()) if module in unit.modules.values()]
-    return not any(unit.is_stale() for unit in units)
+    owners = [each for each in list(_TOP_LEVELS.values()) if module in each.modules.values()]
+    return not any(each.is_stale() for each in owners)
 
 
 def _lend(folder: str) -> None:
@@ -271,34 +295,37 @@ def run_file(path: Path) -> ModuleType:
     """A file as a module. It is run again only if it is stale."""
     place = os.path.realpath(path)
     with _LOADING:
-        unit = _UNITS.get(("", place))
-        if unit is None or unit.is_stale():
-            text, folder = path.read_bytes(), os.path.dirname(place)
+        top_level = _TOP_LEVELS.get(("", place))
+        if top_level is None or top_level.is_stale():
+            text = path.read_bytes()
+            folder = os.path.dirname(place)
             name = f"_daifugo_{hashlib.sha256(os.fsencode(place) + text).hexdigest()[:16]}"
-            unit, module = _Unit(name, folder), ModuleType(name)
-            module.__file__, sys.modules[name] = str(path), module
+            top_level = _TopLevelModule(name, folder)
+            module = sys.modules[name] = ModuleType(name)
+            module.__file__ = str(path)
             importlib.invalidate_caches()
             _lend(folder)
-            near = [_unit_for(each.name, [folder], []) for each in pkgutil.iter_modules([folder])]
+            beside = pkgutil.iter_modules([folder])
+            near = [_top_level_for(each.name, [folder], []) for each in beside]
             with contextlib.ExitStack() as stack:
                 for neighbour in filter(None, near):  # for `importlib`, which goes round us too
                     stack.enter_context(neighbour.in_place())
-                unit.run(module, str(path), text)
-            unit.needs |= {each.name: each for each in near if each and each.modules}
-            unit.own(module)
-            _UNITS["", place] = unit
+                top_level.run(module, str(path), text)
+            top_level.needs |= {each.name: each for each in near if each and each.modules}
+            top_level.own(module)
+            _TOP_LEVELS["", place] = top_level
         for caller in _RUNNING[-1:]:  # a file that looks up another strategy by its name
-            caller.needs[place] = unit
-        return unit.modules[unit.name]
+            caller.needs[place] = top_level
+        return top_level.modules[top_level.name]
 
 
 def import_module(name: str) -> ModuleType:
-    """A module from the path or the working folder, likewise."""
+    """A module from the path or the working folder. It is run again only if it is stale."""
     with _LOADING:
         importlib.invalidate_caches()
         _lend(os.getcwd())
-        unit = _unit_for(name.partition(".")[0], [], [os.getcwd()])
+        top_level = _top_level_for(name.partition(".")[0], [], [os.getcwd()])
         for caller in _RUNNING[-1:]:
-            caller.needs[f"{name}:"] = unit
-        with unit.in_place() if unit else contextlib.nullcontext():
+            caller.needs[f"{name}:"] = top_level
+        with top_level.in_place() if top_level else contextlib.nullcontext():
             return importlib.import_module(name)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.fingerprint import Fingerprint, fingerprint_of
 
-_GREW_FROM: dict[str, set[str]] = {}  # the hashes that led to each by play alone
+_MUTATED_FROM: dict[str, set[str]] = {}  # the hashes that led to each by play alone
 
 
 @contextlib.contextmanager
@@ -17,10 +17,10 @@ def tracking_mutations(before: Mapping[BaseStrategy, Fingerprint]) -> Iterator[N
     finally:
         for strategy, old in before.items():
             if (new := fingerprint_of(strategy).whole) != old.whole:
-                earlier = _GREW_FROM.get(old.whole, ())
-                _GREW_FROM.setdefault(new, set()).update({old.whole, *earlier})
+                earlier = _MUTATED_FROM.get(old.whole, ())
+                _MUTATED_FROM.setdefault(new, set()).update({old.whole, *earlier})
 
 
 def has_grown_from(whole: str, now: Fingerprint) -> bool:
     """Whether a strategy had this hash, and nothing but its runs has changed it since."""
-    return whole == now.whole or whole in _GREW_FROM.get(now.whole, ())
+    return whole == now.whole or whole in _MUTATED_FROM.get(now.whole, ())

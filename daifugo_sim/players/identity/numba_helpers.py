@@ -19,17 +19,18 @@ _COMPILED_WITH = weakref.WeakKeyDictionary[Any, str]()  # the hash of all that e
 
 
 def among(reached: Iterable[Any], package: str) -> list[Any]:
-    """The author's own, of all the values that a strategy reads."""
+    """The author's own numba helpers, among all the values that a strategy reads."""
     found = (each for each in reached if is_jitted(each) or is_compiled_once(each))
     return [each for each in dict.fromkeys(found) if is_own_module(_home(each), package)]
 
 
 def _home(helper: Any) -> str:
+    """The package that defines the function or the class behind a numba helper."""
     return package_of(getattr(helper, "__wrapped__", None) or helper.__bases__[0])
 
 
 def refuse_stale(helpers: Iterable[Any], package: str) -> None:
-    """Raise if one that cannot be compiled again reads other values than when we first met it."""
+    """Raise if a helper that cannot be compiled again reads other values than it first did."""
     for helper in (each for each in helpers if not is_jitted(each)):
         now = hash_and_size(helper, package)[0]
         if _COMPILED_WITH.setdefault(helper, now) != now:

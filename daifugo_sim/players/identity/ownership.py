@@ -25,7 +25,7 @@ def is_own_module(name: str, package: str) -> bool:
 
 
 def is_own(value: Any, package: str) -> bool:
-    """The same of a function or class."""
+    """Whether a function or a class is the work of the author of a strategy in `package`."""
     return is_own_module(getattr(value, "__module__", None) or "", package) and value not in JITABLE
 
 

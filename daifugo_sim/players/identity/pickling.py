@@ -45,15 +45,18 @@ def has_a_name(function: Any, protocol: int) -> bool:
 
 
 def _shared_generator(index: int) -> Any:
+    """This process's generator behind `random` or `np.random`. Pickles name this function."""
     return SHARED_GENERATORS[index]
 
 
 def _jitted(function: FunctionType, options: dict[str, Any]) -> Any:
+    """A user's `@njit` helper, made afresh. Pickles name this function."""
     return numba.njit(**options)(function)
 
 
 @functools.cache
 def _pickler() -> Any:
+    """cloudpickle's pickler class, taught about generators, strategies and `@njit` helpers."""
     import cloudpickle
 
     class Pickler(cloudpickle.Pickler):
@@ -101,6 +104,7 @@ class _WithSources:
 
 
 def _noting_sources(value: Any, texts: list[str]) -> Any:
+    """Unpickle a `_WithSources`: keep its texts for the compiler, and give its value."""
     RECEIVED.update(texts)
     return value
 

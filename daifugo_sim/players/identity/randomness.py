@@ -1,4 +1,4 @@
-"""Which sources of chance are among the values that a strategy reads."""
+"""Which random generators are among the values that a strategy reads."""
 
 import os
 import random
@@ -17,11 +17,13 @@ _MAKER_NAMES = ("default_rng", "SystemRandom", "urandom")  # all that shows of a
 
 
 def _is_shared(value: Any) -> bool:
+    """Whether a value is the module `random` or `np.random`, or one of their functions."""
     owner = getattr(value, "__self__", None)
     return is_shared_generator(owner) or value is random or value is np.random
 
 
 def _is_unseeded(value: Any) -> bool:
+    """Whether a value is, makes or draws from a generator other than the shared ones."""
     if isinstance(value, CodeType):
         return any(name in _MAKER_NAMES for code in codes_in(value) for name in code.co_names)
     if any(value is maker for maker in _MAKERS):
@@ -32,10 +34,10 @@ def _is_unseeded(value: Any) -> bool:
 
 
 def uses_shared_generators(values: list[Any]) -> bool:
-    """Whether any of these is a function of `random` or `np.random`."""
+    """Whether any of a strategy's values is a function of `random` or `np.random`."""
     return any(map(_is_shared, values))
 
 
 def uses_own_generator(values: list[Any]) -> bool:
-    """Whether any of these is, or makes, a source of chance that no seed of ours controls."""
+    """Whether any of a strategy's values is, or makes, a generator that we do not seed."""
     return any(map(_is_unseeded, values))

@@ -48,7 +48,9 @@ def references(function: FunctionType) -> dict[Path, Any]:
         with contextlib.suppress(ValueError):  # a cell with no value yet
             cells[name] = cell.cell_contents
     for path in _paths(function.__code__):
-        if path[0] in (scope := cells if path[0] in cells else function.__globals__):
+        scope = cells if path[0] in cells else function.__globals__
+        if path[0] in scope:
+            # Follow the path's attributes for as long as they are those of modules.
             value, used = scope[path[0]], 1
             while isinstance(value, ModuleType) and path[used:] and hasattr(value, path[used]):
                 value, used = getattr(value, path[used]), used + 1

@@ -22,6 +22,7 @@ def code_in(file: str) -> CodeType | None:
 
 
 def _kept_code(module: ModuleType) -> object:
+    """The code in a module's `.pyc` file, if it has one that this Python can read."""
     with contextlib.suppress(OSError, EOFError, ValueError):
         kept = Path(getattr(module.__spec__, "cached", None) or "").read_bytes()
         return marshal.loads(kept[_HEADER_BYTES:]) if kept.startswith(MAGIC_NUMBER) else None
