@@ -26,7 +26,7 @@ from daifugo_sim.loops.lanes.workspace import WORKSPACE
 from daifugo_sim.loops.plan import Lineups, Plan
 from daifugo_sim.loops.scalar.loop import RUN, play_in_sequence
 from daifugo_sim.loops.scalar.sequential import SequentialRun
-from daifugo_sim.players.player import Player, reading_once
+from daifugo_sim.players.player import Player, reusing_callees
 from daifugo_sim.players.rng import borrowed_generators, seed_generators
 
 _LOGGED_HANDS, _LOGGED_IN_BATCHES = 1000, 1 << 13  # at a time: a log is 17 kB
@@ -83,7 +83,7 @@ def _play_in_batches(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records |
     games.outcomes, games.logs = chunk.outcomes, games.logs if logs is None else logs
     plan.entries  # noqa: B018  (a compile error is no failure in play)
     try:
-        with borrowed_generators(), reading_once(plan.callees):
+        with borrowed_generators(), reusing_callees(plan.callees):
             seed_generators(substream(plan.setup.seed, chunk.first))  # for uses out of our sight
             games.begin(chunk.first)
     except StrategyError as error:
@@ -130,7 +130,9 @@ def share_compiling(plans: Sequence[Plan]) -> None:
     This one begins with the first strategy that needs compiling, or else with the loop.
     """
     players = [each for plan in plans for each in plan.players]
-    first, *later = [each.units for each in players if not each.definition.is_in_the_engine] or [[]]
+    first, *later = [
+        each.separate_callees for each in players if not each.definition.is_in_the_engine
+    ] or [[]]
     wanted = [function for each in later for function in each if function not in first]
     for plan in plans:
         if all(map(_may_play_in_lanes, plan.players)):

@@ -11,7 +11,7 @@ from daifugo_sim.external.uecda.server import Server
 from daifugo_sim.game.history import History
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.plan import Plan
-from daifugo_sim.players.player import reading_once
+from daifugo_sim.players.player import reusing_callees
 from daifugo_sim.players.rng import borrowed_generators, seed_generators
 
 
@@ -38,5 +38,5 @@ def play_hosted(
             logs[row] = state.logs()
 
     generators = borrowed_generators() if plan.in_python else contextlib.nullcontext()
-    with generators, reading_once(plan.callees):
+    with generators, reusing_callees(plan.callees):
         server.for_each(play, range(len(chunk.seatings)))

@@ -41,7 +41,7 @@ _LIGHT = {"first_move", "greedy", "random", "tips"}  # quick enough uncompiled, 
 
 
 @contextlib.contextmanager
-def reading_once(callees: Callees) -> Iterator[None]:
+def reusing_callees(callees: Callees) -> Iterator[None]:
     """Within a run, a strategy that plain Python calls is read at its first call, not at each."""
     token = CALLEES.set(callees)
     try:
@@ -126,7 +126,7 @@ class Player(Snapshot):
         callees = {each.definition.identity: Player(each, self.rules) for each in others}
         for player in callees.values():
             player.in_python = player.definition.built_in in (None, *_LIGHT)
-        return reading_once(callees)
+        return reusing_callees(callees)
 
     def is_still(self, strategy: BaseStrategy) -> bool:
         """Whether a new player of this strategy would be no different."""
@@ -153,10 +153,10 @@ class Player(Snapshot):
         """Whether a few decisions are better made by plain Python than waited for."""
         if self.built_in_name(gives) not in _LIGHT or not tiers.has_time():
             return False
-        return not ((cached := self.slot(gives)) and cached.is_filled())
+        return not ((cached := self.cache_entry(gives)) and cached.is_filled())
 
     @property
-    def units(self) -> list[SeparatelyCompiled]:
+    def separate_callees(self) -> list[SeparatelyCompiled]:
         """The package's separately compiled functions that this player is seen to call."""
         return self.separate_callees_of(False) if self.may_compile else []
 

@@ -15,7 +15,7 @@ from daifugo_sim.notation.rules import RulesLike, changed, rules_from
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.parameters import name_of
-from daifugo_sim.players.player import Player, reading_once
+from daifugo_sim.players.player import Player, reusing_callees
 from daifugo_sim.players.rng import borrowed_generators
 from daifugo_sim.storage.record_file import RecordFile
 
@@ -87,7 +87,7 @@ def join(
         if progress:
             log.warning(f"Connected to {host}:{port} as {name}. Play starts when five have joined.")
         try:
-            with borrowed_generators(), reading_once({}):
+            with borrowed_generators(), reusing_callees({}):
                 _follow(client, games, file, progress)
         except KeyboardInterrupt:
             is_cut_short = True

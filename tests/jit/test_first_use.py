@@ -101,7 +101,7 @@ def test_a_helper_compiles_and_is_not_relied_on(python, tmp_path, steps, built_h
 def test_one_core_gets_no_helper(monkeypatch):
     monkeypatch.setattr(background, "usable_cores", lambda: 1)
     monkeypatch.setattr(background, "_start", pytest.fail)
-    monkeypatch.setattr(cache.CacheEntry, "is_filled", lambda slot: False)
+    monkeypatch.setattr(cache.CacheEntry, "is_filled", lambda entry: False)
     unit = background.SeparatelyCompiled(lambda: 0, ())
     background.compile_in_background([unit])
     monkeypatch.setattr(background, "usable_cores", lambda: 2)
@@ -164,8 +164,8 @@ def test_nor_is_any_once_numba_has_been_extended(python):
 import numba.extending, daifugo_sim as ds
 from daifugo_sim.players.compile.snapshot import Snapshot
 mine = ds.strategy(lambda view, moves: moves[0])
-print(Snapshot(mine).slot(False) is None)
+print(Snapshot(mine).cache_entry(False) is None)
 numba.extending.overload(abs)(lambda x: None)
-print(Snapshot(mine).slot(False) is None)
+print(Snapshot(mine).cache_entry(False) is None)
 """
     assert python(program).split() == ["False", "True"]

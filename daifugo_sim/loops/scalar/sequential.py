@@ -16,7 +16,7 @@ from daifugo_sim.game.game import StrategyError
 from daifugo_sim.jit.records import Record, Records, blank
 from daifugo_sim.loops.plan import Lineups, Plan
 from daifugo_sim.loops.scalar.failures import Scene
-from daifugo_sim.players.player import reading_once
+from daifugo_sim.players.player import reusing_callees
 from daifugo_sim.players.rng import borrowed_generators, seed_generators
 from daifugo_sim.view.view import View, words_of_scratch
 
@@ -48,7 +48,7 @@ class SequentialRun:
         arrays = plan.entries[self._lineups], self._logs, *more  # this may compile
         try:
             generators = borrowed_generators() if plan.in_python else contextlib.nullcontext()
-            with generators, reading_once(plan.callees):
+            with generators, reusing_callees(plan.callees):
                 status, answer = self._answer_until_done(kernel, arrays)
         except (Exception, SystemExit) as error:
             if not run.match.seen.hand_number:  # no strategy has been asked

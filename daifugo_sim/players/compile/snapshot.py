@@ -110,7 +110,7 @@ class Snapshot:
         """The parameters, among `values`, that the function for turns or for gifts takes."""
         return {name: value for name, value in values.items() if name in self._names[gives]}
 
-    def slot(self, gives: bool, form: object = None) -> CacheEntry | None:
+    def cache_entry(self, gives: bool, form: object = None) -> CacheEntry | None:
         """The cache entry for something made of the function, or None if it is uncacheable.
 
         `form` tells apart the things that are made of one user's strategy.
@@ -139,7 +139,7 @@ class Snapshot:
 
     def _compile(self, gives: bool, seats: int, nudges: bool, form: object) -> ObjectCode:
         function = self.function(gives)
-        cache_entry = self.slot(gives, form)
+        cache_entry = self.cache_entry(gives, form)
         parameters = {
             name: (place, next(kind for kind in (bool, int, float) if isinstance(default, kind)))
             for place, (name, default) in enumerate(self.definition.defaults.items())

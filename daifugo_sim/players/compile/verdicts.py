@@ -76,7 +76,7 @@ def _cached_or_found(
     code = snapshot.fingerprint.code, snapshot.place(False)
     if verdict := _STATEFUL.get(code):
         return verdict
-    cache_entry = snapshot.slot(False, form)
+    cache_entry = snapshot.cache_entry(False, form)
     cached = cache_entry.read() if cache_entry else None
     verdict = pickle.loads(cached) if cached else None
     is_known_to_fail = verdict and not verdict.is_compiled
@@ -86,7 +86,9 @@ def _cached_or_found(
             verdict = Verdict(tuple(failure.obstacles), 1.0)
         else:
             verdict = _compared(snapshot, rules, calling_python)
-        cache_entry = snapshot.slot(False, form)  # compiling may have changed the fingerprint
+        cache_entry = snapshot.cache_entry(
+            False, form
+        )  # compiling may have changed the fingerprint
         if cache_entry and not (failure and failure.lacks_source):
             cache_entry.write(pickle.dumps(verdict))
     if any(obstacle.reason == CHANGES_A_GLOBAL for obstacle in verdict.obstacles):

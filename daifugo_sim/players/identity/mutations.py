@@ -21,6 +21,6 @@ def tracking_mutations(before: Mapping[BaseStrategy, Fingerprint]) -> Iterator[N
                 _MUTATED_FROM.setdefault(new, set()).update({old.whole, *earlier})
 
 
-def has_grown_from(whole: str, now: Fingerprint) -> bool:
+def has_mutated_from(whole: str, now: Fingerprint) -> bool:
     """Whether a strategy had this hash, and nothing but its runs has changed it since."""
     return whole == now.whole or whole in _MUTATED_FROM.get(now.whole, ())

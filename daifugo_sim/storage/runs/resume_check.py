@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from daifugo_sim.players.identity.mutations import has_grown_from
+from daifugo_sim.players.identity.mutations import has_mutated_from
 from daifugo_sim.players.parameters import format_parameters, name_of
 from daifugo_sim.players.player import Player
 
@@ -48,7 +48,7 @@ def difference(name: str, code: str, player: Player) -> Difference | None:
     python, _, hashes = code.partition(":")
     bytecode, _, whole = hashes.partition(":")
     is_comparable = python == _PYTHON  # unlike a built-in's name, or the hash that 0.1.0 took
-    if not is_comparable or has_grown_from(whole, player.fingerprint):
+    if not is_comparable or has_mutated_from(whole, player.fingerprint):
         return None
     if bytecode != player.fingerprint.code:
         return Difference(f"other code for {name}, which has been edited or upgraded since")
