@@ -24,15 +24,22 @@ from daifugo_sim.core.moves import size
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS, seats_in_order
 from daifugo_sim.core.table import is_drawn, read_table
+from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Records
 from daifugo_sim.jit.tiers import tiered
 from daifugo_sim.notation.cards import parse_cards, parse_move
+from daifugo_sim.notation.spellings import CARD_NAMES
 from daifugo_sim.records.checking import terms_of
 
 Words = NDArray[np.int64]
+Letters = NDArray[np.uint8]
 Seat = Annotated[int, msgspec.Meta(ge=0, lt=MAX_SEATS)]
 
 _TRIBUTE, _GIFT = int(Phase.TRIBUTE), int(Phase.GIFT)
+_SPACE, _BAR = b" |"
+_CARD_BY_LETTERS = np.full((256, 256), -1, np.int8)
+for _index, _name in enumerate(CARD_NAMES):
+    _CARD_BY_LETTERS[tuple(_name.encode())] = _index
 
 
 class _Transfer(msgspec.Struct, forbid_unknown_fields=True, gc=False):
@@ -62,16 +69,42 @@ _decode = msgspec.json.Decoder(_Record).decode
 _finish_after = functools.cache(seats_in_order)
 
 
+@jitable
+def _read_deals(text: Letters, out: Words) -> bool:
+    """Fill `out` with bitboards, if the text has just so many hands, spelt as we spell them.
+
+    A bar ends each hand, and one more ends the text. Deals never repeat, so no cache could help.
+    """
+    at = 0
+    for index in range(len(out)):
+        hand = 0
+        while text[at] != _BAR:
+            card = int(_CARD_BY_LETTERS[text[at], text[at + 1]])
+            if card < 0 or text[at + 2] not in (_SPACE, _BAR):
+                return False
+            more = union(hand, 1 << card)
+            if size(more) != size(hand) + 1:
+                return False
+            hand, at = more, at + 2 + int(text[at + 2] == _SPACE)
+        out[index], at = hand, at + 1
+    return at == len(text) - 1
+
+
 @tiered
-def _replay_hands(boxed: Records, hands: Words, actions: Records, titles: Words) -> bool:
+def _replay_hands(
+    boxed: Records, text: Letters, actions: Records, stops: Words, titles: Words
+) -> bool:
     """Whether a match is legal and whole. It fills in the titles of each hand.
 
-    A row of `hands` has each seat's deal, and then where that hand's actions stop.
+    `text` has the deals, and `stops` says where each hand's actions stop.
     """
     match, rules, start = boxed[0], boxed[0].seen.rules, 0
+    deals = np.empty(len(stops) * rules.players, np.int64)
+    if not _read_deals(text, deals):
+        return False
     start_match(match, 0, 0, 0, rules.players)
-    for index in range(len(hands)):
-        deal, stop = hands[index, :-1], hands[index, -1]
+    for index in range(len(stops)):
+        deal, stop = deals[index * rules.players :][: rules.players], stops[index]
         cards = count = 0
         for seat in range(rules.players):
             match.dealt[seat] = hand = int(deal[seat])
@@ -113,10 +146,10 @@ class BulkCheck:
     def __init__(self, rules: Rules) -> None:
         self.passed, self._default, self._match = 0, rules, np.zeros(1, MATCH)
         self._points = self._match["seen"]["points"][0]
-        self._use(Setup(0, rules, 1, "fixed"))
+        self._terms: object = None
 
     def _use(self, setup: Setup) -> None:
-        self._rules, self._turns = setup.rules, _actions_by_turn(setup.rules)
+        self._players, self._turns = setup.players, _actions_by_turn(setup.rules)
         set_terms(self._match, setup)
 
     def passes(self, line: str) -> bool:
@@ -129,10 +162,16 @@ class BulkCheck:
         return is_right
 
     def _is_right(self, record: _Record) -> bool:
-        setup = terms_of(msgspec.structs.asdict(record), self._default, False)[0]
-        if setup.rules != self._rules:
-            self._use(setup)
-        players, rows, actions = setup.players, [], list[bytes]()
+        terms = (
+            record.format,
+            record.rules,
+            record.players and len(record.players),
+            len(record.hands),
+        )
+        if terms != self._terms:  # as a rule, a file's records all have the same
+            self._use(terms_of(msgspec.structs.asdict(record), self._default, False)[0])
+            self._terms = terms
+        players, deals, actions, stops = self._players, list[str](), list[bytes](), []
         for hand in record.hands:
             if len(hand.deal) != players:
                 return False
@@ -141,9 +180,11 @@ class BulkCheck:
                 kind = _TRIBUTE if index < tributes else _GIFT
                 actions.append(packed_action(kind, each.giver, each.taker, parse_cards(each.cards)))
             actions += map(self._turns.__getitem__, hand.turns)
-            rows.append([*map(parse_cards, hand.deal), len(actions)])
-        titles, joined = np.empty(len(rows), np.int64), np.frombuffer(b"".join(actions), ACTION)
-        if not _replay_hands(self._match, np.array(rows, np.int64), joined, titles):
+            deals += hand.deal
+            stops.append(len(actions))
+        text = np.frombuffer(("|".join(deals) + "||").encode(), np.uint8)
+        joined, titles = np.frombuffer(b"".join(actions), ACTION), np.empty(len(stops), np.int64)
+        if not _replay_hands(self._match, text, joined, np.array(stops, np.int64), titles):
             return False
         finishes = (_finish_after(each, players) for each in titles.tolist())
         return record.points in (None, self._points[:players].tolist()) and all(

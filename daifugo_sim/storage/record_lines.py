@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 from daifugo_sim.arrays import joined_texts
 from daifugo_sim.core.match import outcome
 from daifugo_sim.core.match.dealing import NO_TITLES, exchange_ways
-from daifugo_sim.core.match.log import exchanged_in
-from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.log import exchanged_in, turns_in
 from daifugo_sim.core.seats import unpacked
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.plan import Plan
@@ -28,10 +27,7 @@ from daifugo_sim.run.scores import pick, seats_by_title
 def _turns(chunk: Chunk, logs: NDArray[np.record]) -> Any:
     """Each hand's turns."""
     counts = outcome.TURNS.of(chunk.outcomes).ravel()
-    lengths = logs["length"].ravel()
-    actions = logs["actions"].reshape(len(lengths), -1)[:, : lengths.max()]
-    is_turn = (np.arange(lengths.max()) < lengths[:, None]) & (actions["kind"] == Phase.PLAY)
-    seats, moves = actions["seat"][is_turn], actions["move"][is_turn]
+    seats, moves = turns_in(logs)
     codes, distinct = pd.factorize(moves)
     texts = [
         f'[{seat}, "{text}"]'

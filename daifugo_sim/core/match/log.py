@@ -17,8 +17,10 @@ from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.core.table import MAX_TURNS, Table, read_table, write_table
-from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.jit.records import Record, Records, record_type
+
+Words = NDArray[np.int64]
 
 NOBODY = -1
 MAX_TRANSFERS = 4  # two tributes and two gifts
@@ -99,11 +101,35 @@ def actions_in(log: Record, *kinds: Phase) -> list[Action]:
     return [Action._make(row) for row in rows if row[0] in kinds]
 
 
-def exchanged_in(logs: Records) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """By finished hand and seat: the cards given in the exchange, and the cards received."""
-    first = logs["actions"][..., :MAX_TRANSFERS].reshape(-1, MAX_TRANSFERS)
-    hands, places = np.nonzero(first["kind"] != Phase.PLAY)
-    transfers = first[hands, places]
+@kernel
+def _gather_transfers(logs: Records, gave: Words, received: Words) -> None:
+    for hand in range(len(logs)):
+        for at in range(min(MAX_TRANSFERS, logs[hand].length)):
+            action = logs[hand].actions[at]
+            if action.taker != NOBODY:
+                gave[hand, action.seat] = received[hand, action.taker] = action.move
+
+
+def exchanged_in(logs: Records) -> tuple[Words, Words]:
+    """For an array of logs, by seat: the cards given in the exchange, and the cards received."""
     gave, received = np.zeros((2, logs.size, MAX_SEATS), np.int64)
-    gave[hands, transfers["seat"]] = received[hands, transfers["taker"]] = transfers["move"]
+    _gather_transfers(logs.reshape(-1), gave, received)
     return gave.reshape(*logs.shape, -1), received.reshape(*logs.shape, -1)
+
+
+@kernel
+def _gather_turns(logs: Records, seats: Words, moves: Words) -> int:
+    count = 0
+    for hand in range(len(logs)):
+        for at in range(logs[hand].length):
+            action = logs[hand].actions[at]
+            seats[count], moves[count] = action.seat, action.move
+            count += action.kind == Phase.PLAY
+    return count
+
+
+def turns_in(logs: Records) -> tuple[Words, Words]:
+    """The seat and the move of every play and pass in an array of logs, one after another."""
+    seats, moves = np.empty((2, logs["length"].sum()), np.int64)
+    count = _gather_turns(logs.reshape(-1), seats, moves)
+    return seats[:count], moves[:count]
