@@ -3,12 +3,12 @@
 import numpy as np
 
 from daifugo_sim.bots import api as ds
-from daifugo_sim.bots.evaluator.evaluation import EVALUATION, best_gift, best_of, evaluate
+from daifugo_sim.bots.evaluator.evaluation import EVALUATION, argmax, best_gift, evaluate
 from daifugo_sim.bots.evaluator.weights import SHIPPED, table_for
 
 
 def give_back(view: ds.View, gifts: ds.Moves, weights: int = SHIPPED) -> int:
-    """The card that it will miss least, and then the next."""
+    """The gift of the card that `expert` will miss least, and then of the next."""
     for evaluation in np.empty(1, EVALUATION):  # a bare record would not keep its array alive
         gift = best_gift(view, gifts, table_for(view, weights), evaluation)
     return gift
@@ -30,7 +30,8 @@ def expert(
     for evaluation in np.empty(1, EVALUATION):
         count = evaluate(view, moves, 0, table_for(view, weights), evaluation)
         evaluation.logits[0] += patience * (evaluation.moves[0] == ds.PASS)
+        # Taking the highest logit after adding Gumbel noise draws a move from their softmax.
         for index in range(count if noise else 0):
             evaluation.logits[index] -= noise * np.log(-np.log(view.random() + 1e-300))
-        move = evaluation.moves[best_of(evaluation, count)]
+        move = evaluation.moves[argmax(evaluation, count)]
     return int(move)

@@ -8,25 +8,27 @@ from daifugo_sim.bots.evaluator.weights import SHIPPED, table_for
 from daifugo_sim.bots.lookahead.interface import solve
 from daifugo_sim.bots.lookahead.race import Floats, race
 
-REACH = 3.5  # how much further behind, in log odds, a move may be for each doubling of the playouts
+REACH = 3.5  # how much further behind, in logits, a move may be for each doubling of the playouts
 NODES = 10  # of the endgame solver, for each playout in the budget
 FULL_SHARE = 5  # cards in play. With more, playouts are longer, and a decision gets fewer
 
 
-def gaps_of(view: ds.View, moves: ds.Moves, given: int, weights: int) -> tuple[ds.Moves, Floats]:
-    """The moves worth a look, and how far each is behind the best in the log of its odds."""
-    for evaluation in np.empty(1, EVALUATION):
-        count, top = evaluate(view, moves, given, table_for(view, weights), evaluation), -np.inf
+def candidates(view: ds.View, moves: ds.Moves, given: int, weights: int) -> tuple[ds.Moves, Floats]:
+    """The evaluator's candidates among `moves`, and their gaps: each logit's from the highest."""
+    for evaluation in np.empty(1, EVALUATION):  # a bare record would not keep its array alive
+        count = evaluate(view, moves, given, table_for(view, weights), evaluation)
         kept, gaps = np.empty(count, np.int64), np.empty(count)
+        highest = -np.inf
         for index in range(count):
-            top = max(top, evaluation.logits[index])
+            highest = max(highest, evaluation.logits[index])
         for index in range(count):
-            kept[index], gaps[index] = evaluation.moves[index], top - evaluation.logits[index]
+            kept[index] = evaluation.moves[index]
+            gaps[index] = highest - evaluation.logits[index]
     return kept, gaps
 
 
-def best_first(moves: ds.Moves, gaps: Floats) -> None:
-    """Put both in the order of the gaps."""
+def sort_by_gap(moves: ds.Moves, gaps: Floats) -> None:
+    """Sort `moves` and their `gaps` in place, smallest gap first. Ties keep their order."""
     for end in range(1, len(moves)):
         for at in range(end, 0, -1):
             if gaps[at] < gaps[at - 1]:
@@ -34,7 +36,7 @@ def best_first(moves: ds.Moves, gaps: Floats) -> None:
                 gaps[at - 1], gaps[at] = gaps[at], gaps[at - 1]
 
 
-def judged(
+def race_the_best(
     view: ds.View,
     moves: ds.Moves,
     gaps: Floats,
@@ -43,17 +45,30 @@ def judged(
     ambition: float,
     weights: int,
 ) -> int:
-    """The winner of a race between the first few: five for 128 playouts, and ten for 4,096."""
-    close, cards = 1, 0
+    """The winner of a race between the first few `moves`: five for 128 playouts, ten for 4,096.
+
+    The moves must be sorted by their `gaps`, which are overwritten.
+    """
+    cards = 0
     for count in view.counts:
         cards += count
     playouts = playouts * FULL_SHARE // max(FULL_SHARE, cards)
     doublings = np.log2(playouts + 1)
+    close = 1
     while close < min(int(doublings) - 2, len(moves)) and gaps[close] <= REACH * doublings:
         close += 1
     for index in range(close):
-        gaps[index] *= -trust
+        gaps[index] *= -trust  # now the move's prior, in points
     return race(view, moves[:close], gaps[:close], playouts, ambition, table_for(view, weights))
+
+
+def best_points_left(view: ds.View) -> int:
+    """The points for the best place that nobody has taken yet."""
+    taken = 0
+    for title in view.finished:
+        taken |= 1 << (title + 1)  # bit 0 is for those still in
+    unbroken = taken & ~(taken + 1)  # the bits from 0 up to the first free place
+    return view.rules.players - ds.size(unbroken) + view.rules.uecda
 
 
 def give_back(
@@ -64,23 +79,32 @@ def give_back(
     ambition: float = 0.8,
     weights: int = SHIPPED,
 ) -> int:
-    """A gift is as far behind as its cards are together, in the better order."""
+    """The gift that wins a race between the likeliest, which start with `expert`'s own.
+
+    The evaluator takes a card at a time, so a gift's gap is the sum of its cards', in the order
+    that makes it smaller.
+    """
     for evaluation in np.empty(1, EVALUATION):
-        usual = best_gift(view, gifts, table_for(view, weights), evaluation)
-    ranked, gaps, room = np.empty_like(gifts), np.empty(len(gifts)), np.empty(64, np.int64)
+        experts_gift = best_gift(view, gifts, table_for(view, weights), evaluation)
+    ranked, gaps = np.empty_like(gifts), np.empty(len(gifts))
     for index, gift in enumerate(gifts):
-        ranked[index], gaps[index] = gift, -1e-9 if gift == usual else np.inf
-    firsts, behind = gaps_of(view, spare_cards(view.hand, room), 0, weights)
+        ranked[index] = gift
+        gaps[index] = -1e-9 if gift == experts_gift else np.inf
+
+    workspace = np.empty(64, np.int64)
+    firsts, first_gaps = candidates(view, spare_cards(view.hand, workspace), 0, weights)
     for one, first in enumerate(firsts):
-        given, seconds, more = ds.cards(first), firsts[one : one + 1], np.zeros(1)
+        given = ds.cards(first)
+        seconds, second_gaps = firsts[one : one + 1], np.zeros(1)  # a lone card is its own second
         if view.to_give == 2:
-            seconds, more = gaps_of(view, spare_cards(view.hand ^ given, room), given, weights)
+            rest = spare_cards(view.hand ^ given, workspace)
+            seconds, second_gaps = candidates(view, rest, given, weights)
         for other, second in enumerate(seconds):
             for index, gift in enumerate(gifts):
-                if ds.cards(gift) == given | ds.cards(second):
-                    gaps[index] = min(gaps[index], behind[one] + more[other])
-    best_first(ranked, gaps)
-    return judged(view, ranked, gaps, playouts, trust, ambition, weights)
+                if ds.cards(gift) == (given | ds.cards(second)):
+                    gaps[index] = min(gaps[index], first_gaps[one] + second_gaps[other])
+    sort_by_gap(ranked, gaps)
+    return race_the_best(view, ranked, gaps, playouts, trust, ambition, weights)
 
 
 @ds.strategy(
@@ -100,14 +124,10 @@ def search(
     of `expert`'s log odds. An `ambition` of 0 plays for this hand's points, and 1 for the match.
     `weights` is as for `expert`.
     """
-    moves, gaps = gaps_of(view, moves, 0, weights)
-    best_first(moves, gaps)
-    taken = 0
-    for title in view.finished:
-        taken |= 1 << title + 1  # bit 0 is for those still in
-    at_stake = view.rules.players - ds.size(taken & ~(taken + 1))  # for the best place still free
-    at_stake += view.rules.uecda
-    for move in moves:
-        if len(moves) == 1 or solve(view, int(move), NODES * playouts // len(moves)) == at_stake:
+    moves, gaps = candidates(view, moves, 0, weights)
+    sort_by_gap(moves, gaps)
+    most = best_points_left(view)
+    for move in moves:  # one that is proved to win the endgame needs no playouts
+        if len(moves) == 1 or solve(view, int(move), NODES * playouts // len(moves)) == most:
             return int(move)
-    return judged(view, moves, gaps, playouts, trust, ambition, weights)
+    return race_the_best(view, moves, gaps, playouts, trust, ambition, weights)

@@ -1,4 +1,9 @@
-"""Sums of the rows of a table of 16-bit integers, kept in vector registers."""
+"""The arithmetic of an NNUE-style network: sums of rows of 16-bit weights, in vector registers.
+
+The input is sparse, so the first layer needs no multiplication. Each active feature picks a row of
+the weight matrix, and an *accumulator* is the sum of those rows. Each function here is plain
+Python, with LLVM code below that takes its place in compiled callers.
+"""
 
 from typing import Any
 
@@ -12,40 +17,44 @@ from daifugo_sim.jit.lanes import word_for
 
 Shorts = NDArray[np.int16]
 Block = tuple[int, ...]
-"""Some rows of a table, as an array: the first one's number, and then the size of each axis."""
+"""A feature's rows in a weight matrix: the first one's number, and then the size of each axis."""
 
 UNITS = 64
-"""The length of a row."""
+"""The number of hidden units, which is the length of a row and of an accumulator."""
 
 _INT = ir.IntType(32)
 _ROW, _WIDE_ROW = ir.VectorType(ir.IntType(16), UNITS), ir.VectorType(_INT, UNITS)
 
 
 def row_in(block: Block, *indices: int) -> int:
-    """The number of one of its rows, also in lanes. An index out of range counts as the last."""
+    """The row for a feature's value on each axis. An index out of range counts as the last.
+
+    The indices may be lanes.
+    """
     number = 0
     for size, index in zip(block[1:], indices, strict=True):
         number = number * size + (int(index) if 0 <= index < size else size - 1)
     return block[0] + number
 
 
-def note(notes: Shorts, count: int, *rows: int) -> int:
-    """Add to a list of `count` rows, which must have room. Gives the new count."""
-    notes[count : count + len(rows)] = rows
+def append_rows(active: Shorts, count: int, *rows: int) -> int:
+    """Put row numbers after the first `count` of `active`, unchecked. Gives the new count."""
+    active[count : count + len(rows)] = rows
     return count + len(rows)
 
 
-def add_rows(total: Shorts, start: Shorts, table: Shorts, rows: Shorts) -> None:
-    """Make `total` the sum of `start` and these rows."""
-    total[:] = start + table[rows].sum(axis=0)
+def accumulate(accumulator: Shorts, start: Shorts, weights: Shorts, rows: Shorts) -> None:
+    """Set `accumulator` to `start` plus these rows of `weights`."""
+    accumulator[:] = start + weights[rows].sum(axis=0)
 
 
-def gated(units: Shorts, gates: Shorts) -> int:
-    """The sum of the positive units, each times its gate."""
-    return int((np.maximum(units, 0).astype(np.int32) * gates).sum(dtype=np.int32))
+def gated_sum(accumulator: Shorts, gates: Shorts) -> int:
+    """The output layer: the dot product of ReLU(`accumulator`) and `gates`."""
+    return int((np.maximum(accumulator, 0).astype(np.int32) * gates).sum(dtype=np.int32))
 
 
-def _rows_at(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+def _row_pointer(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    """For a code generator: an array's data, as a pointer to vectors of `UNITS` weights."""
     data = context.make_array(kind)(context, builder, array).data
     return builder.bitcast(data, _ROW.as_pointer())
 
@@ -61,51 +70,53 @@ def _row_in(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         context.cast(builder, each, types.int64, signature.return_type)
         for each in cgutils.unpack_tuple(builder, args[0])
     )
-    one, number = (
-        context.cast(builder, _INT(1), types.int32, signature.return_type),
-        first.type(None),
-    )
+    one = context.cast(builder, _INT(1), types.int32, signature.return_type)
+    number = first.type(None)
     for size, index in zip(sizes, args[1:], strict=True):
         last = builder.sub(size, one)
+        # Compared without sign, a negative index is out of range too.
         index = builder.select(builder.icmp_unsigned("<", index, last), index, last)
         number = builder.add(builder.mul(number, size), index)
     return builder.add(first, number)
 
 
-@lowering_of(note, lambda notes, *numbers: types.int64(notes, *[types.int64] * len(numbers)))
-def _note(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    notes, count = context.make_array(signature.args[0])(context, builder, args[0]), args[1]
+@lowering_of(append_rows, lambda active, *rest: types.int64(active, *[types.int64] * len(rest)))
+def _append_rows(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    active = context.make_array(signature.args[0])(context, builder, args[0])
+    count = args[1]
     for row in args[2:]:
-        place = cgutils.get_item_pointer(context, builder, signature.args[0], notes, [count])
+        place = cgutils.get_item_pointer(context, builder, signature.args[0], active, [count])
         builder.store(builder.trunc(row, _ROW.element), place)
         count = builder.add(count, count.type(1))
     return count
 
 
-@lowering_of(add_rows, lambda *arrays: types.none(*arrays))
-def _add_rows(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+@lowering_of(accumulate, lambda *arrays: types.none(*arrays))
+def _accumulate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     *kinds, kind = signature.args
-    total, start, table = (
-        _rows_at(context, builder, *each) for each in zip(kinds, args, strict=False)
+    accumulator, start, weights = (
+        _row_pointer(context, builder, *each) for each in zip(kinds, args, strict=False)
     )
     rows = context.make_array(kind)(context, builder, args[3])
     running = cgutils.alloca_once_value(builder, builder.load(start, align=2))
     with cgutils.for_range(builder, builder.extract_value(rows.shape, 0)) as loop:
         number = builder.load(cgutils.get_item_pointer(context, builder, kind, rows, [loop.index]))
-        row = builder.load(builder.gep(table, [builder.zext(number, cgutils.intp_t)]), align=2)
+        row = builder.load(builder.gep(weights, [builder.zext(number, cgutils.intp_t)]), align=2)
         builder.store(builder.add(builder.load(running), row), running)
-    builder.store(builder.load(running), total, align=2)
+    builder.store(builder.load(running), accumulator, align=2)
     return context.get_dummy_value()
 
 
-@lowering_of(gated, lambda units, gates: types.int64(units, gates))
-def _gated(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+@lowering_of(gated_sum, lambda accumulator, gates: types.int64(accumulator, gates))
+def _gated_sum(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     units, gates = (
-        builder.load(_rows_at(context, builder, *each), align=2)
+        builder.load(_row_pointer(context, builder, *each), align=2)
         for each in zip(signature.args, args, strict=True)
     )
-    units = builder.select(builder.icmp_signed(">", units, _ROW(None)), units, _ROW(None))
-    products = builder.mul(builder.sext(units, _WIDE_ROW), builder.sext(gates, _WIDE_ROW))
-    kind, name = ir.FunctionType(_INT, [_WIDE_ROW]), f"llvm.vector.reduce.add.v{UNITS}i32"
-    total = builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [products])
-    return builder.sext(total, cgutils.intp_t)
+    zeros = _ROW(None)
+    activations = builder.select(builder.icmp_signed(">", units, zeros), units, zeros)
+    products = builder.mul(builder.sext(activations, _WIDE_ROW), builder.sext(gates, _WIDE_ROW))
+    add_up = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(_INT, [_WIDE_ROW]), f"llvm.vector.reduce.add.v{UNITS}i32"
+    )
+    return builder.sext(builder.call(add_up, [products]), cgutils.intp_t)

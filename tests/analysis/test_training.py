@@ -42,23 +42,23 @@ def test_it_learns_from_nothing_and_ends_with_a_gain_and_a_name(daifugo):
 def test_the_seed_fixes_the_weights_on_any_number_of_threads():
     for name, seed, threads in [("a", 1, 1), ("b", 1, 3), ("c", 2, 1)]:
         ds.train(name, matches=700, afresh=True, drawn_tables=True, seed=seed, threads=threads)
-    assert (fitted("a").table == fitted("b").table).all()
-    assert (fitted("a").table != fitted("c").table).any()
+    assert (fitted("a").weights == fitted("b").weights).all()
+    assert (fitted("a").weights != fitted("c").weights).any()
     assert fitted("a").rules == storage.DRAWN
 
 
 def test_it_starts_from_the_shipped_weights_and_carries_on_from_its_own(monkeypatch, caplog):
     answer = ds.train("w.npz", rules="uecda", hands=100, matches=1, seed=1)
     start = storage.from_bytes(shipped.content_of("uecda"))
-    assert (fitted().table == start.table).all()  # only the critic has learnt yet
+    assert (fitted().weights == start.weights).all()  # only the critic has learnt yet
     assert answer["gain"][0] == 0
     assert "No gain is clear" in answer.notes[2]
-    monkeypatch.setattr(learner, "_WARM_UP", 0)
-    monkeypatch.setattr(learner, "_RATE", 0.3)
+    monkeypatch.setattr(learner, "_CRITIC_WARM_UP", 0)
+    monkeypatch.setattr(learner, "_LEARNING_RATE", 0.3)
     answer = ds.train("w.npz", rules="uecda", minutes=0.001, seed=1)
     assert "Carrying on from the weights in w.npz" in caplog.text
     assert fitted().hands > start.hands + 1200
-    assert 0 < np.abs(fitted().table - start.table).mean() < 5
+    assert 0 < np.abs(fitted().weights - start.weights).mean() < 5
     assert answer.best.name == answer["strategy"][0] == "expert,weights=w.npz"
 
 
@@ -106,27 +106,29 @@ def test_bad_input_is_refused_and_loses_nothing(daifugo, arguments, words):
     assert [(each.name, each.read_text()) for each in Path().iterdir()] == [("notes.txt", "mine")]
 
 
-def test_the_sums_are_the_slopes_of_the_logits():
-    table = np.random.default_rng(0).integers(-20, 20, (features.ROWS, UNITS), np.int16)
+def test_backpropagation_gives_the_gradients_of_the_logits():
+    weights = np.random.default_rng(0).integers(-20, 20, (features.ROWS, UNITS), np.int16)
     game, work = ds.Game(1), np.zeros(1, self_play.WORKSPACE)[0]
-    evaluation, sums = work.decisions[0].evaluation, np.zeros(table.shape, np.int32)
+    evaluation, gradients = work.decisions[0].policy, np.zeros(weights.shape, np.int32)
 
     def second_less_first():
-        evaluate(game.view(), history_of(game).state.legal()[:6], 0, table, evaluation)
+        evaluate(game.view(), history_of(game).state.legal()[:6], 0, weights, evaluation)
         return (evaluation.logits[1] - evaluation.logits[0]) * UNIT_SCALE * GATE_SCALE
 
-    before, work.slopes[:2] = second_less_first(), (-1, 1)
-    self_play._trace_back(work, evaluation, 2, table, sums)
-    rows = [evaluation.position[0], evaluation.position[9], *evaluation.rows[0, :2]]
-    for row, unit in ((row, np.abs(sums[row]).argmax()) for row in rows):
-        table[row, unit] += 1
-        assert (second_less_first() - before) * self_play.FINENESS == sums[row, unit] != 0
-        table[row, unit] -= 1
+    before, work.logit_gradients[:2] = second_less_first(), (-1, 1)
+    self_play._backpropagate(work, evaluation, 2, weights, gradients)
+    rows = [evaluation.position_rows[0], evaluation.position_rows[9], *evaluation.move_rows[0, :2]]
+    for row, unit in ((row, np.abs(gradients[row]).argmax()) for row in rows):
+        weights[row, unit] += 1
+        assert (
+            (second_less_first() - before) * self_play.GRADIENT_SCALE == gradients[row, unit] != 0
+        )
+        weights[row, unit] -= 1
 
 
 def test_drawn_tables_have_every_option_that_the_evaluator_can_see():
-    chance = random.Random(1)
-    names = {name.partition("=")[0] for _ in range(300) for name in drawn_table(chance).names}
+    rng = random.Random(1)
+    names = {name.partition("=")[0] for _ in range(300) for name in drawn_table(rng).names}
     assert OPTIONS.keys() - names == {"uecda"}
 
 

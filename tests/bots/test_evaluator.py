@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import daifugo_sim as ds
 from daifugo_sim.bots.evaluator import features
-from daifugo_sim.bots.evaluator.counting import facing
+from daifugo_sim.bots.evaluator.counting import by_strength
 from daifugo_sim.bots.evaluator.evaluation import EVALUATION, evaluate
-from daifugo_sim.bots.evaluator.stakes import stake, win_chance
+from daifugo_sim.bots.evaluator.stakes import utility, win_chance
 from daifugo_sim.core.plays import by_suit
 from daifugo_sim.game.game import history_of
 from daifugo_sim.jit.accumulator import UNITS
@@ -42,12 +42,12 @@ def meaning(row):
     )
 
 
-def noticed(game, move=None):
+def active_features(game, move=None):
     evaluation, count = evaluation_of(game)
-    rows = evaluation.position[: evaluation.noted]
+    rows = evaluation.position_rows[: evaluation.position_length]
     if move:
-        rows = evaluation.rows[
-            : evaluation.each, list(evaluation.moves[:count]).index(ds.parse_move(move))
+        rows = evaluation.move_rows[
+            : evaluation.rows_per_move, list(evaluation.moves[:count]).index(ds.parse_move(move))
         ]
     found = collections.defaultdict(list)
     for name, values in map(meaning, rows[rows != features.NOTHING]):
@@ -56,16 +56,16 @@ def noticed(game, move=None):
 
 
 @given(hands())
-def test_facing_mirrors_the_ranks(hand):
+def test_a_revolution_mirrors_the_ranks(hand):
     mirror = str.maketrans("3456789TJQKA2", "2AKQJT9876543")
     mirrored = ds.parse_cards(hand.replace("JK", "").translate(mirror))
-    assert facing(ds.parse_cards(hand), True) == by_suit(mirrored)
+    assert by_strength(ds.parse_cards(hand), True) == by_suit(mirrored)
 
 
 @pytest.mark.parametrize(
     "rules", [None, "uecda", "japanese+players=6+jack-back+reverse=9", "president+players=3"]
 )
-def test_lanes_give_the_worths_of_plain_python(rules):
+def test_lanes_give_the_logits_of_plain_python(rules):
     game, compared = ds.Game(4, rules=rules, hands=2), 0
     while not game.over:
         if not game.view().to_give and len(game.view().turns) % 3 == 0:
@@ -78,23 +78,23 @@ def test_lanes_give_the_worths_of_plain_python(rules):
     assert compared > 10
 
 
-def test_a_move_is_noted_as_its_features_say():
+def test_a_move_has_the_features_that_their_names_say():
     game = ds.Game.from_position(["3c 5c 5d Kc Kd Kh 2c", *RIVALS])
-    found = noticed(game, "Kc Kd")
+    found = active_features(game, "Kc Kd")
     assert found["play"] == [{"shape": 2, "strength": 10, "left_of_its_ranks": 1}]
     assert found["left"] == [{"cards": 5, "plays": 4}]
     assert found["covers"] == [{"kind": 2, "level": 0, "rivals_able": 3}]
     assert found["control"] == [{"weak": 3, "strong": 0, "sure": 1, "keeps_lead": 1}]
-    assert noticed(game, "Kc")["covers"][0]["level"] == 1  # the ace
+    assert active_features(game, "Kc")["covers"][0]["level"] == 1  # the ace
 
 
 def test_it_sees_what_each_rival_has_passed_on():
     game = ds.Game.from_position(["3c 5c Jc Jd 2c", *RIVALS])
     for move in ("5c", "pass", "Th", "pass"):
         game.play(move)
-    weakest = [each["weakest_single"] for each in noticed(game)["rival's passes"]]
+    weakest = [each["weakest_single"] for each in active_features(game)["rival's passes"]]
     assert weakest == [0, 7, 2]  # on a 5, on nothing, and on a 10
-    assert noticed(game, "Jc")["rivals who passed on less"][0]["rivals"] == 2
+    assert active_features(game, "Jc")["rivals who passed on less"][0]["rivals"] == 2
 
 
 def last_hand():
@@ -108,22 +108,22 @@ def test_it_sees_the_points():
     game = last_hand()
     view = game.view()
     leads = [view.points[view.seat] - view.points[(view.seat + step) % 4] for step in (1, 2, 3)]
-    seen = [each["lead_over_it"] - 4 for each in noticed(game)["rival's points"]]
+    seen = [each["lead_over_it"] - 4 for each in active_features(game)["rival's points"]]
     assert seen == np.clip(leads, -4, 4).tolist()
     assert len(set(seen)) > 1
 
 
-def test_the_stake_of_the_last_hand_is_who_wins_the_match():
+def test_the_utility_of_the_last_hand_is_who_wins_the_match():
     view = last_hand().view()
     for gained in ([0, 1, 2, 3], [3, 2, 1, 0], [1, 3, 0, 2]):
         totals, gained = np.add(view.points, gained), np.array(gained)
         shares = (totals == totals.max()) / (totals == totals.max()).sum()
         assert [win_chance(view, s, gained) for s in range(4)] == pytest.approx(shares, abs=0.001)
-        assert [stake(view, seat, gained, 0.0) for seat in range(4)] == list(gained - 1.5)
+        assert [utility(view, seat, gained, 0.0) for seat in range(4)] == list(gained - 1.5)
 
 
 @given(st.data())
-def test_a_play_that_is_noted_as_keeping_the_lead_does(data):
+def test_a_play_whose_features_say_that_it_keeps_the_lead_does(data):
     position = data.draw((st.none() | tables()).flatmap(positions))
     options = reference.options_of(position["rules"])
     left = reference.without(options.deck, " ".join([position["hand"], *position["table"]]).split())
@@ -132,7 +132,7 @@ def test_a_play_that_is_noted_as_keeping_the_lead_does(data):
     game = ds.Game.from_position([position["hand"], other, *[""] * (options.players - 2)], **terms)
     evaluation, count = evaluation_of(game)
     for index in range(min(count, 30) if count > 1 else 0):
-        control = next(row for row in evaluation.rows[:, index] if row in CONTROL)
+        control = next(row for row in evaluation.move_rows[:, index] if row in CONTROL)
         if meaning(control)[1]["keeps_lead"]:
             (after := game.copy()).play(int(evaluation.moves[index]))
             assert after.seat == 0 or after.legal_moves() == ["pass"]
@@ -153,12 +153,12 @@ def goes_out_first(game):
     "rules", [None, "jack-back+suit-lock+spade-three", "jokers=2+equal-covers"]
 )
 def test_a_forced_finish_holds_against_three_rivals(rules):
-    chance, forced = random.Random(1), 0
+    rng, forced = random.Random(1), 0
     deck = [card for card in reference.DECK if card[0] in "378JA2"]
     for _ in range(150):
-        cards = chance.sample(deck, 11)
+        cards = rng.sample(deck, 11)
         held = [" ".join(each) for each in (cards[:5], cards[5:7], cards[7:10], cards[10:])]
-        game = ds.Game.from_position(held, rules=rules, revolution=chance.random() < 0.3)
+        game = ds.Game.from_position(held, rules=rules, revolution=rng.random() < 0.3)
         if evaluation_of(game)[1] == 1:
             assert goes_out_first(game), held
             forced += 1

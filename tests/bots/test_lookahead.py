@@ -10,9 +10,9 @@ import pytest
 import daifugo_sim as ds
 from daifugo_sim.bots.evaluator.weights import table_for
 from daifugo_sim.bots.lookahead.clues import (
+    LIKELIHOOD_RATIOS,
     PASSED_ONCE,
     SAME_RANK,
-    TILTS,
     played_by_seat,
     read_clues,
 )
@@ -26,7 +26,7 @@ from daifugo_sim.view.view import seen_by
 
 TRICKY = ["3s", "3d", "4s", "5s", "8c", "8d", "Jc", "Jd", "Qc", "2c", "2d", "JK"]
 RELEASED = [switched_on(COVERED, number * 11 % 32) for number in range(16)]
-OTHER_TABLES = [
+OTHER_RULE_SETS = [
     "japanese",
     "tycoon+players=3+leader=opener+opener=Ks",
     "president+players=5+reverse=9+skip=5",
@@ -37,9 +37,9 @@ OTHER_TABLES = [
 ]
 
 
-def games_under_way(tables, every=7):
-    """Positions from a whole match at each of these tables."""
-    for number, rules in enumerate(tables):
+def games_under_way(rule_sets, every=7):
+    """Positions from a whole match under each of these rule sets."""
+    for number, rules in enumerate(rule_sets):
         game = ds.Game(number, rules=rules, hands=3)
         for turn in itertools.count():
             if game.over:
@@ -63,10 +63,12 @@ def sure_cards(view, partner):
     )
 
 
-@pytest.mark.parametrize("tables", [RELEASED[:12], OTHER_TABLES * 3], ids=["released", "others"])
-def test_worlds_keep_to_all_that_is_known(tables):
+@pytest.mark.parametrize(
+    "rule_sets", [RELEASED[:12], OTHER_RULE_SETS * 3], ids=["released", "others"]
+)
+def test_worlds_keep_to_all_that_is_known(rule_sets):
     checked = collections.Counter()
-    for game in games_under_way(tables, every=9):
+    for game in games_under_way(rule_sets, every=9):
         view, rules, last = game.view(), game.rules, game.rules.players - 1
         partner = view.titles.index(last - view.titles[view.seat]) if view.gave else None
         given = sure_cards(view, partner) if view.gave else 0
@@ -95,7 +97,7 @@ def test_worlds_keep_to_all_that_is_known(tables):
     assert (+checked).keys() == {"gift", "a joker given", "tribute", "opener", "fallen"}
 
 
-@pytest.mark.parametrize("rules", OTHER_TABLES)
+@pytest.mark.parametrize("rules", OTHER_RULE_SETS)
 def test_the_true_holder_of_a_card_is_never_ruled_out(rules):
     for game in games_under_way([rules], every=23):
         worlds = ds.sample_worlds(game.view(), 3000)
@@ -153,7 +155,7 @@ def odds_of(view, seat, card):
     else:  # a tribute is the giver's strongest
         weakest = min((bit // 4 for bit in range(53) if view.received >> bit & 1), default=13)
         is_possible = not (is_partner and view.titles[seat] >= 2 and rank > weakest)
-    clues = zip(TILTS, clues_from(view, seat), strict=True)
+    clues = zip(LIKELIHOOD_RATIOS, clues_from(view, seat), strict=True)
     return is_possible * math.prod(weight for weight, ranks in clues if rank in ranks)
 
 
@@ -179,9 +181,9 @@ def exact_chances(view):
     return {world: chance / sum(chances.values()) for world, chance in chances.items()}
 
 
-@pytest.mark.parametrize("tables", [RELEASED[:12], ["players=3"] * 3, ["players=5"] * 4])
-def test_worlds_have_the_stated_distribution(tables):
-    views = (game.view() for game in games_under_way(tables, every=1))
+@pytest.mark.parametrize("rule_sets", [RELEASED[:12], ["players=3"] * 3, ["players=5"] * 4])
+def test_worlds_have_the_stated_distribution(rule_sets):
+    views = (game.view() for game in games_under_way(rule_sets, every=1))
     views = (v for v in views if v.hand_number > 1 and not v.rules.no_exchange)
     small = [v for v in views if sum(v.counts) == ds.size(v.hand) + ds.size(v.unseen)]
     small = [v for v in small if np.count_nonzero(v.counts) > 2 and 5 <= ds.size(v.unseen) <= 7]
@@ -201,7 +203,7 @@ def test_clues_point_at_the_cards_that_a_rival_held_back():
     clues = read_clues(seen := seen_by(game.view()), played_by_seat(seen))
     assert ds.format_cards(clues[1, PASSED_ONCE]) == "Ac Ad Ah As 2c 2d 2h 2s"
     assert ds.format_cards(clues[0, SAME_RANK]) == "Kc Kd Kh Ks"
-    assert TILTS[PASSED_ONCE] < 1
+    assert LIKELIHOOD_RATIOS[PASSED_ONCE] < 1
 
 
 def true_world(game):
@@ -209,10 +211,10 @@ def true_world(game):
     return np.array([[ds.parse_cards(hand) if count else 0 for hand, count in held]])
 
 
-@pytest.mark.parametrize("tables", [RELEASED, OTHER_TABLES], ids=["released", "others"])
-def test_a_playout_is_the_game_that_experts_would_play(tables):
+@pytest.mark.parametrize("rule_sets", [RELEASED, OTHER_RULE_SETS], ids=["released", "others"])
+def test_a_playout_is_the_game_that_experts_would_play(rule_sets):
     chance, checked = random.Random(0), collections.Counter()
-    for number, game in enumerate(games_under_way(tables, every=1)):
+    for number, game in enumerate(games_under_way(rule_sets, every=1)):
         view = game.view()
         has_fallen = sum(view.counts) < ds.size(view.hand) + ds.size(view.unseen)
         if number % (4 if view.to_give else 50) or has_fallen:  # no world has the cards of one
@@ -229,7 +231,7 @@ def test_a_playout_is_the_game_that_experts_would_play(tables):
         brief = brief_playouts(view, true_world(game), moves, table_for(view, 0))[0]
         assert (brief[:, view.seat] == points[0, :, view.seat]).all()
         assert ((brief == points[0]) | (brief == STILL_IN)).all()
-    assert checked[False] > len(tables) / 2
+    assert checked[False] > len(rule_sets) / 2
     assert checked[True] > 1
 
 

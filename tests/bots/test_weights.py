@@ -117,17 +117,17 @@ def test_a_saved_run_resumes_only_with_the_same_weights():
 
 
 def test_features_are_found_by_name_and_a_missing_one_has_no_say():
-    whole, (*others, last) = storage.from_bytes(SAMPLE.read_bytes()).table, FEATURES
+    whole, (*others, last) = storage.from_bytes(SAMPLE.read_bytes()).weights, FEATURES
     first, start = FEATURES.blocks[others[1]][0], FEATURES.blocks[last][0]
     moved = [last, *others[1:]]
     rewrite(
         lambda rows: np.concatenate([whole[start:], whole[first:start]]),
         features={name: FEATURES[name] for name in moved},
     )
-    table = storage.from_bytes(Path("w.npz").read_bytes()).table
-    assert (table[first:] == whole[first:]).all()
+    matrix = storage.from_bytes(Path("w.npz").read_bytes()).weights
+    assert (matrix[first:] == whole[first:]).all()
     assert whole[:first].any()
-    assert not table[:first].any()
+    assert not matrix[:first].any()
 
 
 class Trap:
@@ -160,12 +160,12 @@ def test_a_file_that_will_not_do_is_refused_with_the_reason(changes, reason):
 def test_a_damaged_file_is_refused_or_still_the_same():
     content, bomb = SAMPLE.read_bytes(), io.BytesIO()
     np.savez_compressed(bomb, about=np.zeros(2 * storage.MOST_BYTES, np.uint8))
-    table, refused = storage.from_bytes(content).table, 0
+    matrix, refused = storage.from_bytes(content).weights, 0
     places = range(0, len(content), len(content) // 40)
     flipped = [content[:at] + bytes([content[at] ^ 4]) + content[at + 1 :] for at in places]
     for damaged in (b"", content[:-50], pickle.dumps(Trap()), bomb.getvalue(), *flipped):
         try:
-            assert (storage.from_bytes(damaged).table == table).all()
+            assert (storage.from_bytes(damaged).weights == matrix).all()
         except ds.InputError:
             refused += 1
     assert refused > 40

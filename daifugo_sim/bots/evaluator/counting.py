@@ -1,7 +1,8 @@
 """Counting cards: which plays can still be beaten, and what that makes of a hand.
 
 Cards here are a word for each suit, with a bit for each rank, so that a turn's moves can be taken
-together in lanes. They are *faced*: mirrored in a revolution, so that a higher bit is stronger.
+together in lanes. The bits are *by strength*: mirrored in a revolution, so that a higher bit is
+always stronger. A *run* is a sequence, and a *cover* is a play that beats the one on the table.
 """
 
 from typing import NamedTuple
@@ -21,14 +22,14 @@ _NINES, _BELOW_NINE, _LOWER_HALVES, _LOWER_ENDS = (
 
 
 class Threats(NamedTuple):
-    """What the rivals may hold, in one order. From `stops` on, each is a set of ranks."""
+    """What the rivals may hold, in one order of strength. Fields from `stops` on are rank sets."""
 
     inverted: bool
     unseen: Suits
-    jokers: int
-    share: int  # of the levels for each unseen card, in 256ths
-    stops: int
-    jacks: int  # if they turn the order
+    jokers: int  # how many are unseen
+    levels_per_card: int  # in 256ths: all the unseen cards span the last six levels
+    stops: int  # a play of these clears the table
+    jacks: int  # a play of these turns the order
     top_singles: int  # no real card beats these
     top_pairs: int
     sure_singles: int  # nor does a joker
@@ -36,25 +37,28 @@ class Threats(NamedTuple):
     sure_triples: int
 
 
-class Shape(NamedTuple):
+class HandShape(NamedTuple):
     """A hand, as the plays that would empty it."""
 
     real: Suits
     loose: Suits  # the cards that are in no run worth keeping
-    runs: int  # how many of those there are
+    runs: int  # how many runs are worth keeping
     weak: int  # the ranks of loose cards that real cards can beat
-    sure: int  # and of those that will keep the lead
+    sure: int  # the ranks of loose cards that are sure to keep the lead
 
 
 @jitable
-def facing(cards: int, inverted: bool) -> Suits:
-    """The real cards of a bitboard or a move."""
+def by_strength(cards: int, inverted: bool) -> Suits:
+    """The real cards of a bitboard or a move, suit by suit, with the stronger ranks higher."""
     real = cards & REAL
-    if inverted:  # the six ranks beside the nine swap, then their halves, then the halves' ends
-        real = (real & _BELOW_NINE) << 28 | real & _NINES | real >> 28
-        real = (real & _LOWER_HALVES) << 12 | real & _NINES | real >> 12 & _LOWER_HALVES
+    if inverted:
+        # Mirror 13 ranks in three swaps: the six on each side of the nine, then the halves of each
+        # six, and then the ends of each half.
+        real = ((real & _BELOW_NINE) << 28) | (real & _NINES) | (real >> 28)
+        real = ((real & _LOWER_HALVES) << 12) | (real & _NINES) | ((real >> 12) & _LOWER_HALVES)
         ends = _LOWER_ENDS
-        real = (real & ends) << 8 | real & ~(ends | ends << 8) | real >> 8 & ends
+        middles = real & ~(ends | (ends << 8))
+        real = ((real & ends) << 8) | middles | ((real >> 8) & ends)
     return by_suit(real)
 
 
@@ -73,7 +77,7 @@ def count_in(cards: Suits, ranks: int) -> int:
 
 @jitable
 def held(cards: Suits, least: int) -> int:
-    """The ranks that have one card or more, and at least so many."""
+    """The ranks of which there are at least `least` cards. A `least` below 1 counts as 1."""
     once, twice, thrice, whole = multiples(cards)
     return where(
         least < 3, where(least < 2, once, twice), where(least < 4, thrice, whole * (least < 5))
@@ -82,19 +86,22 @@ def held(cards: Suits, least: int) -> int:
 
 @jitable
 def above(rank: int) -> int:
-    """The ranks above one, or none above none."""
+    """The ranks above a rank, which is given as its bit. For 0 there are none."""
     return -(rank << 1) & EVERY_RANK
 
 
 @jitable
 def _unbeaten(view: ds.View, ranks: int) -> int:
-    return EVERY_RANK & -1 << highest_index(ranks << view.rules.equal_covers)
+    """The ranks that none of these `ranks` can cover."""
+    return EVERY_RANK & (-1 << highest_index(ranks << view.rules.equal_covers))
 
 
 @jitable
 def threats_in(view: ds.View, hidden: int, inverted: bool, longest: int) -> Threats:
     """The threats of some `hidden` cards, of which no rival holds more than `longest`."""
-    unseen, jokers = facing(hidden, inverted), jokers_in(hidden)
+    unseen = by_strength(hidden, inverted)
+    jokers = jokers_in(hidden)
+    # A jack that turns the order is open to weaker cards, so it never counts as unbeaten.
     jacks = view.rules.jack_back << ds.strength(JACK, inverted)
     top_singles = _unbeaten(view, held(unseen, 1)) & ~jacks
     pairs = where(jokers > 1, 0, _unbeaten(view, held(unseen, 2 - jokers)) & ~jacks)
@@ -103,10 +110,10 @@ def threats_in(view: ds.View, hidden: int, inverted: bool, longest: int) -> Thre
         inverted,
         unseen,
         jokers,
-        6 * 256 // (ds.size(hidden) + 1),
-        any_suit(facing(ds.stop_cards(view), inverted)),
-        jacks,
-        top_singles,
+        levels_per_card=6 * 256 // (ds.size(hidden) + 1),
+        stops=any_suit(by_strength(ds.stop_cards(view), inverted)),
+        jacks=jacks,
+        top_singles=top_singles,
         top_pairs=_unbeaten(view, held(unseen, 2)) & ~jacks,
         sure_singles=where(jokers, 0, top_singles),
         sure_pairs=where(longest < 2, EVERY_RANK, pairs),
@@ -116,8 +123,8 @@ def threats_in(view: ds.View, hidden: int, inverted: bool, longest: int) -> Thre
 
 @jitable
 def level_of(threats: Threats, covers: int) -> int:
-    """So many unseen cards, as a level."""
-    return where(covers < 4, covers, 4 + (covers * threats.share >> 8))
+    """A count of covers as a level: 0 to 3 exactly, and then by their share of the unseen cards."""
+    return where(covers < 4, covers, 4 + ((covers * threats.levels_per_card) >> 8))
 
 
 @jitable
@@ -129,36 +136,44 @@ def level_at(threats: Threats, rank: int) -> int:
 @jitable
 def runs_in(suit: int) -> int:
     """The lowest card of each run of three."""
-    return suit & suit >> 1 & suit >> 2
+    return suit & (suit >> 1) & (suit >> 2)
 
 
 @jitable
 def near_runs_in(suit: int) -> int:
     """Where a run starts that has at least two of its three cards."""
-    return suit & (suit >> 1 | suit >> 2) | suit >> 1 & suit >> 2
+    second, third = suit >> 1, suit >> 2
+    return (suit & (second | third)) | (second & third)
 
 
 @jitable
-def _less_runs(suit: int, places: int) -> int:
+def _without_runs(suit: int, places: int) -> int:
+    """A suit's cards, less each run of three that starts at one of these `places`."""
     starts = runs_in(suit) & places
-    return suit & ~(starts | starts << 1 | starts << 2)
+    return suit & ~(starts | (starts << 1) | (starts << 2))
 
 
 @jitable
-def shape_of(view: ds.View, real: Suits, threats: Threats) -> Shape:
-    """A run is worth keeping if two of three cards in it would otherwise be singles."""
-    places = where(view.rules.no_sequences, 0, near_runs_in(held(real, 1) ^ held(real, 2)))
-    a, b, c, d = real
+def hand_shape(view: ds.View, real: Suits, threats: Threats) -> HandShape:
+    """Split a hand into runs and loose cards, and say which loose ranks are weak or sure.
+
+    A run is worth keeping if two of three cards in it would otherwise be singles.
+    """
+    singles = held(real, 1) ^ held(real, 2)
+    places = where(view.rules.no_sequences, 0, near_runs_in(singles))
+    clubs, diamonds, hearts, spades = real
     loose = (
-        _less_runs(a, places),
-        _less_runs(b, places),
-        _less_runs(c, places),
-        _less_runs(d, places),
+        _without_runs(clubs, places),
+        _without_runs(diamonds, places),
+        _without_runs(hearts, places),
+        _without_runs(spades, places),
     )
-    starts = (runs_in(a) | runs_in(b) | runs_in(c) | runs_in(d)) & places
+    starts = (runs_in(clubs) | runs_in(diamonds) | runs_in(hearts) | runs_in(spades)) & places
+    runs = popcount(starts & ~(starts << 1))  # neighbouring starts are one longer run
+
     ranks, pairs, triples, fours = multiples(loose)
     sure = ranks & (threats.sure_singles | threats.stops)
-    sure |= pairs & threats.sure_pairs | triples & threats.sure_triples
-    strong = sure | threats.top_singles | pairs & threats.top_pairs
-    sure &= ~where(view.rules.no_revolution, 0, fours)  # that would turn the order
-    return Shape(real, loose, popcount(starts & ~(starts << 1)), ranks & ~strong, sure)
+    sure |= (pairs & threats.sure_pairs) | (triples & threats.sure_triples)
+    strong = sure | threats.top_singles | (pairs & threats.top_pairs)
+    sure &= ~where(view.rules.no_revolution, 0, fours)  # playing four would turn the order
+    return HandShape(real, loose, runs, ranks & ~strong, sure)

@@ -1,4 +1,4 @@
-"""All that the evaluator can notice. A feature has a row of weights for each mix of its values.
+"""The evaluator's input features. Each has a row of weights for each mix of its axes' values.
 
 A value beyond the end of its axis counts as the last. A *strength* is a rank in the order of the
 revolution. A *level* says how many unseen cards are stronger: 0 to 3 exactly, and then by their
@@ -17,11 +17,13 @@ class Features(dict[str, dict[str, int]]):
     """The axes of each feature, by its name, in the order of their rows."""
 
     def __init__(self, first: int) -> None:
-        self.stop, self.blocks = first, dict[str, Block]()
+        self.stop = first  # one past the last row
+        self.blocks: dict[str, Block] = {}
 
     def add(self, name: str, **axes: int) -> Block:
-        """A new feature's rows."""
-        self[name], self.blocks[name] = axes, (self.stop, *axes.values())
+        """Add a feature with axes of these sizes. Gives its block of rows."""
+        self[name] = axes
+        self.blocks[name] = (self.stop, *axes.values())
         self.stop += math.prod(axes.values())
         return self.blocks[name]
 
@@ -33,11 +35,12 @@ FEATURES = Features(NOTHING + 1)
 LEVELS, KINDS, SHAPES, STRENGTHS = 10, 5, 8, 14
 _feature = FEATURES.add
 
-# Gates: what each unit is worth just now.
+# The gates. These rows sum to the weights of the output layer, which so depend on the position.
 GATE_TASK = _feature("gate: task", cover_lead_or_give=3, rivals_less_one=5)
 GATE_CARDS = _feature("gate: cards held", cards=13)
 GATE_SHORTEST = _feature("gate: shortest rival", cards=8)
-GATES, GATES_END = len(FEATURES), FEATURES.stop
+GATES = len(FEATURES)  # how many features are gates
+GATES_END = FEATURES.stop  # one past their last row
 
 # The position.
 HOUSE = _feature("house rules", jack_back=2, suit_lock=2, spade_three=2, fouls=2)
@@ -54,7 +57,7 @@ RIVAL_CARDS = _feature("rival's cards", order_and_rivals=15, cards_less_one=12)
 RIVAL_ROLE = _feature("rival's role", order=5, title=6, waiting_owner_or_neither=3)
 RIVAL_PASSES = _feature("rival's passes", order=5, weakest_single=8, weakest_pair=4)
 RIVAL_POINTS = _feature("rival's points", order=5, hands_left=3, lead_over_it=9)
-STANDING = _feature("each rank held", loose=5, level_or_stop=LEVELS + 1, ranks_that_cover=4)
+RANK_HELD = _feature("each rank held", loose=5, level_or_stop=LEVELS + 1, ranks_that_cover=4)
 
 # What a move leaves.
 KEPT = _feature("kept", three_strengths=4, odd_counts=8, twice_or_more=8)
@@ -73,7 +76,7 @@ TAKEN = _feature("taken", shape=SHAPES, level=LEVELS, left_of_its_ranks=3)
 COVERS = _feature("covers", kind=KINDS, level=LEVELS, rivals_able=4)
 EFFECTS = _feature("effects", jokers=2, revolts=2, turns_back=2, lock_none_old_new=3, leads=2)
 REPLY = _feature("own reply", kind=KINDS, none_some_stop_or_best=4, locked=2, level=5)
-DOUBTS = _feature("rivals who passed on less", kind=KINDS, rivals=4, others_able=3, one_goes_out=2)
+PASSED = _feature("rivals who passed on less", kind=KINDS, rivals=4, others_able=3, one_goes_out=2)
 NEXT = _feature("next rival", kind=KINDS, cards_less_one=6, level=6)
 SUITED = _feature("in the same suits", kind=KINDS, own_none_some_or_best=3, unseen=5, locked=2)
 

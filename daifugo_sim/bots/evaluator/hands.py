@@ -1,10 +1,10 @@
-"""The rows of the cards that a move leaves. They are found in lanes."""
+"""The features of the cards that a move leaves. They are found in lanes, one for each move."""
 
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.evaluator import features as f
 from daifugo_sim.bots.evaluator.counting import (
     EIGHT,
-    Shape,
+    HandShape,
     Threats,
     above,
     count_in,
@@ -20,65 +20,75 @@ from daifugo_sim.jit.bits import highest_bit, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 _THREE = ds.parse_move("3s")
-_LOW, _HIGH, _TOP = 0b11111, 0b11111 << 8, 1 << 12
+_LOW, _HIGH, _TOP = 0b11111, 0b11111 << 8, 1 << 12  # the five weakest ranks, strongest, and best
 
 
 @jitable
-def _runs_row(view: ds.View, shape: Shape, jokers: int) -> int:
+def _runs_row(view: ds.View, shape: HandShape, jokers: int) -> int:
+    """The row for a hand's runs: those kept, others, those that need a joker, and longer ones."""
     if view.rules.no_sequences:
         return f.NOTHING
-    others = near = longer = jokers & 0
+    others = near = longer = jokers & 0  # zeros, in as many lanes as `jokers` has
     for suit in range(4):
-        starts, loose = runs_in(shape.real[suit]), shape.loose[suit]
-        others, longer = others | starts & loose, longer | starts & starts >> 1
+        starts = runs_in(shape.real[suit])
+        loose = shape.loose[suit]
+        others |= starts & loose
+        longer |= starts & (starts >> 1)
         near |= near_runs_in(loose & ~held(shape.loose, 2))
     return row_in(f.RUNS, shape.runs, others, where(jokers, popcount(near), 0), longer)
 
 
 @jitable
+def _special_row(view: ds.View, shape: HandShape, jokers: int, threats: Threats) -> int:
+    """The row for a revolution in hand and who would gain by it, the 3 of spades, and jacks."""
+    rules = view.rules
+    once, _, thrice, fours = multiples(shape.real)
+    can_revolt = where(rules.no_revolution, 0, where(fours, 2, jokers * thrice != 0))
+    weak_surplus = count_in(shape.real, _LOW) - count_in(shape.real, _HIGH)
+    surplus_bucket = where(weak_surplus < -5, 0, weak_surplus + 5) >> 1
+    three = (rules.spade_three & (threats.jokers > 0)) << ds.strength(_THREE, threats.inverted)
+    beats_joker = shape.real[3] & three
+    return row_in(f.SPECIAL, can_revolt, surplus_bucket, beats_joker, once & threats.jacks)
+
+
+@jitable
 def hand_rows(
-    view: ds.View, shape: Shape, size: int, jokers: int, threats: Threats, keeps_lead: int
+    view: ds.View, shape: HandShape, size: int, jokers: int, threats: Threats, keeps_lead: int
 ) -> tuple[tuple[int, ...], int, int]:
-    """Its rows; one more, for tables with fouls; and how many of its plays might lose the lead."""
+    """The features of a hand of `size` cards, after a move that `keeps_lead` or may not.
+
+    Gives the rows that always count, the row that counts only under rules with fouls, and how many
+    of the hand's plays might lose the lead.
+    """
     rules, weak = view.rules, shape.weak
     ranks, pairs, _, _ = multiples(shape.loose)
-    once, twice, thrice, fours = multiples(shape.real)
-    plays, risky = popcount(ranks) + shape.runs, popcount(ranks & ~shape.sure) + shape.runs
-    weakest, next_weakest = lowest_bit(weak), lowest_bit(weak & (weak - 1))
-    over_pair = where(pairs, popcount(held(threats.unseen, 2) & above(highest_bit(pairs))), 3)
-    can_revolt = where(rules.no_revolution, 0, where(fours, 2, jokers * thrice != 0))
-    surplus = count_in(shape.real, _LOW) - count_in(shape.real, _HIGH)
-    three = (rules.spade_three & (threats.jokers > 0)) << ds.strength(_THREE, threats.inverted)
-    odd = once ^ twice ^ thrice  # with four as three
+    once, twice, thrice, _ = multiples(shape.real)
+    odd = once ^ twice ^ thrice  # with `twice`, the two bits of each rank's count, up to three
+    plays = popcount(ranks) + shape.runs
+    risky = popcount(ranks & ~shape.sure) + shape.runs
+
+    weakest = lowest_bit(weak)
+    next_weakest = lowest_bit(weak & (weak - 1))
+    best_level = level_at(threats, highest_bit(once))
+    of_top_rank = (once >> 12) + (twice >> 12)
+    over_best_pair = where(pairs, popcount(held(threats.unseen, 2) & above(highest_bit(pairs))), 3)
     rows = (
         row_in(f.KEPT, 0, odd & 7, twice & 7),
-        row_in(f.KEPT, 1, odd >> 3 & 7, twice >> 3 & 7),
-        row_in(f.KEPT, 2, odd >> 6 & 7, twice >> 6 & 7),
-        row_in(f.KEPT, 3, odd >> 9 & 7, twice >> 9 & 7),
+        row_in(f.KEPT, 1, (odd >> 3) & 7, (twice >> 3) & 7),
+        row_in(f.KEPT, 2, (odd >> 6) & 7, (twice >> 6) & 7),
+        row_in(f.KEPT, 3, (odd >> 9) & 7, (twice >> 9) & 7),
         row_in(f.LEFT, size, plays),
         row_in(f.CONTROL, popcount(weak), risky - popcount(weak), plays - risky, keeps_lead),
         row_in(
             f.WEAKEST, level_at(threats, weakest), pairs & weakest, level_at(threats, next_weakest)
         ),
-        row_in(
-            f.BEST,
-            level_at(threats, highest_bit(once)),
-            (once >> 12) + (twice >> 12),
-            over_pair,
-            jokers,
-        ),
+        row_in(f.BEST, best_level, of_top_rank, over_best_pair, jokers),
         _runs_row(view, shape, jokers),
-        row_in(
-            f.SPECIAL,
-            can_revolt,
-            where(surplus < -5, 0, surplus + 5) >> 1,
-            shape.real[3] & three,
-            once & threats.jacks,
-        ),
+        _special_row(view, shape, jokers, threats),
     )
-    fouls = f.NOTHING
+    fouls_row = f.NOTHING
     if can_foul(view):
         eight = rules.foul_eight << ds.strength(EIGHT, threats.inverted)
-        count = popcount(ranks & (_TOP * rules.foul_two | eight))
-        fouls = row_in(f.FOULS, plays - count, count + jokers * rules.foul_joker)
-    return rows, fouls, risky
+        fouling = popcount(ranks & ((_TOP * rules.foul_two) | eight))
+        fouls_row = row_in(f.FOULS, plays - fouling, fouling + jokers * rules.foul_joker)
+    return rows, fouls_row, risky

@@ -1,4 +1,8 @@
-"""The rows of a move itself: what it is, and who can answer it. They are found in lanes."""
+"""The features of a move itself: what it is, and who can answer it.
+
+Each move is first unpacked into a column of 16-bit words. The features are then found for many
+columns at once, in lanes, which is why this code chooses with `where` and not with `if`.
+"""
 
 from typing import NamedTuple
 
@@ -7,15 +11,15 @@ from daifugo_sim.bots.evaluator import features as f
 from daifugo_sim.bots.evaluator.counting import (
     Threats,
     above,
+    by_strength,
     count_in,
-    facing,
     held,
     jokers_in,
     level_of,
     near_runs_in,
     runs_in,
 )
-from daifugo_sim.bots.evaluator.position import GIFT, Rivals, shape_in
+from daifugo_sim.bots.evaluator.position import GIFT, PASSING, Rivals, play_shape
 from daifugo_sim.core.plays import EVERY_RANK, Suits, any_suit, multiples, subtract_suits
 from daifugo_sim.jit.accumulator import Shorts, row_in
 from daifugo_sim.jit.bits import any_lane, highest_bit, lowest_bit, popcount, where
@@ -23,81 +27,94 @@ from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import load
 
 SPADE_THREE = ds.parse_cards("3s")
-WORDS = 13
+PLAY_WORDS = 13  # in a `Play`, with one for each suit
 
 
 class Play(NamedTuple):
-    """A move. For the pass, all from `span` on tell of the play on the table."""
+    """A move, unpacked. For the pass, the fields from `span` on are of the play on the table."""
 
     real: Suits
     jokers: int
     shape: int
-    span: int  # the ranks of its places
+    span: int  # the ranks that it takes up, by strength, with any that a joker stands for
     size: int
     is_run: int
     suits: int
-    able: int  # rivals who have enough cards to answer it
-    doubts: int  # those of them who have passed on one as weak
-    is_last: int  # whether one holds just so many
+    able: int  # how many rivals have enough cards to answer it
+    passers: int  # how many of those have passed on a play as weak
+    may_finish_rival: int  # whether a rival holds just as many cards as it has
 
 
 @jitable
-def put_play(
+def store_play(
     view: ds.View, move: int, inverted: bool, rivals: Rivals, words: Shorts, column: int
 ) -> None:
-    """Write a move's `Play` in a column."""
+    """Write the fields of a move's `Play` down a column of `words`."""
     play = where(move, move, view.table)
-    size, is_run, strength = ds.size(play), ds.is_sequence(play), ds.strength(play, inverted)
+    size = ds.size(play)
+    is_run = ds.is_sequence(play)
+    strength = ds.strength(play, inverted)
     length = where(is_run, size, 1)
-    span = (1 << length) - 1 << (strength + 1 - (length - 1) * inverted & 15) >> 1 & EVERY_RANK
-    able = rivals.able >> 4 * (size - 1 & 15) & 15
+    weakest = strength - (length - 1) * inverted
+    # Shifting one too far and back lets a run start at the place below the weakest rank.
+    span = ((((1 << length) - 1) << ((weakest + 1) & 15)) >> 1) & EVERY_RANK
+
+    able = (rivals.able >> 4 * ((size - 1) & 15)) & 15
     passed = where(size == 1, rivals.passed_singles, where(size == 2, rivals.passed_pairs, 0))
-    doubts, shape = passed >> 4 * (strength & 15) & 15, where(view.to_give, GIFT, shape_in(move))
-    own = *facing(move, inverted), jokers_in(move), shape
-    shown = span, size, int(is_run), ds.suits(play), able, doubts, rivals.sizes >> size & 1
-    for index, word in enumerate(own + shown):
+    passers = (passed >> 4 * (strength & 15)) & 15
+    may_finish_rival = (rivals.sizes >> size) & 1
+
+    shape = where(view.to_give, GIFT, play_shape(move))
+    of_move = *by_strength(move, inverted), jokers_in(move), shape
+    of_play = span, size, int(is_run), ds.suits(play), able, passers, may_finish_rival
+    for index, word in enumerate(of_move + of_play):
         words[index, column] = word
 
 
 @jitable
-def plays_at(words: Shorts, column: int) -> Play:
-    """The plays from a column on."""
+def load_plays(words: Shorts, column: int) -> Play:
+    """The plays that `store_play` wrote from a column on, one in each lane."""
 
     def lanes(index: int) -> int:
         return load(words[index, column:])
 
     real = lanes(0), lanes(1), lanes(2), lanes(3)
-    shown = lanes(6), lanes(7), lanes(8), lanes(9), lanes(10), lanes(11), lanes(12)
-    return Play(real, lanes(4), lanes(5), *shown)
+    of_play = lanes(6), lanes(7), lanes(8), lanes(9), lanes(10), lanes(11), lanes(12)
+    return Play(real, lanes(4), lanes(5), *of_play)
 
 
 @jitable
 def _in_suits(cards: Suits, suits: int) -> Suits:
+    """Those of some cards that have one of these `suits`, which are four bits."""
     clubs, diamonds = where(suits & 1, cards[0], 0), where(suits & 2, cards[1], 0)
     return clubs, diamonds, where(suits & 4, cards[2], 0), where(suits & 8, cards[3], 0)
 
 
 @jitable
-def _starts(suit: int, jokers: int) -> int:
-    return where(
-        jokers, where(jokers > 1, suit | suit >> 1 | suit >> 2, near_runs_in(suit)), runs_in(suit)
-    )
+def _run_starts(suit: int, jokers: int) -> int:
+    """Where a run of three can start in a suit, with so many jokers to fill its gaps."""
+    with_two_jokers = suit | (suit >> 1) | (suit >> 2)
+    return where(jokers, where(jokers > 1, with_two_jokers, near_runs_in(suit)), runs_in(suit))
 
 
 @jitable
-def _places(view: ds.View, cards: Suits, jokers: int, play: Play) -> int:
-    """Where some cards have a play of the same kind. It errs high, and takes any run for three."""
-    places = held(cards, play.size - jokers)
+def _matching_ranks(view: ds.View, cards: Suits, jokers: int, play: Play) -> int:
+    """The ranks at which some cards can make a play of the same kind and size as `play`.
+
+    It errs on the high side, and takes any run for one of three.
+    """
+    ranks = held(cards, play.size - jokers)
     if any_lane(play.is_run):
-        runs = _starts(cards[0], jokers) | _starts(cards[1], jokers)
-        runs |= _starts(cards[2], jokers) | _starts(cards[3], jokers)
-        places = where(play.is_run, runs & EVERY_RANK >> 2 - view.rules.uecda, places)
-    return places
+        runs = _run_starts(cards[0], jokers) | _run_starts(cards[1], jokers)
+        runs |= _run_starts(cards[2], jokers) | _run_starts(cards[3], jokers)
+        fitting = EVERY_RANK >> (2 - view.rules.uecda)  # uecda has a place above the top rank
+        ranks = where(play.is_run, runs & fitting, ranks)
+    return ranks
 
 
 @jitable
-def _stronger(view: ds.View, play: Play, is_turned: int) -> int:
-    """The ranks at which a cover could start."""
+def _covering_ranks(view: ds.View, play: Play, is_turned: int) -> int:
+    """The ranks at which a cover of `play` could start. If a jack `is_turned`, they are below."""
     lowest = lowest_bit(play.span)
     edge = where(play.is_run & view.rules.no_overlap, highest_bit(play.span), lowest)
     equal = where(play.is_run, 0, lowest * view.rules.equal_covers)
@@ -106,58 +123,95 @@ def _stronger(view: ds.View, play: Play, is_turned: int) -> int:
 
 @jitable
 def _lock_after(view: ds.View, play: Play) -> int:
+    """The suits that are locked once `play` is made, or 0 for none."""
     is_wild = (play.jokers != 0) | ds.has_joker(view.table)
     is_definite = play.is_run | view.rules.uecda | (is_wild == 0)
     locks = is_definite & view.rules.suit_lock & (play.suits == ds.suits(view.table))
-    return where(locks & (play.shape != 0), play.suits, view.locked_suits)
+    new_lock = where(locks & (play.shape != PASSING), play.suits, view.locked_suits)
+    return where(view.locked_suits, view.locked_suits, new_lock)
+
+
+@jitable
+def _count_covers(
+    view: ds.View, play: Play, threats: Threats, suits: int, covering: int
+) -> tuple[int, int]:
+    """The ranks at which unseen cards of these `suits` cover `play`, and how many covers there are.
+
+    Covers of a single count by the card, and others by the rank. Jokers alone count as one more,
+    as does the 3 of spades against a lone joker, which has no span.
+    """
+    is_single = play.size == 1
+    unseen = _in_suits(threats.unseen, suits)
+    ranks = _matching_ranks(view, unseen, threats.jokers, play) & covering
+    spade_three_is_out = view.rules.spade_three & ((view.unseen & SPADE_THREE) != 0)
+    trumps = where(play.span, threats.jokers >= play.size, is_single & spade_three_is_out)
+    return ranks, where(is_single, count_in(unseen, covering), popcount(ranks)) + trumps
+
+
+@jitable
+def _suited_row(
+    view: ds.View, play: Play, rest: Suits, threats: Threats, covering: int, kind: int, lock: int
+) -> int:
+    """The row for who has covers in the suits of `play`, which would start a lock or follow one."""
+    theirs = _matching_ranks(view, _in_suits(threats.unseen, play.suits), 0, play) & covering
+    own = _matching_ranks(view, _in_suits(rest, play.suits), 0, play) & covering
+    none_some_or_best = (own != 0) + (own > theirs)
+    return row_in(f.SUITED, kind, none_some_or_best, popcount(theirs), lock)
 
 
 @jitable
 def play_rows(
-    view: ds.View, play: Play, hand: Suits, threats: Threats, nearest: int
+    view: ds.View, play: Play, hand: Suits, threats: Threats, next_rival_cards: int
 ) -> tuple[tuple[int, ...], int, int]:
-    """Its rows; one more, for tables with locks; and whether it is sure to keep the lead."""
-    rules, rest, jokers = (
-        view.rules,
-        subtract_suits(hand, play.real),
-        jokers_in(view.hand) - play.jokers,
-    )
-    acting = where(play.is_run & rules.uecda, play.span, any_suit(play.real))
-    acting = where(play.is_run & rules.quiet_sequences, 0, acting)
-    turns_back, is_single = acting & threats.jacks != 0, play.size == 1
-    stronger, lock = _stronger(view, play, turns_back | view.jack_back), _lock_after(view, play)
-    lock = where(view.locked_suits, view.locked_suits, lock)
-    suits, kind = where(lock, lock, 15), where(play.shape, where(play.size > 3, 3, play.size), 0)
+    """The features of a move that is made from `hand`.
+
+    Gives the rows that always count, the row that counts only under suit locks, and whether the
+    move is sure to keep the lead.
+    """
+    rules = view.rules
+    rest = subtract_suits(hand, play.real)
+    jokers_left = jokers_in(view.hand) - play.jokers
+    is_play = play.shape != PASSING
+    kind = where(play.shape, where(play.size > 3, 3, play.size), 0)
     kind = where(play.shape == GIFT, 4, kind)
 
-    unseen = _in_suits(threats.unseen, suits)
-    theirs = _places(view, unseen, threats.jokers, play) & stronger
-    has_trump = rules.spade_three & (view.unseen & SPADE_THREE != 0)
-    trumps = where(play.span, threats.jokers >= play.size, is_single & has_trump)
-    covers = where(is_single, count_in(unseen, stronger), popcount(theirs)) + trumps
-    on_joker = (ds.cards(view.table) == ds.JOKER) & (play.shape != 0)
+    # What the move does to the table, and so what a cover would need.
+    acting = where(play.is_run & rules.uecda, play.span, any_suit(play.real))
+    acting = where(play.is_run & rules.quiet_sequences, 0, acting)  # the ranks that take effect
+    turns_back = (acting & threats.jacks) != 0
+    revolts = threats.inverted != view.revolution
+    covering = _covering_ranks(view, play, turns_back | view.jack_back)
+    lock = _lock_after(view, play)
+    none_old_or_new_lock = (lock != 0) + (lock != view.locked_suits)
+    suits = where(lock, lock, 15)
+
+    # What the rivals can do about it. Nobody answers a stop, or a play on a lone joker.
+    their_ranks, covers = _count_covers(view, play, threats, suits, covering)
+    on_joker = (ds.cards(view.table) == ds.JOKER) & is_play
     able = where((acting & threats.stops) | on_joker, 0, play.able)
-    covers, doubts = where(able, covers, 0), where(able, play.doubts, 0)
+    covers = where(able, covers, 0)
+    passers = where(able, play.passers, 0)
     level = level_of(threats, covers)
-    own = _places(view, _in_suits(rest, suits), jokers, play) & stronger
-    reply = where(own, where(own >= highest_bit(theirs), 3, 1 + (own & threats.stops != 0)), 0)
+    coarse_level = (level + 1) >> 1
+
+    # Whether this seat could cover it in turn: 0 no, 1 yes, 2 with a stop, 3 with the best cover.
+    own_ranks = _matching_ranks(view, _in_suits(rest, suits), jokers_left, play) & covering
+    has_stop = (own_ranks & threats.stops) != 0
+    reply = where(own_ranks, where(own_ranks >= highest_bit(their_ranks), 3, 1 + has_stop), 0)
 
     once, twice, _, _ = multiples(rest)
-    broken = popcount(once & play.span) + (twice & play.span != 0)
-    strength = popcount(lowest_bit(play.span) - 1 & EVERY_RANK)
-    is_new, revolts = lock != view.locked_suits, threats.inverted != view.revolution
+    left_of_its_ranks = popcount(once & play.span) + ((twice & play.span) != 0)
+    strength = popcount((lowest_bit(play.span) - 1) & EVERY_RANK)  # 13 for jokers alone
     rows = (
-        row_in(f.PLAY, play.shape, strength, broken),
-        row_in(f.TAKEN, play.shape, level, broken),
+        row_in(f.PLAY, play.shape, strength, left_of_its_ranks),
+        row_in(f.TAKEN, play.shape, level, left_of_its_ranks),
         row_in(f.COVERS, kind, level, able),
-        row_in(f.EFFECTS, play.jokers, revolts, turns_back, (lock != 0) + is_new, view.table == 0),
-        row_in(f.REPLY, kind, reply, lock, level + 1 >> 1),
-        row_in(f.DOUBTS, kind, doubts, able - doubts, (covers > 0) & play.is_last),
-        row_in(f.NEXT, kind, nearest - 1, level + 1 >> 1),
+        row_in(f.EFFECTS, play.jokers, revolts, turns_back, none_old_or_new_lock, view.table == 0),
+        row_in(f.REPLY, kind, reply, lock, coarse_level),
+        row_in(f.PASSED, kind, passers, able - passers, (covers > 0) & play.may_finish_rival),
+        row_in(f.NEXT, kind, next_rival_cards - 1, coarse_level),
     )
-    suited = f.NOTHING
+    suited_row = f.NOTHING
     if rules.suit_lock:
-        theirs = _places(view, _in_suits(threats.unseen, play.suits), 0, play) & stronger
-        own = _places(view, _in_suits(rest, play.suits), 0, play) & stronger
-        suited = row_in(f.SUITED, kind, (own != 0) + (own > theirs), popcount(theirs), lock)
-    return rows, suited, (play.shape != 0) & (play.shape != GIFT) & (covers == 0)
+        suited_row = _suited_row(view, play, rest, threats, covering, kind, lock)
+    return rows, suited_row, is_play & (play.shape != GIFT) & (covers == 0)

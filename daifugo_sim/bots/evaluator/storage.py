@@ -19,23 +19,25 @@ LARGEST = 512
 """The most that an entry may be, either way. A sum of 63 rows then fits 16 bits."""
 
 DRAWN = "drawn tables"
+"""What a file has for its rules if it was trained under random rule sets."""
 
 _KIND = "daifugo-sim weights"
 
 
 class Fitted(NamedTuple):
-    """A table of weights, and where it comes from."""
+    """A weight matrix, and where it comes from."""
 
-    table: Shorts
+    weights: Shorts
     rules: str  # as `Rules` prints them, or `DRAWN`
-    hands: int  # of self-play under those
+    hands: int  # of self-play under those rules
 
 
 def to_bytes(fitted: Fitted) -> bytes:
-    """The content of a file."""
+    """The content of a file of these weights."""
     about = {"kind": _KIND, "format": FORMAT, "rules": fitted.rules, "hands": fitted.hands}
-    file, text = io.BytesIO(), json.dumps(about | {"features": FEATURES}).encode()
-    np.savez_compressed(file, about=np.array(text), rows=fitted.table[NOTHING + 1 :])
+    file = io.BytesIO()
+    text = json.dumps(about | {"features": FEATURES}).encode()
+    np.savez_compressed(file, about=np.array(text), rows=fitted.weights[NOTHING + 1 :])
     return file.getvalue()
 
 
@@ -43,12 +45,13 @@ def digest_of(fitted: Fitted) -> bytes:
     """A hash that saved runs keep. Features that are added or moved later leave it as it is."""
     digest = hashlib.sha256(fitted.rules.encode())
     for name in sorted(FEATURES):
-        rows = fitted.table[FEATURES.blocks[name][0] :][: math.prod(FEATURES[name].values())]
+        rows = fitted.weights[FEATURES.blocks[name][0] :][: math.prod(FEATURES[name].values())]
         digest.update(name.encode() + rows.astype("<i2").tobytes() if rows.any() else b"")
     return digest.digest()
 
 
 def _arrays(content: bytes) -> tuple[Any, Any]:
+    """A file's description and its rows, unchecked, unless they would unpack to too much."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(each.file_size for each in archive.infolist()) > MOST_BYTES:
             raise ValueError("too large")
@@ -56,9 +59,10 @@ def _arrays(content: bytes) -> tuple[Any, Any]:
         return json.loads(arrays["about"].item()), arrays.get("rows")
 
 
-def _table_of(features: dict[str, Any], rows: Shorts) -> Shorts:
-    """Features are found by name. Those that the file lacks have no say."""
-    table, first = np.zeros((ROWS, UNITS), np.int16), 0
+def _weight_matrix(features: dict[str, Any], rows: Shorts) -> Shorts:
+    """A file's rows, each moved to where this version has its feature. Any others are zero."""
+    weights = np.zeros((ROWS, UNITS), np.int16)
+    first = 0  # the file's row at which the next feature starts
     for name, axes in features.items():
         if name not in FEATURES or not isinstance(axes, dict):
             raise InputError(f"it has a feature that this version lacks, {name!r}")
@@ -66,11 +70,11 @@ def _table_of(features: dict[str, Any], rows: Shorts) -> Shorts:
             raise InputError(f"its feature {name!r} has other axes than in this version")
         start, size = FEATURES.blocks[name][0], math.prod(FEATURES[name].values())
         if first + size <= len(rows):
-            table[start : start + size] = rows[first : first + size]
+            weights[start : start + size] = rows[first : first + size]
         first += size
     if first != len(rows) or not first:
         raise InputError(f"it has {len(rows):,} rows, and its features need {first:,}")
-    return table
+    return weights
 
 
 def from_bytes(content: bytes) -> Fitted:
@@ -92,4 +96,4 @@ def from_bytes(content: bytes) -> Fitted:
         raise InputError(f"its rows are not of {UNITS} 16-bit integers")
     if np.abs(rows.astype(int)).max(initial=0) > LARGEST:
         raise InputError(f"it has a weight beyond ±{LARGEST}")
-    return Fitted(_table_of(features, rows), rules, hands)
+    return Fitted(_weight_matrix(features, rows), rules, hands)

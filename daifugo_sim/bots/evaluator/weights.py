@@ -25,7 +25,10 @@ _FITTED: dict[int, Fitted] = {}
 
 
 class Weights(Handle):
-    """A file's weights, by a number that comes from what they are, or some of the package's."""
+    """A value of the `weights` parameter, as the number under which its matrix is registered.
+
+    A file's number is a hash of its weights. That of the package's own is their place in `NAMES`.
+    """
 
     name, content = "shipped", b""
 
@@ -46,9 +49,9 @@ class Weights(Handle):
         is_gone = self.content and not os.path.isfile(expanded(self.name))
         return None if is_gone else self.read(self.name)
 
-    def doubt(self, tables: Sequence[Rules]) -> str | None:
+    def doubt(self, rule_sets: Sequence[Rules]) -> str | None:
         trained = _FITTED[self].rules if self else DRAWN
-        others = [rules for rules in tables if trained not in (DRAWN, str(rules))]
+        others = [rules for rules in rule_sets if trained not in (DRAWN, str(rules))]
         if not others:
             return None
         return (
@@ -59,36 +62,36 @@ class Weights(Handle):
 
 @functools.cache
 def named(name: str) -> Weights:
-    """One of the `NAMES`. Pickles name this function."""
+    """The package's weights that have one of the `NAMES`. Pickles name this function."""
     weights = Weights(NAMES.index(name))
     weights.name = name
     return weights
 
 
 SHIPPED = named("shipped")
-"""Whichever of the package's own suit the table."""
+"""Stands for whichever of the package's own weights suit the rules."""
 
 
-def _keep(number: int, fitted: Fitted) -> None:
+def _register(number: int, fitted: Fitted) -> None:
     _FITTED[number] = fitted
-    register_weights(number, fitted.table)
+    register_weights(number, fitted.weights)
 
 
 @functools.lru_cache(maxsize=16)
 def weights_in(content: bytes, name: str) -> Weights:
-    """Those in the content of a file. Pickles name this function."""
+    """The weights in the content of a file. Pickles name this function."""
     try:
         fitted = from_bytes(content)
     except InputError as reason:
         raise InputError(f"Cannot use {name}: {reason}. daifugo train makes new ones.") from None
-    weights = Weights(1 << 48 | int.from_bytes(digest_of(fitted)[:6]))  # exact as a float
+    weights = Weights((1 << 48) | int.from_bytes(digest_of(fitted)[:6]))  # exact as a float
     weights.name, weights.content = name, content
-    _keep(weights, fitted)
+    _register(weights, fitted)
     return weights
 
 
 def load_weights(path: PathLike) -> Weights:
-    """Those in a file, as it is now."""
+    """The weights in a file, as it is now."""
     try:
         with open(expanded(path), "rb") as file:
             content = file.read(MOST_BYTES)
@@ -102,27 +105,28 @@ def load_weights(path: PathLike) -> Weights:
 
 @jitable
 def _shipped_for(rules: Masks) -> int:
+    """The number of the package's weights that suit these rules."""
     if not rules.changed & ~_NO_EXCHANGE:  # those weights know only the standard rules of play
         return _STANDARD
     return _UECDA if rules.open_table else _GENERAL
 
 
 def fitted_for(weights: int, rules: Rules) -> Fitted:
-    """What a parameter stands for at a table."""
+    """The `Fitted` that a value of the `weights` parameter stands for under these rules."""
     return _FITTED[weights or _shipped_for(masks_of(rules))]
 
 
-def shared_by(tables: Iterable[Rules]) -> int:
-    """The `weights` of a `Setup` that make `expert` one player at all of these tables."""
-    return _GENERAL if len({_shipped_for(masks_of(rules)) for rules in tables}) > 1 else 0
+def shared_by(rule_sets: Iterable[Rules]) -> int:
+    """The `weights` of a `Setup` that make `expert` one player under all of these rule sets."""
+    return _GENERAL if len({_shipped_for(masks_of(rules)) for rules in rule_sets}) > 1 else 0
 
 
 @jitable
 def table_for(view: View, weights: int) -> Shorts:
-    """The table that a parameter stands for in play."""
+    """The weight matrix that a value of the `weights` parameter stands for in a view's match."""
     seen = at_hand(view)
     return registered_weights(weights or seen.weights or _shipped_for(seen.rules))
 
 
 for _number in (_STANDARD, _UECDA, _GENERAL):
-    _keep(_number, from_bytes(content_of(NAMES[_number])))
+    _register(_number, from_bytes(content_of(NAMES[_number])))

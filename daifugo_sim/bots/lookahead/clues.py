@@ -1,4 +1,8 @@
-"""What the rivals' turns suggest about the cards that they still hold."""
+"""What the rivals' turns suggest about the cards that they still hold.
+
+A *clue* is a fact about a seat and a card, such as that the seat passed when that card would have
+covered. As in naive Bayes, each multiplies the odds that the seat holds the card by a fixed ratio.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,22 +21,23 @@ from daifugo_sim.jit.records import Record
 
 (
     PASSED_ONCE,  # the seat passed on a weaker single card
-    PASSED_TWICE,
-    PASSED_LATE,  # and held at most four cards then
+    PASSED_TWICE,  # it did so more than once
+    PASSED_LATE,  # it did so when it held at most four cards
     PASSED_GROUP,  # it passed on a weaker group
     SKIPPED,  # it covered a weaker single card with a stronger one than this
     NOT_LED,  # it led something stronger
     SAME_RANK,  # it has played this rank, below the ace
-    SAME_HIGH_RANK,
+    SAME_HIGH_RANK,  # it has played this rank, an ace or a 2
     GIVEN,  # a weak card, and the seat was given some back in the exchange
-    GIVEN_AWAY,
-    CLUES,
+    GIVEN_AWAY,  # a weak card, and the seat gave some back
+    CLUES,  # how many clues there are
 ) = range(11)
 
-TILTS = np.array([0.85, 0.80, 1.09, 0.81, 0.92, 0.89, 0.16, 0.36, 1.23, 0.82])
-"""What each multiplies a card's odds by, as measured in the self-play of release aca86c0."""
+LIKELIHOOD_RATIOS = np.array([0.85, 0.80, 1.09, 0.81, 0.92, 0.89, 0.16, 0.36, 1.23, 0.82])
+"""What each clue multiplies a card's odds by, as measured in the self-play of version 0.1.0."""
 
-_WEAK, _HIGH = (1 << 4 * 5) - 1, REAL & -1 << 4 * 11
+_WEAK = (1 << 4 * 5) - 1  # 3s to 7s
+_HIGH = REAL & (-1 << 4 * 11)  # aces and 2s
 
 
 @jitable
@@ -59,40 +64,43 @@ def played_by_seat(seen: Record) -> NDArray[np.int64]:
 def read_clues(seen: Record, played: NDArray[np.int64]) -> NDArray[np.int64]:
     """For each seat and clue, the cards that it bears on.
 
-    Clues only tilt the odds, so this reading of the turns is rough: it ignores jack-back, locks
+    Clues only shift the odds, so this reading of the turns is rough: it ignores jack-back, locks
     and lost turns.
     """
-    clues, table = np.zeros((len(played), CLUES), np.int64), read_table(seen.table)
-    left, inverted = np.zeros(len(played), np.int64), table.revolution ^ table.revolutions & 1
+    table = read_table(seen.table)
+    clues = np.zeros((len(played), CLUES), np.int64)
+    cards_left = np.zeros(len(played), np.int64)  # by seat, as the turns are replayed
     for seat in range(len(played)):
-        left[seat] = seen.counts[seat] + size(played[seat])
-        ranks = 15 * ranks_holding(played[seat] & REAL, 1)
-        clues[seat, SAME_RANK], clues[seat, SAME_HIGH_RANK] = ranks & ~_HIGH, ranks & _HIGH
+        cards_left[seat] = seen.counts[seat] + size(played[seat])
+        ranks = 15 * ranks_holding(played[seat] & REAL, 1)  # all four cards of each
+        clues[seat, SAME_RANK] = ranks & ~_HIGH
+        clues[seat, SAME_HIGH_RANK] = ranks & _HIGH
         tribute = tribute_to(seen, seat)
         if tribute:
             clues[seat, GIVEN if tribute < 0 else GIVEN_AWAY] = _WEAK
 
-    top = passed = 0  # the seats that have made the top play, or passed on it
+    inverted = table.revolution ^ (table.revolutions & 1)  # as the hand began
+    top = PASS
+    answered = 0  # the seats that have made the top play, or passed on it
     for turn in range(table.turn):
         seat, move = seen.turns[turn, 0], int(seen.turns[turn, 1])
-        top, mine = where(passed >> seat & 1, PASS, top), clues[seat]
-        covers, weaker = (
-            beyond(top, 0, inverted) >> 4 & REAL,
-            beyond(move, 0, 1 - inverted) >> 4 & REAL,
-        )
+        own = clues[seat]
+        top = where((answered >> seat) & 1, PASS, top)  # the turn came round, so the table cleared
+        covers = (beyond(top, 0, inverted) >> 4) & REAL
+        weaker = (beyond(move, 0, 1 - inverted) >> 4) & REAL
         if move == PASS and size(top) == 1:
-            mine[PASSED_TWICE] |= mine[PASSED_ONCE] & covers
-            mine[PASSED_ONCE] |= covers
-            mine[PASSED_LATE] |= where(left[seat] <= 4, covers, 0)
+            own[PASSED_TWICE] |= own[PASSED_ONCE] & covers
+            own[PASSED_ONCE] |= covers
+            own[PASSED_LATE] |= where(cards_left[seat] <= 4, covers, 0)
         elif move == PASS:
-            mine[PASSED_GROUP] |= where(is_group(top), covers, 0)
+            own[PASSED_GROUP] |= where(is_group(top), covers, 0)
         elif top == PASS:
-            mine[NOT_LED] |= weaker
+            own[NOT_LED] |= weaker
         elif size(top) == 1:
-            mine[SKIPPED] |= covers & weaker
-        passed = where(move, 0, passed) | 1 << seat
+            own[SKIPPED] |= covers & weaker
+        answered = where(move, 0, answered) | (1 << seat)
         effects = effects_of(play_of(move), PASS, False, 0, seen.rules)
         top = where(effects.stops, PASS, where(move, move, top))
-        left[seat] -= size(move)
+        cards_left[seat] -= size(move)
         inverted ^= effects.is_revolution
     return clues

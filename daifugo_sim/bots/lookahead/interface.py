@@ -33,6 +33,7 @@ _WORLDS = types.int64[:, ::1]
 
 @jitable
 def _check_move(view: View, move: Move) -> None:
+    """Raise unless it is this seat's turn, and `move` is a legal play or gift."""
     seen, table = seen_by(view), table_of(view)
     due = pending(seen)
     if due.kind == Phase.OVER or due.seat != seen.seat:
@@ -47,6 +48,7 @@ def _check_move(view: View, move: Move) -> None:
 
 @jitable
 def _check_world(view: View, world: NDArray[np.int64]) -> None:
+    """Raise unless `world` gives this seat its hand, and each rival its count of unseen cards."""
     seen, spare = seen_by(view), view.unseen
     for seat in range(len(world)):
         hand = normalised(int(world[seat]))
@@ -79,9 +81,9 @@ def _play_out(
 
 
 @separate_view_kernel(_WORLDS, WEIGHT_MATRIX, types.float64[::1])
-def _weigh(view: View, worlds: Worlds, weights: Shorts, chances: NDArray[np.float64]) -> int:
+def _weigh(view: View, worlds: Worlds, weights: Shorts, out: NDArray[np.float64]) -> int:
     for work in np.empty(1, playout.WORKSPACE):
-        likelihood.weigh(work, seen_by(view), worlds, weights, chances)
+        likelihood.weigh(work, seen_by(view), worlds, weights, out)
     return 0
 
 
@@ -92,16 +94,17 @@ def _solve(view: View, move: Move, nodes: int) -> int:
     rival = lowest_index(table.alive ^ seat_bit(view.seat))
     if popcount(table.alive) != 2 or seen.counts[rival] != popcount(view.unseen):
         return -1
-    result = endgame.ends_ahead(view.hand, view.unseen, table, seen.rules, move, nodes)
-    points = points_for(stack_size(table.risen) + 1 - result, seen.rules)
+    result = endgame.solve_move(view.hand, view.unseen, table, seen.rules, move, nodes)
+    title = stack_size(table.risen) + 1 - result  # the better of the two that are left, if it wins
+    points = points_for(title, seen.rules)
     return -1 if result == endgame.UNKNOWN else points
 
 
 def get_ready() -> None:
     """Compile what guesses and plays out, on two cores, and where Ctrl-C can stop it."""
     compile_in_background([_weigh, _sample])
-    for unit in (_play_out, _sample, _weigh):
-        unit.ready()
+    for kernel in (_play_out, _sample, _weigh):
+        kernel.ready()
 
 
 @public
@@ -136,7 +139,10 @@ def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
 
 @jitable
 def brief_playouts(view: View, worlds: Worlds, moves: Moves, weights: Shorts) -> Points:
-    """The same with any weights, and only until this seat is out. Others may be `STILL_IN`."""
+    """Points by world, move and seat, from playouts that end when this seat is out.
+
+    Seats that have not finished by then get `STILL_IN`.
+    """
     points = np.empty((len(worlds), len(moves), worlds.shape[1]), np.int64)
     _play_out(widest(view), worlds, moves, weights, True, points)
     return points
@@ -144,10 +150,10 @@ def brief_playouts(view: View, worlds: Worlds, moves: Moves, weights: Shorts) ->
 
 @jitable
 def likelihoods(view: View, worlds: Worlds, weights: Shorts) -> NDArray[np.float64]:
-    """For each world, the chance that the rivals would have played as they have."""
-    chances = np.empty(len(worlds))
-    _weigh(widest(view), worlds, weights, chances)
-    return chances
+    """For each world, the probability that the rivals would have played as they have."""
+    out = np.empty(len(worlds))
+    _weigh(widest(view), worlds, weights, out)
+    return out
 
 
 @public

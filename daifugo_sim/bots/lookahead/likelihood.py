@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.bots.evaluator.evaluation import evaluate, to_odds
+from daifugo_sim.bots.evaluator.evaluation import evaluate, softmax
 from daifugo_sim.bots.lookahead.clues import played_by_seat
 from daifugo_sim.bots.lookahead.playout import enter
 from daifugo_sim.bots.lookahead.sampling import Worlds
@@ -18,50 +18,55 @@ from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record
 from daifugo_sim.view.view import view_in
 
-_NOISE, _WHIM = 7.0, 0.35  # rivals are not the evaluator: it is blurred, and some moves are random
-_ALL_BUT_SUITS = (1 << DECLARED_SHIFT) - 1 & ~REAL
+# Real rivals are not the evaluator, so its policy is flattened, and mixed with a uniform one.
+_TEMPERATURE = 7.0
+_UNIFORM_SHARE = 0.35
+_ALL_BUT_SUITS = ((1 << DECLARED_SHIFT) - 1) & ~REAL  # a move's jokers, rank and kind
 
 
 @jitable
-def _chance_of(work: Record, seat: int, move: int, weights: Shorts) -> float:
-    """That the seat in turn makes this move, in any suits."""
+def _move_probability(work: Record, seat: int, move: int, weights: Shorts) -> float:
+    """The probability that `seat`, whose turn it is in `work`, makes this move, in any suits."""
     match, evaluation = work.match, work.evaluation
     moves = work.moves[: list_choices(match, match.seen.rules, work.moves)]
     if len(moves) == 1:
         return 1.0
     show(match, seat, match.seen.rules)
-    count, chance = (
-        evaluate(view_in(match.seen, match.scratch[0]), moves, 0, weights, evaluation),
-        0.0,
-    )
-    to_odds(evaluation, count, _NOISE)
+    count = evaluate(view_in(match.seen, match.scratch[0]), moves, 0, weights, evaluation)
+    softmax(evaluation, count, _TEMPERATURE)
+    probability = 0.0
     for index in range(count):
         other = evaluation.moves[index]
-        chance += evaluation.logits[index] * (
-            (size(other) == size(move)) & ((other ^ move) & _ALL_BUT_SUITS == 0)
-        )
-    return _WHIM / len(moves) + (1 - _WHIM) * chance
+        is_alike = (size(other) == size(move)) & (((other ^ move) & _ALL_BUT_SUITS) == 0)
+        probability += evaluation.logits[index] * is_alike
+    return _UNIFORM_SHARE / len(moves) + (1 - _UNIFORM_SHARE) * probability
 
 
 @jitable
 def weigh(
-    work: Record, seen: Record, worlds: Worlds, weights: Shorts, chances: NDArray[np.float64]
+    work: Record, seen: Record, worlds: Worlds, weights: Shorts, likelihoods: NDArray[np.float64]
 ) -> None:
-    """Fill in each world's chance of the turns so far. It is 1 for all if the hand began midway."""
+    """Fill in each world's likelihood: the probability of the rivals' turns, given its cards.
+
+    The hand is replayed from its start in each world. If it began midway, every likelihood is 1.
+    """
     enter(work, seen)
     match, now, players = work.match, read_table(seen.table), seen.rules.players
-    played, chances[:] = played_by_seat(seen), 1
+    likelihoods[:] = 1
+    played = played_by_seat(seen)
     missing = size(deck_of(seen.rules)) - size(seen.hand) - size(seen.unseen)
     for each in played:
         missing -= size(each)
     for world in range(len(worlds) if now.turn and not missing else 0):
+        # Give each seat back the cards that it has played.
         unheld = seen.unseen
         for seat in range(players):
             match.hands[seat] = union(int(worlds[world, seat]), int(played[seat]))
             unheld = unheld if seat == seen.seat else subtract(unheld, int(worlds[world, seat]))
-        if now.defender & ~now.alive:  # H4: those are a fallen Millionaire's
+        if now.defender & ~now.alive:  # H4: the cards that nobody holds are a fallen Millionaire's
             fallen = lowest_index(now.defender)
             match.hands[fallen] = union(int(match.hands[fallen]), unheld)
+
         table = opening(seen.turns[0, 0], now.defender, players)
         for turn in range(now.turn):
             seat, move = seen.turns[turn, 0], int(seen.turns[turn, 1])
@@ -70,11 +75,9 @@ def weigh(
             hand = int(match.hands[seat])
             if seat != seen.seat and seen.counts[seat]:
                 write_table(match.seen.table, table)
-                chances[world] *= _chance_of(work, seat, move, weights)
-            table, match.hands[seat] = (
-                step(table, hand, move, seen.rules).table,
-                subtract(hand, cards(move)),
-            )
-        if table[:] != now[:]:
-            chances[:] = 1
+                likelihoods[world] *= _move_probability(work, seat, move, weights)
+            table = step(table, hand, move, seen.rules).table
+            match.hands[seat] = subtract(hand, cards(move))
+        if table[:] != now[:]:  # the turns do not lead here from the start of a hand
+            likelihoods[:] = 1
             return

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.bots.evaluator.evaluation import EVALUATION, best_gift, best_of, evaluate
+from daifugo_sim.bots.evaluator.evaluation import EVALUATION, argmax, best_gift, evaluate
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.masks import points_for
 from daifugo_sim.core.match.memory import MATCH
@@ -19,21 +19,26 @@ from daifugo_sim.jit.records import Record, record_type
 from daifugo_sim.view.view import view_in
 
 STILL_IN = -1
+"""In place of the points of a seat that had not finished when its playout ended."""
+
+_NO_TITLE_YET = 7
 
 WORKSPACE = record_type(match=MATCH, evaluation=EVALUATION, moves=(np.int64, MAX_MOVES))
-"""A match of make-believe. Nothing of the true one gets into it but what one seat has seen."""
+"""A hypothetical match. Nothing of the true one gets into it but what one seat has seen."""
 
 
 @jitable
 def enter(work: Record, seen: Record) -> None:
-    """Start from what a seat has seen."""
+    """Start the match in `work` from what a seat has `seen`, with no cards in any hand."""
     match = work.match
-    match.seen, match.lots = seen, 0
+    match.seen = seen
+    match.lots = 0
     match.hands[:], match.gave[:], match.received[:] = 0, 0, 0
 
 
 @jitable
-def _choice(work: Record, weights: Shorts) -> int:
+def _experts_choice(work: Record, weights: Shorts) -> int:
+    """The move or gift that `expert` would choose for the seat in turn in `work`."""
     match = work.match
     moves = work.moves[: list_choices(match, match.seen.rules, work.moves)]
     if len(moves) == 1:
@@ -43,7 +48,7 @@ def _choice(work: Record, weights: Shorts) -> int:
     if match.seen.phase == Phase.GIFT:
         return best_gift(view, moves, weights, work.evaluation)
     count = evaluate(view, moves, 0, weights, work.evaluation)
-    return int(work.evaluation.moves[best_of(work.evaluation, count)])
+    return int(work.evaluation.moves[argmax(work.evaluation, count)])
 
 
 @jitable
@@ -62,7 +67,7 @@ def play_out(
     """
     enter(work, seen)
     match, players = work.match, seen.rules.players
-    watched = seat_bit(seen.seat) if is_brief else -1
+    watched = seat_bit(seen.seat) if is_brief else -1  # play goes on while one of these is in
     for world in range(len(worlds)):
         match.deals = world  # U17: each world has its own lots
         for index in range(len(moves)):
@@ -70,16 +75,17 @@ def play_out(
             match.seen.phase, match.seen.count = seen.phase, seen.count
             write_table(match.seen.table, read_table(seen.table))
             for seat in range(players):
-                match.hands[seat], match.seen.points[seat] = worlds[world, seat], seen.points[seat]
+                match.hands[seat] = worlds[world, seat]
+                match.seen.points[seat] = seen.points[seat]
             while True:
                 apply(match, move)
                 table = read_table(match.seen.table)
                 if not (in_play(table) and table.alive & watched):
                     break
-                move = _choice(work, weights)
-            titles = titles_at(table, players, 7) if in_play(table) else match.titles
+                move = _experts_choice(work, weights)
+            titles = titles_at(table, players, _NO_TITLE_YET) if in_play(table) else match.titles
             for seat in range(players):
                 title = of_seat(titles, seat)
                 points[world, index, seat] = (
-                    STILL_IN if title == 7 else points_for(title, seen.rules)
+                    STILL_IN if title == _NO_TITLE_YET else points_for(title, seen.rules)
                 )

@@ -1,12 +1,17 @@
-"""Judging between a few moves by playouts."""
+"""Choosing between a few moves by playouts, with successive elimination.
+
+In each round, every move that is still running is played out in the same worlds, so the luck of the
+deal cancels in their differences. A move drops out when it is clearly behind the leader, and the
+rest of the budget goes to the close ones.
+"""
 
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
 from daifugo_sim.bots import api as ds
-from daifugo_sim.bots.evaluator.stakes import stake
-from daifugo_sim.bots.lookahead.interface import brief_playouts, likelihoods, sample_worlds
+from daifugo_sim.bots.evaluator.stakes import utility
+from daifugo_sim.bots.lookahead.interface import Points, brief_playouts, likelihoods, sample_worlds
 from daifugo_sim.bots.lookahead.playout import STILL_IN
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.match.calling import VIEW
@@ -16,51 +21,104 @@ from daifugo_sim.jit.separate import separate_jitable
 from daifugo_sim.jit.weight_registry import WEIGHT_MATRIX
 
 Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
 
 _SHORTEST_ROUND, _LONGEST_ROUND = 10, 2000  # worlds
-_GUESSES = 3  # for each world that is played out
-_NERVE = 1.5  # standard errors behind the leader at which a move drops out
-_DOUBT = 100  # worlds after which a prior counts only twice its due
+_OVERSAMPLING = 3  # worlds that are sampled for each that is played out
+_ELIMINATION_MARGIN = 1.5  # standard errors behind the leader at which a move drops out
+_PRIOR_WORLDS = 100  # a prior counts for each world so far and these too, so most at the start
 
 
 @jitable
-def _likely_worlds(view: ds.View, count: int, weights: Shorts) -> tuple[Worlds, Floats]:
-    """Guesses, drawn again by how well they explain the rivals' turns, and how often each came."""
-    worlds = sample_worlds(view, _GUESSES * count)
-    chances, total = likelihoods(view, worlds, weights), 0.0
-    for chance in chances:
-        total += chance
-    due, kept = view.random(), 0
+def _resampled_worlds(view: ds.View, count: int, weights: Shorts) -> tuple[Worlds, Floats]:
+    """`count` worlds by importance resampling: the distinct ones, and how often each was drawn.
+
+    A world's importance is the likelihood of the rivals' turns in it. The resampling is systematic:
+    the importances are laid end to end over a length of `count`, from a random offset, and a world
+    is drawn once for each whole number that it covers.
+    """
+    worlds = sample_worlds(view, _OVERSAMPLING * count)
+    importances = likelihoods(view, worlds, weights)
+    total = 0.0
+    for importance in importances:
+        total += importance
+    repeats = importances  # the results overwrite what has already been read, as in `worlds`
+    position = view.random()
+    kept = 0
     for index in range(len(worlds)):
-        due += count * chances[index] / total
-        if due >= 1:
+        position += count * importances[index] / total
+        if position >= 1:
             for seat in range(worlds.shape[1]):
                 worlds[kept, seat] = worlds[index, seat]
-            chances[kept], due, kept = int(due), due - int(due), kept + 1
-    return worlds[:kept], chances[:kept]
+            repeats[kept] = int(position)
+            position -= int(position)
+            kept += 1
+    return worlds[:kept], repeats[:kept]
 
 
 @jitable
-def _worth_of(view: ds.View, points: NDArray[np.int64], ambition: float, gained: Floats) -> float:
-    """The stake of a playout's result. Those still in share the points that are left."""
-    players, still_in = view.rules.players, 0
+def _playout_utility(view: ds.View, points: Points, ambition: float, gained: Floats) -> float:
+    """The utility of a playout's `points`. Seats still in share those that are left.
+
+    `gained` is workspace, a float for each seat.
+    """
+    players = view.rules.players
     left = players * (players - 1) / 2 + players * view.rules.uecda
+    still_in = 0
     for each in points:
-        left, still_in = left - max(0, each), still_in + (each == STILL_IN)
+        left -= max(0, each)
+        still_in += each == STILL_IN
     for seat in range(players):
         gained[seat] = left / still_in if points[seat] == STILL_IN else points[seat]
-    return stake(view, view.seat, gained, ambition)
+    return utility(view, view.seat, gained, ambition)
 
 
 @jitable
-def _point_worth(view: ds.View, ambition: float, gained: Floats) -> float:
-    """The stake of one point, between the last place and the first."""
-    points, most, span = np.empty(len(gained), np.int64), len(gained) - 1, 0.0
+def _utility_per_point(view: ds.View, ambition: float, gained: Floats) -> float:
+    """The mean utility of a point, between the last place and the first. `gained` is workspace."""
+    points = np.empty(len(gained), np.int64)
+    most = len(gained) - 1
+    first_less_last = 0.0
     for sign in (-1, 1):
         points[:] = STILL_IN
         points[view.seat] = view.rules.uecda + most * (sign > 0)
-        span += sign * _worth_of(view, points, ambition, gained)
-    return max(1e-3, span) / most
+        first_less_last += sign * _playout_utility(view, points, ambition, gained)
+    return max(1e-3, first_less_last) / most
+
+
+@jitable
+def _tally(results: Floats, running: Indices, totals: Floats, squared_gaps: Floats) -> None:
+    """Add one world's `results`, one for each move that is `running`, to the race's sums."""
+    for one in range(len(running)):
+        totals[running[one]] += results[one]
+        for other in range(one):
+            squared_gaps[running[other], running[one]] += (results[one] - results[other]) ** 2
+
+
+@jitable
+def _eliminate(
+    moves: ds.Moves, running: Indices, scores: Floats, squared_gaps: Floats
+) -> tuple[int, int]:
+    """Drop the moves whose `scores` are clearly behind, from both `moves` and `running`.
+
+    The others close up at the front. Gives how many they are, and the leader's place among them.
+    """
+    leader = 0
+    for one in range(len(running)):
+        leader = one if scores[one] > scores[leader] else leader
+    leaders_index = running[leader]
+    kept = best = 0
+    for one in range(len(running)):
+        index = running[one]
+        variance = squared_gaps[leaders_index, index] + squared_gaps[index, leaders_index]
+        is_close = scores[leader] - scores[one] < _ELIMINATION_MARGIN * np.sqrt(variance)
+        if one == leader:
+            best = kept
+        if one == leader or is_close:
+            moves[kept] = moves[one]
+            running[kept] = index
+            kept += 1
+    return kept, best
 
 
 @separate_jitable(
@@ -69,34 +127,33 @@ def _point_worth(view: ds.View, ambition: float, gained: Floats) -> float:
 def race(
     view: ds.View, moves: ds.Moves, priors: Floats, playouts: int, ambition: float, weights: Shorts
 ) -> int:
-    """The best of the moves, which it reorders. Each has a prior in points, and the first the best.
+    """The best of `moves`, which it overwrites, by at most so many `playouts`.
 
-    All meet the same worlds, and those that are clearly behind drop out.
+    Each move has a prior, in points. The first must have the best, as it wins if nothing is played.
     """
-    running, best, seen, gained = len(moves), 0, 0, np.empty(view.rules.players)
-    totals, got, squares = np.zeros(running), np.zeros(running), np.zeros((running, running))
-    places, unit = np.arange(running), _point_worth(view, ambition, gained)
-    shortest = max(_SHORTEST_ROUND, playouts // (10 * running))
-    while 1 < running <= playouts:
-        count = min(max(shortest, seen // 2), _LONGEST_ROUND, playouts // running)
-        worlds, times = _likely_worlds(view, count, weights)
-        points = brief_playouts(view, worlds, moves[:running], weights)
+    gained = np.empty(view.rules.players)
+    point = _utility_per_point(view, ambition, gained)
+    left = len(moves)
+    running = np.arange(left)  # the index that each move still in `moves` had at the start
+    totals = np.zeros(left)  # by that index: the sum of a move's results, in points
+    squared_gaps = np.zeros((left, left))  # above the diagonal: of each two moves' differences
+    results = np.zeros(left)
+    scores = np.zeros(left)
+    shortest = max(_SHORTEST_ROUND, playouts // (10 * left))
+    best = worlds_so_far = 0
+    while 1 < left <= playouts:
+        count = min(max(shortest, worlds_so_far // 2), _LONGEST_ROUND, playouts // left)
+        worlds, repeats = _resampled_worlds(view, count, weights)
+        points = brief_playouts(view, worlds, moves[:left], weights)
+        worlds_so_far += count
+        playouts -= count * left
         for world in range(len(worlds)):
-            for one in range(running):
-                worth = _worth_of(view, points[world, one], ambition, gained)
-                got[one] = times[world] * worth / unit
-                totals[places[one]] += got[one]
-                for other in range(one):
-                    squares[places[other], places[one]] += (got[one] - got[other]) ** 2
-        seen, playouts, leader = seen + count, playouts - count * running, 0
-        for one in range(running):
-            got[one] = totals[places[one]] + priors[places[one]] * (seen + _DOUBT)
-            leader = one if got[one] > got[leader] else leader
-        place, kept = places[leader], 0
-        for one in range(running):
-            spread = np.sqrt(squares[place, places[one]] + squares[places[one], place])
-            if one == leader or got[leader] - got[one] < _NERVE * spread:
-                best = kept if one == leader else best
-                moves[kept], places[kept], kept = moves[one], places[one], kept + 1
-        running = kept
+            for one in range(left):
+                result = _playout_utility(view, points[world, one], ambition, gained)
+                results[one] = repeats[world] * result / point
+            _tally(results, running[:left], totals, squared_gaps)
+        for one in range(left):
+            index = running[one]
+            scores[one] = totals[index] + priors[index] * (worlds_so_far + _PRIOR_WORLDS)
+        left, best = _eliminate(moves, running[:left], scores, squared_gaps)
     return int(moves[best])

@@ -1,19 +1,29 @@
-"""Dealing the unseen cards in keeping with all that one seat has seen.
+"""Sampling *worlds*: deals of the unseen cards in keeping with all that one seat has seen.
 
-Each rival has odds for each card: zero where it cannot hold it, and tilted by the clues elsewhere.
-The first two rivals traded with each other, if any two did, so a deal is also weighted by the ways
-in which the upper's cards could have been the lower's strongest.
+Each rival has a weight for each card: zero where it cannot hold it, and elsewhere the product of
+its clues' ratios. A deal's probability is in proportion to the product of those weights. If two
+rivals traded with each other, the *upper* got the *lower*'s strongest cards, so a deal is also
+weighted by the ways in which the upper's cards could have been those.
 
 The cards are dealt strongest first, to four piles: one for each of three rivals, and one for any
-others. What matters at each card is only how many the piles have had so far, so a table over those
-counts gives independent draws from exactly that distribution. Two rivals who share the last pile
-split it at random.
+others. What matters at each card is only the *state*: how many cards each pile has had so far. So
+a backward pass of dynamic programming sums the weight of all the ways to finish from each state,
+and forward sampling then gives independent draws from exactly that distribution. Two rivals who
+share the last pile split it at random.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.bots.lookahead.clues import CLUES, TILTS, played_by_seat, read_clues, tribute_to
+from daifugo_sim.bots.lookahead.clues import (
+    CLUES,
+    LIKELIHOOD_RATIOS,
+    played_by_seat,
+    read_clues,
+    tribute_to,
+)
 from daifugo_sim.core.cards import REAL, Cards, jokers_in, jokers_of, normalised
 from daifugo_sim.core.masks import OPENER_LEADS, deck_of
 from daifugo_sim.core.match.dealing import NO_TITLES
@@ -26,92 +36,120 @@ from daifugo_sim.jit.records import Record, record_type
 
 Words = NDArray[np.int64]
 Worlds = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 _PILES, _MOST_CARDS = 4, 54
+_UPPER, _LOWER, _THIRD, _REST = range(_PILES)  # the first two have their names even with no trade
 _STRONG_GIFT = 0.01  # the weight of a deal that only a gift of strong cards explains
 
 DEAL = record_type(
     "spare",  # the seat that is also dealt the unseen cards that nobody holds
-    "tribute",  # the cards that the second rival gave the first, if the deal is weighted by them
+    "tribute",  # how many cards the lower gave the upper, if the deal is weighted by them
     rivals=(np.int64, MAX_SEATS),  # in the order of their piles
-    sizes=(np.int64, MAX_SEATS),  # by seat, as are the next two
-    known=(np.int64, MAX_SEATS),  # unseen cards that a seat is sure to hold
-    barred=(np.int64, MAX_SEATS),  # and sure not to
+    sizes=(np.int64, MAX_SEATS),  # by seat: how many cards it is dealt
+    known=(np.int64, MAX_SEATS),  # by seat: unseen cards that it is sure to hold
+    barred=(np.int64, MAX_SEATS),  # by seat: cards that it is sure not to hold
     piles=(np.int64, _PILES),  # their sizes
-    steps=(np.int64, _PILES),  # how far a card for each moves on in the table of chances
+    pile_strides=(np.int64, _PILES),  # what a card for each pile adds to the number of the state
     order=(np.int64, _MOST_CARDS),  # the unseen cards' bits, strongest first
-    odds=(np.float64, (_MOST_CARDS, _PILES)),
+    weights=(np.float64, (_MOST_CARDS, _PILES)),  # by a card's place in `order`, and by pile
 )
 """How one view's unseen cards are to be dealt. It starts as zeros."""
 
 
+class _Trade(NamedTuple):
+    """What the cards played so far show of the trade between the upper and the lower."""
+
+    tribute: int  # how many cards the lower gave, or 0 if the deal is not weighted by them
+    upper_played: Cards
+    lower_best: int  # the bit of the strongest card that the lower has played
+    unseen_above: int  # how many unseen cards are stronger than that
+
+
 @jitable
-def _line_up(deal: Record, seen: Record) -> None:
+def _order_rivals(deal: Record, seen: Record) -> None:
     """Order the rivals: the upper and the lower of another trade, this seat's partner, the rest."""
     titles, last = seen.last_titles, seen.rules.players - 1
-    own, left = of_seat(titles, seen.seat), (2 << last) - 1 ^ seat_bit(seen.seat)
-    upper = int(own in (0, last))
+    own_title = of_seat(titles, seen.seat)
+    upper_title = int(own_title in (0, last))  # of the trade that this seat had no part in
+    unplaced = ((2 << last) - 1) ^ seat_bit(seen.seat)
     for index in range(last):
-        title = where(index == 0, upper, last - where(index == 1, upper, own))
+        title = where(
+            index == _UPPER, upper_title, last - where(index == _LOWER, upper_title, own_title)
+        )
         wanted = seen.seat if titles == NO_TITLES else seat_with(titles, title)
-        seat = deal.rivals[index] = lowest_index(going_round(left, seat_bit(wanted), 0, 0))
-        deal.sizes[seat], left = seen.counts[seat], left ^ seat_bit(seat)
+        seat = lowest_index(going_round(unplaced, seat_bit(wanted), 0, 0))  # or the next unplaced
+        deal.rivals[index] = seat
+        deal.sizes[seat] = seen.counts[seat]
+        unplaced ^= seat_bit(seat)
 
 
 @jitable
-def _note_exchange(deal: Record, seen: Record, played: Words) -> None:
-    """What this seat's own trade shows of its partner's cards (M3, M4)."""
+def _constrain_partner(deal: Record, seen: Record, played: Words) -> None:
+    """Record what this seat's own trade shows of its partner's cards (M3, M4).
+
+    The partner holds what it was given and has not played. If it paid tribute, it kept nothing
+    of a higher rank than the weakest card of that.
+    """
     title, last = of_seat(seen.last_titles, seen.seat), seen.rules.players - 1
-    partner, is_upper = seat_with(seen.last_titles, last - title), 2 * title < last
-    gone = jokers_in(played[partner]) + where(is_upper, 0, jokers_in(seen.received))
-    given = seen.gave & REAL | jokers_of(max(0, jokers_in(seen.gave) - gone))
+    partner = seat_with(seen.last_titles, last - title)
+    is_upper = 2 * title < last
+    jokers_gone = jokers_in(played[partner]) + where(is_upper, 0, jokers_in(seen.received))
+    given = (seen.gave & REAL) | jokers_of(max(0, jokers_in(seen.gave) - jokers_gone))
     deal.known[partner] = given & seen.unseen
     if is_upper and seen.received & REAL:
-        deal.barred[partner] = -16 << (lowest_index(seen.received) & 60) & ~given
+        weakest_club = lowest_index(seen.received) & 60  # the first bit of that card's rank
+        deal.barred[partner] = (-16 << weakest_club) & ~given
 
 
 @jitable
 def _weigh_cards(deal: Record, seen: Record, clues: Words) -> None:
-    """Put the unseen cards in order, and give each pile its size and its odds for each."""
-    rest, known = seen.unseen, 0
+    """Put the unseen cards in order, and give each pile its size and its weight for each card."""
+    rest = seen.unseen
     for index in range(popcount(rest)):
         deal.order[index] = highest_index(rest)
         rest ^= 1 << deal.order[index]
+    known = 0
     for seat in range(MAX_SEATS):
         known |= deal.known[seat]
     for place in range(seen.rules.players - 1):
-        seat, pile = deal.rivals[place], min(place, _PILES - 1)
-        lacks = deal.barred[seat] | known & ~deal.known[seat]
+        seat, pile = deal.rivals[place], min(place, _REST)
+        lacks = deal.barred[seat] | (known & ~deal.known[seat])
         deal.piles[pile] += deal.sizes[seat]
         for index in range(popcount(seen.unseen) if deal.sizes[seat] else 0):
-            card, odds = deal.order[index], 1.0
+            card = deal.order[index]
+            weight = 1.0
             for clue in range(CLUES):
-                odds *= TILTS[clue] if clues[seat, clue] >> card & 1 else 1
-            deal.odds[index, pile] += odds * (~lacks >> card & 1)
+                weight *= LIKELIHOOD_RATIOS[clue] if (clues[seat, clue] >> card) & 1 else 1
+            deal.weights[index, pile] += weight * ((~lacks >> card) & 1)
 
 
 @jitable
 def _prepare(deal: Record, seen: Record, played: Words) -> None:
-    """Fill in all of `deal` but its steps."""
-    _line_up(deal, seen)
+    """Fill in all of `deal` but its strides, from what a seat has `seen`."""
+    _order_rivals(deal, seen)
     table, rules, titles = read_table(seen.table), seen.rules, seen.last_titles
-    unheld, accounted = popcount(seen.unseen), popcount(seen.hand) + popcount(seen.unseen)
+    unheld = popcount(seen.unseen)
+    accounted = popcount(seen.hand) + popcount(seen.unseen)
     for seat in range(rules.players):
-        unheld, accounted = unheld - deal.sizes[seat], accounted + popcount(played[seat])
+        unheld -= deal.sizes[seat]
+        accounted += popcount(played[seat])
 
     # Unseen cards that nobody holds are a fallen Millionaire's, or a position has left them out.
     fallen = table.defender & ~table.alive & ~seat_bit(seen.seat)
-    deal.spare = lowest_index(fallen) if fallen else deal.rivals[min(2, rules.players - 2)]
+    deal.spare = lowest_index(fallen) if fallen else deal.rivals[min(_THIRD, rules.players - 2)]
     deal.sizes[deal.spare] += unheld
-    cards_left_out, clues = titles == NO_TITLES and unheld > 0, read_clues(seen, played)
+    cards_left_out = titles == NO_TITLES and unheld > 0
+    clues = read_clues(seen, played)
     for clue in range(CLUES if cards_left_out else 0):
         clues[deal.spare, clue] = 0  # none bears on the cards that nobody holds
 
     if seen.gave or seen.received:
-        _note_exchange(deal, seen, played)
+        _constrain_partner(deal, seen, played)
     # A game that began in mid-hand lacks some turns, and one from `advise` some cards too.
     if accounted == popcount(deck_of(rules)) and not cards_left_out:
-        deal.tribute, leader = max(0, tribute_to(seen, deal.rivals[0])), seen.turns[0, 0]
+        deal.tribute = max(0, tribute_to(seen, deal.rivals[_UPPER]))
+        leader = seen.turns[0, 0]
         opened = table.turn and (titles == NO_TITLES or rules.leader == OPENER_LEADS)  # M2, V13
         if opened and deal.sizes[leader]:  # as in any real game, while the opener is unseen
             deal.known[leader] |= rules.opener & seen.unseen
@@ -119,75 +157,131 @@ def _prepare(deal: Record, seen: Record, played: Words) -> None:
 
 
 @jitable
-def _tributes(above: int, count: int) -> float:
-    """The ways to find a tribute of `count` in the upper's cards `above` the lower's best."""
-    return 1 if count == 0 else _STRONG_GIFT + (above if count == 1 else above * (above - 1) / 2)
+def _number_states(deal: Record) -> int:
+    """Set the strides that turn the four piles' counts into one number. Gives how many there are.
+
+    Each of the first three counts may also be one too high. Such a state has no ways to finish, so
+    a card for a full pile gets a weight of zero without a test.
+    """
+    deal.pile_strides[_THIRD] = 1
+    deal.pile_strides[_LOWER] = deal.piles[_THIRD] + 2
+    deal.pile_strides[_UPPER] = deal.pile_strides[_LOWER] * (deal.piles[_LOWER] + 2)
+    deal.pile_strides[_REST] = deal.pile_strides[_UPPER] * (deal.piles[_UPPER] + 2)
+    return int(deal.pile_strides[_REST] * (deal.piles[_REST] + 1))
 
 
 @jitable
-def _chances(deal: Record, unseen: Cards, played: Words) -> NDArray[np.float64]:
-    """By the piles' counts so far: the chances that the next card is for the first one to three."""
-    shown, best_shown = played[deal.rivals[0]], highest_index(played[deal.rivals[1]])
-    hidden_above, piles, tribute = popcount(unseen >> best_shown), deal.piles, deal.tribute
-    for_b = piles[2] + 2  # a count that is one too high has no ways
-    for_a = for_b * (piles[1] + 2)
-    for_d = for_a * (piles[0] + 2)
-    deal.steps[0], deal.steps[1], deal.steps[2], deal.steps[3] = for_a, for_b, 1, for_d
+def _tribute_ways(trade: _Trade, upper_count: int, best: int) -> float:
+    """The ways to find the tribute among the upper's cards above `best`, the lower's strongest.
 
-    ways, chances = np.zeros(for_d * (piles[3] + 1)), np.empty((for_d * (piles[3] + 1), 3))
-    for d in range(piles[3], -1, -1):
-        for a in range(piles[0], -1, -1):
-            for b in range(piles[1], -1, -1):
-                for c in range(piles[2], -1, -1):
-                    dealt, at, total = a + b + c + d, d * for_d + a * for_a + b * for_b + c, 1.0
-                    if dealt < popcount(unseen):
-                        one = deal.odds[dealt, 0] * ways[at + for_a]
-                        second = deal.odds[dealt, 1] * ways[at + for_b]
-                        if b == 0 and dealt < hidden_above:  # this card would be the lower's best
-                            second *= _tributes(a + popcount(shown >> deal.order[dealt]), tribute)
-                        total = three = one + second + deal.odds[dealt, 2] * ways[at + 1]
-                        chances[at, 2] = 1
-                        if d < piles[3]:
-                            total += deal.odds[dealt, 3] * ways[at + for_d]
-                            chances[at, 2] = three / total if total else 1
-                        share = total or 1.0
-                        chances[at, 0], chances[at, 1] = one / share, (one + second) / share
-                    if b == 0 and dealt == hidden_above:  # its best is one that it has played
-                        total *= _tributes(a + popcount(shown >> best_shown), tribute)
-                    ways[at] = total
+    Those are the `upper_count` that it has been dealt so far, and some that it has played.
+    """
+    above = upper_count + popcount(trade.upper_played >> best)
+    choices = above if trade.tribute == 1 else above * (above - 1) / 2
+    return 1 if trade.tribute == 0 else _STRONG_GIFT + choices
+
+
+@jitable
+def _solve_state(
+    deal: Record,
+    trade: _Trade,
+    counts: tuple[int, int, int, int],
+    unseen: int,
+    ways: Floats,
+    thresholds: Floats,
+) -> None:
+    """Fill in the `ways` and `thresholds` of the state in which the piles have these `counts`.
+
+    `unseen` cards are to be dealt in all. The states with one card more must have their `ways`.
+    """
+    upper, lower, third, rest = counts
+    strides = deal.pile_strides
+    state = upper * strides[_UPPER] + lower * strides[_LOWER] + third + rest * strides[_REST]
+    dealt = upper + lower + third + rest
+    total = 1.0  # with every card dealt, there is one way to finish
+    if dealt < unseen:
+        to_upper = deal.weights[dealt, _UPPER] * ways[state + strides[_UPPER]]
+        to_lower = deal.weights[dealt, _LOWER] * ways[state + strides[_LOWER]]
+        to_third = deal.weights[dealt, _THIRD] * ways[state + 1]
+        if lower == 0 and dealt < trade.unseen_above:  # this card would be the lower's best
+            to_lower *= _tribute_ways(trade, upper, deal.order[dealt])
+        total = to_first_three = to_upper + to_lower + to_third
+        thresholds[state, _THIRD] = 1
+        if rest < deal.piles[_REST]:
+            total += deal.weights[dealt, _REST] * ways[state + strides[_REST]]
+            thresholds[state, _THIRD] = to_first_three / total if total else 1
+        divisor = total or 1.0  # a state with no ways is never reached
+        thresholds[state, _UPPER] = to_upper / divisor
+        thresholds[state, _LOWER] = (to_upper + to_lower) / divisor
+    if lower == 0 and dealt == trade.unseen_above:  # the lower's best is one that it has played
+        total *= _tribute_ways(trade, upper, trade.lower_best)
+    ways[state] = total
+
+
+@jitable
+def _pile_thresholds(deal: Record, unseen: Cards, played: Words) -> Floats:
+    """For each state, the cumulative probabilities that the next card goes to piles 0, 1 and 2.
+
+    This is the backward pass: it visits every state, from full piles down to empty ones.
+    """
+    lower_best = highest_index(played[deal.rivals[_LOWER]])
+    upper_played = played[deal.rivals[_UPPER]]
+    trade = _Trade(deal.tribute, upper_played, lower_best, popcount(unseen >> lower_best))
+    states = _number_states(deal)
+    ways = np.zeros(states)  # the total weight of the ways to deal the cards that are left
+    thresholds = np.empty((states, _PILES - 1))
+    for rest in range(deal.piles[_REST], -1, -1):
+        for upper in range(deal.piles[_UPPER], -1, -1):
+            for lower in range(deal.piles[_LOWER], -1, -1):
+                for third in range(deal.piles[_THIRD], -1, -1):
+                    counts = upper, lower, third, rest
+                    _solve_state(deal, trade, counts, popcount(unseen), ways, thresholds)
     if not ways[0]:
         raise ValueError("no deal of the unseen cards fits this view")
-    return chances
+    return thresholds
 
 
 @jitable
-def _thinned(hand: Cards, count: int, stream: int) -> Cards:
-    """A uniform choice of `count` of these cards."""
+def _random_subset(hand: Cards, count: int, stream: int) -> Cards:
+    """A uniform choice of `count` of the cards in `hand`."""
     while popcount(hand) > count:
-        hand ^= nth_bit(hand, below(draw(stream, 64 + popcount(hand)), popcount(hand)), 1)[0]
+        dropped = below(draw(stream, 64 + popcount(hand)), popcount(hand))
+        hand ^= nth_bit(hand, dropped, 1)[0]
     return hand
 
 
 @jitable
+def _fifth_rivals_share(deal: Record, pile: Cards, stream: int) -> Cards:
+    """With six players, the cards of the last pile that go to the second of its two rivals."""
+    fourth, fifth = deal.rivals[_REST], deal.rivals[_REST + 1]
+    free = pile ^ deal.known[fourth] ^ deal.known[fifth]
+    wanted = deal.sizes[fifth] - popcount(deal.known[fifth])
+    return int(deal.known[fifth] | _random_subset(free, wanted, stream))
+
+
+@jitable
 def sample(deal: Record, seen: Record, stream: int, worlds: Worlds) -> None:
-    """Fill each row of zeros with every seat's cards."""
-    played, rivals = played_by_seat(seen), deal.rivals
+    """Fill each row of `worlds`, which must be zeros, with a draw of every seat's cards."""
+    played = played_by_seat(seen)
     _prepare(deal, seen, played)
-    chances = _chances(deal, seen.unseen, played)
+    thresholds = _pile_thresholds(deal, seen.unseen, played)
+    rivals = deal.rivals
     for row in range(len(worlds)):
-        own, world, at = substream(stream, row), worlds[row], 0
+        world = worlds[row]
+        own_stream = substream(stream, row)
+        state = 0
         for dealt in range(popcount(seen.unseen)):
-            fraction, pile = draw(own, dealt) / (1 << FRACTION_BITS), 0
-            for limit in range(_PILES - 1):
-                pile += fraction >= chances[at, limit]
+            fraction = draw(own_stream, dealt) / (1 << FRACTION_BITS)
+            pile = 0
+            for earlier in range(_PILES - 1):
+                pile += fraction >= thresholds[state, earlier]
             world[rivals[pile]] |= 1 << deal.order[dealt]
-            at += deal.steps[pile]
+            state += deal.pile_strides[pile]
         if len(world) == MAX_SEATS:
-            free = world[rivals[3]] ^ deal.known[rivals[3]] ^ deal.known[rivals[4]]
-            known = deal.known[rivals[4]]
-            wanted = deal.sizes[rivals[4]] - popcount(known)
-            world[rivals[4]] = known | _thinned(free, wanted, substream(own, -1))
-            world[rivals[3]] ^= world[rivals[4]]
-        world[deal.spare] = _thinned(int(world[deal.spare]), seen.counts[deal.spare], own)
+            share = _fifth_rivals_share(deal, world[rivals[_REST]], substream(own_stream, -1))
+            world[rivals[_REST + 1]] = share
+            world[rivals[_REST]] ^= share
+        spare = deal.spare  # it sheds the cards that nobody holds
+        world[spare] = _random_subset(int(world[spare]), seen.counts[spare], own_stream)
         for seat in range(len(world)):
             world[seat] = seen.hand if seat == seen.seat else normalised(world[seat])

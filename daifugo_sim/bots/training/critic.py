@@ -1,80 +1,85 @@
-"""A second evaluator, which sees every hand and foretells a seat's result.
+"""The critic: a value network that sees every hand, and predicts a seat's return.
 
-It only tells the lucky moves from the good ones while the first is learning, and never plays.
+It has the policy's architecture, weights of its own, and more features for the hidden cards. It is
+only the baseline of the policy gradient, which tells good moves from lucky ones, and never plays.
 """
 
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.evaluator.counting import (
+    by_strength,
     count_in,
-    facing,
+    hand_shape,
     held,
     jokers_in,
     level_at,
-    shape_of,
     threats_in,
 )
-from daifugo_sim.bots.evaluator.evaluation import logit_of, sum_position
+from daifugo_sim.bots.evaluator.evaluation import accumulate_position, logit_of
 from daifugo_sim.bots.evaluator.features import LEVELS, ROWS, Features
 from daifugo_sim.core.plays import multiples
-from daifugo_sim.jit.accumulator import Shorts, note, row_in
+from daifugo_sim.jit.accumulator import Shorts, append_rows, row_in
 from daifugo_sim.jit.bits import highest_bit, lowest_bit, popcount
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record
 from daifugo_sim.view.view import View
 
-SECRETS = Features(ROWS)
-_HELD = SECRETS.add("holds", order=6, pair_of_strengths=6, weaker=4, stronger=4)
-_BEST = SECRETS.add("best", order=6, top_rank=4, jokers=3, level=5)
-_CONTROL = SECRETS.add("control", order=6, weak=6, strong=3, sure=4)
-_REPLY = SECRETS.add("reply", order=6, size=4, covers=3, plays=8)
-_WEAKEST = SECRETS.add("weakest", order=6, level=LEVELS, runs=2, pairs=3)
+CRITIC_FEATURES = Features(ROWS)
+"""The features of each seat's cards, whose rows follow the policy's. Order 0 is the mover."""
+
+_HELD = CRITIC_FEATURES.add("holds", order=6, pair_of_strengths=6, weaker=4, stronger=4)
+_BEST = CRITIC_FEATURES.add("best", order=6, top_rank=4, jokers=3, level=5)
+_CONTROL = CRITIC_FEATURES.add("control", order=6, weak=6, strong=3, sure=4)
+_REPLY = CRITIC_FEATURES.add("reply", order=6, size=4, covers=3, plays=8)
+_WEAKEST = CRITIC_FEATURES.add("weakest", order=6, level=LEVELS, runs=2, pairs=3)
 
 
 @jitable
-def _note_hand(view: View, hand: int, order: int, notes: Shorts, noted: int) -> int:
-    threats = threats_in(view, (view.unseen | view.hand) & ~hand, view.revolution, 99)
-    real = facing(hand, view.revolution)
-    shape = shape_of(view, real, threats)
+def _append_hand_rows(view: View, hand: int, order: int, active: Shorts, length: int) -> int:
+    """Append the rows of one seat's `hand` to a list of `length` rows. Gives the new length."""
+    others = (view.unseen | view.hand) & ~hand
+    threats = threats_in(view, others, view.revolution, 99)
+    real = by_strength(hand, view.revolution)
+    shape = hand_shape(view, real, threats)
     for pair in range(6):
         weaker, stronger = count_in(real, 1 << 2 * pair), count_in(real, 2 << 2 * pair)
         if weaker | stronger:
-            noted = note(notes, noted, row_in(_HELD, order, pair, weaker, stronger))
-    (ranks, pairs, _, _), weak, sure = (
-        multiples(shape.loose),
-        popcount(shape.weak),
-        popcount(shape.sure),
-    )
+            length = append_rows(active, length, row_in(_HELD, order, pair, weaker, stronger))
+    ranks, pairs, _, _ = multiples(shape.loose)
+    weak, sure = popcount(shape.weak), popcount(shape.sure)
     covers = held(real, ds.size(view.table) - jokers_in(hand))
-    covers >>= ds.strength(view.table, view.revolution) + 1 & 15
-    return note(
-        notes,
-        noted,
+    covers >>= (ds.strength(view.table, view.revolution) + 1) & 15
+    best_level = level_at(threats, highest_bit(ranks))
+    weakest_level = level_at(threats, lowest_bit(shape.weak))
+    return append_rows(
+        active,
+        length,
         row_in(_REPLY, order, ds.size(view.table), popcount(covers), popcount(ranks)),
-        row_in(
-            _BEST,
-            order,
-            count_in(real, 1 << 12),
-            jokers_in(hand),
-            level_at(threats, highest_bit(ranks)),
-        ),
+        row_in(_BEST, order, count_in(real, 1 << 12), jokers_in(hand), best_level),
         row_in(_CONTROL, order, weak, popcount(ranks) - weak - sure, sure),
-        row_in(
-            _WEAKEST, order, level_at(threats, lowest_bit(shape.weak)), shape.runs, popcount(pairs)
-        ),
+        row_in(_WEAKEST, order, weakest_level, shape.runs, popcount(pairs)),
     )
 
 
 @jitable
-def judge(match: Record, view: View, evaluation: Record, table: Shorts, verdict: Record) -> None:
-    """Fill in a thought with one worth: that of the position of which `evaluation` was had."""
-    for index in range(evaluation.noted):
-        verdict.position[index] = evaluation.position[index]
-    noted, seat, order = evaluation.noted, view.seat, 0
+def estimate_value(
+    match: Record, view: View, policy: Record, weights: Shorts, value: Record
+) -> None:
+    """Put the value of a position, to the seat in turn, in `value.logits[0]`.
+
+    `policy` and `value` are `EVALUATION` records. The critic takes the position's rows from the
+    first, and adds rows for every hand. It has no moves, and so just one output.
+    """
+    for index in range(policy.position_length):
+        value.position_rows[index] = policy.position_rows[index]
+    length = policy.position_length
+    seat, order = view.seat, 0
     for _ in range(view.rules.players):
         if match.seen.counts[seat]:
-            noted = _note_hand(view, int(match.hands[seat]), order, verdict.position, noted)
+            hand = int(match.hands[seat])
+            length = _append_hand_rows(view, hand, order, value.position_rows, length)
             order += 1
         seat = (seat + view.direction) % view.rules.players
-    verdict.noted, verdict.each = noted, 0
-    sum_position(verdict, table)
-    verdict.logits[0] = logit_of(verdict, 0, table)
+    value.position_length = length
+    value.rows_per_move = 0
+    accumulate_position(value, weights)
+    value.logits[0] = logit_of(value, 0, weights)

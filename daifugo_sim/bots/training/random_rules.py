@@ -1,4 +1,4 @@
-"""Tables drawn at random, for weights that are to play at any."""
+"""Rule sets drawn at random, for weights that are to play under any."""
 
 import random
 from typing import Any
@@ -9,16 +9,16 @@ from daifugo_sim.notation.rules import changed
 _RANKS = {"stop": ["none", "4", "T", "28"], "reverse": ["9", "Q"], "skip": ["5", "K"]}
 
 
-def drawn_table(chance: random.Random) -> Rules:
-    """A named table, or the standard one with some house rules, and then a few other changes."""
-    house = [name for name in HOUSE_RULES if chance.random() < 0.5]
-    names = [*chance.choice([house, house, house, *([name] for name in NAMED_RULE_SETS)])]
-    names.append(f"players={chance.choice([3, 4, 4, 4, 4, 5, 5, 6])}")
-    share = chance.choice([0, 0.1, 0.3])
+def drawn_table(rng: random.Random) -> Rules:
+    """A named rule set, or the standard one with some house rules, and a few other changes."""
+    house = [name for name in HOUSE_RULES if rng.random() < 0.5]
+    names = [*rng.choice([house, house, house, *([name] for name in NAMED_RULE_SETS)])]
+    names.append(f"players={rng.choice([3, 4, 4, 4, 4, 5, 5, 6])}")
+    change_rate = rng.choice([0, 0.1, 0.3])
     for name, option in OPTIONS.items():
         values: Any = _RANKS.get(name, option.values.to_try)
-        if values and name not in ("players", "uecda") and chance.random() < share:
-            names.append(spelt(name, chance.choice(values)))
+        if values and name not in ("players", "uecda") and rng.random() < change_rate:
+            names.append(spelt(name, rng.choice(values)))
     rules = Rules()
     for name in names:
         rules = changed(rules, [name])

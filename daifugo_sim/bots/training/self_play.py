@@ -1,8 +1,10 @@
-"""Matches of self-play, and what they say about each weight.
+"""Matches of self-play, and their gradients for an actor-critic method.
 
-Every seat draws its moves by their odds. After a hand, a move's odds rise if things went better
-than the critic foretold, and the critic moves towards what happened. The slopes are summed as
-integers, so the sums do not depend on how the matches are shared among threads.
+Every seat samples its moves from the policy's softmax. After a hand, each decision has a λ-return
+and an *advantage*, which is that return less the critic's value. The policy's gradient is that of
+the move's log probability times the advantage, plus an entropy bonus. The critic's moves its value
+towards the return. Both point uphill, and are summed as integers, so that the sums do not depend on
+how the matches are shared among threads.
 """
 
 import numba
@@ -15,12 +17,12 @@ from daifugo_sim.bots.evaluator.evaluation import (
     MOST_MOVES,
     evaluate,
     logit_of,
+    softmax,
     spare_cards,
-    to_odds,
 )
 from daifugo_sim.bots.evaluator.features import GATES
-from daifugo_sim.bots.evaluator.stakes import AMBITION, stake
-from daifugo_sim.bots.training.critic import judge
+from daifugo_sim.bots.evaluator.stakes import AMBITION, utility
+from daifugo_sim.bots.training.critic import estimate_value
 from daifugo_sim.core.match.memory import MATCH
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.transitions import apply, deal_next, list_choices, look, start_match
@@ -33,108 +35,161 @@ from daifugo_sim.jit.records import Record, record_type
 from daifugo_sim.jit.separate import separate_kernel
 from daifugo_sim.view.view import view_in
 
-Sums = NDArray[np.int32]
+Gradients = NDArray[np.int32]
 
-PLAYER, CRITIC = range(2)
-FINENESS = 8  # what stands for a slope of 1 in the sums, times the weight that it passes through
+POLICY, CRITIC = range(2)  # the networks, in an array or a tuple that has something for each
+GRADIENT_SCALE = 8  # what stands for a gradient of 1, times the weight that it passes through
 
 _MOST_DECISIONS = 256  # of a hand that are learnt from
-_FORESIGHT = (
-    0.7  # lambda: a decision's result is this much of the next one's, and the rest foretold
-)
-_FAINT = 0.002  # a slope that is not worth its time
+_LAMBDA = 0.7  # the share of a return that is the seat's next return. The rest is the next value
+_NEGLIGIBLE = 0.002  # a logit's gradient that is too small to be worth a backward pass
 
-_DECISION = record_type("seat", "count", "chosen", evaluation=EVALUATION, verdict=EVALUATION)
+_DECISION = record_type("seat", "count", "chosen", policy=EVALUATION, value=EVALUATION)
 
 WORKSPACE = record_type(
-    "decided",
+    "decided",  # how many of `decisions` this hand has filled
     match=MATCH,
     moves=(np.int64, MAX_MOVES),
-    gained=(np.int64, MAX_SEATS),
-    results=(np.float64, MAX_SEATS),
-    slopes=(np.float64, MOST_MOVES),
-    through=(np.int32, (3, UNITS)),
-    decisions=(_DECISION, _MOST_DECISIONS + 1),
+    gained=(np.int64, MAX_SEATS),  # each seat's points from the hand
+    returns=(np.float64, MAX_SEATS),  # each seat's λ-return, on the way back through the hand
+    logit_gradients=(np.float64, MOST_MOVES),
+    unit_gradients=(np.int32, (3, UNITS)),  # a move's accumulator, the position's, and the gates
+    decisions=(_DECISION, _MOST_DECISIONS + 1),  # the last takes any that are not learnt from
 )
 """One thread's work."""
 
 
 @jitable
-def _draw(work: Record, moves: NDArray[np.int64], given: int, tables: Shorts) -> int:
-    """One of the moves, by their odds. The decision is kept, if there was a choice."""
+def _sample_move(work: Record, moves: NDArray[np.int64], given: int, weights: Shorts) -> int:
+    """One of `moves`, drawn from the policy. The decision is kept, if there was a choice."""
     match, decision = work.match, work.decisions[work.decided]
     view = view_in(match.seen, match.scratch[match.seen.seat])
-    evaluation = decision.evaluation
-    count, chosen = evaluate(view, moves, given, tables[PLAYER], evaluation), 0
+    policy = decision.policy
+    count = evaluate(view, moves, given, weights[POLICY], policy)
+    chosen = 0
     if count > 1:
-        to_odds(evaluation, count, 1.0)
-        left = view.random() - evaluation.logits[0]
+        softmax(policy, count, 1.0)
+        left = view.random() - policy.logits[0]
         while left > 0 and chosen < count - 1:
             chosen += 1
-            left -= evaluation.logits[chosen]
-        judge(match, view, evaluation, tables[CRITIC], decision.verdict)
+            left -= policy.logits[chosen]
+        estimate_value(match, view, policy, weights[CRITIC], decision.value)
         decision.seat, decision.count, decision.chosen = view.seat, count, chosen
         work.decided = min(work.decided + 1, _MOST_DECISIONS)
-    return int(evaluation.moves[chosen])
+    return int(policy.moves[chosen])
 
 
 @jitable
-def _play_hand(work: Record, tables: Shorts) -> None:
+def _play_hand(work: Record, weights: Shorts) -> None:
+    """Play the hand that has been dealt in `work`, with the policy in every seat."""
     match, seen = work.match, work.match.seen
     while seen.phase != Phase.OVER:
         look(match, read_table(seen.table).seat, seen.rules)
         is_gift = seen.phase == Phase.GIFT  # which is drawn a card at a time
-        move, count = 0, 1 if is_gift else list_choices(match, seen.rules, work.moves)
+        count = 1 if is_gift else list_choices(match, seen.rules, work.moves)
+        move = 0
         for _ in range(seen.count if is_gift else 1):
             moves = spare_cards(seen.hand ^ move, work.moves) if is_gift else work.moves[:count]
-            drawn = _draw(work, moves, move, tables) if len(moves) > 1 else int(moves[0])
+            drawn = _sample_move(work, moves, move, weights) if len(moves) > 1 else int(moves[0])
             move |= cards(drawn) if is_gift else drawn
         apply(match, move)
 
 
 @jitable
-def _spread(slope: Sums, rows: Shorts, sums: Sums) -> None:
+def _set_final_returns(work: Record) -> None:
+    """Make each seat's return the utility of the hand that has just ended.
+
+    `work.gained` must have the points from before the hand, and is left with those won in it.
+    """
+    match, seen = work.match, work.match.seen
+    players = seen.rules.players
+    for seat in range(players):  # `utility` needs a view with the points from before the hand
+        before = work.gained[seat]
+        work.gained[seat] = seen.points[seat] - before
+        seen.points[seat] = before
+    for seat in range(players):
+        view = view_in(seen, match.scratch[seat])
+        work.returns[seat] = utility(view, seat, work.gained, AMBITION)
+    for seat in range(players):
+        seen.points[seat] += work.gained[seat]
+
+
+@jitable
+def _add_to_rows(gradient: Gradients, rows: Shorts, gradients: Gradients) -> None:
+    """Add an accumulator's `gradient` to that of each of the `rows` that were summed in it."""
     for row in rows:
         for unit in range(UNITS):
-            sums[row & 0x7FFF, unit] += slope[unit]
+            gradients[row & 0x7FFF, unit] += gradient[unit]
 
 
 @jitable
-def _trace_back(work: Record, evaluation: Record, count: int, table: Shorts, sums: Sums) -> None:
-    """Add what each row did for a thought's worths, each times its entry in `work.slopes`."""
-    own, shared, gates = work.through[0], work.through[1], work.through[2]
-    shared[:], gates[:] = 0, 0
+def _backpropagate(
+    work: Record, evaluation: Record, count: int, weights: Shorts, gradients: Gradients
+) -> None:
+    """Carry `work.logit_gradients`, for `count` logits of `evaluation`, back to the weights'.
+
+    A logit is the sum of ReLU(unit) times gate. So a positive unit's gradient is its gate, and a
+    gate's gradient is its unit's activation.
+    """
+    of_move = work.unit_gradients[0]
+    of_position = work.unit_gradients[1]
+    of_gates = work.unit_gradients[2]
+    of_position[:] = 0
+    of_gates[:] = 0
     for index in range(count):
-        if abs(work.slopes[index]) > _FAINT:
-            slope = np.float32(FINENESS * work.slopes[index])
-            logit_of(evaluation, index, table)
+        if abs(work.logit_gradients[index]) > _NEGLIGIBLE:
+            of_logit = np.float32(GRADIENT_SCALE * work.logit_gradients[index])
+            logit_of(evaluation, index, weights)  # to fill the move's accumulator again
             for unit in range(UNITS):
-                level = np.float32(max(0, evaluation.units[unit]))
-                own[unit] = np.int32(slope * np.float32(evaluation.gates[unit] * (level > 0)))
-                shared[unit] += own[unit]
-                gates[unit] += np.int32(slope * level)
-            _spread(own, evaluation.rows[: evaluation.each, index], sums)
-    _spread(shared, evaluation.position[GATES : evaluation.noted], sums)
-    _spread(gates, evaluation.position[:GATES], sums)
+                activation = np.float32(max(0, evaluation.move_accumulator[unit]))
+                open_gate = np.float32(evaluation.gates[unit] * (activation > 0))
+                of_move[unit] = np.int32(of_logit * open_gate)
+                of_position[unit] += of_move[unit]
+                of_gates[unit] += np.int32(of_logit * activation)
+            _add_to_rows(
+                of_move, evaluation.move_rows[: evaluation.rows_per_move, index], gradients
+            )
+    _add_to_rows(
+        of_position, evaluation.position_rows[GATES : evaluation.position_length], gradients
+    )
+    _add_to_rows(of_gates, evaluation.position_rows[:GATES], gradients)
 
 
 @jitable
-def _learn(work: Record, tables: Shorts, boldness: float, sums: tuple[Sums, Sums]) -> None:
-    """Go back through a hand's decisions, from `work.results`. `boldness` rewards even odds."""
+def _set_policy_gradients(
+    work: Record, decision: Record, advantage: float, entropy_coefficient: float
+) -> None:
+    """Fill in `work.logit_gradients`, for advantage × log p(chosen) + coefficient × entropy."""
+    probabilities = decision.policy.logits
+    surprisals = work.logit_gradients  # -log p, until the gradients overwrite them
+    entropy = 0.0
+    for index in range(decision.count):
+        surprisals[index] = -np.log(probabilities[index] + 1e-30)
+        entropy += probabilities[index] * surprisals[index]
+    for index in range(decision.count):
+        of_log_probability = (index == decision.chosen) - probabilities[index]
+        of_bonus = entropy_coefficient * probabilities[index] * (surprisals[index] - entropy)
+        work.logit_gradients[index] = advantage * of_log_probability + of_bonus
+
+
+@jitable
+def _add_gradients(
+    work: Record,
+    weights: Shorts,
+    entropy_coefficient: float,
+    gradients: tuple[Gradients, Gradients],
+) -> None:
+    """Add both networks' gradients for a hand's decisions, going back from its final returns."""
     for number in range(work.decided - 1, -1, -1):
         decision = work.decisions[number]
-        odds, foretold = decision.evaluation.logits, decision.verdict.logits[0]
-        surprise = work.slopes[0] = work.results[decision.seat] - foretold
-        work.results[decision.seat] = foretold + _FORESIGHT * surprise
-        _trace_back(work, decision.verdict, 1, tables[CRITIC], sums[CRITIC])
-        entropy = 0.0
-        for index in range(decision.count):
-            work.slopes[index] = -np.log(odds[index] + 1e-30)
-            entropy += odds[index] * work.slopes[index]
-        for index in range(decision.count):
-            evening = boldness * odds[index] * (work.slopes[index] - entropy)
-            work.slopes[index] = surprise * ((index == decision.chosen) - odds[index]) + evening
-        _trace_back(work, decision.evaluation, decision.count, tables[PLAYER], sums[PLAYER])
+        value = decision.value.logits[0]
+        advantage = work.returns[decision.seat] - value
+        work.returns[decision.seat] = value + _LAMBDA * advantage  # for the seat's decision before
+
+        work.logit_gradients[0] = advantage  # the gradient of -½ (return - value)²
+        _backpropagate(work, decision.value, 1, weights[CRITIC], gradients[CRITIC])
+        _set_policy_gradients(work, decision, advantage, entropy_coefficient)
+        _backpropagate(work, decision.policy, decision.count, weights[POLICY], gradients[POLICY])
 
 
 @separate_kernel(
@@ -151,29 +206,24 @@ def practise(
     starts: NDArray[np.record],
     seed: int,
     numbers: tuple[int, int, int],
-    tables: Shorts,
-    boldness: float,
-    sums: tuple[Sums, Sums],
+    weights: Shorts,
+    entropy_coefficient: float,
+    gradients: tuple[Gradients, Gradients],
 ) -> int:
-    """Play a range of a seed's matches, which take their terms from `starts` in turn."""
+    """Play a seed's matches in `range(*numbers)`, and add to both networks' `gradients`.
+
+    The matches take their rules and lengths from `starts` in turn.
+    """
     work = workspaces[0]
     match, seen = work.match, work.match.seen
     for number in range(*numbers):
         work.match = starts[number % len(starts)]
-        players = seen.rules.players
-        start_match(match, seed, number, 0, players)
+        start_match(match, seed, number, 0, seen.rules.players)
         for _ in range(seen.hand_count):
             deal_next(match, seen.rules)
-            work.decided, work.gained[:] = 0, seen.points
-            _play_hand(work, tables)
-            for seat in range(players):  # the stakes count from the points before the hand
-                before = work.gained[seat]
-                work.gained[seat], seen.points[seat] = seen.points[seat] - before, before
-            for seat in range(players):
-                work.results[seat] = stake(
-                    view_in(seen, match.scratch[seat]), seat, work.gained, AMBITION
-                )
-            for seat in range(players):
-                seen.points[seat] += work.gained[seat]
-            _learn(work, tables, boldness, sums)
+            work.decided = 0
+            work.gained[:] = seen.points
+            _play_hand(work, weights)
+            _set_final_returns(work)
+            _add_gradients(work, weights, entropy_coefficient, gradients)
     return 0

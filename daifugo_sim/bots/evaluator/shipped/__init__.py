@@ -4,5 +4,5 @@ from pathlib import Path
 
 
 def content_of(name: str) -> bytes:
-    """One of the files."""
+    """The bytes of the shipped file of weights with this name."""
     return Path(__file__).with_name(f"{name}.npz").read_bytes()
