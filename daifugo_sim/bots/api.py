@@ -1,7 +1,7 @@
 """The public names that the built-ins use.
 
-They import this as `ds`. The package's root leads to every module, so through it an edit to any
-would compile them again. `rank` and its kin are the engine's here, which take only moves.
+They import this as `ds`, in place of the package's root. That leads to every module, so an edit to
+any would compile them again. `rank`, `size` and the like are the engine's here, and take no text.
 """
 
 from daifugo_sim.core.cards import JOKER

@@ -1,4 +1,4 @@
-"""What a play does at this table, in the forms that the built-ins weigh."""
+"""What a play does under the rules in force, in the forms that the built-ins need."""
 
 import numpy as np
 
@@ -6,23 +6,25 @@ from daifugo_sim.bots import api as ds
 from daifugo_sim.helpers.consequences import can_foul
 from daifugo_sim.jit.compiling import jitable
 
-REAL = ds.JOKER - 1
-CLUBS = REAL // 15
+REAL = ds.JOKER - 1  # every card but the jokers: four bits for each rank
+CLUBS = REAL // 15  # the first bit of each rank
 
 
 @jitable
 def holding(cards: int, least: int) -> int:
     """The clubs of the ranks of which there are at least `least` real cards."""
-    pairs = (cards & REAL) - (cards >> 1 & CLUBS * 5)
-    counts = (pairs & CLUBS * 3) + (pairs >> 2 & CLUBS * 3)
-    return (counts + CLUBS * (8 - least)) >> 3 & CLUBS
+    # Count the bits of every rank at once: in twos, and then in fours.
+    pairs = (cards & REAL) - ((cards >> 1) & (CLUBS * 0b0101))
+    counts = (pairs & (CLUBS * 0b0011)) + ((pairs >> 2) & (CLUBS * 0b0011))
+    return ((counts + CLUBS * (8 - least)) >> 3) & CLUBS  # enough carries into a rank's top bit
 
 
 @jitable
 def acting(view: ds.View, move: int) -> int:
     """The cards of a move that have the effects of their ranks."""
     if view.rules.uecda and ds.is_sequence(move):  # its joker acts too
-        return (ds.suits(move) * CLUBS & (1 << 4 * ds.size(move)) - 1) << 4 * ds.rank(move) + 4 >> 4
+        run = (ds.suits(move) * CLUBS) & ((1 << 4 * ds.size(move)) - 1)  # as if it began at the 3
+        return (run << (4 * ds.rank(move) + 4)) >> 4  # the rank may be -1
     return 0 if view.rules.quiet_sequences and ds.is_sequence(move) else move
 
 
@@ -41,13 +43,17 @@ def cleanest(view: ds.View, moves: ds.Moves) -> ds.Moves:
     With only fouling cards it is best to wait, as a rival may foul first or turn the order.
     """
     if view.rules.uecda:
-        return moves[int(len(moves) > 1 and view.table == moves[0] == ds.PASS) :]
+        may_pass_a_lead = len(moves) > 1 and view.table == moves[0] == ds.PASS
+        return moves[int(may_pass_a_lead) :]
     if not can_foul(view):
         return moves
-    kept, count, least = np.empty_like(moves), 0, 3
+    kept = np.empty_like(moves)
+    count, least = 0, 3
     for move in moves:
+        # 3 for a foul, 2 for a play that leaves only fouls, 1 for a pass that does, and else 0.
         risk = 3 * ds.fouls(view, move) + (1 + (move != ds.PASS)) * ds.leaves_foul(view, move)
         if risk <= least:
-            count, least = count * (risk == least) + 1, risk
+            count = count * (risk == least) + 1  # a lower risk starts the list again
+            least = risk
             kept[count - 1] = move
     return kept[:count]

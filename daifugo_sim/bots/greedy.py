@@ -1,4 +1,4 @@
-"""A yardstick. The engine finds the same move without a list, in `core.suited.greedy`."""
+"""A baseline. The engine finds the same move without a list, in `core.suited.greedy`."""
 
 from daifugo_sim.bots import api as ds
 

@@ -1,4 +1,4 @@
-"""A yardstick. The engine makes the same choice without a list, in `core.suited.uniform`."""
+"""A baseline. The engine makes the same choice without a list, in `core.suited.uniform`."""
 
 from daifugo_sim.bots import api as ds
 from daifugo_sim.core.baselines import random_gift, random_move
@@ -7,6 +7,7 @@ from daifugo_sim.view.view import at_hand, scratch_of, table_of
 
 
 def _choose(view: ds.View, moves: ds.Moves) -> int:
+    """A uniform choice of move or gift: where it can be, the very one that the engine makes."""
     scratch = scratch_of(view)
     if scratch.draws == 0:  # else a caller has used the numbers behind the engine's choice
         if view.to_give:

@@ -14,9 +14,9 @@ def layouts_of(hand: int, no_sequences: bool) -> ds.Moves:
 
 
 def split(cards: int, layouts: ds.Moves) -> tuple[int, int]:
-    """The fewest plays that get rid of some of a hand's cards, and those that go in sequences.
+    """The fewest plays that get rid of some of a hand's cards, and the cards in its sequences.
 
     It is the search of `ds.fewest_plays`, on layouts that are found once for all of a turn's
-    moves, and with room for a joker in any group.
+    moves, and with a joker allowed in any group.
     """
     return engine.split(cards, layouts, 6)

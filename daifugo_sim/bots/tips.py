@@ -1,6 +1,6 @@
 """The five pieces of advice that come with the game's rules.
 
-Each adds to the worth of a play, on a scale where one rank is 1 and the pass is 0.
+Each adds to the score of a play, on a scale where one rank is 1 and the pass is 0.
 """
 
 from daifugo_sim.bots import api as ds
@@ -27,16 +27,17 @@ def shortest_rival(view: ds.View) -> int:
 
 
 def give_back(view: ds.View, gifts: ds.Moves, shape: bool = True, eights: bool = True) -> int:
-    """Weak cards, and among them those that stand alone."""
-    layouts, stops = layouts_of(view.hand, view.rules.no_sequences), ds.stop_cards(view)
+    """The gift of weak cards, and among them of those that are in no group or sequence."""
+    layouts = layouts_of(view.hand, view.rules.no_sequences)
+    stops = ds.stop_cards(view)
     at_best = 5 * shape * (split(view.hand, layouts)[0] - view.to_give)  # a play fewer for each
     best, lowest = gifts[0], 999
     for gift in gifts:
-        earlier = ds.cards(gift) & -gift
-        cost = ds.rank(gift) + 6 * (eights & (gift & stops != 0))
+        weaker_card = ds.cards(gift) & -gift
+        cost = ds.rank(gift) + 6 * (eights & ((gift & stops) != 0))
         if view.to_give == 2:
-            cost += ds.size((ds.cards(gift) ^ earlier) - 1) // 4  # the rank of the other card
-        if cost + at_best < lowest:
+            cost += ds.size((ds.cards(gift) ^ weaker_card) - 1) // 4  # the rank of the other card
+        if cost + at_best < lowest:  # else it cannot win, and the slow `split` is saved
             cost += 5 * shape * split(view.hand ^ ds.cards(gift), layouts)[0]
             if cost < lowest:
                 best, lowest = gift, cost
@@ -54,35 +55,39 @@ def tips(
     urgency: bool = True,
 ) -> int:
     """Follows five pieces of advice, each of which can be switched off."""
-    layouts, leads = layouts_of(view.hand, view.rules.no_sequences), view.table == ds.PASS
-    stops, shortest = ds.stop_cards(view), shortest_rival(view)
+    layouts = layouts_of(view.hand, view.rules.no_sequences)
+    leads = view.table == ds.PASS
+    stops = ds.stop_cards(view)
+    shortest = shortest_rival(view)
     free = max(0, ds.size(holding(view.hand & stops, 1)) - 1)  # further stops cost no turn
     plays_now = split(view.hand, layouts)[0] - free
     is_urgent = urgency and (shortest <= 2 or ds.size(stops) > 24)  # any lead may then be the last
-    may_turn = (holding(view.unseen, 4) != 0) & (not view.rules.no_revolution)
+    rival_may_revolt = (holding(view.unseen, 4) != 0) & (not view.rules.no_revolution)
 
     moves = cleanest(view, moves)
     may_pass = moves[0] == ds.PASS  # a caller may have ruled the pass out
     best, highest = moves[0], 0 if may_pass else -999
     for move in moves[1:] if may_pass else moves:
-        rest, strength = view.hand ^ ds.cards(move), ds.strength(move, view.inverted)
-        plays, is_strong = split(rest, layouts)[0] - free, (strength >= ACE) | ds.has_joker(move)
-        worth = (14 if rest else 99) + ds.size(move)
+        rest = view.hand ^ ds.cards(move)
+        strength = ds.strength(move, view.inverted)
+        plays = split(rest, layouts)[0] - free
+        is_strong = (strength >= ACE) | ds.has_joker(move)
+        score = (14 if rest else 99) + ds.size(move)
 
         if weak_first:  # strong cards are for taking the table near the end
-            worth -= strength + 4 * ds.has_joker(move)
-            worth += is_strong * (15 if plays <= 1 else (3 - plays) * (not is_urgent))
+            score -= strength + 4 * ds.has_joker(move)
+            score += is_strong * (15 if plays <= 1 else (3 - plays) * (not is_urgent))
         if shape:  # a play that breaks nothing leaves one play fewer
-            worth -= (2 if is_strong else 12) * (plays + 1 - plays_now)
+            score -= (2 if is_strong else 12) * (plays + 1 - plays_now)
         if eights:  # a stop buys the lead, so it is wasted on one
-            worth += (acting(view, move) & stops != 0) * (15 if plays <= 1 else 2 - 5 * leads)
+            score += ((acting(view, move) & stops) != 0) * (15 if plays <= 1 else 2 - 5 * leads)
         if revolution and revolts(view, move):
-            worth += 5 * weakness(rest, view.revolution)
+            score += 5 * weakness(rest, view.revolution)
         elif revolution:  # a rival's revolution would make the weakest rank the strongest
-            worth -= 2 * may_turn * (strength == 0) * (plays > 4)
+            score -= 2 * rival_may_revolt * (strength == 0) * (plays > 4)
         if is_urgent:  # lead more cards than the rival holds, and cover at any cost
-            worth += 15 * (ds.size(move) > shortest) if leads else strength
+            score += 15 * (ds.size(move) > shortest) if leads else strength
 
-        if worth > highest:
-            best, highest = move, worth
+        if score > highest:
+            best, highest = move, score
     return int(best)

@@ -1,4 +1,4 @@
-"""The ladder above the yardsticks."""
+"""The ladder above the baselines."""
 
 import ast
 import functools
@@ -98,7 +98,7 @@ def test_each_keeps_the_contract_at_other_tables(name):
 
 @pytest.mark.parametrize("rules", TABLES[2:])
 @pytest.mark.parametrize("name", ["greedy", "random"])
-def test_a_yardsticks_function_chooses_as_the_engine_does(name, rules):
+def test_a_baselines_function_chooses_as_the_engine_does(name, rules):
     lineup = [name] * len(against_greedy(name, rules))
     for game, move in turns_of(ds.replay(lineup, seed=2, rules=rules, hands=2)):
         chosen = ds.get_strategy(name)(game.view(), history_of(game).state.legal())
