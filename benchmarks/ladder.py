@@ -14,7 +14,7 @@ from benchmarks.baseline import baseline_rate
 from benchmarks.engine import HOUSE_RULES
 from benchmarks.measuring import Row, alternate, match_rate
 from benchmarks.players import write_released_expert
-from daifugo_sim.bots.training.random_rules import drawn_table
+from daifugo_sim.bots.training.random_rules import random_rule_set
 from daifugo_sim.notation.rules import RulesLike, rules_from
 
 SEED = 2026
@@ -59,7 +59,7 @@ def tables() -> Iterator[Row]:
 def drawn() -> Iterator[Row]:
     """`expert` against copies of `greedy` at 20 drawn tables, in multiples of par."""
     chance = random.Random(SEED)
-    for rules in (drawn_table(chance) for _ in range(20)):
+    for rules in (random_rule_set(chance) for _ in range(20)):
         row = _against("expert", "greedy", 6000, rules)
         yield Row(str(rules), f"{row['win_rate'] * rules.players:.2f}×", "2×")
 

@@ -16,7 +16,7 @@ from daifugo_sim.bots.evaluator.storage import DRAWN, Fitted, to_bytes
 from daifugo_sim.bots.evaluator.weights import NAMES, SHIPPED, fitted_for, load_weights, named
 from daifugo_sim.bots.expert import expert
 from daifugo_sim.bots.training.learner import Learner
-from daifugo_sim.bots.training.random_rules import drawn_table
+from daifugo_sim.bots.training.random_rules import random_rule_set
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.display import figures
 from daifugo_sim.display.formatting import count
@@ -130,7 +130,7 @@ def train(
     setups = [setup]
     if drawn_tables:
         rng = random.Random(setup.seed)
-        setups = [setup._replace(rules=drawn_table(rng)) for _ in range(_DRAWN_RULE_SETS)]
+        setups = [setup._replace(rules=random_rule_set(rng)) for _ in range(_DRAWN_RULE_SETS)]
     fresh = fresh_seed(setup)
     gain, learner = UNMEASURED, None  # as they stay if Ctrl-C comes first
     before = against(expert, expert, fresh)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.analysis.stats.moments import Moments
-from daifugo_sim.bots.evaluator.weights import SHIPPED, table_for
+from daifugo_sim.bots.evaluator.weights import SHIPPED, weights_for
 from daifugo_sim.bots.lookahead import interface
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.movegen import Moves
@@ -58,7 +58,7 @@ class Trials:
     def __init__(self, view: View, seed: int, number: int) -> None:
         interface.get_ready()
         self._view = view
-        self._weights = table_for(view, SHIPPED)
+        self._weights = weights_for(view, SHIPPED)
         scratch = scratch_of(view)
         scratch["stream"] = scratch["draws"] = 0
         logs = np.log(self._likelihoods(interface.sample_worlds(view, _PILOT)))

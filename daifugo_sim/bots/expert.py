@@ -4,13 +4,13 @@ import numpy as np
 
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.evaluator.evaluation import EVALUATION, argmax, best_gift, evaluate
-from daifugo_sim.bots.evaluator.weights import SHIPPED, table_for
+from daifugo_sim.bots.evaluator.weights import SHIPPED, weights_for
 
 
 def give_back(view: ds.View, gifts: ds.Moves, weights: int = SHIPPED) -> int:
     """The gift of the card that `expert` will miss least, and then of the next."""
     for evaluation in np.empty(1, EVALUATION):  # a bare record would not keep its array alive
-        gift = best_gift(view, gifts, table_for(view, weights), evaluation)
+        gift = best_gift(view, gifts, weights_for(view, weights), evaluation)
     return gift
 
 
@@ -28,7 +28,7 @@ def expert(
     odds instead of taking the best. `weights` is a file from `daifugo train`.
     """
     for evaluation in np.empty(1, EVALUATION):
-        count = evaluate(view, moves, 0, table_for(view, weights), evaluation)
+        count = evaluate(view, moves, 0, weights_for(view, weights), evaluation)
         evaluation.logits[0] += patience * (evaluation.moves[0] == ds.PASS)
         # Taking the highest logit after adding Gumbel noise draws a move from their softmax.
         for index in range(count if noise else 0):

@@ -4,7 +4,7 @@ import numpy as np
 
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.evaluator.evaluation import EVALUATION, best_gift, evaluate, spare_cards
-from daifugo_sim.bots.evaluator.weights import SHIPPED, table_for
+from daifugo_sim.bots.evaluator.weights import SHIPPED, weights_for
 from daifugo_sim.bots.lookahead.interface import solve
 from daifugo_sim.bots.lookahead.race import Floats, race
 
@@ -16,7 +16,7 @@ FULL_SHARE = 5  # cards in play. With more, playouts are longer, and a decision 
 def candidates(view: ds.View, moves: ds.Moves, given: int, weights: int) -> tuple[ds.Moves, Floats]:
     """The evaluator's candidates among `moves`, and their gaps: each logit's from the highest."""
     for evaluation in np.empty(1, EVALUATION):  # a bare record would not keep its array alive
-        count = evaluate(view, moves, given, table_for(view, weights), evaluation)
+        count = evaluate(view, moves, given, weights_for(view, weights), evaluation)
         kept, gaps = np.empty(count, np.int64), np.empty(count)
         highest = -np.inf
         for index in range(count):
@@ -59,7 +59,7 @@ def race_the_best(
         close += 1
     for index in range(close):
         gaps[index] *= -trust  # now the move's prior, in points
-    return race(view, moves[:close], gaps[:close], playouts, ambition, table_for(view, weights))
+    return race(view, moves[:close], gaps[:close], playouts, ambition, weights_for(view, weights))
 
 
 def best_points_left(view: ds.View) -> int:
@@ -85,7 +85,7 @@ def give_back(
     that makes it smaller.
     """
     for evaluation in np.empty(1, EVALUATION):
-        experts_gift = best_gift(view, gifts, table_for(view, weights), evaluation)
+        experts_gift = best_gift(view, gifts, weights_for(view, weights), evaluation)
     ranked, gaps = np.empty_like(gifts), np.empty(len(gifts))
     for index, gift in enumerate(gifts):
         ranked[index] = gift

@@ -14,7 +14,7 @@ import daifugo_sim as ds
 from daifugo_sim.bots.evaluator import features, shipped, storage
 from daifugo_sim.bots.evaluator.evaluation import GATE_SCALE, UNIT_SCALE, evaluate
 from daifugo_sim.bots.training import learner, self_play
-from daifugo_sim.bots.training.random_rules import drawn_table
+from daifugo_sim.bots.training.random_rules import random_rule_set
 from daifugo_sim.core.rules import OPTIONS
 from daifugo_sim.game.game import history_of
 from daifugo_sim.jit.accumulator import UNITS
@@ -128,7 +128,7 @@ def test_backpropagation_gives_the_gradients_of_the_logits():
 
 def test_drawn_tables_have_every_option_that_the_evaluator_can_see():
     rng = random.Random(1)
-    names = {name.partition("=")[0] for _ in range(300) for name in drawn_table(rng).names}
+    names = {name.partition("=")[0] for _ in range(300) for name in random_rule_set(rng).names}
     assert OPTIONS.keys() - names == {"uecda"}
 
 
@@ -151,4 +151,4 @@ def test_a_full_disk_is_told_with_the_file(daifugo, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     ran = daifugo("train --out w.npz -n 1")
     assert (ran.status, "Cannot write to w.npz: No space left" in ran.err) == (1, True)
-    assert self_play.practise.slot.is_filled()  # and the next run need not compile
+    assert self_play.practise.cache_entry.is_filled()  # and the next run need not compile

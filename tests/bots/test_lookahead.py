@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.bots.evaluator.weights import table_for
+from daifugo_sim.bots.evaluator.weights import weights_for
 from daifugo_sim.bots.lookahead.clues import (
     LIKELIHOOD_RATIOS,
     PASSED_ONCE,
@@ -228,7 +228,7 @@ def test_a_playout_is_the_game_that_experts_would_play(rule_sets):
         if not game.rules.fallen_millionaire:
             assert (points[:, choice] == np.subtract(twin.points, game.points)).all()
             checked[view.to_give > 0] += 1
-        brief = brief_playouts(view, true_world(game), moves, table_for(view, 0))[0]
+        brief = brief_playouts(view, true_world(game), moves, weights_for(view, 0))[0]
         assert (brief[:, view.seat] == points[0, :, view.seat]).all()
         assert ((brief == points[0]) | (brief == STILL_IN)).all()
     assert checked[False] > len(rule_sets) / 2
@@ -244,7 +244,7 @@ def test_the_true_cards_explain_the_turns_better_than_most_guesses(rules):
         view = game.view()
         if turn % 5 == 0 and len(view.turns) > 20 and np.count_nonzero(view.counts) > 2:
             worlds = np.concatenate([true_world(game), ds.sample_worlds(view, 30)])
-            chances = likelihoods(view, worlds, table_for(view, 0))
+            chances = likelihoods(view, worlds, weights_for(view, 0))
             assert 0 < chances.min() < 1 >= chances.max()
             shares.append((chances[0] >= chances[1:]).mean())
         game.play(game.ask("expert"))
@@ -256,7 +256,7 @@ def test_turns_that_do_not_start_with_the_hand_weigh_no_guess():
     while len(game.view().turns) < 5:
         game.play(game.legal_moves()[0])
     view = game.view()
-    assert (likelihoods(view, ds.sample_worlds(view, 20), table_for(view, 0)) == 1).all()
+    assert (likelihoods(view, ds.sample_worlds(view, 20), weights_for(view, 0)) == 1).all()
 
 
 def perfect_points(game, seat):

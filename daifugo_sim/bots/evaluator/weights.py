@@ -122,7 +122,7 @@ def shared_by(rule_sets: Iterable[Rules]) -> int:
 
 
 @jitable
-def table_for(view: View, weights: int) -> Shorts:
+def weights_for(view: View, weights: int) -> Shorts:
     """The weight matrix that a value of the `weights` parameter stands for in a view's match."""
     seen = at_hand(view)
     return registered_weights(weights or seen.weights or _shipped_for(seen.rules))

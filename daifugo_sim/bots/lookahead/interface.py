@@ -4,7 +4,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from daifugo_sim.bots.evaluator.weights import table_for
+from daifugo_sim.bots.evaluator.weights import weights_for
 from daifugo_sim.bots.lookahead import endgame, likelihood, playout, sampling
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.cards import normalised, subtract
@@ -132,7 +132,7 @@ def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
         raise ValueError("each row of worlds must have a bitboard for each seat")
     tried = as_moves(moves)
     points = np.empty((len(rows), len(tried), rows.shape[-1]), np.int64)
-    weights = table_for(view, 0)
+    weights = weights_for(view, 0)
     _play_out(widest(view), np.ascontiguousarray(rows), tried, weights, False, points)
     return points
 

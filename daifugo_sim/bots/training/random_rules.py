@@ -9,7 +9,7 @@ from daifugo_sim.notation.rules import changed
 _RANKS = {"stop": ["none", "4", "T", "28"], "reverse": ["9", "Q"], "skip": ["5", "K"]}
 
 
-def drawn_table(rng: random.Random) -> Rules:
+def random_rule_set(rng: random.Random) -> Rules:
     """A named rule set, or the standard one with some house rules, and a few other changes."""
     house = [name for name in HOUSE_RULES if rng.random() < 0.5]
     names = [*rng.choice([house, house, house, *([name] for name in NAMED_RULE_SETS)])]
