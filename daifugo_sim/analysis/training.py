@@ -57,7 +57,11 @@ def _check_name(out: PathLike) -> None:
 
 
 def _start_for(out: PathLike, setup: Setup, shipped: int | None) -> Fitted | None:
-    """The weights to begin with. A file of weights is carried on from, and any other refused."""
+    """The weights to begin with. A file of weights is carried on from, and any other refused.
+
+    With no file, they are the `shipped` ones of that number. That is None under `--afresh`, and so
+    is the result: training then starts from nothing.
+    """
     path = Path(expanded(out))
     if not path.exists() or (path.is_file() and not path.stat().st_size):
         return None if shipped is None else fitted_for(shipped, setup.rules)

@@ -23,8 +23,12 @@ _DECLARING = 3  # in the place of a number of jokers: one that declares its suit
 _SUITS = 1, 2, 4, 8
 
 
-def _threes(jokers: int, length: int, suits: int) -> list[Move]:
-    """The groups of a length that can be made from the 3s of some suits, in order."""
+def _groups_of_threes(jokers: int, length: int, suits: int) -> list[Move]:
+    """The groups of a length that can be made from the 3s of some suits, in order.
+
+    Shifted up, they serve every rank. `jokers` is how many are held, or `_DECLARING` for one that
+    names a suit which the group lacks.
+    """
     held, groups = [suit for suit in _SUITS if suits & suit], []
     for used in range(min(1 if jokers == _DECLARING else jokers, length - 1) + 1):
         for real in map(sum, combinations(held, length - used)):
@@ -41,7 +45,7 @@ def _tables() -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
     starts, threes = dict[tuple[Move, ...], int](), list[Move]()
     spans = np.zeros((4, 8, 16, 2), np.uint16)
     for place in product(range(4), range(2, 7), range(16)):
-        if (groups := tuple(_threes(*place))) not in starts:
+        if (groups := tuple(_groups_of_threes(*place))) not in starts:
             starts[groups], threes = len(threes), [*threes, *groups]
         spans[place] = starts[groups], len(groups)
     row, rank = np.array([*threes, *[PASS] * COPIED]), np.arange(RANKS)[:, None]

@@ -128,4 +128,4 @@ def observe(view: View, chosen: Move = 0) -> Observation:
     card = cards(chosen)
     if card and (view.to_give != 2 or size(card) != 1 or not card & view.hand):
         raise InputError("chosen must be one card of the hand, when two are to be given back.")
-    return _observation(widest(view), card)
+    return _observation(widest(view), card)  # with six seats, so that the kernel compiles once

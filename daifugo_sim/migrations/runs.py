@@ -10,13 +10,18 @@ from daifugo_sim.core.match import outcome
 
 Words = NDArray[np.int64]
 
-# By the table in a folder's parts, which is None in a plain run.
-_ADDED_IN_FORMAT_4 = {None: "block", "deals": "held", "turns": "block", "decisions": "block"}
+# The format that added each column, and the exported table that has it, or None for a plain run.
+_ADDED = [
+    (4, None, "block"),
+    (4, "deals", "held"),
+    (4, "turns", "block"),
+    (4, "decisions", "block"),
+]
 
 
 def columns_lacked(version: int, table: str | None) -> list[str]:
     """The columns that a folder of this format must go on without, so that its parts stay alike."""
-    return [_ADDED_IN_FORMAT_4[table]] if version < 4 else []
+    return [column for since, own, column in _ADDED if own == table and version < since]
 
 
 def damaged_parts_in_sight(folder: Path) -> list[Path]:

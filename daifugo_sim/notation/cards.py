@@ -133,6 +133,7 @@ def parse_move(text: str, rules: RulesLike = None) -> Move:
 
 
 def _move_in(text: str, rules: RulesLike) -> Move:
+    """The one move that some text means. A declared joker (`JK=5h`) is read as at the contest."""
     if is_pass(text):
         return PASS
     bare, card = _declaration(text)

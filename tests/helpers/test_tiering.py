@@ -173,6 +173,12 @@ assert random.getstate() == state
         assert told.strip() == f"{{'8c 8d 8h 8s'}} {built}"
 
 
+def test_every_helper_of_a_view_is_tried_here():
+    for name in ds.__all__:
+        getattr(ds, name)  # which imports it
+    assert tiering.HELPERS.keys() == OF_A_VIEW.keys()
+
+
 def test_helpers_keep_their_names_and_their_units():
     for name in (*OF_A_MOVE, *OF_A_VIEW):
         assert (getattr(ds, name).__qualname__, getattr(ds, name) in JITABLE) == (name, True)

@@ -40,6 +40,7 @@ Floats = NDArray[np.float64]
 
 _PILES, _MOST_CARDS = 4, 54
 _UPPER, _LOWER, _THIRD, _REST = range(_PILES)  # the first two have their names even with no trade
+_NOT_NEGATIVE = 2**31 - 1  # a mask that shows LLVM so much of an index
 _STRONG_GIFT = 0.01  # the weight of a deal that only a gift of strong cards explains
 
 DEAL = record_type(
@@ -64,6 +65,7 @@ class _Trade(NamedTuple):
     upper_played: Cards
     lower_best: int  # the bit of the strongest card that the lower has played
     unseen_above: int  # how many unseen cards are stronger than that
+    unseen: int  # cards to be dealt in all
 
 
 @jitable
@@ -178,44 +180,44 @@ def _tribute_ways(trade: _Trade, upper_count: int, best: int) -> float:
     """
     above = upper_count + popcount(trade.upper_played >> best)
     choices = above if trade.tribute == 1 else above * (above - 1) / 2
-    return 1 if trade.tribute == 0 else _STRONG_GIFT + choices
+    return _STRONG_GIFT + choices
 
 
 @jitable
-def _solve_state(
-    deal: Record,
-    trade: _Trade,
-    counts: tuple[int, int, int, int],
-    unseen: int,
-    ways: Floats,
-    thresholds: Floats,
+def _solve_row(
+    deal: Record, trade: _Trade, counts: tuple[int, int, int], ways: Floats, thresholds: Floats
 ) -> None:
-    """Fill in the `ways` and `thresholds` of the state in which the piles have these `counts`.
+    """Fill in the `ways` and `thresholds` of a row of states: each count of the third pile.
 
-    `unseen` cards are to be dealt in all. The states with one card more must have their `ways`.
+    The other piles have these `counts`. States with one card more in those must have their `ways`.
     """
-    upper, lower, third, rest = counts
+    upper, lower, rest = counts
     strides = deal.pile_strides
-    state = upper * strides[_UPPER] + lower * strides[_LOWER] + third + rest * strides[_REST]
-    dealt = upper + lower + third + rest
-    total = 1.0  # with every card dealt, there is one way to finish
-    if dealt < unseen:
-        to_upper = deal.weights[dealt, _UPPER] * ways[state + strides[_UPPER]]
-        to_lower = deal.weights[dealt, _LOWER] * ways[state + strides[_LOWER]]
-        to_third = deal.weights[dealt, _THIRD] * ways[state + 1]
-        if lower == 0 and dealt < trade.unseen_above:  # this card would be the lower's best
-            to_lower *= _tribute_ways(trade, upper, deal.order[dealt])
-        total = to_first_three = to_upper + to_lower + to_third
-        thresholds[state, _THIRD] = 1
-        if rest < deal.piles[_REST]:
-            total += deal.weights[dealt, _REST] * ways[state + strides[_REST]]
-            thresholds[state, _THIRD] = to_first_three / total if total else 1
-        divisor = total or 1.0  # a state with no ways is never reached
-        thresholds[state, _UPPER] = to_upper / divisor
-        thresholds[state, _LOWER] = (to_upper + to_lower) / divisor
-    if lower == 0 and dealt == trade.unseen_above:  # the lower's best is one that it has played
-        total *= _tribute_ways(trade, upper, trade.lower_best)
-    ways[state] = total
+    by_upper, by_lower, by_rest = strides[_UPPER], strides[_LOWER], strides[_REST]
+    weighs_tribute = trade.tribute != 0 and lower == 0  # the lower has yet to be dealt its best
+    rest_has_room = rest < deal.piles[_REST]
+    first_state = upper * by_upper + lower * by_lower + rest * by_rest
+    for third in range(deal.piles[_THIRD], -1, -1):
+        state = (first_state + third) & _NOT_NEGATIVE
+        dealt = (upper + lower + third + rest) & _NOT_NEGATIVE
+        total = 1.0  # with every card dealt, there is one way to finish
+        if dealt < trade.unseen:
+            to_upper = deal.weights[dealt, _UPPER] * ways[state + by_upper]
+            to_lower = deal.weights[dealt, _LOWER] * ways[state + by_lower]
+            to_third = deal.weights[dealt, _THIRD] * ways[state + 1]
+            if weighs_tribute and dealt < trade.unseen_above:  # this card would be its best
+                to_lower *= _tribute_ways(trade, upper, deal.order[dealt])
+            total = to_first_three = to_upper + to_lower + to_third
+            thresholds[state, _THIRD] = 1
+            if rest_has_room:
+                total += deal.weights[dealt, _REST] * ways[state + by_rest]
+                thresholds[state, _THIRD] = to_first_three / total if total else 1
+            divisor = total or 1.0  # a state with no ways is never reached
+            thresholds[state, _UPPER] = to_upper / divisor
+            thresholds[state, _LOWER] = (to_upper + to_lower) / divisor
+        if weighs_tribute and dealt == trade.unseen_above:  # its best is one that it has played
+            total *= _tribute_ways(trade, upper, trade.lower_best)
+        ways[state] = total
 
 
 @jitable
@@ -226,16 +228,15 @@ def _pile_thresholds(deal: Record, unseen: Cards, played: Words) -> Floats:
     """
     lower_best = highest_index(played[deal.rivals[_LOWER]])
     upper_played = played[deal.rivals[_UPPER]]
-    trade = _Trade(deal.tribute, upper_played, lower_best, popcount(unseen >> lower_best))
+    unseen_above = popcount(unseen >> lower_best)
+    trade = _Trade(deal.tribute, upper_played, lower_best, unseen_above, popcount(unseen))
     states = _number_states(deal)
     ways = np.zeros(states)  # the total weight of the ways to deal the cards that are left
     thresholds = np.empty((states, _PILES - 1))
     for rest in range(deal.piles[_REST], -1, -1):
         for upper in range(deal.piles[_UPPER], -1, -1):
             for lower in range(deal.piles[_LOWER], -1, -1):
-                for third in range(deal.piles[_THIRD], -1, -1):
-                    counts = upper, lower, third, rest
-                    _solve_state(deal, trade, counts, popcount(unseen), ways, thresholds)
+                _solve_row(deal, trade, (upper, lower, rest), ways, thresholds)
     if not ways[0]:
         raise ValueError("no deal of the unseen cards fits this view")
     return thresholds

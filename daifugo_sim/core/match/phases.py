@@ -3,8 +3,8 @@
 A match is a series of decisions. Exactly one is pending at any time, until the hand is over. Its
 kind is the match's *phase*, and says how the choices are listed, checked and applied.
 
-No code may assume that a kind comes only before turn 1, or only once for each seat: a rule that
-gives or discards cards in mid-hand is one more phase, with its own count.
+Today's gifts all come before turn 1. A rule that gives or discards cards in mid-hand would add a
+phase: docs/architecture.md lists what else it would touch.
 """
 
 from enum import IntEnum

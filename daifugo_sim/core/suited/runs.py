@@ -82,14 +82,14 @@ def starts_in(runs: Runs, suit: int, real: int, jokers: int, length: int, rules:
 def weakest_covering_run(options: Options, rules: Masks) -> Play:
     """Of the sequences with the fewest jokers that cover the table, the weakest; or the pass."""
     step, places = 0, where(options.size, options.run_starts, 0)
-    runs, held, no = runs_from(places), in_places(options.real, rules), places & 0
+    runs, held, zero = runs_from(places), in_places(options.real, rules), places & 0
     while any_lane(where(step < options.size, places, 0)):
         runs = longer_runs(held, runs, step, where(step < options.size, 0, -1), rules)
         step, places = step + 1, reach(runs, options.jokers, rules)
     if not any_lane(places):
-        return plain_play(no, no)
+        return plain_play(zero, zero)
 
-    places = needed = real = suit_bit = no
+    places = needed = real = suit_bit = zero
     for jokers in range(rules.jokers + 1):
         is_open = where(places, 0, options.jokers >= jokers)
         needed = where(is_open, jokers, needed)

@@ -59,10 +59,10 @@ def _offer(pick: _Pick, places: int, variants: int, shape: int) -> _Pick:
 @jitable
 def _suit_choices(options: Options, jokers: int, rules: Masks) -> int:
     """The choices of suits that make a group of a legal size with so many jokers (P1, V4)."""
-    needed, most, no = options.size - jokers, rules.largest_group - jokers, options.size & 0
-    exact = by_size(needed, (no + _ONE, no + _TWO, no + _THREE, no + _FOUR))
+    needed, most, zero = options.size - jokers, rules.largest_group - jokers, options.size & 0
+    exact = by_size(needed, (zero + _ONE, zero + _TWO, zero + _THREE, zero + _FOUR))
     any_size = _ONE | _TWO | where(most > 2, _THREE, 0) | where(most > 3, _FOUR, 0)
-    on_a_lead = where(options.jokers >= jokers, any_size, 0) if jokers else no + any_size
+    on_a_lead = where(options.jokers >= jokers, any_size, 0) if jokers else zero + any_size
     return where(options.size, if_possible(exact, options, jokers, rules), on_a_lead)
 
 
@@ -75,19 +75,25 @@ def _declaring(options: Options, later: int, rules: Masks) -> int:
 
 @jitable
 def _walk_groups(options: Options, number: int, rules: Masks) -> _Pick:
-    """Walk the groups for play `number`: a family for the ranks held once, twice, and so on."""
+    """Walk the groups, in search of play `number`.
+
+    The ranks that are held exactly four times are one family, those held three times the next, and
+    so on. How many groups a rank can make depends only on how many suits are held, so the first
+    `count` suits stand for any.
+    """
     plain, wild = _suit_choices(options, 0, rules), _suit_choices(options, 1, rules)
-    held, no = multiples(options.real), options.size & 0
-    pick, more = _Pick(no + number, no, no, no + 1, no), no
+    held, zero = multiples(options.real), options.size & 0
+    pick, held_more_often = _Pick(zero + number, zero, zero, zero + 1, zero), zero
     for count in range(4, 0, -1):
-        within = (1 << (1 << count)) - 1
-        variants = popcount(plain & within) + popcount(wild & within)
+        subsets = (1 << (1 << count)) - 1  # every choice among the first `count` suits
+        variants = popcount(plain & subsets) + popcount(wild & subsets)
         if rules.jokers == 2:
-            variants += popcount(_suit_choices(options, 2, rules) & within)
+            variants += popcount(_suit_choices(options, 2, rules) & subsets)
         for later in range(1, 1 + 2 * rules.declares):
-            variants += popcount(_declaring(options, later, rules) & within)
-        pick = _offer(pick, (held[count - 1] ^ more) & options.group_ranks, variants, _GROUP)
-        more = held[count - 1]
+            variants += popcount(_declaring(options, later, rules) & subsets)
+        ranks = (held[count - 1] ^ held_more_often) & options.group_ranks
+        pick = _offer(pick, ranks, variants, _GROUP)
+        held_more_often = held[count - 1]
     return pick
 
 
@@ -128,11 +134,12 @@ def _walk_sequences(options: Options, pick: _Pick, rules: Masks) -> _Pick:
 @jitable
 def _build_group(options: Options, rank_bit: int, variant: int, rules: Masks) -> Play:
     """The group of this number at a rank. Those with fewer jokers come first."""
-    suits, possible = suits_at(options.real, rank_bit), (rank_bit & 0) + 1
+    suits = suits_at(options.real, rank_bit)
+    possible = (rank_bit & 0) + 1  # the choices of suits among those held, from the empty one up
     for suit in range(4):  # each suit that is held doubles the choices
         possible |= where(suits & 1 << suit, possible << (1 << suit), 0)
     choices, used = _suit_choices(options, 0, rules) & possible, rank_bit & 0
-    for jokers in range(1, rules.jokers + 1):
+    for jokers in range(1, rules.jokers + 1):  # skip whole sets of choices that `variant` is past
         beyond = variant - popcount(choices)
         choices = where(beyond < 0, choices, _suit_choices(options, jokers, rules) & possible)
         variant, used = where(beyond < 0, variant, beyond), used + (beyond >= 0)

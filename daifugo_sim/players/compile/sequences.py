@@ -215,7 +215,8 @@ def _as_array(value: Any) -> Any:
     if all(isinstance(each, types.Number | types.Boolean) for each in _item_types(value)):
         return lambda value: np.array(value)
 
-    def stack(value: Any) -> Any:
+    def stack_rows(value: Any) -> Any:
+        """`as_array` for a sequence of rows: a matrix, as `np.array` would give."""
         if not len(value):
             raise NeedsPython("an array of no rows has another shape; test for that first")
         first = as_array(value[0])
@@ -228,7 +229,7 @@ def _as_array(value: Any) -> Any:
                 rows[index, place] = number
         return rows
 
-    return stack
+    return stack_rows
 
 
 def _item_types(kind: Any) -> Any:

@@ -210,7 +210,7 @@ class Calls(Inlining):
         One with no `==` of its own equals only itself, so it gets a serial number.
         """
         kind, names = made.kind, tuple(made.attributes)
-        is_wanted = dataclasses.is_dataclass(kind) or self.knows("is kept", kind)
+        is_wanted = dataclasses.is_dataclass(kind) or self.knows("used as data", kind)
         is_changed = made.cached or any(self.knows("changes", name) for name in names)
         if not is_wanted or is_changed or library.has(kind) or not acts_as_tuple(kind):
             return made

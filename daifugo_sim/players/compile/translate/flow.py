@@ -115,10 +115,15 @@ class Flow:
         self.add(ir.StaticRaise(NeedsPython, tuple(self._here(reason)), self.place))
 
     def operand(self, value: Value) -> Any:
-        """The IR's variable for a value. Only data and numba's own functions can have one."""
+        """The IR's variable for a value. Only data and numba's own functions can have one.
+
+        It also notes two lessons for the next pass over the source. An object that is used as data
+        must be built as a named tuple there. And a named tuple's fields are noted, so that `x.name`
+        can be resolved before any types are known.
+        """
         value = as_record(value)
         if isinstance(value, Instance):
-            self.learn("is kept", value.kind)
+            self.learn("used as data", value.kind)
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             self.learn("record", class_of(value), value._fields)
         if isinstance(value, list) and value:
@@ -258,7 +263,7 @@ class Flow:
             self._tag(local, _FIRST_OPTION + len(local.options))
             local.options.append(value)
             if isinstance(value, Instance):
-                self.learn("is kept", value.kind)
+                self.learn("used as data", value.kind)
             if not is_known(value):
                 self._short_lived.append(local)
 
