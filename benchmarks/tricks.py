@@ -39,7 +39,7 @@ def arena() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
         for name in [*names, "tips", "expert"]:
             ratio = alternate(partial(_rate, "", one, name), partial(_rate, _NO_ARENA, other, name))
-            yield Row(f"four {Path(name).stem.removesuffix('.py')}", str(ratio), "over 1.05×")
+            yield Row(f"four {Path(name).stem.removesuffix('.py')}", str(ratio))
 
 
 def _first_run(prelude: str, strategy: str) -> float:

@@ -32,7 +32,7 @@ from gymnasium.spaces import Box, Discrete
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-MAX_GAMES = 1 << 17  # 40 kB each
+MAX_GAMES = 1 << 17  # 35 kB each
 
 Array = NDArray[Any]
 Info = dict[str, Any]
