@@ -13,6 +13,7 @@ from daifugo_sim import InputError, cli
 from daifugo_sim.core.match import state
 from daifugo_sim.helpers.tiering import HELPERS
 from daifugo_sim.jit import cache, tiers
+from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.loops import driver
 from daifugo_sim.records import bulk
 
@@ -73,6 +74,8 @@ def each_tier(request, monkeypatch):
     """Run a test twice: compiled, and as a new user meets it, with no code yet on disk."""
     if request.param == "compiled":
         return
+    if not JIT:
+        pytest.skip("With NUMBA_DISABLE_JIT the other run is uncompiled too.")
     monkeypatch.setattr(tiers, "seconds_left", math.inf)
     monkeypatch.setattr(cache.CacheEntry, "is_filled", lambda entry: False)
     plain_loop = driver._play_match.__wrapped__

@@ -14,6 +14,7 @@ from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import MAX_MOVES
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import figures
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, plus_minus, with_interval
@@ -145,7 +146,7 @@ def advise(
     received: str = "",
     seat: int | None = None,
     seats: str = "balanced",
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     titles: Sequence[str | int] | None = None,
 ) -> Advice:
     """The expected points for the hand of each legal move or gift, from what its seat knows.

@@ -10,6 +10,7 @@ import pandas as pd
 from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.stats.sequential import ConfidenceSequence
 from daifugo_sim.core.match.setup import MAX_MATCHES, Setup
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import figures, programs
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, texts, with_interval
@@ -174,7 +175,7 @@ def compare(
     matches: Count | None = None,
     seed: int | None = None,
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     threads: int | None = None,
     scheduler: Any = None,
     progress: bool = True,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.summary import win_rates
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import programs
 from daifugo_sim.errors import Count, InputError, one_of, positive_number
 from daifugo_sim.external.uecda.server import Server
@@ -141,7 +142,7 @@ def simulate(
     *,
     seed: int | None = None,
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     seats: str = "balanced",
     precision: float | None = None,
     out: PathLike | None = None,
@@ -181,7 +182,7 @@ def export(
     out: PathLike,
     seed: int | None = None,
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     seats: str | None = None,
     precision: float | None = None,
     record: PathLike | None = None,

@@ -12,7 +12,7 @@ from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.summary import player_columns, player_labels, score_columns
 from daifugo_sim.analysis.variations import variations
 from daifugo_sim.bots.evaluator.weights import shared_by
-from daifugo_sim.core.rules import HOUSE_RULES, Rules
+from daifugo_sim.core.rules import DEFAULT_HANDS, HOUSE_RULES, Rules
 from daifugo_sim.display import figures
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, plus_minus, texts
@@ -150,7 +150,7 @@ def sweep(
     *,
     seed: int | None = None,
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     threads: int | None = None,
     scheduler: Any = None,
     progress: bool = True,

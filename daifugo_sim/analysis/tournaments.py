@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.stats.ratings import rate
 from daifugo_sim.analysis.summary import score_columns
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import figures, programs
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, plus_minus, texts, with_interval
@@ -133,7 +134,7 @@ def tournament(
     *,
     seed: int | None = None,
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     threads: int | None = None,
     scheduler: Any = None,
     progress: bool = True,

@@ -18,6 +18,7 @@ from daifugo_sim.bots.expert import expert
 from daifugo_sim.bots.training.learner import Learner
 from daifugo_sim.bots.training.random_rules import random_rule_set
 from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import figures
 from daifugo_sim.display.formatting import count
 from daifugo_sim.errors import Count, InputError, RunError, positive_number
@@ -110,7 +111,7 @@ def train(
     out: PathLike,
     *,
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     minutes: float | None = None,
     matches: Count | None = None,
     afresh: bool = False,

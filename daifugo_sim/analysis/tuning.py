@@ -14,6 +14,7 @@ from daifugo_sim.analysis.comparison import METRICS, PairedJob, first_players_sc
 from daifugo_sim.analysis.gains import UNMEASURED, Gains, fresh_seed, gain_of
 from daifugo_sim.analysis.stats.moments import Floats
 from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import figures
 from daifugo_sim.display.formatting import count
 from daifugo_sim.errors import Count, InputError, one_of, whole_number
@@ -158,7 +159,7 @@ def tune(
     matches: Count | None = None,
     seed: int | None = None,
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     threads: int | None = None,
     scheduler: Any = None,
     progress: bool = True,

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from daifugo_sim.core.rules import NAMED_RULE_SETS, OPTIONS
+from daifugo_sim.core.rules import DEFAULT_HANDS, NAMED_RULE_SETS, OPTIONS
 
 Decorator = Callable[[Any], Any]
 
@@ -77,7 +77,9 @@ rules = click.option(
     metavar="NAME[=VALUE]",
     help="\b\n" + textwrap.fill(_RULE_HELP, 44, break_on_hyphens=False),
 )
-hands = click.option("--hands", default=5, show_default=True, metavar="N", help="Hands in a match.")
+hands = click.option(
+    "--hands", default=DEFAULT_HANDS, show_default=True, metavar="N", help="Hands in a match."
+)
 timeout = click.option(
     "--timeout",
     default=60.0,

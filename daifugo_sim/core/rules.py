@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from daifugo_sim.core.values import NEVER, Card, Number, Ranks, Switch, Values, Word
 from daifugo_sim.errors import InputError
 
+DEFAULT_HANDS = 5  # in a match (M5)
+
 
 class Option(NamedTuple):
     """One option's row."""

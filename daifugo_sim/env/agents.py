@@ -11,6 +11,7 @@ from daifugo_sim.core.cards import subtract, union
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.movegen import Moves, list_gifts
 from daifugo_sim.core.moves import MAX_MOVES, cards
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.encoding import observations
 from daifugo_sim.encoding.actions import action_in, move_of, numbering_of
 from daifugo_sim.encoding.spaces import Spaces, note_numbering
@@ -164,7 +165,7 @@ class DaifugoEnv(AECEnv):
 def aec_env(
     *,
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     reward: str = "points",
     render_mode: str | None = None,
 ) -> AECEnv:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.env.vector import Array, DaifugoVectorEnv, Info, vector_env
 from daifugo_sim.errors import InputError, import_extra
 from daifugo_sim.notation.rules import RulesLike
@@ -56,7 +57,7 @@ def single_env(
     *,
     opponents: StrategyLike | Sequence[StrategyLike] = "greedy",
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     reward: str = "points",
     render_mode: None = None,
 ) -> SingleEnv:

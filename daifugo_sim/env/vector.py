@@ -10,6 +10,7 @@ from daifugo_sim.core.cards import subtract
 from daifugo_sim.core.match.deciding import OUTSIDE
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import MAX_SEED
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.encoding.spaces import note_numbering
 from daifugo_sim.env.rewards import earned, pays_for_wins
 from daifugo_sim.errors import IllegalMoveError, InputError, import_extra, one_of, whole_number
@@ -280,7 +281,7 @@ def vector_env(
     *,
     opponents: StrategyLike | Sequence[StrategyLike] = "greedy",
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     reward: str = "points",
     autoreset_mode: AutoresetMode | str = "NextStep",
     render_mode: None = None,
@@ -302,7 +303,7 @@ def self_play_env(
     num_envs: int,
     *,
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     reward: str = "points",
     autoreset_mode: AutoresetMode | str = "NextStep",
     render_mode: None = None,

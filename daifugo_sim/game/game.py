@@ -9,7 +9,7 @@ from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import MAX_SEED
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import Move, as_group, cards
-from daifugo_sim.core.rules import Rules
+from daifugo_sim.core.rules import DEFAULT_HANDS, Rules
 from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.errors import Count, IllegalMoveError, InputError, RunError, whole_number
 from daifugo_sim.game import failures, narration, pickling
@@ -48,7 +48,7 @@ class Game:
         match: Count = 0,
         seats: str = "balanced",
         rules: RulesLike = None,
-        hands: int = 5,
+        hands: int = DEFAULT_HANDS,
         deal: Sequence[str] | None = None,
         titles: Sequence[int] | None = None,
     ) -> None:

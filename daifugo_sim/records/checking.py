@@ -11,6 +11,7 @@ from daifugo_sim.core.match.log import ACTION, Action
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, Setup
 from daifugo_sim.core.match.state import Deal, MatchState
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.core.seats import MILLIONAIRE, packed_by_seat, seat_with
 from daifugo_sim.core.table import finish_of, is_drawn, read_table, stack_size
 from daifugo_sim.errors import InputError, RecordError
@@ -24,8 +25,6 @@ from daifugo_sim.notation.spellings import is_pass
 from daifugo_sim.records.fields import blaming, field
 from daifugo_sim.records.turns import MissingTurn, follow_turns
 from daifugo_sim.records.writing import FORMAT, Json
-
-_USUAL_HANDS = 5
 
 
 def _follow_exchange(state: MatchState, entries: list[Any], may_stop: bool) -> None:
@@ -195,7 +194,7 @@ def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -
     record = migrated(record, field(record, "format", int, 1))
     state = _follow(record, setup, number or 0, implied_passes, may_stop)
     if state.phase != Phase.OVER and _rest_of(record).get("hands") is None:  # so it is no last hand
-        state.setup = setup._replace(hands=max(setup.hands, _USUAL_HANDS))
+        state.setup = setup._replace(hands=max(setup.hands, DEFAULT_HANDS))
     played = sum(read_table(log["table"]).turn for log in state.earlier) + state.table.turn
     written = sum(len(hand["turns"]) for hand in record["hands"])
     return Replayed(state, record.get("players"), number is not None, played - written)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.errors import Count, InputError
 from daifugo_sim.game.game import Game, game_of
 from daifugo_sim.game.history import History
@@ -48,7 +49,7 @@ def replay(
     match: Count | None = None,
     seats: str = "balanced",
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     implied_passes: bool = False,
     dealt: str | None = None,
     title: str | int | None = None,

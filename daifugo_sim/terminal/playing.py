@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import PathLike, only_writer
@@ -196,7 +197,7 @@ def play(
     *,
     seed: int | None = None,
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     record: PathLike | None = None,
     review: bool = True,
 ) -> Game:

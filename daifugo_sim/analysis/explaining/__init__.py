@@ -11,6 +11,7 @@ from daifugo_sim.analysis.explaining.splits import SPLITS, split_by
 from daifugo_sim.analysis.explaining.tally import Job, Tally
 from daifugo_sim.analysis.explaining.typical import typical
 from daifugo_sim.analysis.stats.moments import Estimate
+from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import figures, programs
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, texts, with_interval
@@ -112,7 +113,7 @@ def explain(
     matches: Count | None = None,
     seed: int | None = None,
     rules: RulesLike = None,
-    hands: int = 5,
+    hands: int = DEFAULT_HANDS,
     threads: int | None = None,
     scheduler: Any = None,
     progress: bool = True,
