@@ -23,7 +23,7 @@ from daifugo_sim.loops.hosted import play_hosted
 from daifugo_sim.loops.lanes import answers, loop, refill
 from daifugo_sim.loops.lanes.deals import deal_ahead, deals_of
 from daifugo_sim.loops.lanes.workspace import WORKSPACE
-from daifugo_sim.loops.plan import Lineups, Plan
+from daifugo_sim.loops.plan import Lineups, Plan, lineup_at
 from daifugo_sim.loops.scalar.loop import RUN, play_in_sequence
 from daifugo_sim.loops.scalar.sequential import SequentialRun
 from daifugo_sim.players.player import Player, reusing_callees
@@ -91,7 +91,7 @@ def _play_in_batches(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records |
             _play_in_batches(
                 plan, chunk.cut(chunk.first, chunk.first + games.failed), lineups, None
             )
-        lineup = lineups[games.failed // chunk.players % len(lineups)].tolist()
+        lineup = lineup_at(lineups, games.failed)
         raise _with_history(error, plan, chunk.first + games.failed, lineup) from error.__cause__
     chunk.seatings[:] = games.records["match"]["seating"]
 

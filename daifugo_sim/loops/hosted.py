@@ -10,7 +10,7 @@ from daifugo_sim.core.seats import unpacked
 from daifugo_sim.external.uecda.server import Server
 from daifugo_sim.game.history import History
 from daifugo_sim.loops.chunks import Chunk
-from daifugo_sim.loops.plan import Plan
+from daifugo_sim.loops.plan import Plan, lineup_at
 from daifugo_sim.players.player import reusing_callees
 from daifugo_sim.players.rng import borrowed_generators, seed_generators
 
@@ -26,7 +26,7 @@ def play_hosted(
 
     def play(row: int) -> None:
         state = MatchState(plan.setup, chunk.first + row)
-        lineup = lineups[row // chunk.players % len(lineups)]
+        lineup = lineup_at(lineups, row)
         state.start_hand()
         chunk.seatings[row] = seating = state.seating
         seated = [plan.players[lineup[each]] for each in unpacked(seating, chunk.players)]

@@ -27,6 +27,12 @@ _BATCHED_BLOCKS = 256
 _COMPILING = threading.RLock()
 
 
+def lineup_at(lineups: Lineups, row: int) -> list[int]:
+    """The line-up of the match in this row of a chunk. A block has a match for each player."""
+    blocks, players = lineups.shape
+    return list(lineups[row // players % blocks].tolist())
+
+
 @dataclasses.dataclass(frozen=True)
 class Plan:
     """Strategies and a setup: all that is needed to play match k, here or on another machine."""

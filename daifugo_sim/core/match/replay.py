@@ -44,7 +44,7 @@ def _take(match: Record, action: Record, place: int) -> bool:
         upper, lower = traders(seen.last_titles, count, rules.players)
         return action.seat == lower and action.taker == upper and swap_tribute(match, count, move)
     due = pending(seen)
-    if action.kind != due.kind or action.seat != due.seat or not allows(match, move, rules):
+    if action.kind != due.kind or action.seat != due.seat or not allows(match, move):
         return False
     if due.kind == Phase.GIFT:
         _, lower = traders(seen.last_titles, due.count, rules.players)
@@ -70,7 +70,7 @@ def _supply_passes(match: Record, action: Record, leads: int) -> int:
     is_play_on_a_top = seen.phase == Phase.PLAY and action.move != PASS and table.top != PASS
     if not (is_play_on_a_top and would_lead == seat_bit(table.seat)):
         return leads
-    if leads & 1 or not allows(match, int(action.move), seen.rules):
+    if leads & 1 or not allows(match, int(action.move)):
         while read_table(seen.table).top:
             apply(match, PASS)
     return leads >> 1

@@ -213,13 +213,13 @@ def is_gift(move: Move, count: int, hand: Cards) -> bool:
 
 
 @jitable
-def allows(match: Record, move: Move, rules: Masks) -> bool:
+def allows(match: Record, move: Move) -> bool:
     """Whether this is one of the choices of the pending decision. It may be any integer."""
     table = read_table(match.seen.table)
     hand = match.hands[table.seat & 7]
     if match.seen.phase == Phase.GIFT:
         return is_gift(move, match.seen.count, hand)
-    return fault(hand, table, rules, move) == Fault.NONE
+    return fault(hand, table, match.seen.rules, move) == Fault.NONE
 
 
 @jitable

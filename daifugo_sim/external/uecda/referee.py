@@ -62,7 +62,7 @@ class Referee:
     def place(self) -> str:
         """Where the match stands."""
         state = self._state
-        now = "the exchange" if state.phase == Phase.GIFT else f"turn {state.table.turn + 1}"
+        now = f"turn {state.turn}" if state.turn else "the exchange"
         return f"match {state.number}, hand {state.hand_number}, {now}"
 
     def position(self) -> str:

@@ -103,8 +103,8 @@ def play_forks(
     position always `repeats` its play, a playout serves for two forks.
     """
     run = runs[0]
-    match, seen, rules = run.match, run.match.seen, run.match.seen.rules
-    if run.waiting and not allows(match, answer, rules):
+    match, seen = run.match, run.match.seen
+    if run.waiting and not allows(match, answer):
         run.seated.answer = answer
         return ILLEGAL
 

@@ -77,7 +77,7 @@ def play_in_sequence(
     run = runs[0]
     match = run.match
     if run.waiting:
-        if not allows(match, answer, match.seen.rules):
+        if not allows(match, answer):
             run.seated.answer = answer
             return ILLEGAL
         apply(match, answer)

@@ -17,7 +17,7 @@ from daifugo_sim.encoding.batches import Batch, actions_from, wrong_action
 from daifugo_sim.encoding.spaces import Spaces
 from daifugo_sim.game.game import StrategyError
 from daifugo_sim.jit.records import Records
-from daifugo_sim.loops.plan import Lineups, Plan
+from daifugo_sim.loops.plan import Lineups, Plan, lineup_at
 from daifugo_sim.loops.scalar import stepping
 from daifugo_sim.loops.scalar.failures import Scene
 from daifugo_sim.loops.scalar.stepping import GAME, NO_GAME, SHARED, START, WAIT, Numbers
@@ -159,6 +159,6 @@ class Games:
 
     def _failure(self, index: int, raised: BaseException | None, answer: Move = 0) -> StrategyError:
         self.failed, game = int(index), self.records[index]
-        lineup = self._lineups[index // self.plan.setup.players % len(self._lineups)].tolist()
+        lineup = lineup_at(self._lineups, index)
         setup = self.plan.setup._replace(seed=int(game.seed))
         return Scene(self.plan, setup, int(game.number), game.match, lineup).error(raised, answer)

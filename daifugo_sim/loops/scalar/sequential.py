@@ -14,7 +14,7 @@ from daifugo_sim.core.seats import of_seat
 from daifugo_sim.game.failures import is_move_like
 from daifugo_sim.game.game import StrategyError
 from daifugo_sim.jit.records import Record, Records, blank
-from daifugo_sim.loops.plan import Lineups, Plan
+from daifugo_sim.loops.plan import Lineups, Plan, lineup_at
 from daifugo_sim.loops.scalar.failures import Scene
 from daifugo_sim.players.player import reusing_callees
 from daifugo_sim.players.rng import borrowed_generators, seed_generators
@@ -62,7 +62,6 @@ class SequentialRun:
     ) -> tuple[int, Any]:
         """Why the kernel stopped for good, and the last answer that a Python strategy gave."""
         run, players = self.run, self._plan.setup.players
-        lineups = [[self._plan.players[index] for index in row] for row in self._lineups.tolist()]
         # A record's fields are slow to reach by name, so take views that follow them, once.
         whole = np.asarray(run).reshape(1)
         match, seen = whole["match"], whole["match"]["seen"]
@@ -75,7 +74,7 @@ class SequentialRun:
             if row[0] != seeded_row:
                 seeded_row = row[0]
                 seed_generators(match["choices"].item())
-                lineup = lineups[seeded_row // players % len(lineups)]
+                lineup = [self._plan.players[each] for each in lineup_at(self._lineups, seeded_row)]
                 seated = [lineup[of_seat(seating[0], n)] for n in range(players)]
             asked = seat[0]
             view = View(seen_bytes.tobytes(), scratches[asked], words[asked])
@@ -88,7 +87,7 @@ class SequentialRun:
 
     def _failure(self, raised: BaseException | None, answer: Any, advice: Advice) -> StrategyError:
         plan, row = self._plan, int(self.run.row)
-        lineup = self._lineups[row // plan.setup.players % len(self._lineups)].tolist()
+        lineup = lineup_at(self._lineups, row)
         number, logs = int(self.run.first) + row, self._logs[row % len(self._logs)]
         scene = Scene(plan, plan.setup, number, self.run.match, lineup, logs)
         return scene.error(raised, answer, advice(number, lineup))
