@@ -11,6 +11,7 @@ from daifugo_sim.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from daifugo_sim.analysis.advice import advise
+    from daifugo_sim.analysis.balancing import balance
     from daifugo_sim.analysis.catalogue import strategies
     from daifugo_sim.analysis.comparison import compare
     from daifugo_sim.analysis.explaining import explain
@@ -101,6 +102,7 @@ __all__ = [
     "View",
     "add_cards",
     "advise",
+    "balance",
     "cards",
     "compare",
     "count_covers",

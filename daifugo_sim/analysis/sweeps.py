@@ -1,21 +1,22 @@
 """`sweep`: what does each rule change?"""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from daifugo_sim.analysis.changes import SAME_EXPERT, change_cells, first_label, unchanged
 from daifugo_sim.analysis.stats.fairness import FAIRNESS, fairness_of, fairness_rates
 from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.summary import player_columns, player_labels, score_columns
-from daifugo_sim.analysis.variations import variations
+from daifugo_sim.analysis.variations import Vary, variations
 from daifugo_sim.bots.evaluator.weights import shared_by
 from daifugo_sim.core.rules import DEFAULT_HANDS, HOUSE_RULES, Rules
 from daifugo_sim.display import figures
 from daifugo_sim.display.answers import Answer, Section
-from daifugo_sim.display.formatting import count, plus_minus, texts
+from daifugo_sim.display.formatting import count, texts
 from daifugo_sim.errors import Count
 from daifugo_sim.loops.driver import play_chunk
 from daifugo_sim.loops.plan import Plan
@@ -27,10 +28,12 @@ from daifugo_sim.run.runner import Runner, match_count
 from daifugo_sim.run.scores import POINTS, WHOLE_WIN, WIN, scores_of
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _LETTERS = dict(zip("JLSF", HOUSE_RULES, strict=True))
 _KEY = ", ".join(f"{letter} {name}" for letter, name in _LETTERS.items()) + "."
+_EQUALS = "Equal players win equally under any rules. daifugo balance says more of each rule."
 
 
 def _code(rules: Rules) -> str:
@@ -38,43 +41,40 @@ def _code(rules: Rules) -> str:
     return "".join(letter if rules[name] else "-" for letter, name in _LETTERS.items())
 
 
-def _cells(rows: pd.DataFrame, name: str, change: str) -> list[str]:
-    """A rate under the first rule set, and then under each other, with the change."""
-    first, rest = rows.iloc[:1], rows.iloc[1:]
-    values = texts(100 * rest[name], ".1f")
-    changes = [each.replace(" ", "") for each in plus_minus(rest, change, "%", "+", most_digits=1)]
-    later = [value and f"{value} ({each})" for value, each in zip(values, changes, strict=True)]
-    return plus_minus(first, name, "%", most_digits=1) + later
-
-
 class Sweep(Answer):
     """The rows of `simulate` under each rule set, with their changes from the first set."""
 
-    _metadata = [*Answer._metadata, "_added", "_codes"]  # noqa: RUF012
+    _metadata = [*Answer._metadata, "_added", "_codes", "_are_equal"]  # noqa: RUF012
 
     _added: list[str]  # what each set has beyond the first
     _codes: list[str]  # each set's `_code`, if it is the house rules that vary
+    _are_equal: bool  # whether all players are the same, so that their wins say nothing
 
     def _by_player(self) -> dict[str, pd.DataFrame]:
         players = len(self) // len(self._added)
         labels = player_labels(self.iloc[:players])
         return {label: self.iloc[player::players] for player, label in enumerate(labels)}
 
-    def _sections(self) -> list[Section]:
-        sets = self[self["player"] == 0]
-        codes = {"rules": self._codes or self._added}
+    def _win_sections(self, codes: dict[str, list[str]]) -> list[Section]:
         wins = [
-            (figures.label(label, 16), _cells(rows, "win_rate", "win_change"))
+            (figures.label(label, 16), change_cells(rows, "win_rate", "win_change"))
             for label, rows in self._by_player().items()
         ]
         parts = -(-len(wins) // (4 if self._codes else 3))  # so many columns fit 80 characters
         each = -(-len(wins) // parts)
         title = "Matches won, % (change from the first row)"
-        sections = [
+        return [
             Section(codes | dict(wins[first : first + each]), title="" if first else title)
             for first in range(0, len(wins), each)
         ]
-        fairness = {title: _cells(sets, name, f"{name}_change") for name, title in FAIRNESS.items()}
+
+    def _sections(self) -> list[Section]:
+        sets = self[self["player"] == 0]
+        codes = {"rules": self._codes or self._added}
+        sections = [] if self._are_equal else self._win_sections(codes)
+        fairness = {
+            title: change_cells(sets, name, f"{name}_change") for name, title in FAIRNESS.items()
+        }
         if sets["millionaire_stays"].notna().all():  # else no hand had a next one
             title = "Fairness, % (change from the first row)"
             sections.append(Section(codes | fairness, title=title))
@@ -82,16 +82,25 @@ class Sweep(Answer):
 
     def _draw(self, figure: "Figure") -> None:
         figure.set_size_inches(12, 2.5 + len(self._added) / 4)
-        wins, *others = figure.subplots(1, 1 + len(FAIRNESS), sharey=True)
-        sets, by_player = self[self["player"] == 0], self._by_player()
+        panels = figure.subplots(1, len(FAIRNESS) + (not self._are_equal), sharey=True)
+        sets = self[self["player"] == 0]
         names = [added.replace("fallen-millionaire", "fallen") for added in self._added]
-        for axes, (name, title) in zip(others, FAIRNESS.items(), strict=True):
+        for axes, (name, title) in zip(panels[-len(FAIRNESS) :], FAIRNESS.items(), strict=True):
             figures.dots(axes, sets, f"{name}_change", names, 0, "#444")  # no player's
             start = texts(sets[name], ".1%")[0]
             axes.set_title(f"{title}\n(change from {start})" if start else title)
+        if not self._are_equal:
+            self._draw_wins(panels[0], names)
+            figure.legend(loc="outside upper left", ncols=len(self) // len(sets))
+        for axes in panels:
+            figures.percent(axes.xaxis)
+            axes.locator_params("x", nbins=4)
+
+    def _draw_wins(self, wins: "Axes", names: list[str]) -> None:
+        by_player = self._by_player()
         for player, (label, rows) in enumerate(by_player.items()):
-            places = np.arange(len(sets)) + ((player + 0.5) / len(by_player) - 0.5) / 1.5
-            style = figures.player_style(player, label) | {"capsize": 0}
+            places = np.arange(len(names)) + ((player + 0.5) / len(by_player) - 0.5) / 1.5
+            style: dict[str, Any] = figures.player_style(player, label) | {"capsize": 0}
             arms = figures.arms(rows, "win_change")
             wins.errorbar(rows["win_change"], places, xerr=arms, fmt="o", **style)
         wins.axvline(0, color="#999", linewidth=1, linestyle=":")
@@ -99,10 +108,6 @@ class Sweep(Answer):
         wins.set_yticks(range(len(names)), names)
         wins.set_title("Matches won\n(change)")
         wins.grid(True)
-        figure.legend(loc="outside upper left", ncols=len(by_player))
-        for axes in (wins, *others):
-            figures.percent(axes.xaxis)
-            axes.locator_params("x", nbins=4)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -154,13 +159,14 @@ def sweep(
     threads: int | None = None,
     scheduler: Any = None,
     progress: bool = True,
-    vary: Iterable[str] | str = HOUSE_RULES,
+    vary: Vary = HOUSE_RULES,
 ) -> Sweep:
     """Play a line-up for 100,000 matches under each mix of some options, all on the same deals.
 
     `vary` has names as `rules` takes them, by default the four house rules, and they go on top of
-    any `rules`. An option with a few values, such as `jokers`, tries each unless given one. Under
-    `uecda` the default is `no-exchange`, its only option.
+    any `rules`. An option with a few values, such as `jokers`, tries each unless given one. Names
+    joined by `+` go on and off together. Under `uecda` the default is `no-exchange`, its only
+    option.
     """
     base = plan_for(players, seed, rules, hands, "balanced")
     vary = ["no-exchange"] if vary == HOUSE_RULES and base.setup.rules.uecda else vary
@@ -176,19 +182,19 @@ def sweep(
         return runner.deliver(None)
 
     first, *rest = map(_rows, plans, total.value)
-    changes = [name for name in first.columns if "_change" in name]
-    first[changes] = 0 * first[changes].abs()  # its change from itself is known exactly
-    answer = Sweep(pd.concat([first, *rest], ignore_index=True))
+    answer = Sweep(pd.concat([unchanged(first), *rest], ignore_index=True))
     each = count(int(first["matches"].iloc[0]), "match")
     played = f"{each} under each of {count(len(plans), 'rule set')}"
-    first_name = "as given" if setup.rules.names else "standard"
-    answer._added = [" + ".join(added) or first_name for added in sets.values()]
+    answer._added = [" + ".join(added) or first_label(setup.rules) for added in sets.values()]
     answer._codes = [*map(_code, sets)] if vary == HOUSE_RULES else []
+    answer._are_equal = first["strategy"].nunique() == 1
     notes = [_KEY] if answer._codes else []
     if len(sets) == 1:
         notes = ["The rules have that already. To try without an option, use --vary NAME=off."]
+    if answer._are_equal:
+        notes.append(_EQUALS)
     if plans[0].has_other_weights:
-        notes.append("expert has weights=general in every row, so that only the rules change.")
+        notes.append(SAME_EXPERT)
     answer._about(setup, played, runner.interrupted, *notes)
     answer.notes[0] = answer.notes[0].replace(", standard rules", "")
     return runner.deliver(answer)

@@ -13,6 +13,7 @@ import click
 import daifugo_sim as ds
 from daifugo_sim.cli import (
     advise,
+    balance,
     compare,
     explain,
     export,
@@ -37,7 +38,7 @@ from daifugo_sim.notation.commands import printable
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 _GROUPS = {
-    "Measure strategies and rules": (simulate, compare, tournament, sweep),
+    "Measure strategies and rules": (simulate, compare, tournament, sweep, balance),
     "Find mistakes, and get stronger": (explain, review, advise, tune, train),
     "Work with results": (report, export, replay, verify),
     "Play": (play, join),

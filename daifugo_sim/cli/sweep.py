@@ -14,7 +14,8 @@ from daifugo_sim.core.rules import HOUSE_RULES
     multiple=True,
     default=HOUSE_RULES,
     metavar="OPTION",
-    help="NAME, NAME=VALUE or a named table. Repeatable.  [default: the four house rules]",
+    help="NAME, NAME=VALUE or a named table, or several joined by + that go together. "
+    "Repeatable.  [default: the four house rules]",
 )
 @options.matches("100000 for each rule set")
 @options.run
@@ -27,5 +28,6 @@ def command(format_: str, plot: str | None, **arguments: Any) -> None:
     \b
     daifugo sweep tips greedy greedy greedy
     daifugo sweep tips greedy greedy greedy --vary jokers=2 --vary pass-lock
+    daifugo sweep expert tips tips tips --vary foul-joker+foul-two
     """
     output.show(lambda: ds.sweep(**arguments), format_, plot)
