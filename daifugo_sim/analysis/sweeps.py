@@ -1,6 +1,7 @@
 """`sweep`: what does each rule change?"""
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.summary import player_columns, player_labels, score_columns
 from daifugo_sim.analysis.variations import Vary, variations
 from daifugo_sim.bots.evaluator.weights import shared_by
+from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.rules import DEFAULT_HANDS, HOUSE_RULES, Rules
 from daifugo_sim.display import figures
 from daifugo_sim.display.answers import Answer, Section
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
 
 _LETTERS = dict(zip("JLSF", HOUSE_RULES, strict=True))
 _KEY = ", ".join(f"{letter} {name}" for letter, name in _LETTERS.items()) + "."
-_EQUALS = "Equal players win equally under any rules. daifugo balance says more of each rule."
+_EQUALS = "Equal players win equally. daifugo balance says more of each rule."
 
 
 def _code(rules: Rules) -> str:
@@ -90,22 +92,22 @@ class Sweep(Answer):
             start = texts(sets[name], ".1%")[0]
             axes.set_title(f"{title}\n(change from {start})" if start else title)
         if not self._are_equal:
-            self._draw_wins(panels[0], names)
+            self._draw_wins(panels[0])
             figure.legend(loc="outside upper left", ncols=len(self) // len(sets))
+        panels[0].set_yticks(range(len(names)), names)
         for axes in panels:
             figures.percent(axes.xaxis)
             axes.locator_params("x", nbins=4)
 
-    def _draw_wins(self, wins: "Axes", names: list[str]) -> None:
+    def _draw_wins(self, wins: "Axes") -> None:
         by_player = self._by_player()
         for player, (label, rows) in enumerate(by_player.items()):
-            places = np.arange(len(names)) + ((player + 0.5) / len(by_player) - 0.5) / 1.5
+            places = np.arange(len(rows)) + ((player + 0.5) / len(by_player) - 0.5) / 1.5
             style: dict[str, Any] = figures.player_style(player, label) | {"capsize": 0}
             arms = figures.arms(rows, "win_change")
             wins.errorbar(rows["win_change"], places, xerr=arms, fmt="o", **style)
         wins.axvline(0, color="#999", linewidth=1, linestyle=":")
         wins.plot([-0.01, 0.01], [0, 0], alpha=0)  # never zoom in on changes too small to matter
-        wins.set_yticks(range(len(names)), names)
         wins.set_title("Matches won\n(change)")
         wins.grid(True)
 
@@ -129,10 +131,11 @@ class _Job:
         return sums
 
 
-def _rows(plan: Plan, sums: Sequence[Moments]) -> pd.DataFrame:
-    """A row for each player under one rule set, from that set's sums in a `_Job`."""
+def _rows(first: Setup, plan: Plan, sums: Sequence[Moments]) -> pd.DataFrame:
+    """A row for each player under one rule set, from its sums in a `_Job` and the `first` set."""
     scores, changes, fairness, fairness_changes = sums
-    hands, most = plan.setup.hands, plan.setup.most_points
+    hands, setup = plan.setup.hands, plan.setup
+    most = max(setup.most_points - first.least_points, first.most_points - setup.least_points)
     wins = changes[..., WIN].estimate(-WHOLE_WIN, WHOLE_WIN, swing=WHOLE_WIN).scaled(1 / WHOLE_WIN)
     points = changes[..., POINTS].estimate(-most, most, swing=most / 2)
     columns: dict[str, Any] = {
@@ -181,7 +184,7 @@ def sweep(
     if total.value is None:
         return runner.deliver(None)
 
-    first, *rest = map(_rows, plans, total.value)
+    first, *rest = map(functools.partial(_rows, setup), plans, total.value)
     answer = Sweep(pd.concat([unchanged(first), *rest], ignore_index=True))
     each = count(int(first["matches"].iloc[0]), "match")
     played = f"{each} under each of {count(len(plans), 'rule set')}"
