@@ -77,7 +77,7 @@ class Balance(Answer):
         rows, places = self.iloc[1:], np.arange(len(self) - 1)
         for name, shift, colour in (("acts", -0.18, "#555"), ("would_act", 0.18, "#c4c4c4")):
             arms = figures.arms(rows, name)
-            axes.barh(places + shift, rows[name], 0.36, xerr=arms, color=colour)
+            axes.barh(places + shift, rows[name], 0.36, xerr=arms, color=colour, capsize=1.5)
         axes.set(title="Acts (dark), and would act (pale)\n(share of hands)", xlim=(0, 1))
         axes.grid(True, axis="x")
         figures.percent(axes.xaxis)
