@@ -63,7 +63,7 @@ def test_the_reference_lists_every_public_name_with_its_arguments():
 
 
 def test_counts_may_be_written_as_floats_for_a_type_checker_too():
-    for function in (ds.simulate, ds.compare, ds.tournament, ds.sweep, ds.tune):
+    for function in (ds.simulate, ds.compare, ds.tournament, ds.sweep, ds.balance, ds.tune):
         assert isinstance(1e6, inspect.signature(function).parameters["matches"].annotation)
 
 

@@ -39,3 +39,13 @@ def test_rules_that_are_given_are_on_in_every_set():
     rules = ds.sweep(LINEUP, 4, seed=1, rules=["no-exchange", "suit-lock"])["rules"]
     assert rules.nunique() == 8
     assert rules.str.contains("suit-lock.*no-exchange").all()
+
+
+@pytest.mark.parametrize(("last", "has_wins"), [("greedy", False), ("random", True)])
+def test_equal_players_get_no_table_of_wins(daifugo, last, has_wins):
+    ran = daifugo(f"sweep greedy greedy {last} -n 60 --seed 1 --vary foul-joker+foul-two")
+    assert ("Matches won" in ran.out, "Equal players" in ran.out) == (has_wins, not has_wins)
+    assert "Fairness" in ran.out
+    assert "each of 2 rule sets" in ran.out
+    panels = ds.sweep(["greedy", "greedy", last], 6, seed=1, vary="pass-lock").plot().axes
+    assert [axes.get_title().startswith("Matches won") for axes in panels].count(True) == has_wins

@@ -90,6 +90,7 @@ def far(tmp_path_factory):
         "explain random greedy --precision 0.03",
         "simulate greedy random greedy random --dealt 'JK ...' --title poor -n 1001",
         "sweep greedy random greedy random -n 201",
+        "balance --vary jack-back -n 21",
         "simulate greedy random greedy random random --rule japanese --precision 0.03",
         "tournament greedy random --rule players=3 -n 1001",
     ],
