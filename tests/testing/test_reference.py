@@ -11,8 +11,8 @@ def load(name):
     return list(map(json.loads, text.splitlines()))
 
 
-MOVES = load("moves.jsonl") + load("table-moves.jsonl")
-RECORDS = load("records.jsonl") + load("table-records.jsonl")
+MOVES = load("moves.jsonl") + load("table-moves.jsonl") + load("more-moves.jsonl")
+RECORDS = load("records.jsonl") + load("table-records.jsonl") + load("more-records.jsonl")
 DEALS = [hand["deal"] for hand in RECORDS[0]["hands"]]
 
 
@@ -24,7 +24,8 @@ def test_example_moves(case):
 
 @pytest.mark.parametrize("record", RECORDS, ids=lambda record: "+".join(record["rules"]))
 def test_example_records_replay_and_greedy_agrees(record):
-    match = Match([hand["deal"] for hand in record["hands"]], record["rules"])
+    openers = [hand["turns"][0][0] for hand in record["hands"]]
+    match = Match([hand["deal"] for hand in record["hands"]], record["rules"], openers=openers)
     for hand in record["hands"]:
         gifts = [
             (gift["from"], gift["cards"], len(gift["cards"].split())) for gift in hand["exchange"]
@@ -36,7 +37,11 @@ def test_example_records_replay_and_greedy_agrees(record):
                 assert match.greedy() == text
             match.play(text)
     assert match.over
-    expected = {key: record[key] for key in ("format", "hands", "points")}
+    expected = {
+        "format": record.get("format", 2),
+        "hands": record["hands"],
+        "points": record["points"],
+    }
     assert match.record() == {**expected, "rules": rule_names(record["rules"])}
 
 

@@ -1,7 +1,8 @@
 """The rules of Daifugo in plain Python: a second statement of them, to test the engine against.
 
 It is slow, and shares no code with the engine. Cards and moves are card text in its written form
-("5h JK 7h", "pass"), and rules are names as `--rule` takes them. Comments cite the rules by clause.
+("5h JK 7h", "pass"), and rules are names as `--rule` takes them, or callables for rules of one's
+own. Comments cite the rules by clause.
 """
 
 from daifugo_sim.testing.reference.cards import (
@@ -15,12 +16,14 @@ from daifugo_sim.testing.reference.cards import (
     written,
 )
 from daifugo_sim.testing.reference.match import Match
-from daifugo_sim.testing.reference.options import HOUSE_RULES, Options, options_of, rule_names
+from daifugo_sim.testing.reference.options import HOUSE_RULES, Options
+from daifugo_sim.testing.reference.own import Effect, PlayFacts
 from daifugo_sim.testing.reference.plays import (
     Play,
     Position,
     clears,
     describe,
+    effect_of,
     greedy_move,
     groups,
     is_foul,
@@ -33,6 +36,7 @@ from daifugo_sim.testing.reference.plays import (
     skips,
     strength,
 )
+from daifugo_sim.testing.reference.rule_sets import options_of, rule_names
 
 __all__ = [
     "DECK",
@@ -41,13 +45,16 @@ __all__ = [
     "PASS",
     "RANKS",
     "SUITS",
+    "Effect",
     "Match",
     "Options",
     "Play",
+    "PlayFacts",
     "Position",
     "cards_of",
     "clears",
     "describe",
+    "effect_of",
     "greedy_move",
     "groups",
     "is_foul",
