@@ -26,7 +26,7 @@ _SETTLING_SECONDS = 2  # the coarsest step of any disk's clock
 _FILE_NAME = re.compile(r"[^\n\0]{1,4000}\.\w{1,12}")
 _MACHINERY = (
     *("importlib._bootstrap", "importlib.metadata", "linecache", "numba"),
-    *(__name__, "daifugo_sim.jit", "daifugo_sim.players.identity.modules", "daifugo_sim.resources"),
+    *(__name__, "daifugo_sim.jit", "daifugo_sim.loading.modules", "daifugo_sim.resources"),
 )
 """Modules that read files for their own ends, whoever calls them."""
 

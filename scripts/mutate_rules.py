@@ -22,6 +22,7 @@ ROOT = Path(__file__).parents[1]
 TESTS = [  # the quickest first, since a run stops at its first failure
     "tests/core/test_clauses.py",
     "tests/core/test_table_clauses.py",
+    "tests/core/test_more_clauses.py",
     "tests/core/test_uecda_clauses.py",
     "tests/core/test_uecda.py::test_a_wrong_record_is_told_the_contests_clause",
     "tests/core/test_positions.py::test_the_examples",

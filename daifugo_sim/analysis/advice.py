@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from daifugo_sim.analysis.stats.moments import Moments, Total
-from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials
+from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials, stakes_in
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.match.state import MatchState
@@ -23,21 +23,22 @@ from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.knowledge import gift_view_from, view_from
 from daifugo_sim.game.narration import headline, table_line
 from daifugo_sim.game.positions import Trick
-from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.notation.cards import format_cards
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.notation.starts import places_from
+from daifugo_sim.notation.turns import format_turn
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.records.reading import Source
 from daifugo_sim.resources import usable_cores
 from daifugo_sim.run.replaying import game_from, replay
-from daifugo_sim.view.view import View, seen_by
+from daifugo_sim.view.view import View, at_hand
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DRAWN = 20  # moves in a plot
-_GIFTS = 10  # of two cards, in a table for people
+_GIFTS = 10  # of several cards, in a table for people
 
 
 class Advice(Answer):
@@ -87,10 +88,11 @@ def _rows(view: View, moves: Moves, playouts: int, setup: Setup) -> tuple[Advice
     sums = total.value
     assert sums is not None  # there are at least two worlds
 
-    least, most = seen_by(view).rules.last_points, view.rules.players - 1
-    columns = sums[0].estimate(least, least + most, swing=1).columns("points")
-    columns |= sums[1].estimate(-most, most, swing=1).columns("difference")
-    rows = pd.DataFrame({"move": [format_move(move) for move in moves.tolist()]} | columns)
+    least, gap, step = stakes_in(view)
+    columns = sums[0].estimate(least, least + gap, swing=step).columns("points")
+    columns |= sums[1].estimate(-gap, gap, swing=step).columns("difference")
+    kind = at_hand(view).phase
+    rows = pd.DataFrame({"move": [format_turn(kind, move) for move in moves.tolist()]} | columns)
     rows.loc[int(best), ["difference_low", "difference_high"]] = 0
     best_first = rows.sort_values("points", ascending=False, kind="stable", ignore_index=True)
     return Advice(best_first), sum(len(part.times) for part in parts)
@@ -104,8 +106,8 @@ def _turn_from(at: str | tuple[int, int]) -> tuple[int, int]:
     return int(parts[1]), int(parts[2])
 
 
-def _is_gift_of_two(state: MatchState) -> bool:
-    return state.phase == Phase.GIFT and state.pending.count == 2
+def _is_gift_of_several(state: MatchState) -> bool:
+    return state.phase == Phase.GIFT and state.pending.count >= 2
 
 
 def _decision_in(
@@ -118,12 +120,13 @@ def _decision_in(
         raise InputError("The match is over. Name a turn of it, such as at='2:17'.")
     history = history_of(game)
     if seat is not None and seat != game.seat:
-        if _is_gift_of_two(history.state) and len(history.moves) < len(moves):
-            history.make(moves[len(history.moves)])  # the Millionaire gives first
+        state = history.state
+        while state.phase == Phase.GIFT and seat != game.seat and len(history.moves) < len(moves):
+            history.make(moves[len(history.moves)])  # the higher pairs give first
         if seat != game.seat or history.state.phase != Phase.GIFT:
             raise InputError(f"Seat {seat} has no decision there. Leave out the seat.")
     made = len(history.moves)
-    return game, format_move(moves[made]) if made < len(moves) else None
+    return game, format_turn(history.state.phase, moves[made]) if made < len(moves) else None
 
 
 def advise(
@@ -160,7 +163,7 @@ def advise(
     and the cards of it that were just `received`. Either way, `titles` has each seat's title from
     the hand before, by name or from 0 for the Millionaire. The moves share the `playouts`.
     """
-    setup = setup_from(seed, rules, 1, "fixed")
+    setup = setup_from(seed, None if hand is None else rules, 1, "fixed")  # a match has its own
     played = None
     playouts = whole_number("playouts", playouts, 1, MAX_PLAYOUTS)
     trick = Trick(table or (), table_seat, revolution, direction, barred or ())
@@ -186,7 +189,7 @@ def advise(
             source = game_from(source, match, rules, implied_passes)
         game, played = _decision_in(source, at, seat)
         state, view = history_of(game).state, game.view()
-        is_turn = state.phase == Phase.PLAY
+        is_turn = state.phase != Phase.GIFT
         on_table = f" Table: {table_line(state.table, state.rules)}." if is_turn else ""
         notes = [f"{headline(state)}, holding {format_cards(view.hand)}.{on_table}"]
     else:
@@ -195,7 +198,7 @@ def advise(
     answer, worlds = _rows(view, state.legal(), playouts, setup)
     if played:
         answer["played"] = answer["move"] == played
-    if _is_gift_of_two(state):
+    if _is_gift_of_several(state):
         answer._shown = _GIFTS
         notes.append(f"Of the {len(answer)} gifts, the table has the best. CSV and JSON have all.")
     if len(answer) == 1:

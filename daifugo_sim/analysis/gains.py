@@ -55,7 +55,8 @@ def gain_of(runner: Runner, job: PairedJob, matches: int, metric: str) -> dict[s
     runner.add_up(runner.chunks(job, 0, matches), total.add, matches)
     assert total.value is not None
     sums = total.value[:, METRICS[metric]]
-    unit, most = (WHOLE_WIN, WHOLE_WIN) if metric == "win" else (1, job.a.setup.most_points)
+    gap = job.a.setup.most_points - job.a.setup.least_points
+    unit, most = (WHOLE_WIN, WHOLE_WIN) if metric == "win" else (1, gap)
     after, before = sums[:2].mean / unit
     gain = sums[2].estimate(-most, most, swing=most).scaled(1 / unit)
     return dict(zip(_MEASURED, (matches, before, after, *map(float, gain)), strict=True))

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials, Tried
+from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials, Tried, stakes_in
 from daifugo_sim.bots.lookahead.interface import get_ready
+from daifugo_sim.core.choices import as_listed
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.movegen import Moves
-from daifugo_sim.core.moves import Move, as_group, cards
+from daifugo_sim.core.moves import Move
 from daifugo_sim.display import figures
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, texts, with_interval
@@ -23,17 +24,18 @@ from daifugo_sim.game.narration import PERSON, seat_names
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
+from daifugo_sim.notation.turns import format_turn
 from daifugo_sim.records.reading import Source
 from daifugo_sim.run.progress import progress_bar
 from daifugo_sim.run.replaying import game_from
 from daifugo_sim.run.runner import thread_count
-from daifugo_sim.view.view import View
+from daifugo_sim.view.view import View, at_hand
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 CLEAR = 0.02
-"""The points above which a loss's interval must lie. At 0, one equal move in forty would pass."""
+"""The places above which a loss's interval must lie. At 0, one equal move in forty would pass."""
 
 _NAMED = 8  # losses in a plot
 _COLUMNS = ["hand", "turn", "held", "table", "played", "best", "loss", "loss_low", "loss_high"]
@@ -84,8 +86,7 @@ def _decisions(history: History, seat: int) -> Iterator[_Decision]:
     made = zip(history.moves, history.positions(), strict=False)
     for number, (move, state) in enumerate(made):
         if state.table.seat == seat and len(moves := state.legal()) > 1:
-            is_gift = state.phase == Phase.GIFT
-            played = as_group(cards(move)) if is_gift else move  # as `moves` has it
+            played = move if state.phase == Phase.PLAY else as_listed(move, state.phase)
             yield _Decision(number, state.turn, View(*state.look(seat)), moves, played)
 
 
@@ -121,15 +122,14 @@ class _Judge:
         """The `_COLUMNS` for one decision. Its loss is measured on playouts of its own."""
         view = choice.view
         trials = Trials(view, self._seed, choice.number)
-        best = self._best(trials, choice)
+        best, (_, gap, step) = self._best(trials, choice), stakes_in(view)
         loss = [0.0, 0.0, 0.0]  # with its bounds
         if best != choice.played:
             parts = self._tried(trials, np.array([best, choice.played]), self._playouts // 2)
             first, *rest = (each.sums(-np.diff(each.points)) for each in parts)
-            most = view.rules.players - 1
-            loss = [each.item() for each in sum(rest, first).estimate(-most, most, swing=1)]
+            loss = [each.item() for each in sum(rest, first).estimate(-gap, gap, swing=step)]
         position = format_cards(view.hand), format_move(view.table) if view.table else ""
-        moves = format_move(choice.played), format_move(best)
+        moves = (format_turn(at_hand(view).phase, move) for move in (choice.played, best))
         return [view.hand_number, choice.turn, *position, *moves, *loss]
 
 
@@ -199,7 +199,7 @@ def review(
         pool.shutdown(wait=False, cancel_futures=True)
 
     answer = Review(found, columns=_COLUMNS)
-    answer["clear"] = answer["loss_low"] > CLEAR
+    answer["clear"] = answer["loss_low"] > CLEAR * setup.widest_gap / (setup.players - 1)
     answer.seed, answer.partial = own.seed, is_partial
     name = seat_names(history.players, setup.players)[seat]
     terms = f"{count(playouts, 'playout')} a decision, seed {own.seed}, {setup.rules} rules"

@@ -1,13 +1,17 @@
 """`rules`: which options are there, and what do some of them add up to?"""
 
+import inspect
+
+import numpy as np
 import pandas as pd
 
-from daifugo_sim.core.masks import deck_of, masks_of, points_for
-from daifugo_sim.core.moves import size
+from daifugo_sim.core.masks import cards_dealt, masks_of, points_for
+from daifugo_sim.core.own_rules import COUNTS, KEY_SHIFT, SWITCHES, OwnRule
 from daifugo_sim.core.rules import IN_UECDA, NAMED_RULE_SETS, OPTIONS, Rules, spelt
 from daifugo_sim.core.values import Switch
+from daifugo_sim.display.formatting import count
 from daifugo_sim.notation.cards import titles_for
-from daifugo_sim.notation.rules import RulesLike, rules_from
+from daifugo_sim.notation.rules import RulesLike, listed, rules_from
 
 _ONLY_IN_UECDA = {
     "U3": "The deal starts with the last hand's Millionaire.",
@@ -42,12 +46,27 @@ def _in_force(name: str, rule_set: Rules) -> dict[str, str]:
     return _row(name, spelt(name, value), f"{option.help}{ending}.")
 
 
+def _own_row(rule: OwnRule) -> dict[str, str]:
+    """The row for a rule of one's own: its docstring's first line, and what its table changes."""
+    entries = np.frombuffer(rule.entries, "<i8")
+    fields = {name: 1 << bit for bit, name in enumerate(SWITCHES)}
+    fields |= {name: 15 << shift for name, shift in COUNTS.items()}
+    plays = {
+        name: {*(entries[entries & bits != 0] >> KEY_SHIFT + 2)} for name, bits in fields.items()
+    }
+    changes = [f"{name} for {count(len(each), 'play')}" for name, each in plays.items() if each]
+    function = getattr(rule.function, "func", rule.function)  # within any `functools.partial`
+    said = (inspect.getdoc(function) or "").partition("\n")[0] if function else ""
+    meaning = f"{said} It changes {', '.join(changes) or 'nothing'}.".strip()
+    return {"rule": rule.name, "clause": "V21", "meaning": meaning}
+
+
 def rules(*names: RulesLike) -> pd.DataFrame:
     """A row for each option and named table; or for each option that these names add up to."""
     if names:
-        parts = [[name] if isinstance(name, str | Rules) else name or () for name in names]
-        rule_set = rules_from([str(name) for part in parts for name in part])
-        rows = [_in_force(name.partition("=")[0], rule_set) for name in rule_set.names]
+        rule_set = rules_from([each for name in names for each in listed(name)])
+        rows = [_in_force(name.partition("=")[0], rule_set) for name in rule_set.option_names]
+        rows += map(_own_row, rule_set.own)
         rows += [
             _in_force(name, rule_set) for name in OPTIONS if rule_set.uecda and name in IN_UECDA
         ]
@@ -65,10 +84,10 @@ def rules(*names: RulesLike) -> pd.DataFrame:
 
 def summary_of(rule_set: Rules) -> str:
     """What no option says by itself: the deal, the titles and their points."""
-    share, extra = divmod(deck := size(deck_of(masks_of(rule_set))), rule_set.players)
+    share, extra = divmod(deck := cards_dealt(masks := masks_of(rule_set)), rule_set.players)
     each = f"{share} or {share + 1}" if extra else share
     *others, last = titles_for(rule_set.players)
-    most, least = (points_for(place, masks_of(rule_set)) for place in (0, rule_set.players - 1))
+    most, least = (points_for(place, False, masks) for place in (0, rule_set.players - 1))
     return (
         f"{rule_set.players} players share {deck} cards, {each} each. They finish as "
         f"{', '.join(others)} and {last}, for {most} down to {least} points."

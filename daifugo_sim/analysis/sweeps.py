@@ -18,7 +18,7 @@ from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.rules import DEFAULT_HANDS, HOUSE_RULES, Rules
 from daifugo_sim.display import figures
 from daifugo_sim.display.answers import Answer, Section
-from daifugo_sim.display.formatting import count, texts
+from daifugo_sim.display.formatting import count, folded, texts
 from daifugo_sim.errors import Count
 from daifugo_sim.loops.driver import play_chunk
 from daifugo_sim.loops.plan import Plan
@@ -83,10 +83,11 @@ class Sweep(Answer):
         return sections
 
     def _draw(self, figure: "Figure") -> None:
-        figure.set_size_inches(12, 2.5 + len(self._added) / 4)
+        names = [folded(each.replace("fallen-millionaire", "fallen"), 48) for each in self._added]
+        lines = max(name.count("\n") + 1 for name in names)
+        figure.set_size_inches(12, 2.5 + len(names) * (0.1 + 0.15 * lines))
         panels = figure.subplots(1, len(FAIRNESS) + (not self._are_equal), sharey=True)
         sets = self[self["player"] == 0]
-        names = [added.replace("fallen-millionaire", "fallen") for added in self._added]
         for axes, (name, title) in zip(panels[-len(FAIRNESS) :], FAIRNESS.items(), strict=True):
             figures.dots(axes, sets, f"{name}_change", names, 0, "#444")  # no player's
             start = texts(sets[name], ".1%")[0]

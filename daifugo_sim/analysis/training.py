@@ -146,7 +146,7 @@ def train(
         runner = stack.enter_context(Runner([before], threads, None, progress))
         announce(setup, seed)
         learner = Learner(
-            setups, DRAWN if drawn_tables else str(setup.rules), start, runner.threads
+            setups, DRAWN if drawn_tables else setup.rules.exact_name, start, runner.threads
         )
         _learn(learner, runner, Path(expanded(out)), most, seconds)
         pair = PairedJob(against(expert.with_parameters(weights=out), expert, fresh), before)

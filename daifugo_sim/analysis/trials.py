@@ -17,6 +17,7 @@ from daifugo_sim.bots.lookahead import interface
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.streams import CHOICES, stream_for
+from daifugo_sim.helpers.consequences import points_for
 from daifugo_sim.view.view import View, scratch_of
 
 MAX_PLAYOUTS = 10**9
@@ -31,10 +32,25 @@ _PILOT = 256  # guesses, from which to tell how unequally they count
 _SPREAD = 1.5  # the most for the logs of their weights: about a tenth of the guesses then count
 
 
+class Stakes(NamedTuple):
+    """What a hand's last place is worth, how much more the first, and the mean gap between two."""
+
+    least: int
+    gap: int
+    step: float
+
+
+def stakes_in(view: View) -> Stakes:
+    """The stakes of a view's hand."""
+    last = view.rules.players - 1
+    least, most = points_for(view, last), points_for(view, 0)
+    return Stakes(least, most - least, (most - least) / last)
+
+
 class Tried(NamedTuple):
     """Some worlds: the seat's points by world and move, and how many `times` each world counts."""
 
-    points: NDArray[np.int8]
+    points: NDArray[np.int16]
     times: NDArray[np.int16]
 
     @property
@@ -82,7 +98,7 @@ class Trials:
             times = np.diff(np.floor(ends), prepend=0)
             is_drawn = times > 0
             points = interface.brief_playouts(view, guesses[is_drawn], moves, self._weights)
-            return Tried(points[..., view.seat].astype(np.int8), times[is_drawn].astype(np.int16))
+            return Tried(points[..., view.seat].astype(np.int16), times[is_drawn].astype(np.int16))
 
         with concurrent.futures.ThreadPoolExecutor(threads, "daifugo") as pool:
             for first in range(0, len(sizes), threads):

@@ -1,18 +1,26 @@
 """From the rules that a user varies, to rule sets: each mix for `sweep`, each alone for `balance`.
 
 One thing to vary is a *bundle*: a rule, or several joined by `+`, which go on and off together.
-Only options and named tables are looked into here. Anything else is left to `changed`.
+A rule of one's own is known by its function's name, however it was given, so two different
+rules must not share one.
 """
 
 import itertools
 import math
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from daifugo_sim.core.rules import HOUSE_RULES, NAMED_RULE_SETS, OPTIONS, Rules, spelt
 from daifugo_sim.errors import InputError
-from daifugo_sim.notation.rules import changed, split_name
+from daifugo_sim.notation.rules import (
+    changed,
+    name_of_own,
+    options_from,
+    own_among,
+    split_joined,
+    split_name,
+)
 
 MAX_SETS = 256
 
@@ -30,7 +38,7 @@ class Variation(NamedTuple):
 
 def _bundles(vary: Vary) -> list[Bundle]:
     each = vary if isinstance(vary, Iterable) and not isinstance(vary, str) else [vary]
-    return [tuple(item.split("+")) if isinstance(item, str) else (item,) for item in each]
+    return [tuple(split_joined(item)) if isinstance(item, str) else (item,) for item in each]
 
 
 def _split(rule: object) -> tuple[Any, str | None]:
@@ -54,7 +62,7 @@ def _levels(rule: object) -> list[Any]:
 
 
 def _names(rules: Iterable[object]) -> list[str]:
-    return [getattr(rule, "__name__", None) or str(rule) for rule in rules]
+    return [name_of_own(rule) or str(rule) for rule in rules]
 
 
 def _refuse_too_many(count: int) -> None:
@@ -64,9 +72,21 @@ def _refuse_too_many(count: int) -> None:
         )
 
 
+def _refuse_namesakes(base: Rules, varied: Iterable[object]) -> None:
+    """Raise `InputError` if an own rule that is varied shares its name with a different one."""
+    rules, options = own_among(varied), options_from(base)
+    for rule, other in itertools.product(rules, [*rules, *base.own]):
+        is_namesake = rule.name == other.name and rule.function is not other.function
+        if is_namesake and changed(options, [rule]) != changed(options, [other]):
+            raise InputError(
+                f"Two different rules are called {rule.name}, so their rows could not be told "
+                "apart. Give each function a name of its own, or set its __name__."
+            )
+
+
 def _subject(rule: object) -> Any:
     """What a rule sets. Rules with one subject are alternatives, as all the named tables are."""
-    name = _split(rule)[0]
+    name = name_of_own(rule) or _split(rule)[0]
     return "" if name in NAMED_RULE_SETS else name
 
 
@@ -85,7 +105,8 @@ def variations(base: Rules, vary: Vary) -> dict[Rules, list[str]]:
     An option's values are alternatives to each other, and so are the named rule sets.
     """
     factors: dict[frozenset[Any], list[Bundle]] = {}
-    for bundle in _bundles(vary):
+    _refuse_namesakes(base, itertools.chain(*(varied := _bundles(vary))))
+    for bundle in varied:
         if "players" in (subjects := frozenset(map(_subject, bundle))):
             raise InputError("The line-up sets players. Run simulate with one of each length.")
         factors.setdefault(subjects, [()]).extend(itertools.product(*map(_levels, bundle)))
@@ -107,20 +128,24 @@ def _own(base: Rules, rule: object) -> list[str]:
     return [each for each in base.names if _subject(each) in subjects]
 
 
-def _without(base: Rules, names: Iterable[str]) -> Rules:
+def _without(base: Rules, names: Collection[str]) -> Rules:
     """A table with some of its `names` back at their defaults."""
-    kept = map(_subject, {*base.names} - {*names})
-    return Rules(**{name.replace("-", "_"): base[name] for name in kept})
+    kept = map(_subject, {*base.option_names} - {*names})
+    options = Rules(**{name.replace("-", "_"): base[name] for name in kept})
+    options.check_points()
+    return changed(options, [rule for rule in base.own if rule.label not in names])
 
 
 def _switch(base: Rules, bundle: Bundle) -> Variation:
     """The table with a bundle, or if it has all of that already, without it."""
     name = "+".join(_names(bundle))
-    if (rules := changed(base, bundle)) == base:
+    has = {rule.name for rule in base.own}
+    added = [rule for rule in bundle if _subject(rule) not in has]
+    if (rules := changed(base, added)) == base:
         own = [each for rule in bundle for each in _own(base, rule)]
         return Variation(_without(base, own), name, is_on=False)
     if {*rules.names} < {*base.names}:  # it only took away, as NAME=off does
-        name = "+".join(each for each in base.names if each not in rules.names)
+        name = "+".join(_names(each for each in base.names if each not in rules.names))
         return Variation(rules, name, is_on=False)
     return Variation(rules, name, is_on=True)
 
@@ -145,7 +170,7 @@ def _each_off(base: Rules) -> Iterator[Variation]:
     """A table without each of its own rules, but for any on which its others depend."""
     for name in base.names:
         try:
-            yield Variation(_without(base, [name]), name, is_on=False)
+            yield Variation(_without(base, [name]), _names([name])[0], is_on=False)
         except InputError as error:
             warnings.warn(f"{name} cannot go off alone, so it has no row. {error}", stacklevel=1)
 
@@ -156,6 +181,7 @@ def one_at_a_time(base: Rules, vary: Vary) -> list[Variation]:
     The standard game has no such rules, so it tries the house rules. `uecda` tries its one option.
     """
     bundles = _bundles(vary)
+    _refuse_namesakes(base, [*itertools.chain(*bundles)] or base.own)
     if not bundles and (base.uecda or not base.names):
         bundles = _bundles(["no-exchange"] if base.uecda else HOUSE_RULES)
     rows = [row for bundle in bundles for row in _switches(base, bundle)]

@@ -17,7 +17,7 @@ from daifugo_sim.core.moves import (
     strength,
 )
 from daifugo_sim.helpers.cards import suits
-from daifugo_sim.helpers.consequences import fouls, leaves_foul, stop_cards
+from daifugo_sim.helpers.consequences import fouls, leaves_foul, points_for, sheds, stop_cards
 from daifugo_sim.notation.cards import format_cards, parse_cards, parse_move
 from daifugo_sim.players.strategy import strategy
 from daifugo_sim.view.view import View
@@ -36,7 +36,9 @@ __all__ = [
     "leaves_foul",
     "parse_cards",
     "parse_move",
+    "points_for",
     "rank",
+    "sheds",
     "size",
     "stop_cards",
     "strategy",

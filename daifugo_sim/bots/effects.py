@@ -1,10 +1,18 @@
 """What a play does under the rules in force, in the forms that the built-ins need."""
 
 import numpy as np
+from numba import types
 
 from daifugo_sim.bots import api as ds
-from daifugo_sim.helpers.consequences import can_foul
+from daifugo_sim.core.match.calling import VIEW
+from daifugo_sim.helpers.consequences import (
+    can_choose,
+    can_foul,
+    has_own_rules,
+    overturns_revolution,
+)
 from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.separate import separate_jitable
 
 REAL = ds.JOKER - 1  # every card but the jokers: four bits for each rank
 CLUBS = REAL // 15  # the first bit of each rank
@@ -29,31 +37,49 @@ def acting(view: ds.View, move: int) -> int:
 
 
 @jitable
-def revolts(view: ds.View, move: int) -> bool:
-    """Whether a move is a revolution."""
+def revolts_by_options(view: ds.View, move: int) -> bool:
+    """Whether the options make a move a revolution."""
     if view.rules.sequence_revolution and ds.is_sequence(move):
         return ds.size(move) >= view.rules.sequence_revolution
     return ds.is_revolution(move) and not view.rules.no_revolution
 
 
 @jitable
-def cleanest(view: ds.View, moves: ds.Moves) -> ds.Moves:
-    """The moves that are furthest from a foul, and no pass on a lead.
+def revolts(view: ds.View, move: int) -> bool:
+    """Whether a move, made now, is a revolution."""
+    if has_own_rules(view) and overturns_revolution(view, move):
+        return not revolts_by_options(view, move)
+    return revolts_by_options(view, move)
 
-    With only fouling cards it is best to wait, as a rival may foul first or turn the order.
-    """
-    if view.rules.uecda:
-        may_pass_a_lead = len(moves) > 1 and view.table == moves[0] == ds.PASS
-        return moves[int(may_pass_a_lead) :]
-    if not can_foul(view):
-        return moves
-    kept = np.empty_like(moves)
+
+@separate_jitable(VIEW, types.int64[::1], types.int64[::1])
+def _keep_cleanest(view: ds.View, moves: ds.Moves, kept: ds.Moves) -> int:
+    """Put in `kept` the moves that are furthest from a foul, and say how many they are."""
     count, least = 0, 3
     for move in moves:
         # 3 for a foul, 2 for a play that leaves only fouls, 1 for a pass that does, and else 0.
         risk = 3 * ds.fouls(view, move) + (1 + (move != ds.PASS)) * ds.leaves_foul(view, move)
+        if can_choose(view) and not risk and ds.sheds(view, move) == ds.size(view.hand):
+            kept[0] = move
+            return 1
         if risk <= least:
             count = count * (risk == least) + 1  # a lower risk starts the list again
             least = risk
             kept[count - 1] = move
-    return kept[:count]
+    return count
+
+
+@jitable
+def cleanest(view: ds.View, moves: ds.Moves) -> ds.Moves:
+    """The moves that are furthest from a foul, and no pass on a lead.
+
+    With only fouling cards it is best to wait, as a rival may foul first or turn the order. A play
+    whose choices take all the cards that are left goes out with no foul, so it stands alone.
+    """
+    if view.rules.uecda:
+        may_pass_a_lead = len(moves) > 1 and view.table == moves[0] == ds.PASS
+        return moves[int(may_pass_a_lead) :]
+    if not (can_foul(view) or can_choose(view)):
+        return moves
+    kept = np.empty_like(moves)
+    return kept[: _keep_cleanest(view, moves, kept)]

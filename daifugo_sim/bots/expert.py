@@ -3,12 +3,15 @@
 import numpy as np
 
 from daifugo_sim.bots import api as ds
+from daifugo_sim.bots.choices import is_choosing, sensible_choice
 from daifugo_sim.bots.evaluator.evaluation import EVALUATION, argmax, best_gift, evaluate
 from daifugo_sim.bots.evaluator.weights import SHIPPED, weights_for
 
 
 def give_back(view: ds.View, gifts: ds.Moves, weights: int = SHIPPED) -> int:
     """The gift of the card that `expert` will miss least, and then of the next."""
+    if is_choosing(view):
+        return sensible_choice(view, gifts)
     for evaluation in np.empty(1, EVALUATION):  # a bare record would not keep its array alive
         gift = best_gift(view, gifts, weights_for(view, weights), evaluation)
     return gift

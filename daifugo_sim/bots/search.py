@@ -3,6 +3,7 @@
 import numpy as np
 
 from daifugo_sim.bots import api as ds
+from daifugo_sim.bots.choices import choice_cost, is_choosing
 from daifugo_sim.bots.evaluator.evaluation import EVALUATION, best_gift, evaluate, spare_cards
 from daifugo_sim.bots.evaluator.weights import SHIPPED, weights_for
 from daifugo_sim.bots.lookahead.interface import solve
@@ -68,7 +69,34 @@ def best_points_left(view: ds.View) -> int:
     for title in view.finished:
         taken |= 1 << (title + 1)  # bit 0 is for those still in
     unbroken = taken & ~(taken + 1)  # the bits from 0 up to the first free place
-    return view.rules.players - ds.size(unbroken) + view.rules.uecda
+    return ds.points_for(view, ds.size(unbroken) - 1)
+
+
+def gift_gaps(view: ds.View, gifts: ds.Moves, weights: int) -> Floats:
+    """How far each gift is behind `expert`'s own, in logits.
+
+    The evaluator takes a card at a time, so a gift's gap is the sum of two cards', in the order
+    that makes it smaller. A gift of three keeps one card of `expert`'s.
+    """
+    for evaluation in np.empty(1, EVALUATION):
+        experts_gift = best_gift(view, gifts, weights_for(view, weights), evaluation)
+    gaps = np.empty(len(gifts))
+    for index, gift in enumerate(gifts):
+        gaps[index] = -1e-9 if gift == experts_gift else np.inf
+    kept = experts_gift & -experts_gift if view.to_give == 3 else 0
+    workspace = np.empty(64, np.int64)
+    firsts, first_gaps = candidates(view, spare_cards(view.hand ^ kept, workspace), kept, weights)
+    for one, first in enumerate(firsts):
+        given = kept | ds.cards(first)
+        seconds, second_gaps = firsts[one : one + 1], np.zeros(1)  # a lone card is its own second
+        if view.to_give >= 2:
+            rest = spare_cards(view.hand ^ given, workspace)
+            seconds, second_gaps = candidates(view, rest, given, weights)
+        for other, second in enumerate(seconds):
+            for index, gift in enumerate(gifts):
+                if ds.cards(gift) == (given | ds.cards(second)):
+                    gaps[index] = min(gaps[index], first_gaps[one] + second_gaps[other])
+    return gaps
 
 
 def give_back(
@@ -79,31 +107,18 @@ def give_back(
     ambition: float = 0.8,
     weights: int = SHIPPED,
 ) -> int:
-    """The gift that wins a race between the likeliest, which start with `expert`'s own.
-
-    The evaluator takes a card at a time, so a gift's gap is the sum of its cards', in the order
-    that makes it smaller.
-    """
-    for evaluation in np.empty(1, EVALUATION):
-        experts_gift = best_gift(view, gifts, weights_for(view, weights), evaluation)
-    ranked, gaps = np.empty_like(gifts), np.empty(len(gifts))
-    for index, gift in enumerate(gifts):
-        ranked[index] = gift
-        gaps[index] = -1e-9 if gift == experts_gift else np.inf
-
-    workspace = np.empty(64, np.int64)
-    firsts, first_gaps = candidates(view, spare_cards(view.hand, workspace), 0, weights)
-    for one, first in enumerate(firsts):
-        given = ds.cards(first)
-        seconds, second_gaps = firsts[one : one + 1], np.zeros(1)  # a lone card is its own second
-        if view.to_give == 2:
-            rest = spare_cards(view.hand ^ given, workspace)
-            seconds, second_gaps = candidates(view, rest, given, weights)
-        for other, second in enumerate(seconds):
-            for index, gift in enumerate(gifts):
-                if ds.cards(gift) == (given | ds.cards(second)):
-                    gaps[index] = min(gaps[index], first_gaps[one] + second_gaps[other])
-    sort_by_gap(ranked, gaps)
+    """The gift or the choice that wins a race between the likeliest, from `expert`'s own on."""
+    ranked = gifts.copy()
+    if is_choosing(view):
+        gaps = np.empty(len(gifts))
+        for index, gift in enumerate(gifts):
+            gaps[index] = choice_cost(view, gift)
+        sort_by_gap(ranked, gaps)
+        for index in range(len(gaps) - 1, -1, -1):
+            gaps[index] -= gaps[0]
+    else:
+        gaps = gift_gaps(view, gifts, weights)
+        sort_by_gap(ranked, gaps)
     return race_the_best(view, ranked, gaps, playouts, trust, ambition, weights)
 
 

@@ -4,8 +4,10 @@ Each adds to the score of a play, on a scale where one rank is 1 and the pass is
 """
 
 from daifugo_sim.bots import api as ds
+from daifugo_sim.bots.choices import is_choosing, sensible_choice
 from daifugo_sim.bots.effects import acting, cleanest, holding, revolts
 from daifugo_sim.bots.shapes import layouts_of, split
+from daifugo_sim.jit.members import members_of
 
 ACE = 11  # the strength from which a card is worth keeping
 LOW = ds.parse_cards("8c") - 1  # 3s to 7s
@@ -28,6 +30,8 @@ def shortest_rival(view: ds.View) -> int:
 
 def give_back(view: ds.View, gifts: ds.Moves, shape: bool = True, eights: bool = True) -> int:
     """The gift of weak cards, and among them of those that are in no group or sequence."""
+    if is_choosing(view):
+        return sensible_choice(view, gifts)
     layouts = layouts_of(view.hand, view.rules.no_sequences)
     stops = ds.stop_cards(view)
     at_best = 5 * shape * (split(view.hand, layouts)[0] - view.to_give)  # a play fewer for each
@@ -35,8 +39,8 @@ def give_back(view: ds.View, gifts: ds.Moves, shape: bool = True, eights: bool =
     for gift in gifts:
         weaker_card = ds.cards(gift) & -gift
         cost = ds.rank(gift) + 6 * (eights & ((gift & stops) != 0))
-        if view.to_give == 2:
-            cost += ds.size((ds.cards(gift) ^ weaker_card) - 1) // 4  # the rank of the other card
+        for card in members_of(ds.cards(gift) ^ weaker_card):
+            cost += min(card, 53) // 4  # the rank of each other card
         if cost + at_best < lowest:  # else it cannot win, and the slow `split` is saved
             cost += 5 * shape * split(view.hand ^ ds.cards(gift), layouts)[0]
             if cost < lowest:

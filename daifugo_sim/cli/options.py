@@ -66,7 +66,8 @@ def seats(default: str | None = "balanced") -> Decorator:
 
 _RULE_HELP = (
     f"Repeatable. A named table ({', '.join(sorted(NAMED_RULE_SETS))}, uecda), or an option that "
-    f"daifugo rules explains: {', '.join(name for name in OPTIONS if name != 'uecda')}."
+    f"daifugo rules explains: {', '.join(name for name in OPTIONS if name != 'uecda')}. "
+    "Or a rule of your own, as FILE.py:FUNCTION."
 )
 
 seed = click.option("--seed", type=int, metavar="S", help="Fixes every match.  [default: drawn]")

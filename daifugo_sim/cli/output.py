@@ -1,7 +1,9 @@
 """Printing an answer as a table, CSV or JSON."""
 
 import json
+import re
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -65,6 +67,16 @@ def _table(section: "Section", screen_width: int) -> "Table":
     return table
 
 
+def _with_rules_folded(sentence: str, width: int) -> str:
+    """Break a name of rules that is longer than a line between its options, and not within one."""
+
+    def folded(word: re.Match[str]) -> str:
+        spaced = textwrap.fill(word[0].replace("+", " +"), width, break_on_hyphens=False)
+        return spaced.replace(" +", "+")
+
+    return re.sub(rf"\S{{{width + 1},}}", folded, sentence)
+
+
 def echo_tables(sections: Iterable["Section"], notes: Sequence[str] = ()) -> None:
     """Print tables for people. Every cell is plain text, whatever it holds."""
     from rich.console import Console
@@ -79,8 +91,11 @@ def echo_tables(sections: Iterable["Section"], notes: Sequence[str] = ()) -> Non
             console.print(_table(section, screen_width))
             console.print()
         for note in notes:
-            is_sentence = note.endswith(".")  # anything else may be for pasting, so is kept whole
-            console.print(Text(printable(note)), width=screen_width if is_sentence else None)
+            if note.endswith("."):
+                sentence = _with_rules_folded(printable(note), screen_width)
+                console.print(Text(sentence), width=screen_width)
+            else:  # it may be for pasting, so is kept whole
+                console.print(Text(printable(note)))
     echo("\n".join(line.rstrip() for line in capture.get().rstrip().splitlines()))
 
 

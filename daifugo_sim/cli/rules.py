@@ -20,13 +20,14 @@ def command(names: tuple[str, ...], rules: tuple[str, ...], format_: str) -> Non
     from daifugo_sim.display.answers import Section
     from daifugo_sim.notation.rules import rules_from
 
-    rows = ds.rules(*names, *rules)
+    chosen = rules_from(names + rules)
+    rows = ds.rules(chosen) if names or rules else ds.rules()
     if format_ != "table":
         output.echo_rows(rows, format_)
         return
     notes = ["Choose any of them with --rule, which can be repeated."]
     if names or rules:
         rest = "All else is as in" if len(rows) else "This is"
-        notes = [f"{summary_of(rules_from(names + rules))} {rest} the standard game."]
+        notes = [f"{summary_of(chosen)} {rest} the standard game."]
     columns = {name: list(rows[name]) for name in ("rule", "clause", "meaning")}
     output.echo_tables([Section(columns, labels=3)] if len(rows) else [], notes)

@@ -13,8 +13,8 @@ from daifugo_sim.cli import options, output
 def command(path: str, **arguments: Any) -> int:
     """Check match records against the rules.
 
-    FILE may be - for standard input. --rule applies to records that name no rules. The exit
-    status is 1 if any record is bad.
+    FILE may be - for standard input. --rule applies to records that name no rules, and gives any
+    rule of your own that they name. The exit status is 1 if any record is bad.
     """
     result = ds.verify(path, on_problem=lambda problem: output.echo(str(problem)), **arguments)
     output.echo(str(result))

@@ -88,6 +88,8 @@ def earliest(cards: Cards, count: int) -> Cards:
 
 @jitable
 def strongest(cards: Cards, count: int) -> Cards:
-    """The last `count` cards (1 or 2) in written order: a tribute (M3)."""
-    best = 1 << highest_index(cards)
-    return normalised(best | where(count == 2, 1 << highest_index(cards ^ best), 0))
+    """The last `count` cards (1 to 3) in written order: a tribute (M3)."""
+    rest = cards
+    for taken in range(3):
+        rest ^= where(taken < count, 1 << highest_index(rest), 0)
+    return normalised(cards ^ rest)

@@ -15,7 +15,7 @@ from daifugo_sim.jit.bits import COPIED, copy_words, indices_in, lowest_index, p
 from daifugo_sim.jit.compiling import compiled_as, jitable
 from daifugo_sim.jit.lanes import CAN_COMPRESS, store
 
-INDEX_MASK = MAX_MOVES - 1
+INDEX_MASK = (1 << MAX_MOVES.bit_length()) - 1
 """A mask for a place in a list. It shows the compiler that the place is not negative."""
 
 _AT_ONCE = 8

@@ -17,8 +17,10 @@ from daifugo_sim.core.cards import (
     jokers_in,
     jokers_of,
     normalised,
+    suits_of,
 )
-from daifugo_sim.core.masks import ANYWHERE, INNER, Masks
+from daifugo_sim.core.effects import own_changes
+from daifugo_sim.core.masks import ANYWHERE, INNER, Masks, has_exceptions
 from daifugo_sim.core.moves import (
     DECLARED_SHIFT,
     JOKER_PAIR,
@@ -34,6 +36,8 @@ from daifugo_sim.core.moves import (
     ranked,
     size,
 )
+from daifugo_sim.core.own_rules import BANNED, TRUMP
+from daifugo_sim.core.plays import RUN, Suits, by_suit, count_cards, play_of, size_in
 from daifugo_sim.core.table import Table, inverted
 from daifugo_sim.jit.bits import lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
@@ -43,8 +47,35 @@ Places = int
 
 @jitable
 def unlocked(hand: Cards, table: Table) -> Cards:
-    """The real cards of `hand` that no suit lock bars (H2)."""
+    """The real cards of `hand` that no suit lock bars (H2). A loose lock is not for this."""
     return hand & where(table.lock, table.lock * CLUBS, REAL)
+
+
+@jitable
+def is_loosely_locked(top: int, table: Table) -> int:
+    """Whether a group, with code `top`, has fewer locked suits than cards (V17). It serves lanes.
+
+    Any other lock simply bars the cards of the other suits.
+    """
+    return (table.lock != 0) & (top & RUN == 0) & (popcount(table.lock) < size_in(top))
+
+
+@jitable
+def meets_exception(hand: Suits, top: int, table: Table, rules: Masks) -> int:
+    """Whether a hand's moves must be checked one by one. It serves lanes.
+
+    They must under a loose lock, and if the hand may have a play that is a trump or is banned.
+    """
+    may_be_odd = (count_cards(hand, rules.odd_ranks) >= rules.odd_size) & (rules.odd_size > 0)
+    return where(table.owed, 0, may_be_odd | is_loosely_locked(top, table) & rules.partial_lock)
+
+
+@jitable
+def is_exceptional(hand: Cards, table: Table, rules: Masks) -> bool:
+    """`meets_exception`, for a single game."""
+    if not has_exceptions(rules):
+        return False
+    return meets_exception(by_suit(hand), play_of(table.top).code, table, rules) != 0
 
 
 @jitable
@@ -68,7 +99,10 @@ def stronger(table: Table, rules: Masks) -> Places:
         gap = size(top) - 1
     if rules.equal_covers and not is_sequence(top):  # V7
         gap = -1
-    return where(top, where(rank(top) == RANKS, 0, beyond(top, gap, inverted(table))), -1)
+    places = beyond(top, gap, inverted(table))
+    if rules.rank_lock and table.rank_lock:  # V16: the ranks on either side of the top's place
+        places &= 0xF0F << 4 * rank(top)
+    return where(top, where(rank(top) == RANKS, 0, places), -1)
 
 
 @jitable
@@ -78,7 +112,7 @@ def is_stronger(move: Move, table: Table, rules: Masks) -> bool:
 
 
 @jitable
-def trump(hand: Cards, table: Table, rules: Masks) -> Move:
+def unranked_cover(hand: Cards, table: Table, rules: Masks) -> Move:
     """The legal play that stands outside the ranks, or PASS if there is none.
 
     That is the lone joker (C3), the 3 of spades on top of it (H3), or on a pair both jokers (V2).
@@ -118,7 +152,7 @@ def start_of(sequence: Move) -> int:
 
 @jitable
 def is_beyond_the_ends(sequence: Move) -> bool:
-    """Whether its joker stands below the 3 or above the 2 (U6)."""
+    """Whether its joker stands below the 3 or above the 2 (U6, V3)."""
     return rank(sequence) < 0 or rank(sequence) + size(sequence) > RANKS
 
 
@@ -134,7 +168,6 @@ def is_play(move: Move) -> bool:
     real, count = move & REAL, size(move)
     if is_sequence(move):
         fits = 3 <= count <= min(RANKS, RANKS + 1 - rank(move)) and popcount(real) >= 2  # V2
-        fits = fits and not (is_beyond_the_ends(move) and jokers_in(move) > 1)
         return fits and move == sequence_at(real, start_of(move), count)
     group, suit = as_group(normalised(cards(move))), declared(move)
     suits = real >> 4 * rank(group)
@@ -158,11 +191,33 @@ class Fault(IntEnum):
     LOCKED = 9
     UNDECLARED = 10
     ONLY_AT_THE_CONTEST = 11
+    BEYOND_THE_ENDS = 12
+    BANNED = 13
+
+
+@jitable
+def fault_on_table(hand: Cards, table: Table, rules: Masks, play: Move) -> Fault:
+    """What is wrong with making a play that the rules have and that the hand holds."""
+    changes = 0
+    if rules.odd_size:
+        changes = own_changes(play_of(play), table.revolution, inverted(table), rules)
+    if changes & BANNED:  # V21
+        return Fault.BANNED
+    if table.top == PASS or changes & TRUMP or play == unranked_cover(hand, table, rules):
+        return Fault.NONE
+    if size(play) != size(table.top) or is_sequence(play) != is_sequence(table.top):
+        return Fault.WRONG_SHAPE
+    if not is_stronger(play, table, rules):
+        return Fault.TOO_WEAK
+    # H2, V17, U13: it must hold each locked suit. In a group, a plain joker stands for one.
+    lacked = table.lock & ~(suits_of(play & REAL) | declared(play))
+    stand_ins = where(is_sequence(play) | declared(play), 0, jokers_in(play))
+    return Fault.LOCKED if popcount(lacked) > stand_ins else Fault.NONE
 
 
 @jitable
 def fault(hand: Cards, table: Table, rules: Masks, move: Move) -> Fault:
-    """What is wrong with `move`, which may be any integer."""
+    """What is wrong with `move` as a play or a pass. It may be any integer."""
     if move == PASS:
         return Fault.NONE if table.top or rules.open_table else Fault.PASS_ON_LEAD
     if not is_play(move):
@@ -171,7 +226,7 @@ def fault(hand: Cards, table: Table, rules: Masks, move: Move) -> Fault:
         if size(move) > rules.longest_sequence:
             return Fault.NO_SEQUENCES
         if is_beyond_the_ends(move) and not rules.beyond_ends:
-            return Fault.ONLY_AT_THE_CONTEST
+            return Fault.BEYOND_THE_ENDS
         index, length = start_of(move), size(move)
         if run_at(index, length) & ~joker_places(index, length, rules) & ~move:
             return Fault.JOKER_MISPLACED
@@ -181,13 +236,4 @@ def fault(hand: Cards, table: Table, rules: Masks, move: Move) -> Fault:
         return Fault.UNDECLARED if rules.declares else Fault.ONLY_AT_THE_CONTEST
     if cards(move) & ~hand:
         return Fault.NOT_HELD
-    if table.top == PASS or move == trump(hand, table, rules):
-        return Fault.NONE
-    if size(move) != size(table.top) or is_sequence(move) != is_sequence(table.top):
-        return Fault.WRONG_SHAPE
-    if not is_stronger(move, table, rules):
-        return Fault.TOO_WEAK
-    is_open = unlocked(move, table) == move & REAL and not declared(move) & ~open_suits(
-        table, rules
-    )
-    return Fault.NONE if is_open else Fault.LOCKED
+    return fault_on_table(hand, table, rules, move)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import (
     JOKER,
-    JOKERS,
     REAL,
     SECOND_JOKER,
     Cards,
@@ -19,14 +18,18 @@ from daifugo_sim.core.cards import (
     ranks_holding,
     union,
 )
+from daifugo_sim.core.choices import cards_on_offer, kind_due
 from daifugo_sim.core.groups import add_groups, add_singles
 from daifugo_sim.core.legality import (
+    Fault,
+    fault_on_table,
+    is_exceptional,
     joker_places,
     run_at,
     sequence_at,
     stronger,
-    trump,
     unlocked,
+    unranked_cover,
 )
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.moves import (
@@ -39,7 +42,7 @@ from daifugo_sim.core.moves import (
     is_sequence,
     size,
 )
-from daifugo_sim.core.table import Table
+from daifugo_sim.core.table import Table, cleared
 from daifugo_sim.jit.bits import lowest_bit, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
@@ -86,15 +89,17 @@ def _add_sequences(
 
 
 @jitable
-def list_moves(hand: Cards, table: Table, rules: Masks, out: Moves) -> int:
-    """Write the legal moves to `out`, which has room for `MAX_MOVES`, and say how many."""
+def _list_by_masks(hand: Cards, table: Table, rules: Masks, out: Moves) -> int:
+    """Write the pass and the plays that the table's kind, size, ranks and suits allow."""
     real, jokers, allowed = unlocked(hand, table), jokers_in(hand), stronger(table, rules)
     needed = size(table.top)  # 0 on a lead
     out[0] = PASS
     count = 1 if needed else int(rules.open_table)  # P4, U14
 
     if needed <= 1:
-        count = add_singles(real & allowed >> 4 | cards(trump(hand, table, rules)), out, count)
+        count = add_singles(
+            real & allowed >> 4 | cards(unranked_cover(hand, table, rules)), out, count
+        )
         if needed:
             return count
     if not is_sequence(table.top):
@@ -126,18 +131,48 @@ def list_moves(hand: Cards, table: Table, rules: Masks, out: Moves) -> int:
 
 
 @jitable
+def _keep_legal(hand: Cards, table: Table, rules: Masks, out: Moves, count: int) -> int:
+    """Of the hand's leads, keep those that are legal on a table, after any pass."""
+    kept, waiting = int(table.top != PASS), out[0]
+    out[0] = PASS
+    for index in range(count):  # the pass moves the list up by one, so read one ahead
+        play, waiting = waiting, out[index + 1]
+        out[kept] = play
+        kept += fault_on_table(hand, table, rules, play) == Fault.NONE
+    return kept
+
+
+@jitable
+def list_moves(hand: Cards, table: Table, rules: Masks, out: Moves) -> int:
+    """Write the legal moves, or the choices that are owed, and say how many.
+
+    `out` must have `room_for_moves`.
+    """
+    if table.owed:
+        return add_singles(cards_on_offer(hand, kind_due(table.owed)), out, 0)
+    one_by_one = is_exceptional(hand, table, rules)
+    count = _list_by_masks(hand, cleared(table, table.seat) if one_by_one else table, rules, out)
+    return _keep_legal(hand, table, rules, out, count) if one_by_one else count
+
+
+@jitable
+def _after(hand: Cards, card: Cards) -> Cards:
+    """The cards that can follow one in a gift. The second joker can follow only the first."""
+    return where(card == JOKER, hand & SECOND_JOKER, hand & -(card << 1) & ~SECOND_JOKER)
+
+
+@jitable
 def list_gifts(hand: Cards, number: int, out: Moves) -> int:
-    """Write each way to give back `number` cards (1 or 2), in written order, and say how many."""
+    """Write each way to give back `number` cards (1 to 3), in written order, and say how many."""
     different = hand & ~SECOND_JOKER
     if number == 1:
         return add_singles(different, out, 0)
     count = 0
-    while different:
-        first = as_group(lowest_bit(different))
-        others = different = different & (different - 1)
-        while others:
-            out[count] = first | lowest_bit(others)
-            count += 1
-            others &= others - 1
-    out[count] = JOKER_PAIR
-    return count + (hand >= JOKERS)
+    for first in members_of(different):
+        for second in members_of(_after(hand, 1 << first)):
+            out[count] = two = as_group(1 << first) | 1 << second
+            count += number == 2
+            for third in members_of(_after(hand, 1 << second) if number == 3 else 0):
+                out[count] = two | 1 << third
+                count += 1
+    return count

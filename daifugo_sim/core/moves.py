@@ -19,7 +19,8 @@ RANK_SHIFT, DECLARED_SHIFT = 53, 59
 SEQUENCE = 1 << 57
 LONE_JOKER = JOKER | RANKS << RANK_SHIFT
 JOKER_PAIR = LONE_JOKER | JOKERS
-MAX_MOVES = 2048  # a whole suit, both jokers and three more of a rank can lead 1,887 plays
+MAX_MOVES = 8704  # a hand can be given nearly all the cards, which can lead about 8,500 plays
+DEALT_MOST, DEALT_MOVES = 18, 2176  # a whole suit, both jokers and three of a rank lead 2,063
 
 
 @jitable
@@ -93,3 +94,9 @@ def ranked(cards: Cards, index: int) -> Move:
 def as_group(cards: Cards) -> Move:
     """`cards` as a move with the rank of the lowest: a group, a gift, or with none the pass."""
     return ranked(cards, lowest_index(cards))
+
+
+@jitable
+def room_for_moves(held: int) -> int:
+    """The length of a buffer that can take all the moves of a hand of so many cards."""
+    return DEALT_MOVES if held <= DEALT_MOST else MAX_MOVES

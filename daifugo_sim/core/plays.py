@@ -108,20 +108,27 @@ def either(condition: int, yes: Play, no: Play) -> Play:
 
 
 @jitable
+def either_hand(condition: int, yes: Suits, no: Suits) -> Suits:
+    """`where`, for hands."""
+    clubs, diamonds = where(condition, yes[0], no[0]), where(condition, yes[1], no[1])
+    return clubs, diamonds, where(condition, yes[2], no[2]), where(condition, yes[3], no[3])
+
+
+@jitable
 def or_pass(condition: int, play: Play) -> Play:
     """The play where the condition holds, and the pass elsewhere."""
     return either(condition, play, Play(0, 0, 0))
 
 
 @jitable
-def without(hand: Suits, play: Play) -> Suits:
-    """A hand less a play."""
+def cards_in(play: Play) -> Suits:
+    """A play's cards, as a hand."""
     suits = play.code ^ play.declared
     return (
-        hand[0] - where(suits & 1, play.ranks, 0) - ((play.code & WILD) << RANKS - 4),
-        hand[1] ^ where(suits & 2, play.ranks, 0),
-        hand[2] ^ where(suits & 4, play.ranks, 0),
-        hand[3] ^ where(suits & 8, play.ranks, 0),
+        where(suits & 1, play.ranks, 0) | ((play.code & WILD) << RANKS - 4),
+        where(suits & 2, play.ranks, 0),
+        where(suits & 4, play.ranks, 0),
+        where(suits & 8, play.ranks, 0),
     )
 
 
@@ -135,6 +142,15 @@ def real_of(hand: Suits) -> Suits:
 def subtract_suits(hand: Suits, some: Suits) -> Suits:
     """A hand less some of its cards."""
     return hand[0] - some[0], hand[1] - some[1], hand[2] - some[2], hand[3] - some[3]
+
+
+@jitable
+def count_cards(hand: Suits, ranks: int = EVERY_RANK) -> int:
+    """How many of a hand's cards are jokers, or have one of these ranks."""
+    count = hand[0] >> RANKS
+    for suit in range(4):
+        count += popcount(hand[suit] & ranks)
+    return count
 
 
 @jitable

@@ -8,7 +8,8 @@ import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from daifugo_sim.core.values import NEVER, Card, Number, Ranks, Switch, Values, Word
+from daifugo_sim.core.own_rules import OwnRule
+from daifugo_sim.core.values import NEVER, Card, Number, Points, Ranks, Switch, Trades, Values, Word
 from daifugo_sim.errors import InputError
 
 DEFAULT_HANDS = 5  # in a match (M5)
@@ -44,7 +45,12 @@ class Usual(int):
     """A number of players that nobody chose, and which a line-up may therefore replace."""
 
 
-_IN_SEQUENCES = {"any": "in any place", "inner": "only between its two ends", "none": "nowhere"}
+_IN_SEQUENCES = {
+    "any": "in any place",
+    "inner": "only between its two ends",
+    "none": "nowhere",
+    "beyond": "in any place, and below the 3 or above the 2",
+}
 _LEADERS = {
     "beggar": "the Beggar",
     "millionaire": "the Millionaire",
@@ -113,7 +119,7 @@ class Rules:
         "Ranks that skip one player for each card played")
     quiet_sequences: bool = _switch(
         "V12", "階段の効果なし",
-        "The cards of a sequence cause no stop, reverse, skip or jack-back")
+        "The cards of a sequence have no effect of their rank, such as a stop")
     opener: str = _row(
         "3d", Card(), "V13", "ダイヤ3スタート",
         "The card whose holder leads hand 1")
@@ -133,12 +139,44 @@ class Rules:
         "V14", "2上がり禁止 2-agari",
         "Going out on a 2, or in a revolution on a 3, takes the lowest place",
         foul="2", foul_inverted="3")
+    give: str = _row(
+        "none", Ranks(), "V15", "7渡し 7-pass seven-pass 7-watashi nana-watashi 7わたし 七渡し",
+        "Ranks that have you give a card to the next player, for each card played")
+    discard: str = _row(
+        "none", Ranks(), "V15", "10捨て 10-discard ten-discard 10-sute ju-sute 10すて 十捨て",
+        "Ranks that have you put a card out of play, for each card played")
+    bomb: str = _row(
+        "none", Ranks(), "V15", "12ボンバー 12-bomber q-bomber queen-bomber qボンバー",
+        "Ranks that have you name a rank for everyone to put out of play, for each card played")
+    rank_lock: bool = _switch(
+        "V16", "数縛り kazu-shibari number-lock 数しば 数字縛り 階段縛り 連番縛り",
+        "Once a group covers one of the next rank, each later group must be next in rank too")
+    partial_lock: bool = _switch(
+        "V17", "片縛り kata-shibari 片しば 部分縛り",
+        "Each suit that two plays in a row share is locked until the table clears")
+    completion: bool = _switch(
+        "V18", "4枚切り four-stop",
+        "The group that completes all four cards of a rank clears the table")
+    points: tuple[int, ...] = _row(
+        (), Points(), "V19", "得点 点数 score scoring",
+        "What the places are worth, from the first")
+    final_points: tuple[int, ...] = _row(
+        (), Points(), "V19", "最終戦の得点",
+        "What the places are worth in the match's last hand")
+    exchange: tuple[int, ...] = _row(
+        (2, 1), Trades(), "V19", "交換の枚数 カード交換 tax",
+        "Cards traded by the first and the last, by the next pair inwards, and by the next")
+    blind: int = _row(
+        0, Number(0, 12), "V20", "ブラインドカード ブラインド blind-cards",
+        "Real cards set aside unseen before each deal")
     uecda: bool = _switch(
         "U1", "UECコンピュータ大貧民大会 uec contest tndhms",
         "The game of the UECda contest. It takes no other option but no-exchange",
-        winner_deals=1, declares=1, beyond_ends=1, open_table=1, draw_after=20, last_points=1,
+        winner_deals=1, declares=1, beyond_ends=1, open_table=1, draw_after=20,
         fixed_tributes=1, secret_tributes=1)
     # fmt: on
+    own: tuple[OwnRule, ...] = ()
+    """Rules of one's own (V21). They are given beside the names: `rules=[ambulance, "tycoon"]`."""
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
@@ -147,11 +185,33 @@ class Rules:
                 if value is None and isinstance(option.values, Switch):
                     raise TypeError(f"{field} must be True or False, not {given!r}.")
                 object.__setattr__(self, field, option.checked(field, given, value))
+        self._check_own()
+        if not isinstance(self.players, Usual):
+            self.check_points()
         if self.uecda:
             chosen = (name for name in OPTIONS if not _is_unset(name, self[name]))
             refuse_beside_uecda(name for name in chosen if self[name] != IN_UECDA.get(name))
             for name, value in IN_UECDA.items():
                 object.__setattr__(self, name.replace("-", "_"), value)
+
+    def _check_own(self) -> None:
+        """Refuse own rules that were not tabulated under these very options."""
+        if not isinstance(self.own, tuple) or not all(
+            isinstance(rule, OwnRule) and rule.basis == self.basis for rule in self.own
+        ):
+            raise InputError(
+                "A rule of one's own goes in a list beside the options, as in "
+                "rules=[ds.Rules(jokers=2), ambulance]."
+            )
+
+    def check_points(self) -> None:
+        """Raise `InputError` unless any points are one for each player, whose number is final."""
+        for name in ("points", "final-points"):
+            if (count := len(self[name])) not in (0, self.players):
+                raise InputError(
+                    f"{spelt(name, self[name])} has {count} numbers, and the table has "
+                    f"{self.players} players. Give one for each place, or change the players."
+                )
 
     def __getitem__(self, name: str) -> Any:
         return getattr(self, name.replace("-", "_"))
@@ -159,26 +219,49 @@ class Rules:
     __iter__ = None  # or Python would take it for a sequence
 
     @property
-    def names(self) -> tuple[str, ...]:
+    def option_names(self) -> tuple[str, ...]:
         """The options that differ from the standard game, as `--rule` takes them."""
         free = _BESIDE_UECDA if self.uecda else OPTIONS
         chosen = (name for name in free if self[name] != OPTIONS[name].default)
         return tuple(spelt(name, self[name]) for name in chosen)
 
+    @property
+    def basis(self) -> tuple[str, ...]:
+        """The options under which an own rule is tabulated: all but the number of players."""
+        return tuple(name for name in self.option_names if not name.startswith("players="))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The rules as files name them: the options, and then each own rule with its digest."""
+        return *self.option_names, *(rule.label for rule in self.own)
+
     def __str__(self) -> str:
-        names = self.names
+        return "+".join([*self.short_names, *(rule.name for rule in self.own)]) or "standard"
+
+    @property
+    def exact_name(self) -> str:
+        """As `str` gives it, but with each own rule's digest."""
+        return "+".join([*self.short_names, *(rule.label for rule in self.own)]) or "standard"
+
+    @property
+    def short_names(self) -> list[str]:
+        """The `option_names`, with a named table in the place of those that it stands for."""
+        names = self.option_names
         for table, options in NAMED_RULE_SETS.items():
             if options and {*options} <= {*names}:
-                return "+".join([table, *(name for name in names if name not in options)])
-        return "+".join(names) or "standard"
+                return [table, *(name for name in names if name not in options)]
+        return list(names)
 
     def __repr__(self) -> str:
-        fields = (name.partition("=")[0].replace("-", "_") for name in self.names)
-        return f"Rules({', '.join(f'{field}={self[field]!r}' for field in fields)})"
+        fields = (name.partition("=")[0].replace("-", "_") for name in self.option_names)
+        shown = [*fields, *["own"] * bool(self.own)]
+        return f"Rules({', '.join(f'{field}={self[field]!r}' for field in shown)})"
 
 
 OPTIONS: Mapping[str, Option] = {
-    field.name.replace("_", "-"): field.metadata["option"] for field in dataclasses.fields(Rules)
+    field.name.replace("_", "-"): field.metadata["option"]
+    for field in dataclasses.fields(Rules)
+    if field.metadata
 }
 
 NAMED_RULE_SETS = {

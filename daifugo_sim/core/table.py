@@ -1,27 +1,23 @@
-"""The table: the state of a hand that everyone can see, and the one function that moves it on."""
+"""The table: the state of a hand that everyone can see. `advance` has what moves it on."""
 
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import Cards
-from daifugo_sim.core.effects import Effects, effects_of
-from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.moves import PASS, Move, cards
-from daifugo_sim.core.plays import play_of
+from daifugo_sim.core.moves import PASS, Move
 from daifugo_sim.core.seats import (
     EACH_NIBBLE,
     MAX_SEATS,
-    going_round,
     of_seat,
-    seat_bit,
     seats_in_order,
 )
-from daifugo_sim.jit.bits import any_lane, highest_index, lowest_index, where
+from daifugo_sim.jit.bits import highest_index, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import lower_tuple_access
 
-MAX_TURNS = 52 * 20  # each play spends a card, and under U17 may come after 19 passes
+MAX_PLAYS = 52 * 20  # with passes. Each play spends a card, and under U17 may follow 19 passes
+MAX_CHOICES = 54 * 27  # each play may bring 13 bombs and 13 gives (V21), and each discard is a card
+MAX_TURNS = MAX_CHOICES + 54 * MAX_SEATS  # more than MAX_PLAYS, whose rules have no choices
 
 
 class Table(NamedTuple):
@@ -35,15 +31,23 @@ class Table(NamedTuple):
     backward: int  # whether play goes down the seats
     revolution: int
     jack_back: int
-    lock: int  # the locked suits as four bits, or none
+    lock: int  # the suits that a cover must hold, as four bits (H2, V17)
     alive: int  # the seats still in the hand
     risen: int  # a stack of the seats that have taken the places from the first down
     sunk: int  # and of those that have taken them from the last up
     defender: int  # the seat that falls unless it takes the first place (H4), as a set
-    turn: int  # turns so far
+    turn: int  # turns so far, choices included
     revolutions: int
     stops: int
     idle: int  # passes in a row, where they can end the hand (U17)
+    rank_lock: int = 0  # V16
+    pile: int = 0  # the suits of the top's rank that lie on the table (V18)
+    owed: int = 0  # the choices that the top's maker has yet to make, as in `choices` (V15)
+    deferred: int = 0  # the skips that wait for those, or `DEFERRED_STOP`
+    chosen: int = 0  # how many of the turns were choices
+
+
+DEFERRED_STOP = 16
 
 
 @jitable
@@ -52,22 +56,28 @@ def with_top(table: Table, top: int) -> Table:
     return Table(table.seat, top, *table[2:])
 
 
-RISEN = Table._fields.index("risen")
-
-
-class Step(NamedTuple):
-    """The table after a move, and all that happened on the way."""
-
-    table: Table
-    effects: Effects
-    skipped: int  # seats
-    fallen: int  # seats
+SEAT, RISEN, _ALIVE, _RANK_LOCK = map(Table._fields.index, ("seat", "risen", "alive", "rank_lock"))
+_ZEROS = (0,) * (len(Table._fields) - Table._fields.index("turn"))
 
 
 @jitable
 def opening(leader: int, defender: int, players: int) -> Table:
     """The table before a hand's first turn."""
-    return Table(leader, PASS, 0, 0, 0, 0, 0, 0, 0, (1 << players) - 1, 0, 0, defender, 0, 0, 0, 0)
+    everyone = (1 << players) - 1
+    return Table(leader, PASS, 0, 0, 0, 0, 0, 0, 0, everyone, 0, 0, defender, *_ZEROS)
+
+
+@jitable
+def cleared(table: Table, leader: int) -> Table:
+    """A table as it would be once cleared, with this seat to lead."""
+    before = leader, PASS, 0, 0, 0, table.backward, table.revolution, 0, 0
+    return Table(*(before + table[_ALIVE:_RANK_LOCK] + (0, 0, 0, 0, table.chosen)))
+
+
+@jitable
+def plays_so_far(table: Table) -> int:
+    """How many turns have been plays or passes."""
+    return table.turn - table.chosen
 
 
 @jitable
@@ -135,85 +145,6 @@ def risen_by_lot(table: Table, lots: int, players: int) -> int:
         seat = of_seat(lots, place)
         risen = where(of_seat(titles, seat) == 7, pushed(risen, seat), risen)
     return risen
-
-
-@jitable
-def lock_after(table: Table, effects: Effects) -> int:
-    """The locked suits after a move, unless it clears the table (H2, U13)."""
-    return where(effects.unlocks, 0, table.lock | effects.repeated_suits)
-
-
-@jitable
-def advance(table: Table, play: int, effects: Effects, rules: Masks) -> tuple[Table, int, int]:
-    """The table after a legal move, which is 0 for the pass; who is skipped; and who falls.
-
-    It branches only on the rules, so it serves lanes too. Once the hand is over, a pass
-    changes neither the titles nor the counts.
-    """
-    mover, backward = seat_bit(table.seat), table.backward ^ effects.reverses  # V10
-    skipped = fallen = mover & 0
-
-    rises = effects.goes_out ^ effects.fouls
-    alive = table.alive & ~where(effects.goes_out, mover, 0)  # M1
-    sunk = where(effects.fouls, pushed(table.sunk, table.seat), table.sunk)  # V14
-    if rules.fallen_millionaire:  # H4
-        fallen = where(rises & (table.risen == 0) & (alive != table.defender), table.defender, 0)
-        fallen &= alive
-        alive, sunk = alive ^ fallen, where(fallen, pushed(sunk, lowest_index(fallen)), sunk)
-
-    passed = where(play, table.passed & -rules.pass_lock, table.passed | mover)  # P5, V8
-    waiting = where(play, alive, table.waiting) & ~(mover | passed)  # T1
-    owner, idle = where(play, table.seat, table.owner), table.idle
-    if rules.draw_after:  # U17
-        idle = where(play, 0, idle + 1)
-        alive = where(idle == rules.draw_after, 0, alive)
-    if rules.open_table:  # U14 to U16: until somebody plays, the table is its first leader's
-        waiting, owner = alive & ~passed, where(table.waiting, owner, table.seat)
-    waiting = where(effects.stops | effects.covers_joker, 0, waiting)  # T2, H3
-    if rules.skip:  # V11
-        skips = effects.skips
-        while any_lane(where(skips > 0, waiting, 0)):
-            lost = where(skips > 0, going_round(waiting, mover, backward, rules.reverse), 0)
-            waiting, skipped, skips = waiting ^ lost, skipped | lost, skips - 1
-
-    jack_back, lock = table.jack_back, table.lock
-    if rules.back:  # H1
-        jack_back = where(waiting, jack_back | effects.turns_back, 0)
-    if rules.suit_lock:  # H2
-        lock = where(waiting, lock_after(table, effects), 0)
-
-    # T1: the owner leads, or the next one in. U15: the mover is the last to answer.
-    start = seat_bit(where(waiting, table.seat + rules.open_table, owner))
-    following = going_round(where(waiting, waiting, alive), start, backward, rules.reverse)
-    after = Table(
-        seat=lowest_index(following) & 7,
-        top=where(waiting, where(play, play, table.top), PASS),
-        owner=owner,
-        waiting=waiting,
-        passed=where(waiting, passed, 0),
-        backward=backward,
-        revolution=table.revolution ^ effects.is_revolution,  # T3
-        jack_back=jack_back,
-        lock=lock,
-        alive=alive,
-        risen=where(rises, pushed(table.risen, table.seat), table.risen),
-        sunk=sunk,
-        defender=table.defender,
-        turn=table.turn + in_play(table),
-        revolutions=table.revolutions + effects.is_revolution,
-        stops=table.stops + effects.stops,
-        idle=idle,
-    )
-    return after, skipped, fallen
-
-
-@jitable
-def step(table: Table, hand: Cards, move: Move, rules: Masks) -> Step:
-    """What comes of a legal `move` by the player in turn, who held `hand`."""
-    top, goes_out = play_of(table.top).code, hand == cards(move)
-    effects = effects_of(play_of(move), top, goes_out, table.revolution, rules)
-    after, skipped, fallen = advance(table, move, effects, rules)
-    return Step(after, effects, skipped, fallen)
 
 
 def finish_of(table: Table, players: int) -> list[int]:

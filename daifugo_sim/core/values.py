@@ -4,11 +4,15 @@ Each reads a value from Python or from text, and gives it back as text and as th
 """
 
 import numbers
-from collections.abc import Mapping, Sequence
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 RANK_LETTERS, SUIT_LETTERS = "3456789TJQKA2", "cdhs"
 REAL_CARDS = tuple(rank + suit for rank in RANK_LETTERS for suit in SUIT_LETTERS)
+DRAWN = "drawn"
+MOST_POINTS = 1000  # for a place, either way
 NEVER = 99
 """The engine's number for `none`, where the value is the least size of some kind of play."""
 
@@ -123,13 +127,74 @@ class Ranks(Values):
 
 
 class Card(Values):
-    """A real card. The engine has its bitboard."""
+    """A real card, or `DRAWN`. The engine has the card's bitboard, or 0."""
 
-    wanted, placeholder = "a real card, such as 3d", "CARD"
+    wanted, placeholder = "a real card, such as 3d, or drawn", "CARD|drawn"
 
     def read(self, value: Any) -> str | None:
         name = str(value).replace("10", "T").capitalize()
-        return name if name in REAL_CARDS else None
+        return name if name in REAL_CARDS else DRAWN if name.lower() == DRAWN else None
+
+    def words(self, value: str) -> str:
+        return "none, for a seat is drawn" if value == DRAWN else value
 
     def number(self, value: str) -> int:
-        return 1 << REAL_CARDS.index(value)
+        return 0 if value == DRAWN else 1 << REAL_CARDS.index(value)
+
+
+class Numbers(Values):
+    """A few whole numbers: a tuple in Python, and with commas between them in text."""
+
+    placeholder = "N,N,..."
+
+    def read(self, value: Any) -> tuple[int, ...] | None:
+        if isinstance(value, str):
+            text = unicodedata.normalize("NFKC", value).replace("\N{MINUS SIGN}", "-")
+            words = text.replace("、", ",").replace(",", " ").split()
+            if not words or not all(re.fullmatch(r"[-+]?[0-9]{1,9}", word) for word in words):
+                return None
+            value = map(int, words)
+        items = list(value) if isinstance(value, Iterable) else [value]
+        if not all(isinstance(n, numbers.Real) and not isinstance(n, bool) for n in items):
+            return None
+        return None if any(n % 1 for n in items) else self._accepted(tuple(map(int, items)))
+
+    def _accepted(self, given: tuple[int, ...]) -> tuple[int, ...] | None:
+        """Some numbers in their one form, or None if the option cannot take them."""
+        raise NotImplementedError
+
+    def text(self, value: tuple[int, ...]) -> str:
+        return ",".join(map(str, value)) or "none"
+
+    def words(self, value: tuple[int, ...]) -> str:
+        return self.text(value).replace(",", ", ")
+
+
+class Points(Numbers):
+    """What each place is worth, from the first. With none, the usual points stand (V19)."""
+
+    wanted = (
+        f"a whole number for each player, such as 6,4,2,0: from -{MOST_POINTS} to {MOST_POINTS}, "
+        "never rising and not all equal"
+    )
+
+    def read(self, value: Any) -> tuple[int, ...] | None:
+        return () if str(value).lower() == "none" else super().read(value)
+
+    def _accepted(self, given: tuple[int, ...]) -> tuple[int, ...] | None:
+        falls = list(given) == sorted(given, reverse=True) and len({*given}) > 1
+        return given if not given or (falls and max(map(abs, given)) <= MOST_POINTS) else None
+
+
+class Trades(Numbers):
+    """The cards that each pair trades (V19). The engine has a nibble for each pair."""
+
+    wanted = "up to three numbers from 0 to 3, such as 2,1"
+
+    def _accepted(self, given: tuple[int, ...]) -> tuple[int, ...] | None:
+        if not 1 <= len(given) <= 3 or not {*given} <= {0, 1, 2, 3}:
+            return None
+        return self._accepted(given[:-1]) if len(given) > 1 and not given[-1] else given
+
+    def number(self, value: tuple[int, ...]) -> int:
+        return sum(count << 4 * pair for pair, count in enumerate(value))

@@ -1,7 +1,8 @@
 """The numbering of each rule set's actions: 0 is the pass, and then every play of its deck.
 
-The plays that the standard rules have too come first, and those that only `uecda` has last. Within
-each part, the order is that of `moves`. Saved policies depend on it.
+The plays that the standard rules have too come first, and then those of two jokers and big groups.
+Then come `uecda`'s, and last any other sequences that reach beyond the ends. Within each part, the
+order is that of `moves`. Saved policies depend on it.
 """
 
 from itertools import product
@@ -13,8 +14,8 @@ from daifugo_sim.core.cards import Cards, subtract
 from daifugo_sim.core.masks import NOWHERE, Masks, deck_of, masks_of
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
-from daifugo_sim.core.moves import PASS, Move
-from daifugo_sim.core.rules import Rules
+from daifugo_sim.core.moves import PASS, Move, is_sequence, size
+from daifugo_sim.core.rules import OPTIONS, Rules
 from daifugo_sim.core.table import opening, read_table
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.jit.bits import where
@@ -26,7 +27,7 @@ from daifugo_sim.view.view import View, seen_by
 
 _SLOTS = 32_749  # of the hash table: a prime, and so many that most searches take one look
 _NONE = -1
-_UECDA = 24  # the numbering after all that the other options make
+_UECDA, _BEYOND = 24, 25  # the numberings after all that the other options make
 
 
 @jitable
@@ -35,7 +36,10 @@ def numbering_of(rules: Masks) -> int:
     sequences = where(rules.longest_sequence, rules.sequence_jokers, NOWHERE + 1)
     # Three digits: the jokers (3 values), the sequences (4) and the big groups (2).
     by_options = 8 * rules.jokers + 2 * sequences + (rules.largest_group > 4)
-    return where(rules.declares, _UECDA, by_options)
+    if rules.beyond_ends and rules.longest_sequence:
+        beyond = _BEYOND + 2 * rules.jokers + (rules.largest_group > 4)
+        return where(rules.declares, _UECDA, beyond)
+    return by_options
 
 
 def _every_move(rules: Masks) -> Moves:
@@ -49,13 +53,21 @@ def _numberings() -> tuple[Moves, NDArray[np.int16]]:
     """The moves of all rule sets, and for each numbering a row of their actions, or `_NONE`."""
     choices = product(
         ("jokers=0", "jokers=1", "jokers=2"),
-        ("sequence-jokers=any", "sequence-jokers=inner", "sequence-jokers=none", "no-sequences"),
-        ("big-groups=off", "big-groups"),
+        (
+            *(f"sequence-jokers={how}" for how in OPTIONS["sequence-jokers"].values.to_try),
+            "no-sequences",
+        ),
     )
-    rule_sets = [masks_of(rules_from(names)) for names in (*choices, "uecda")]
-    own = {numbering_of(rules): _every_move(rules) for rules in rule_sets}
+    contest = masks_of(Rules(uecda=True))
+    own = {_UECDA: _every_move(contest)}
+    for names in choices:
+        rules = masks_of(rules_from([*names, "big-groups"]))
+        own[numbering_of(rules)] = every = _every_move(rules)
+        are_small = [size(move) <= 4 or is_sequence(move) for move in every.tolist()]
+        own[numbering_of(rules._replace(largest_group=4))] = every[are_small]
     moves = own[_STANDARD]
-    for more in (max(own.values(), key=len), own[_UECDA]):
+    within_the_ends = max((own[numbering] for numbering in range(_UECDA)), key=len)
+    for more in (within_the_ends, own[_UECDA], max(own.values(), key=len)):
         moves = np.append(moves, more[~np.isin(more, moves)])
     # A move's action is how many of the moves before it that numbering has.
     has = np.array([np.isin(moves, own[numbering]) for numbering in range(len(own))])
@@ -101,7 +113,7 @@ def action_in(numbering: int, move: Move) -> int:
     if action == _NONE:
         raise InputError(
             "That play has no action at this table. action_of(move, view) and Spaces(rules) "
-            "number those of other rule_sets."
+            "number those of other tables."
         )
     return int(np.int64(action))  # numba's int() alone would keep it narrow
 
@@ -139,7 +151,7 @@ def parse_action(text: str) -> int:
 def list_actions(match: Record, offer: Record, chosen: Cards, out: NDArray[np.int16]) -> int:
     """Write the actions for the moves just offered, and say how many.
 
-    A gift is made a card at a time, each named as a single. `chosen` is its first card, if any.
+    A gift is made a card at a time, each named as a single. `chosen` has its cards so far.
     """
     if match.seen.phase == Phase.GIFT:
         hand = match.hands[read_table(match.seen.table).seat]

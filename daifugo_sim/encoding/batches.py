@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from daifugo_sim.core.cards import Cards, subtract, union
 from daifugo_sim.core.movegen import Moves, list_gifts
 from daifugo_sim.core.moves import Move, as_group, cards
-from daifugo_sim.core.rules import Rules
 from daifugo_sim.encoding.observations import observe
 from daifugo_sim.encoding.spaces import Spaces
 from daifugo_sim.errors import WrongAnswer
+from daifugo_sim.view.rules_in_force import whole_rules
 from daifugo_sim.view.view import View
 
 Actions = NDArray[np.int64]
@@ -26,7 +26,7 @@ PADDING = -1
 @functools.lru_cache(maxsize=64)
 def _spaces_under(in_force: Any) -> Spaces:
     """The spaces for the value of `view.rules`."""
-    return Spaces(Rules(**in_force._asdict()))
+    return Spaces(whole_rules(in_force))
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -106,11 +106,11 @@ def _singles_in(gifts: list[Cards]) -> list[Move]:
 
 
 def choose_unbatched(policy: Policy, view: View, moves: Moves) -> Move:
-    """One of `moves`, from batches of a single decision. A gift of two takes two."""
+    """One of `moves`, from batches of a single decision. A gift takes one for each card."""
     if view.to_give < 2:
         return _one_of(policy, view, moves.tolist())
-    gifts = [cards(gift) for gift in moves.tolist()]
-    first = cards(_one_of(policy, view, _singles_in(gifts)))
-    rests = [subtract(gift, first) for gift in gifts if gift & first]
-    second = cards(_one_of(policy, view, _singles_in(rests), first))
-    return as_group(union(first, second))
+    rests, chosen = [cards(gift) for gift in moves.tolist()], 0
+    for _ in range(view.to_give):
+        card = cards(_one_of(policy, view, _singles_in(rests), chosen))
+        rests, chosen = [subtract(rest, card) for rest in rests if rest & card], union(chosen, card)
+    return as_group(chosen)

@@ -6,20 +6,24 @@ Each `_put_` function writes from `out[at]` on. Those that return give the place
 import numpy as np
 
 from daifugo_sim.core.cards import RANKS, Cards, jokers_in, subtract, union
-from daifugo_sim.core.masks import option_bits
+from daifugo_sim.core.choices import BOMB
+from daifugo_sim.core.masks import PAIRS, has_choices, points_for, trade_size
 from daifugo_sim.core.moves import Move, cards, declared, is_sequence, rank, size
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS
-from daifugo_sim.encoding.fields import REAL_CARDS, SHOWN_IN_FORMAT_1, Observation, layout_of
+from daifugo_sim.encoding.fields import (
+    MOST,
+    REAL_CARDS,
+    Observation,
+    format_for,
+    layout_of,
+)
 from daifugo_sim.errors import InputError
 from daifugo_sim.jit.bits import lowest_index, where
 from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.view.view import View, seen_by, table_of, widest
 
-_NEED_FORMAT_2 = ~option_bits(SHOWN_IN_FORMAT_1)
-_FORMAT_1_LENGTH = len(layout_of(Rules()).low)
-_LENGTHS = np.array([len(layout_of(Rules(players=n, jokers=2)).low) for n in range(3, 7)])
-_UECDA_LENGTH = len(layout_of(Rules(uecda=True)).low)
+_LONGEST = len(layout_of(Rules(players=MAX_SEATS, give="7")).low)
 _BITS_OF = ((np.arange(256)[:, None] >> np.arange(8)) & 1).astype(np.int16)  # by byte
 
 
@@ -60,18 +64,19 @@ def _put_by_seat(out: Observation, at: int, values: tuple[int, ...], view: View)
     own, players = view.seat, view.rules.players
     for seat in range(MAX_SEATS):
         if seat < players:
-            out[at + seat - own + where(seat < own, players, 0)] = values[seat]
+            place = at + seat - own + where(seat < own, players, 0)
+            out[place] = max(-MOST, min(MOST, values[seat]))
     return at + players
 
 
 @jitable
-def _put_format_2(out: Observation, at: int, view: View) -> None:
+def _put_format_2(out: Observation, at: int, view: View) -> int:
     """Write the fields that format 2 adds to format 1."""
     on, masks = view.rules, seen_by(view).rules
     at = _put_by_seat(out, at, view.waiting, view)
     at = _put_numbers(out, at, (view.direction, on.players, on.jokers))
     at = _put_numbers(out, at, (masks.sequence_jokers, masks.leader, on.sequence_revolution))
-    at = _put_numbers(out, at, (lowest_index(masks.opener),))
+    at = _put_numbers(out, at, (lowest_index(masks.opener) & 63,))
     for ranks in (masks.stop, masks.reverse, masks.skip):
         at = _put_bits(out, at, ranks, RANKS)
     at = _put_numbers(out, at, (on.no_sequences, on.big_groups, on.no_revolution, on.no_overlap))
@@ -79,12 +84,38 @@ def _put_format_2(out: Observation, at: int, view: View) -> None:
     at = _put_numbers(out, at, (on.foul_joker, on.foul_eight, on.foul_spade_three, on.foul_two))
     if on.uecda:
         at = _put_bits(out, at, declared(view.table), 4)
-        _put_numbers(out, at, (table_of(view).idle,))
+        at = _put_numbers(out, at, (table_of(view).idle,))
+    return at
+
+
+@jitable
+def _put_format_3(out: Observation, at: int, view: View) -> int:
+    """Write the fields that format 3 adds to format 2."""
+    masks = seen_by(view).rules
+    for ranks in (masks.give, masks.discard, masks.bomb):
+        at = _put_bits(out, at, ranks, RANKS)
+    at = _put_numbers(out, at, (masks.rank_lock, masks.partial_lock, masks.completion))
+    at = _put_numbers(out, at, (masks.beyond_ends, where(masks.opener, 0, 1)))
+    for is_final in (False, True):
+        for place in range(masks.players):
+            at = _put_numbers(out, at, (points_for(place, is_final, masks),))
+    for pair in range(PAIRS):
+        at = _put_numbers(out, at, (trade_size(pair, masks),))
+    at = _put_numbers(out, at, (masks.blind, table_of(view).rank_lock))
+    at = _put_bits(out, at, table_of(view).pile, 4)
+    if not has_choices(masks):
+        return at
+    at = _put_cards(out, at, view.handed_in)
+    for by_seat in (view.handed_on, view.discarded):
+        for later in range(masks.players):
+            at = _put_cards(out, at, by_seat[(view.seat + later) % masks.players])
+    at = _put_bits(out, at, (1 << seen_by(view).phase) >> BOMB, 3)
+    return _put_numbers(out, at, view.owed)
 
 
 @kernel
-def write(view: View, chosen: Cards, out: Observation) -> None:
-    """Fill `out`, which has its rule set's length. The `chosen` card of a gift counts as given."""
+def write(view: View, chosen: Cards, out: Observation) -> int:
+    """Write an observation, and give its length. The `chosen` cards of a gift count as given."""
     top = view.table
     on = view.rules
     hand = subtract(view.hand, chosen)
@@ -105,27 +136,27 @@ def write(view: View, chosen: Cards, out: Observation) -> None:
     at = _put_by_seat(out, at, view.passed, view)
     for values in (view.titles, view.finished, view.points):
         at = _put_by_seat(out, at, values, view)
-    if at < len(out):
-        _put_format_2(out, at, view)
+    version = format_for(seen_by(view).rules)
+    if version == 1:
+        return at
+    at = _put_format_2(out, at, view)
+    return _put_format_3(out, at, view) if version == 3 else at
 
 
 @kernel
 def _observation(view: View, chosen: Cards) -> Observation:
     """A view's observation, in a new array of the length that its rules call for."""
-    rules = seen_by(view).rules
-    length = _UECDA_LENGTH if view.rules.uecda else _LENGTHS[rules.players - 3]
-    out = np.empty(length if rules.changed & _NEED_FORMAT_2 else _FORMAT_1_LENGTH, np.int16)
-    write(view, chosen, out)
-    return out
+    out = np.empty(_LONGEST, np.int16)
+    return out[: write(view, chosen, out)].copy()
 
 
 @jitable
 def observe(view: View, chosen: Move = 0) -> Observation:
     """What an environment with this view's rules would show. It works in compiled code too.
 
-    For the second card of a gift of two, `chosen` is the first.
+    For a later card of a gift, `chosen` has those before it.
     """
     card = cards(chosen)
-    if card and (view.to_give != 2 or size(card) != 1 or not card & view.hand):
-        raise InputError("chosen must be one card of the hand, when two are to be given back.")
+    if card and (size(card) >= view.to_give or card & ~view.hand):
+        raise InputError("chosen must be cards of the hand, and fewer than are to be given back.")
     return _observation(widest(view), card)  # with six seats, so that the kernel compiles once

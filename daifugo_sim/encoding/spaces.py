@@ -28,7 +28,7 @@ class Spaces:
         self.fields, self.low, self.high = layout_of(self.rules)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Spaces, (self.rules.names,)
+        return Spaces, (self.rules if self.rules.own else self.rules.names,)
 
     def __repr__(self) -> str:
         sizes = f"{len(self.actions):,} actions, {len(self.low)} numbers"

@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 from daifugo_sim.core.cards import subtract, union
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.movegen import Moves, list_gifts
-from daifugo_sim.core.moves import MAX_MOVES, cards
+from daifugo_sim.core.moves import MAX_MOVES, cards, size
 from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.encoding import observations
 from daifugo_sim.encoding.actions import action_in, move_of, numbering_of
 from daifugo_sim.encoding.spaces import Spaces, note_numbering
 from daifugo_sim.env.rewards import earned, pays_for_wins
 from daifugo_sim.errors import InputError, import_extra, one_of
+from daifugo_sim.game.failures import check_action
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.jit.compiling import kernel
-from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
 
@@ -110,7 +110,7 @@ class DaifugoEnv(AECEnv):
     def _choices(self) -> Moves:
         """The moves of the legal actions. A gift goes a card at a time, each named as a single."""
         state = history_of(self.game).state
-        if state.phase == Phase.PLAY:
+        if state.phase != Phase.GIFT:
             return state.legal()
         singles, hand = np.empty(MAX_MOVES, np.int64), state.held[state.pending.seat]
         return singles[: list_gifts(subtract(hand, self._chosen), 1, singles)]
@@ -119,14 +119,14 @@ class DaifugoEnv(AECEnv):
         return earned(np.array([self.game.points]), np.array([self.game.over]), self._for_wins)
 
     def _act(self, move: int) -> None:
-        """Make a move. The first card of a gift of two waits in `_chosen` for the second."""
+        """Make a move. The cards of a gift wait in `_chosen` for the last."""
         state = history_of(self.game).state
         if state.phase == Phase.PLAY:
             self.game.play(move)
             return
-        check_gift(subtract(state.held[self.game.seat], self._chosen), 1, state.rules, move)
-        if state.pending.count == 2 and not self._chosen:
-            self._chosen = cards(move)
+        check_action(state, move, self._chosen)
+        if state.pending.count > size(self._chosen) + 1:
+            self._chosen = union(self._chosen, cards(move))
         else:
             self.game.play(union(self._chosen, cards(move)))
             self._chosen = 0

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import subtract
 from daifugo_sim.core.match.deciding import OUTSIDE
-from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import MAX_SEED
 from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.encoding.spaces import note_numbering
@@ -18,7 +16,6 @@ from daifugo_sim.game import failures
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.loops.scalar.parallel import CALLER, Games
 from daifugo_sim.loops.scalar.stepping import OVER, Numbers
-from daifugo_sim.notation.faults import check_gift
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.compile.obstacles import listed
@@ -232,12 +229,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
             return InputError(f"Game {index} got {action}, but actions are 0 to {last}.")
         state, move = self._games.state(index), int(self.spaces.actions[action])
         try:
-            if state.phase == Phase.GIFT:
-                hand = subtract(
-                    state.held[state.table.seat], int(self._games.records[index].chosen)
-                )
-                check_gift(hand, 1, state.rules, move)
-            failures.check(state, move)
+            failures.check_action(state, move, int(self._games.records[index].chosen))
         except IllegalMoveError as error:
             what = f"Action {action} ({self.spaces.format_action(action)})"
             return IllegalMoveError(
@@ -251,8 +243,10 @@ class SelfPlayEnv(DaifugoVectorEnv):
 
     def __init__(self, num_envs: int, plan: Plan, reward: str, mode: AutoresetMode | str) -> None:
         super().__init__(num_envs, plan, [], reward, mode)
-        most = 1 if self._for_wins else plan.setup.most_points
-        self.single_reward_space = Box(0, most, (plan.setup.players,), np.float64)
+        # One step may end several hands.
+        gains, losses = plan.setup.points[:, 0].clip(0), plan.setup.points[:, -1].clip(None, 0)
+        least, most = (0, 1) if self._for_wins else (losses.sum(), gains.sum())
+        self.single_reward_space = Box(least, most, (plan.setup.players,), np.float64)
         self.reward_space = batch_space(self.single_reward_space, self.num_envs)
         self._lengths = np.zeros_like(self._all)
 

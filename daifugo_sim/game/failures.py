@@ -8,15 +8,19 @@ from typing import Any
 import numpy as np
 
 from daifugo_sim.arrays import ONE
-from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.cards import Cards, subtract
+from daifugo_sim.core.choices import as_listed
+from daifugo_sim.core.match.phases import CHOICES, Phase
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import IllegalMoveError, WrongAnswer, some_of
 from daifugo_sim.game.narration import headline, table_line
-from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.loading.texts import quote_line
+from daifugo_sim.notation.cards import format_cards
 from daifugo_sim.notation.commands import printable
-from daifugo_sim.notation.faults import check_gift, check_move
-from daifugo_sim.players.compile.obstacles import NeedsPython, quote_line
+from daifugo_sim.notation.faults import check_choice, check_gift, check_move
+from daifugo_sim.notation.turns import legal_turns
+from daifugo_sim.players.compile.obstacles import NeedsPython
 from daifugo_sim.players.identity.references import files_of
 from daifugo_sim.players.player import Player
 from daifugo_sim.view.view import View
@@ -38,8 +42,21 @@ def check(state: MatchState, move: Move) -> None:
         raise IllegalMoveError(f"{reprlib.repr(move)} is not one of the legal moves{hint}", "P1")
     if due.kind == Phase.GIFT:
         check_gift(state.held[due.seat], due.count, state.rules, int(move))
+    elif due.kind in CHOICES:
+        check_choice(state.held[due.seat], due.kind, state.rules, int(move))
     else:
         check_move(state.held[due.seat], state.table, state.rules, int(move))
+
+
+def check_action(state: MatchState, move: Move, chosen: Cards) -> None:
+    """As `check`, for a learner's action. That names one card of a gift, after those `chosen`."""
+    due = state.pending
+    if due.kind == Phase.GIFT:
+        check_gift(subtract(state.held[due.seat], chosen), 1, state.rules, move)
+        return
+    check(state, move)
+    if due.kind == Phase.BOMB and move != as_listed(move, due.kind):
+        raise IllegalMoveError("A bomb names a rank by the action of its club", "V15")
 
 
 def _own_frames(error: BaseException, player: Player) -> list[traceback.FrameSummary]:
@@ -70,7 +87,7 @@ def _wrong_answer(state: MatchState, player: Player, wrong: WrongAnswer) -> str:
             check_gift(state.held[state.table.seat], 1, state.rules, wrong.move)
             why = ": That card has been chosen already"
         elif wrong.move is not None:
-            check(state, wrong.move)
+            check_action(state, wrong.move, 0)
     except IllegalMoveError as error:
         why = why or f": {error}"
     first = f"Strategy {printable(player.strategy.name)} {wrong.words}{why}."
@@ -105,8 +122,10 @@ def refused(state: MatchState, player: Player, answer: Any) -> str:
 def _with_position(lines: list[str], state: MatchState) -> str:
     """A message's lines, and then the position and its legal moves."""
     table = state.table
+    if table.owed:
+        lines.append("A choice in mid-hand goes to give_back too, and view.task says which it is.")
     # No-break spaces keep each move on one line as the list is wrapped.
-    legal = some_of([format_move(move).replace(" ", "\xa0") for move in state.legal().tolist()])
+    legal = some_of([turn.replace(" ", "\xa0") for turn in legal_turns(state)])
     lines += [
         f"{headline(state)}.",
         f"  hand:  {format_cards(state.held[table.seat])}",

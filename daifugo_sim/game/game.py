@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any, Self
 
-from daifugo_sim.core.cards import normalised, subtract
+from daifugo_sim.core.choices import as_listed
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import MAX_SEED
 from daifugo_sim.core.match.state import MatchState
-from daifugo_sim.core.moves import Move, as_group, cards
+from daifugo_sim.core.moves import PASS, Move
 from daifugo_sim.core.rules import DEFAULT_HANDS, Rules
 from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.errors import Count, IllegalMoveError, InputError, RunError, whole_number
@@ -16,12 +16,14 @@ from daifugo_sim.game import failures, narration, pickling
 from daifugo_sim.game.history import History
 from daifugo_sim.game.positions import Trick, set_position
 from daifugo_sim.migrations.games import migrate
-from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
+from daifugo_sim.notation.cards import format_cards, parse_cards
+from daifugo_sim.notation.faults import check_kind
 from daifugo_sim.notation.positions import parse_deal, seats_in
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import match_number, setup_from
 from daifugo_sim.notation.spellings import is_pass
 from daifugo_sim.notation.starts import titles_from
+from daifugo_sim.notation.turns import format_turn, legal_turns, parse_turn
 from daifugo_sim.players.lookup import StrategyLike, get_strategy, is_built_in
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.rng import seed_for_asking
@@ -107,7 +109,7 @@ class Game:
     def from_record(
         cls, record: Json, *, rules: RulesLike = None, implied_passes: bool = False
     ) -> Self:
-        """A record, played to its last turn. `rules` serve if it names none."""
+        """A record, played to its last turn. `rules` are as for `verify`."""
         if not isinstance(record, dict):
             raise TypeError("A record is a dictionary, as read_records and json.loads give.")
         end, players, is_seeded, _ = read(record, rules, implied_passes, may_stop=True)
@@ -130,7 +132,7 @@ class Game:
 
     @property
     def seat(self) -> int:
-        """The seat that is to move, or to give back."""
+        """The seat that is to move, to choose or to give back."""
         return self._state.table.seat
 
     @property
@@ -146,8 +148,8 @@ class Game:
         return self._state.points
 
     def legal_moves(self) -> list[str]:
-        """The legal moves as text, or in the exchange the possible gifts. Empty at the end."""
-        return [] if self.over else [format_move(move) for move in self._state.legal().tolist()]
+        """The legal moves, choices or gifts, as text. There are none at the end."""
+        return legal_turns(self._state)
 
     def view(self, seat: int | None = None) -> View:
         """What a seat knows: by default the one in turn."""
@@ -159,25 +161,27 @@ class Game:
             raise IllegalMoveError("The match is over", "M5")
 
     def play(self, move: str | Move) -> None:
-        """Make a move or a gift, given as text or as an integer. An illegal one changes nothing."""
+        """Make a move, choice or gift, as text or an integer. An illegal one changes nothing."""
         self._require_play()
-        if isinstance(move, str):
-            is_gift = self._state.phase == Phase.GIFT and not is_pass(move)
-            move = parse_cards(move) if is_gift else parse_move(move, self.rules)
+        if isinstance(move, str) and self._state.phase == Phase.GIFT:
+            move = PASS if is_pass(move) else parse_cards(move)
+        elif isinstance(move, str):
+            kind, move = parse_turn(move, self.rules)
+            check_kind(self._state.phase, kind, move)
         self._history.make(self._checked(move))
 
     def _checked(self, move: Move) -> Move:
         """A legal move as `moves` has it, which for a gift is more than its bitboard."""
         failures.check(self._state, move)
-        is_gift = self._state.phase == Phase.GIFT
-        return as_group(normalised(cards(int(move)))) if is_gift else int(move)
+        phase = self._state.phase
+        return int(move) if phase == Phase.PLAY else as_listed(int(move), phase)
 
     def ask(self, strategy: StrategyLike) -> str:
         """What a strategy would do here. Its scratch memory is kept if that move is then played."""
         self._require_play()
         player = self._player(strategy)
         player.check()  # a compile error is no failure in play
-        return format_move(decision(self, player))
+        return format_turn(self._state.phase, decision(self, player))
 
     def _player(self, name: StrategyLike) -> Player:
         """A strategy as it stands now. The last player for that name serves if nothing changed."""
@@ -291,7 +295,8 @@ def _with_notes(history: History, player: Player) -> View:
     for move, state in zip(history.moves, positions, strict=False):
         if state.table.seat == seat and len(moves := state.legal()) > 1:
             view = View(*state.look(seat))
-            if subtract(cards(int(player.choose(view, moves))), 0) != normalised(cards(move)):
+            answer = int(player.choose(view, moves))
+            if as_listed(answer, state.phase) != as_listed(move, state.phase):
                 return blank
             state.set_scratch(seat, scratch_of(view))
     return View(seen, next(positions).look(seat)[1])

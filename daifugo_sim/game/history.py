@@ -2,25 +2,30 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from daifugo_sim.core.match.exchange import trading_pairs
 from daifugo_sim.core.match.log import actions_in, dealt_in
-from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.phases import TURNS, Phase
+from daifugo_sim.core.match.replay import lots_led_by
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.match.state import MatchState
-from daifugo_sim.core.moves import Move, size
+from daifugo_sim.core.moves import Move
+from daifugo_sim.core.seats import unpacked
 from daifugo_sim.core.table import finish_of, is_drawn, read_table
 from daifugo_sim.jit.records import Record
 
 
 def _fix_the_luck(state: MatchState, logs: Mapping[int, Record]) -> None:
     """Have these hands, by number, get their logs' deals, tributes and lots, whatever the seed."""
-    state.deals, state.tributes, state.finishes = {}, {}, {}
+    state.deals, state.tributes, state.lots = {}, {}, {}
     for hand, log in logs.items():
         if hand > state.hand_number:
             state.deals[hand] = dealt_in(log)
         tributes = (each.move for each in actions_in(log, Phase.TRIBUTE))
-        state.tributes[hand] = {size(each): each for each in tributes}
+        state.tributes[hand] = dict(zip(trading_pairs(state.rules), tributes, strict=False))
         if is_drawn(table := read_table(log["table"])):
-            state.finishes[hand] = finish_of(table, state.rules.players)
+            state.lots[hand] = finish_of(table, state.rules.players)
+        elif not state.rules.opener and (plays := actions_in(log, Phase.PLAY)):
+            state.lots[hand] = unpacked(lots_led_by(plays[0].seat), 2)
 
 
 class History:
@@ -53,7 +58,7 @@ class History:
         state.start_hand()
         history = cls(state, players, is_seeded)
         history.go_through(
-            [each.move for log in logs for each in actions_in(log, Phase.GIFT, Phase.PLAY)]
+            [each.move for log in logs for each in actions_in(log, Phase.GIFT, *TURNS)]
         )
         history.is_from_logs = True
         return history
@@ -91,7 +96,7 @@ class History:
         """Keep what has happened as chosen deals, and leave all the rest to another seed."""
         start, state = self.start.copy(), self.state
         _fix_the_luck(start, dict(enumerate(state.logs(), start.hand_number)))
-        state.deals, state.tributes, state.finishes = start.deals, start.tributes, start.finishes
+        state.deals, state.tributes, state.lots = start.deals, start.tributes, start.lots
         start.reseed(seed)
         state.reseed(seed)
         self.start, self.asked, self.is_seeded, self.has_new_seed = start, {}, False, True

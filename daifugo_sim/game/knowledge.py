@@ -1,11 +1,12 @@
 """The view of a player who can tell only part of what they have seen."""
 
+import functools
 import itertools
 from collections.abc import Sequence
 
 from daifugo_sim.core.cards import REAL, Cards, subtract
-from daifugo_sim.core.masks import Masks, deck_of, has_fouls
-from daifugo_sim.core.match.dealing import smallest_trade, traders
+from daifugo_sim.core.masks import Masks, cards_dealt, deck_of, has_fouls, trade_size
+from daifugo_sim.core.match.exchange import traders, trading_pairs
 from daifugo_sim.core.match.setup import Setup, Start
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import size
@@ -22,9 +23,9 @@ from daifugo_sim.view.view import View, scratch_of, seen_by
 
 def _likely_counts(hand: Cards, unseen: Cards, rules: Masks) -> list[int]:
     """The unseen cards shared evenly, unless so many that some must have been left out."""
-    rivals, deck = rules.players - 1, size(deck_of(rules))
-    share, extra = divmod(size(unseen), rivals)
-    if share > size(hand) + 3 or size(unseen) > deck - deck // rules.players:
+    rivals, deck, held = rules.players - 1, cards_dealt(rules), max(0, size(unseen) - rules.blind)
+    share, extra = divmod(held, rivals)
+    if share > size(hand) + 3 or held > deck - deck // rules.players:
         return [min(size(hand), share)] * rivals
     return [share + (rival < extra) for rival in range(rivals)]
 
@@ -37,9 +38,11 @@ def _checked_counts(counts: Sequence[int], unseen: Cards, rules: Masks) -> list[
             "For another table, add a rule such as players=5."
         )
     counts = [whole_number("each count", count, 0, most_cards(rules)) for count in counts]
-    if sum(counts) > size(unseen):
+    if sum(counts) > size(unseen) - rules.blind:
+        blind = f", and {rules.blind} of those are blind" * (rules.blind > 0)
         raise InputError(
-            f"The others cannot hold {sum(counts)} cards, since only {size(unseen)} are unseen."
+            f"The others cannot hold {sum(counts)} cards, since only {size(unseen)} are unseen"
+            f"{blind}."
         )
     return counts
 
@@ -71,7 +74,7 @@ def view_from(
         *others, last = counts = _likely_counts(held, unseen, rules)
         assumed.append(f"the others hold {', '.join(map(str, others))} and {last} cards (--counts)")
     counts = _checked_counts(counts, unseen, rules)
-    if missing := size(unseen) - sum(counts):
+    if missing := size(unseen) - sum(counts) - rules.blind:
         assumed.append(f"any {missing} of the unseen cards may have been played (--seen)")
 
     set_position(state, [hand, *_any_hands(unseen, counts)], 0, trick, titles=titles)
@@ -86,8 +89,10 @@ def view_from(
     if titles is None:
         falls = ", and no Millionaire can fall" if rules.fallen_millionaire else ""
         assumed.append(f"there was no exchange{falls} (--titles)")
-    elif not rules.no_exchange:
+    elif trading_pairs(rules):
         assumed.append("you do not recall your part in the exchange")
+    if setup.rules.final_points:
+        assumed.append("this is the match's last hand")
     view = View(*state.look(0))
     known: Record = copy_of(seen_by(view))
     known["unseen"] = unseen
@@ -100,14 +105,15 @@ def gift_view_from(
     """A match state in which seat 0 has just received a tribute, its view, and what was assumed."""
     rules, seats = setup.masks, range(setup.players)
     held, tribute = joined_cards([parse_cards(hand)], rules, ""), parse_cards(received)
-    if rules.no_exchange:
+    if not (owed := {pair: trade_size(pair, rules) for pair in trading_pairs(rules)}):
         raise InputError("This table has no exchange. Leave out --received, or no-exchange.")
-    if size(tribute) not in (owed := range(smallest_trade(rules.players), 3)):
-        due = " or ".join(map(str, owed))
+    if size(tribute) not in owed.values():
+        due = " or ".join(map(str, sorted({*owed.values()})))
         raise InputError(f"A tribute at this table has {due} cards, not {size(tribute)}.")
     if tribute & ~held:
         raise InputError(f"The hand lacks {format_cards(tribute & ~held)}. Include the tribute.")
-    title = 2 - size(tribute)  # the Millionaire gets two cards, and the Rich one
+    takers = [pair for pair, count in owed.items() if count == size(tribute)]
+    title = titles[0] if titles is not None and titles[0] in takers else takers[0]
     dealt = subtract(held, tribute)
     if size(dealt) not in (sizes := shares_at(rules, 1 << title)):
         due = " or ".join(str(each + size(tribute)) for each in sizes)
@@ -121,9 +127,9 @@ def gift_view_from(
         state.start_hand()
         if titles is None or state.last_titles == packed_by_seat(titles):
             break
-    if title:  # the Millionaire's gift shows nothing
+    while state.pending.seat:  # a higher pair's gift shows nothing
         state.apply(int(state.legal()[0]))
-    giver = traders(state.last_titles, size(tribute), rules.players)[1]
+    giver = traders(state.last_titles, title, rules.players)[1]
     unseen = subtract(deck_of(rules), held)
     # A tribute is its payer's strongest cards, so all that they kept must rank no higher.
     rank_start = lowest_index(tribute) & 60
@@ -134,7 +140,8 @@ def gift_view_from(
         )
     counts = [size(each) for each in state.held]
     hands = [held, *map(parse_cards, _any_hands(unseen, counts[1:]))]
-    state.edit(hands=hands, received=[tribute, *state.position.received[1:]])
+    state.replace_hidden(0, hands, functools.reduce(subtract, hands[1:], unseen))
+    state.edit(received=[tribute, *state.position.received[1:]])
     view = View(*state.look(0))
     others = ", ".join(titles_for(len(seats))[place] for place in view.titles[1:])
     return state, view, [f"the seats after yours are {others} (--titles)"] * (titles is None)

@@ -21,8 +21,9 @@ from daifugo_sim.jit.records import Record, blank
 from daifugo_sim.notation.cards import format_cards, parse_cards
 from daifugo_sim.notation.positions import parse_deal
 from daifugo_sim.notation.setup import setup_from
+from daifugo_sim.notation.stored_rules import tables_of, with_tables
 
-FORMAT = 2
+FORMAT = 3
 
 Data = dict[str, Any]
 
@@ -116,13 +117,15 @@ def data_of(history: History) -> Data:
     return {
         "format": FORMAT,
         "setup": {"seed": seed, "rules": rules.names, "hands": hands, "seats": seats},
+        **tables_of(rules),
         "match": start.number,
         "players": history.players and list(history.players),
         "is_seeded": history.is_seeded,
         "is_from_logs": history.is_from_logs,
         "deals": {hand: _texts(deal) for hand, deal in start.deals.items()},
         "tributes": {hand: _texts(each.values()) for hand, each in start.tributes.items()},
-        "finishes": dict(start.finishes),
+        "pairs": {hand: list(each) for hand, each in start.tributes.items()},  # that paid those
+        "finishes": dict(start.lots),
         "start": _position_data(start),
         "moves": list(history.moves),
         "notes_by_index": {index: _notes(each) for index, each in history.scratches.items()},
@@ -138,11 +141,12 @@ def history_from(data: Data) -> History:
             f"This game was pickled in format {data['format']}, and this version reads up to "
             f"{FORMAT}. Upgrade daifugo-sim."
         )
-    state = MatchState(setup_from(**data["setup"]), data["match"])
+    rules = with_tables(data | data["setup"])
+    state = MatchState(setup_from(**data["setup"] | {"rules": rules}), data["match"])
     state.deals = {hand: parse_deal(deal, state.rules) for hand, deal in data["deals"].items()}
     for hand, texts in data["tributes"].items():
-        state.tributes[hand] = {each.bit_count(): each for each in map(parse_cards, texts)}
-    state.finishes = data["finishes"]
+        state.tributes[hand] = dict(zip(data["pairs"][hand], map(parse_cards, texts), strict=True))
+    state.lots = data["finishes"]
     _set_position(state, data["start"])
 
     history = History(state, data["players"], data["is_seeded"])

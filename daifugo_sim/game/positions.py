@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from daifugo_sim.core.advance import advance, step
 from daifugo_sim.core.cards import CARDS, Cards
 from daifugo_sim.core.effects import NO_EFFECTS
 from daifugo_sim.core.masks import Masks, has_fouls
@@ -11,7 +12,7 @@ from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import PASS
 from daifugo_sim.core.seats import members, seat_bit, set_of
-from daifugo_sim.core.table import Table, advance, opening, step
+from daifugo_sim.core.table import Table, opening
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.notation.cards import format_move
 from daifugo_sim.notation.positions import parse_hand, parse_hands, table_after
@@ -41,7 +42,7 @@ def _after_going_out(table: Table, finished: Sequence[int], fouled: int, rules: 
     for seat in finished:
         if places.alive & seat_bit(seat):  # else it has fallen
             effects = NO_EFFECTS._replace(goes_out=1, fouls=(fouled >> seat) & 1)
-            places = advance(places._replace(seat=seat), PASS, effects, rules)[0]
+            places = advance(places._replace(seat=seat), PASS, effects, 0, rules)[0]
     if places.alive != table.alive:
         raise InputError(
             "The last Millionaire fell when another went out first, so holds no cards."
@@ -53,13 +54,14 @@ def _ways_to(
     table: Table, owners: Sequence[int], rules: Masks
 ) -> Iterator[tuple[list[int], Table]]:
     """For each seat that can have made the top play: all who have moved since, and the table."""
-    effects = NO_EFFECTS._replace(skips=step(table, CARDS, table.top, rules).effects.skips)
+    quiet = NO_EFFECTS._replace(pile=table.pile)
+    effects = quiet._replace(skips=step(table, CARDS, table.top, rules).effects.skips)
     for owner in owners:
-        now = advance(table._replace(seat=owner), table.top, effects, rules)[0]
+        now = advance(table._replace(seat=owner), table.top, effects, 0, rules)[0]
         seats = [owner]
         while now.top and now.seat != table.seat:
             seats.append(now.seat)
-            now = advance(now, PASS, NO_EFFECTS, rules)[0]
+            now = advance(now, PASS, quiet, 0, rules)[0]
         if now.top and not table.passed & seat_bit(owner):
             yield seats, now
 

@@ -35,6 +35,7 @@ _WANTED: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "view": ("the view of a seat, as from game.view()", lambda value: isinstance(value, View)),
     "count": _NUMBER,
     "nodes": _NUMBER,
+    "place": ("a whole number", _is_integer),
     "move": _MOVE,
     "play": _MOVE,
     "table": _MOVE,

@@ -30,12 +30,13 @@ class Limits(NamedTuple):
     longest_sequence: int
     sequence_jokers: int
     most: int
+    for_parts: bool  # whether they must also serve for a part of the hand
 
 
 @jitable
 def loosest(has_sequences: bool, most: int) -> Limits:
     """The limits under which a joker may stand anywhere."""
-    return Limits(RANKS * has_sequences, ANYWHERE, most)
+    return Limits(RANKS * has_sequences, ANYWHERE, most, True)
 
 
 @jitable
@@ -82,7 +83,9 @@ def layouts_of(hand: Cards, limits: Limits) -> Moves:
         starts &= starts - 1
         while run <= REAL and popcount(run & ~real) <= jokers:
             gaps = popcount(run & ~real)
-            for earlier in range(count if _may_fill(run, run & ~real, limits) else 0):
+            # For the whole hand, a run is never better than one that takes in a held neighbour.
+            is_wanted = limits.for_parts or not (run << 4 | run >> 4) & real & ~run
+            for earlier in range(count if is_wanted and _may_fill(run, run & ~real, limits) else 0):
                 left = hand & ~int(layouts[earlier])
                 fillers = where(gaps > 1, JOKERS, gaps * (last_joker(left) or JOKER))
                 sequence = (run & real) | fillers

@@ -10,26 +10,64 @@ from daifugo_sim.core.moves import PASS, as_group, cards, has_joker, rank, size
 from daifugo_sim.helpers.layouts import Limits, layouts_of, split
 from daifugo_sim.helpers.legal import as_hand, legal_moves
 from daifugo_sim.helpers.tiering import view_helper
+from daifugo_sim.jit.bits import lowest_bit
+from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
 from daifugo_sim.jit.separate import separate_jitable
 from daifugo_sim.view.view import View, at_hand
 
-_LARGEST_HAND = 20  # one of three players, who has just been given two cards
+_LARGEST_HAND = 21  # one of three players, who has just been given three cards
+
+
+@separate_jitable(VIEW, types.int64)
+def _fewest_of_any(view: View, held: Cards) -> int:
+    """The fewest plays for a hand, banned or not.
+
+    Its layouts are listed again, with more space, until all fit.
+    """
+    rules, capacity = at_hand(view).rules, 64
+    while True:
+        limits = Limits(rules.longest_sequence, rules.sequence_jokers, capacity, False)
+        layouts = layouts_of(held, limits)
+        if len(layouts) < capacity:
+            return split(held, layouts, int(rules.largest_group))[0]
+        capacity *= 8
+
+
+@jitable
+def _fewest_among(view: View, held: Cards, leads: Moves) -> int:
+    """The fewest of these `leads` that empty a hand, by a search with branch and bound.
+
+    Some play must take the lowest card that is left, so only those are tried at each depth. The
+    bound is the number of plays that would be needed if none were banned.
+    """
+    best, depth = size(held), 0  # single cards are never banned
+    left, untried = np.empty(best + 1, np.int64), np.empty(best + 1, np.int64)
+    left[0], untried[0] = held, len(leads)
+    while depth >= 0:
+        untried[depth] -= 1  # from the end, so the longest plays come first
+        if untried[depth] < 0:
+            depth -= 1
+            continue
+        play, now = cards(leads[untried[depth]]), int(left[depth])
+        if play & lowest_bit(now) and not play & ~now:
+            rest = subtract(now, play)
+            if depth + 1 + _fewest_of_any(view, rest) < best:
+                depth += 1
+                left[depth], untried[depth] = rest, len(leads) if rest else 0
+                best = best if rest else depth
+    return best
 
 
 @separate_jitable(VIEW, types.int64)
 def _fewest(view: View, hand: Cards) -> int:
-    """The fewest plays for a hand. Its layouts are listed again, with more space, until all fit."""
-    held = as_hand(view, hand)
-    rules = at_hand(view).rules
-    capacity = 64
-    if size(held) > _LARGEST_HAND:
-        raise ValueError("a hand to be planned has 20 cards at most")
-    while True:
-        layouts = layouts_of(held, Limits(rules.longest_sequence, rules.sequence_jokers, capacity))
-        if len(layouts) < capacity:
-            return split(held, layouts, int(rules.largest_group))[0]
-        capacity *= 8
+    """The fewest plays for a hand, of those that it may lead."""
+    held, rules = as_hand(view, hand), at_hand(view).rules
+    if size(held) > _LARGEST_HAND and not rules.give:
+        raise ValueError("a hand to be planned has 21 cards at most")
+    if rules.has_bans:
+        return _fewest_among(view, held, legal_moves(view, held, PASS, view.revolution))
+    return _fewest_of_any(view, held)
 
 
 @separate_jitable(VIEW, types.int64, types.int64[::1])
@@ -41,12 +79,13 @@ def _fill(view: View, hand: Cards, plan: Moves) -> int:
     """
     left = as_hand(view, hand)
     count = len(plan)
-    if count == size(ranks_holding(left & REAL, 1)) and not has_joker(left):
+    is_simple = not (has_joker(left) or at_hand(view).rules.has_bans)
+    if is_simple and count == size(ranks_holding(left & REAL, 1)):
         # One group for each rank is already as short.
         for place, club in enumerate(members_of(ranks_holding(left, 1))):
             plan[place] = as_group(left & (15 << club))
         return 0
-    for play in legal_moves(view, hand, PASS, False)[::-1]:
+    for play in legal_moves(view, hand, PASS, view.revolution)[::-1]:
         rest = subtract(left, cards(int(play)))
         if play and not (cards(play) & ~left) and _fewest(view, rest) < count:
             left = rest

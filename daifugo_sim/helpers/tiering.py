@@ -26,8 +26,6 @@ from daifugo_sim.view.calls import BYTES, view_over
 from daifugo_sim.view.view import View
 
 PLAIN_CALLS = 100
-MOST_MOVES = 5 * MAX_MOVES
-"""The longest array that a helper may return: enough for the leads of a whole deck."""
 
 _WORDS = 4  # the integers that follow the view. A helper with fewer is passed zeros
 _Words = tuple[int, int, int, int]
@@ -52,7 +50,7 @@ def _enter_for_number(address: int, seen: bytes, a: int, b: int, c: int, d: int)
 
 @kernel
 def _enter_for_moves(address: int, seen: bytes, a: int, b: int, c: int, d: int) -> Moves:
-    workspace = np.empty(MOST_MOVES, np.int64)
+    workspace = np.empty(MAX_MOVES, np.int64)
     found = np.empty(call(address, view_over(seen, None), (a, b, c, d), workspace), np.int64)
     _copy(workspace, found, len(found))
     return found

@@ -14,7 +14,7 @@ class Chunk(NamedTuple):
     seatings: NDArray[np.int32]
     outcomes: NDArray[np.int64]
     players: int
-    last_points: int  # what the last place is worth
+    points: NDArray[np.signedinteger]  # what each place is worth in each hand
 
     @property
     def stop(self) -> int:
@@ -34,8 +34,9 @@ class Chunk(NamedTuple):
         return self.first + int(differs.argmax()) if differs.any() else None
 
     def points_for(self, places: NDArray[Any]) -> NDArray[Any]:
-        """What these places in a hand are worth."""
-        return np.asarray(self.players - 1 + self.last_points - places)
+        """What some places are worth. Their first two axes are the match and the hand."""
+        hands = np.arange(len(self.points)).reshape(-1, *[1] * (places.ndim - 2))
+        return np.asarray(self.points[hands, places])
 
 
 def joined(chunks: Sequence[Chunk]) -> Chunk:

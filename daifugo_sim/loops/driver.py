@@ -7,6 +7,7 @@ from typing import cast
 
 import numpy as np
 
+from daifugo_sim.core.masks import has_choices, has_exceptions
 from daifugo_sim.core.match.memory import set_terms
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.specialising import fits_specialisation
@@ -22,6 +23,7 @@ from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.hosted import play_hosted
 from daifugo_sim.loops.lanes import answers, loop, refill
 from daifugo_sim.loops.lanes.deals import deal_ahead, deals_of
+from daifugo_sim.loops.lanes.irregular import decide_irregular
 from daifugo_sim.loops.lanes.workspace import WORKSPACE
 from daifugo_sim.loops.plan import Lineups, Plan, lineup_at
 from daifugo_sim.loops.scalar.loop import RUN, play_in_sequence
@@ -29,7 +31,7 @@ from daifugo_sim.loops.scalar.sequential import SequentialRun
 from daifugo_sim.players.player import Player, reusing_callees
 from daifugo_sim.players.rng import borrowed_generators, seed_generators
 
-_LOGGED_HANDS, _LOGGED_IN_BATCHES = 1000, 1 << 13  # at a time: a log is 17 kB
+_LOGGED_HANDS, _LOGGED_IN_BATCHES = 1000, 1 << 13  # at a time: a log has room for 20 kB
 
 _play_match = at_first_uncompiled(play_in_sequence)
 
@@ -49,7 +51,7 @@ def play_chunk(
     """
     hands, players = plan.setup.hands, plan.setup.players
     seatings, outcomes = np.empty(count, np.int32), np.empty((count, hands), np.int64)
-    chunk = Chunk(first, seatings, outcomes, players, plan.setup.masks.last_points)
+    chunk = Chunk(first, seatings, outcomes, players, plan.setup.points)
     lineups = np.arange(players).reshape(1, players) if lineups is None else lineups
     if plan.has_programs:
         assert server is not None
@@ -120,6 +122,12 @@ def _asks(plan: Plan) -> bool:
     return any(not each.definition.is_in_the_engine for each in plan.players)
 
 
+def _has_irregular_turns(plan: Plan) -> bool:
+    """Whether the lanes will meet turns that they can neither take nor list themselves."""
+    rules = plan.setup.masks
+    return has_exceptions(rules) or (has_choices(rules) and _asks(plan))
+
+
 def _may_play_in_lanes(player: Player) -> bool:
     return player.may_compile and not player.seeds_generators
 
@@ -138,6 +146,7 @@ def share_compiling(plans: Sequence[Plan]) -> None:
         if all(map(_may_play_in_lanes, plan.players)):
             parts = (refill, answers) if _asks(plan) else (refill,)
             wanted += [_variant(part, plan.setup) for part in parts]
+            wanted += [decide_irregular] * _has_irregular_turns(plan)
             wanted += [deal_ahead, _variant(loop, plan.setup)]
     compile_in_background(wanted)
 
@@ -151,6 +160,7 @@ def _play_in_lanes(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | N
     play = _variant(loop, setup).ready()  # first, since another process may be at the other parts
     work.refill = _variant(refill, setup).address
     work.answers = _variant(answers, setup).address if _asks(plan) else 0
+    work.irregular = decide_irregular.address if _has_irregular_turns(plan) else 0
     work.reads = np.bitwise_or.reduce(entries["reads"], axis=None)
     work.keeps_turns, logs = logs is not None, plan.blank_logs(0) if logs is None else logs
     deals = deals_of(setup, chunk.first, chunk.stop)

@@ -125,10 +125,16 @@ class Plan:
         """What to type to ask about these players' match. It is Python if they have no names."""
         players, setup = [self.strategies[each] for each in lineup], self.setup
         names, terms = [*map(typed_name, players)], {"seed": setup.seed} | terms
-        if None not in names:
+        if None not in names and all(rule.typed_name for rule in setup.rules.own):
             flags = [word for key, value in terms.items() for word in (f"--{key}", str(value))]
             return command_line([name, *map(str, names), *flags, *flags_of(setup)])
         terms |= {"seats": setup.seats, "hands": setup.hands, "rules": str(setup.rules)}
         terms |= terms_of(setup.start, setup.players)
-        keywords = ", ".join(f"{key}={value!r}" for key, value in terms.items())
+        written = {key: repr(value) for key, value in terms.items()}
+        if setup.rules.own:
+            own = (
+                repr(each.typed_name) if each.typed_name else each.name for each in setup.rules.own
+            )
+            written["rules"] = f"[{', '.join([*map(repr, setup.rules.short_names), *own])}]"
+        keywords = ", ".join(f"{key}={value}" for key, value in written.items())
         return f"ds.{name}([{', '.join(map(expression, players))}], {keywords})"

@@ -130,7 +130,7 @@ def _from_format_1(attributes: Data) -> Data:
 
 
 def _fill_in(history: Data) -> None:
-    """Add the keys that format 2 has gained. At the rules of older pickles, each is implied."""
+    """Add the keys that format 2 lacks or may lack. At the rules that it had, each is implied."""
     history.setdefault("finishes", {})
     history.setdefault("is_from_logs", False)
     table = history["start"]["table"]
@@ -138,7 +138,12 @@ def _fill_in(history: Data) -> None:
         int(table["top"] and is_in and not table["waiting"][seat] and seat != table["owner"])
         for seat, is_in in enumerate(table["alive"])
     ]
-    history["start"]["table"] = {"backward": 0, "idle": 0, "passed": passed} | table
+    zeros = ("backward", "idle", "rank_lock", "pile", "owed", "deferred", "chosen")
+    history["start"]["table"] = dict.fromkeys(zeros, 0) | {"passed": passed} | table
+    history["pairs"] = {  # the first pair traded two cards, and the second one
+        hand: [2 - len(text.split()) for text in texts]
+        for hand, texts in history["tributes"].items()
+    }
 
 
 def migrate(attributes: Data) -> None:

@@ -16,7 +16,6 @@ from daifugo_sim.core.cards import (
     REAL,
     SECOND_JOKER,
     Cards,
-    jokers_in,
     union,
 )
 from daifugo_sim.core.legality import (
@@ -40,8 +39,8 @@ from daifugo_sim.core.moves import (
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import AmbiguousError, IllegalMoveError, MalformedError
 from daifugo_sim.jit.bits import highest_index, lowest_index
-from daifugo_sim.notation.rules import RulesLike, rules_from
-from daifugo_sim.notation.spellings import CARD_NAMES, card_names, is_pass
+from daifugo_sim.notation.rules import RulesLike, options_from
+from daifugo_sim.notation.spellings import CARD_NAMES, card_names, is_pass, written_cards
 
 TITLE_NAMES = ("Millionaire", "Rich", "Commoner", "Poor", "Beggar")
 
@@ -88,7 +87,7 @@ def _cards_in(text: str) -> Cards:
     return _bitboard(card_names(text))
 
 
-def plays_of(cards: Cards, at_the_contest: bool = False) -> list[Move]:
+def plays_of(cards: Cards, at_the_contest: bool = False, beyond_ends: bool = False) -> list[Move]:
     """Each play that is made of exactly these cards: several if a joker has several places."""
     real, length = cards & REAL, size(cards)
     low, high = lowest_index(real), highest_index(real)
@@ -99,7 +98,7 @@ def plays_of(cards: Cards, at_the_contest: bool = False) -> list[Move]:
     starts = range(high - 4 * (length - 1), low + 1, 4)
     sequences = [sequence_at(real, at, length) for at in starts if at >= -4 and length <= RANKS]
     plays = [play for play in sequences if (play & CARDS) == cards and is_play(play)]
-    return [play for play in plays if at_the_contest or not is_beyond_the_ends(play)]
+    return [play for play in plays if at_the_contest or beyond_ends or not is_beyond_the_ends(play)]
 
 
 def stands_for(play: Move) -> Cards:
@@ -123,7 +122,8 @@ def _declaration(text: str) -> tuple[str, Cards]:
 def parse_move(text: str, rules: RulesLike = None) -> Move:
     """A play or the pass, from text in any order that leaves one meaning.
 
-    Only `uecda` among the `rules` bears on that: there, `JK 3h 4h` starts below the 3.
+    Few `rules` bear on that: under `uecda` and `sequence-jokers=beyond`, `JK 3h 4h` starts below
+    the 3.
     """
     if isinstance(text, str) and (rules is None or isinstance(rules, (str, Rules))):
         return _cached_move_in(text, rules)
@@ -140,7 +140,8 @@ def _move_in(text: str, rules: RulesLike) -> Move:
     names = card_names(bare)
     if not names:
         raise MalformedError("A move cannot be empty. Write its cards, or pass.")
-    plays = plays_of(cards := _bitboard(names), bool(card) or rules_from(rules).uecda)
+    cards, options = _bitboard(names), options_from(rules)
+    plays = plays_of(cards, bool(card) or options.uecda, options.sequence_jokers == "beyond")
     if not plays:
         raise IllegalMoveError(
             f"{format_cards(cards)} is neither a group of one rank "
@@ -193,11 +194,7 @@ def format_cards(cards: Cards) -> str:
 
 @functools.lru_cache(maxsize=_KEPT)
 def _cards_text(cards: Cards) -> str:
-    names, rest = [], cards & REAL
-    while rest:
-        names.append(CARD_NAMES[(rest & -rest).bit_length() - 1])
-        rest &= rest - 1
-    return " ".join(names + ["JK"] * jokers_in(cards))
+    return " ".join(written_cards(cards & CARDS))
 
 
 def format_move(move: Move) -> str:
@@ -216,5 +213,4 @@ def _move_text(move: Move) -> str:
     if not (is_sequence(move) and is_play(move)):
         is_declared = declared(move) and is_play(move)
         return format_cards(move) + (f"={format_cards(stands_for(move))}" if is_declared else "")
-    bits = range(start_of(move), start_of(move) + 4 * size(move), 4)
-    return " ".join(CARD_NAMES[n] if n >= 0 and ((move & REAL) >> n) & 1 else "JK" for n in bits)
+    return " ".join(written_cards(move))

@@ -1,20 +1,25 @@
 """Why a move is illegal, in words."""
 
 from daifugo_sim.core.cards import JOKER, SECOND_JOKER, Cards, jokers_in
+from daifugo_sim.core.choices import is_choice
 from daifugo_sim.core.legality import Fault, fault, is_stronger
 from daifugo_sim.core.masks import INNER, Masks
-from daifugo_sim.core.match.transitions import is_gift
+from daifugo_sim.core.match.exchange import is_gift
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.moves import (
     JOKER_PAIR,
     LONE_JOKER,
     Move,
+    as_group,
     cards,
     is_sequence,
+    rank,
     size,
 )
 from daifugo_sim.core.table import Table
 from daifugo_sim.errors import IllegalMoveError
 from daifugo_sim.notation.cards import format_cards, format_move, plays_of
+from daifugo_sim.notation.turns import VERBS, format_turn
 
 _SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 _AT_THE_CONTEST = {"C1": "U15", "C3": "U12", "C4": "U3", "P1": "U5", "P2": "U6", "P5": "U9"}
@@ -71,8 +76,12 @@ def _too_weak(move: Move, table: Table, rules: Masks) -> IllegalMoveError:
         return IllegalMoveError(f"{text} does not cover the lone joker", "C3")
     if table.top == JOKER_PAIR:
         return IllegalMoveError(f"{text} does not cover the pair of jokers", "V2")
+    if is_stronger(move, table, rules._replace(rank_lock=0)):
+        return IllegalMoveError(f"{text} is not next in rank to {top}, as the lock asks", "V16")
     if is_stronger(move, table, rules._replace(no_overlap=0)):
         return IllegalMoveError(f"{text} overlaps {top}", "V6")
+    if table.rank_lock and rank(move) == rank(table.top):
+        return IllegalMoveError(f"{text} is not stronger than {top}, as the lock asks", "V16")
     order = {
         (0, 0): "the order is normal",
         (1, 0): "the order is inverted by a revolution",
@@ -101,8 +110,12 @@ def _why_illegal(hand: Cards, table: Table, rules: Masks, move: Move) -> Illegal
             example = format_move(plays_of(cards(move), at_the_contest=True)[0])
             return IllegalMoveError(f"The joker must declare its suit, as in {example}", "U5")
         case Fault.ONLY_AT_THE_CONTEST:
-            clause = "P2" if is_sequence(move) else "P1"
-            return IllegalMoveError(f"{format_move(move)} is a play only under uecda", clause)
+            return IllegalMoveError(f"{format_move(move)} is a play only under uecda", "P1")
+        case Fault.BEYOND_THE_ENDS:
+            reason = "is a play only under uecda or sequence-jokers=beyond"
+            return IllegalMoveError(f"{format_move(move)} {reason}", "P2")
+        case Fault.BANNED:
+            return IllegalMoveError(f"A rule of this table bans {format_move(move)}", "V21")
         case Fault.NOT_HELD:
             return _not_held(hand, move, rules, "U24" if rules.declares else "C4")
         case Fault.WRONG_SHAPE:
@@ -115,7 +128,7 @@ def _why_illegal(hand: Cards, table: Table, rules: Masks, move: Move) -> Illegal
             return _too_weak(move, table, rules)
         case Fault.LOCKED:
             reason = f"{format_move(move)} breaks the lock on {locked_suits(table)}"
-            return IllegalMoveError(reason, "H2")
+            return IllegalMoveError(reason, "V17" if rules.partial_lock else "H2")
     return None
 
 
@@ -129,9 +142,30 @@ def check_gift(hand: Cards, count: int, rules: Masks, gift: Cards) -> None:
     """Raise `IllegalMoveError` unless these are `count` cards of the hand."""
     if not is_gift(gift, count, gift):
         given = format_cards(gift) if 0 < gift < (1 << 59) else gift or "pass"
-        wanted = "2 cards" if count == 2 else "1 card"
+        wanted = "1 card" if count == 1 else f"{count} cards"
         raise IllegalMoveError(
             f"The player must give back {wanted}, not {given}", cited("M4", rules)
         )
     if cards(gift) & ~hand:
         raise _not_held(hand, gift, rules, cited("M4", rules))
+
+
+def check_kind(due: int, kind: int, move: Move) -> None:
+    """Raise `IllegalMoveError` if a turn is of another kind than the one that is `due`."""
+    if kind == due:
+        return
+    made = format_turn(kind, move)
+    if due not in VERBS:
+        raise IllegalMoveError(f"No choice is due, so the player cannot {made}", "V15")
+    example = format_turn(due, as_group(1 << 4 * 2))
+    raise IllegalMoveError(f"A choice is due, such as {example}, and not {made}", "V15")
+
+
+def check_choice(hand: Cards, kind: int, rules: Masks, move: Move) -> None:
+    """Raise `IllegalMoveError` unless this is a legal choice of that kind."""
+    if not is_choice(move, move, kind):
+        given = format_cards(move) if 0 < move < (1 << 59) else move or "pass"
+        what = "name a rank by one card" if kind == Phase.BOMB else f"{VERBS[kind]} one card"
+        raise IllegalMoveError(f"The player must {what}, not {given}", "V15")
+    if not is_choice(move, hand, kind):
+        raise _not_held(hand, move, rules, "V15")

@@ -4,13 +4,23 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from daifugo_sim.core.cards import CARDS, REAL, Cards, jokers_in, union
-from daifugo_sim.core.masks import Masks, deck_of, largest_hand, masks_of
+from daifugo_sim.core.advance import step
+from daifugo_sim.core.cards import CARDS, REAL, Cards, jokers_in, subtract, union
+from daifugo_sim.core.masks import Masks, deck_of, largest_hand, masks_of, most_held
 from daifugo_sim.core.match.dealing import goes_round
 from daifugo_sim.core.movegen import list_moves
-from daifugo_sim.core.moves import MAX_MOVES, PASS, cards, declared, size
+from daifugo_sim.core.moves import (
+    LONE_JOKER,
+    MAX_MOVES,
+    PASS,
+    Move,
+    cards,
+    declared,
+    has_joker,
+    size,
+)
 from daifugo_sim.core.seats import MAX_SEATS
-from daifugo_sim.core.table import Table, opening, step
+from daifugo_sim.core.table import Table, opening
 from daifugo_sim.errors import IllegalMoveError, InputError, MalformedError
 from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
 from daifugo_sim.notation.faults import check_move, lacking_jokers
@@ -21,13 +31,13 @@ _USUAL_HAND = 14
 
 def spelling_at(rules: Masks) -> str | None:
     """The `rules` argument with which `parse_move` reads plays under these rules."""
-    return "uecda" if rules.declares else None
+    return "uecda" if rules.declares else "sequence-jokers=beyond" if rules.beyond_ends else None
 
 
 def most_cards(rules: Masks) -> int:
     """The most that a hand in a position may hold."""
-    usual = _USUAL_HAND - rules.beyond_ends  # no sequence is longer than 13
-    return max(usual, largest_hand(rules))
+    usual = _USUAL_HAND - rules.declares  # no sequence is longer than 13
+    return most_held(rules) if rules.give else max(usual, largest_hand(rules))
 
 
 def joined_cards(parts: Iterable[Cards], rules: Masks, twice: str) -> Cards:
@@ -71,15 +81,35 @@ def parse_hands(
 
 
 def parse_deal(texts: Sequence[str], rules: Masks) -> list[Cards]:
-    """The whole deck, in hands of the sizes that dealing round gives (C4, V1)."""
+    """The deck less any blind cards, in hands of the sizes that dealing gives (C4, V1, V20)."""
     hands, dealt = parse_hands(texts, rules, parse_cards)
-    if missing := deck_of(rules) ^ dealt:
-        raise InputError(f"The deal lacks {format_cards(missing)}.")
+    missing = subtract(deck_of(rules), dealt)
+    if size(missing) != rules.blind or has_joker(missing):
+        blind = f", but under blind={rules.blind} must lack {rules.blind} real cards and no more"
+        raise InputError(
+            f"The deal lacks {format_cards(missing) or 'none'}{blind * (rules.blind > 0)}."
+        )
     if not goes_round(hands, rules):
         share, extra = divmod(size(dealt), rules.players)
         sizes, due = [*map(size, hands)], [share + 1] * extra + [share] * (rules.players - extra)
         raise InputError(f"A deal gives {due} cards, in turn from any seat, not {sizes}.")
     return hands
+
+
+def _after_play(table: Table, play: Move, rules: Masks) -> Table:
+    """The table after a play that is not a last one, and after any choices that it brings."""
+    table = step(table, CARDS, play, rules).table
+    while table.owed:
+        table = step(table, CARDS, LONE_JOKER, rules).table
+    return table._replace(chosen=0)
+
+
+def _flips(plays: Sequence[Move], revolution: int, rules: Masks) -> int:
+    """Whether some plays change the revolution, if they are made while it is as given."""
+    table = opening(0, 0, rules.players)._replace(revolution=revolution)
+    for play in plays:
+        table = _after_play(table, play, rules)
+    return table.revolution ^ revolution
 
 
 def table_after(
@@ -96,11 +126,9 @@ def table_after(
     twice = "{} is there twice. The deck has one of each."
     rules = rules._replace(skip=0)
     joined_cards([elsewhere, *map(cards, moves)], rules, twice)
-    table = empty = opening(0, 0, rules.players)
-    # Start from the order before these plays: the one in force now, less their own revolutions.
-    flips = sum(step(empty, CARDS, move, rules).effects.is_revolution for move in moves)
-    table = table._replace(revolution=int(bool(revolution)) ^ (flips & 1))
-
+    # The order before these plays is whichever leads to the one in force now.
+    flips = _flips(moves, int(bool(revolution)), rules)
+    table = opening(0, 0, rules.players)._replace(revolution=int(bool(revolution)) ^ flips)
     for move in moves:
         if move == PASS:
             raise InputError("The table lists plays only. Leave the passes out.")
@@ -110,12 +138,15 @@ def table_after(
             raise InputError(
                 f"That table could not have happened: {error}. List its plays oldest first."
             ) from None
-        table = step(table, CARDS, move, rules).table
+        table = _after_play(table, move, rules)
         if table.top == PASS:
             raise InputError(
                 f"That table could not have happened: {format_move(move)} clears it. "
                 "List only the plays since it last cleared."
             )
+    if table.revolution != bool(revolution):
+        now = "a revolution" if table.revolution else "no revolution"
+        raise InputError(f"That table could not have happened: those plays leave {now} in force.")
     return table, joined_cards(map(cards, moves), rules, twice)
 
 

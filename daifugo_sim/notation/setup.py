@@ -2,8 +2,10 @@
 
 import logging
 import secrets
+from collections.abc import Sequence
 
 from daifugo_sim.core.match.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, SEATINGS, Setup
+from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import Count, one_of, whole_number
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.starts import start_from, terms_of
@@ -17,9 +19,11 @@ def setup_from(
     players: int | None = None,
 ) -> Setup:
     """A setup from a user's arguments, for a line-up of `players`. With no seed, one is drawn."""
+    rules = rules_from(rules, players)
+    rules.check_points()
     return Setup(
         secrets.randbelow(10**9) if seed is None else whole_number("seed", seed, 0, MAX_SEED),
-        rules_from(rules, players),
+        rules,
         whole_number("hands", hands, 1, MAX_HANDS),
         one_of("seating", seats, SEATINGS),
     )
@@ -30,14 +34,23 @@ def with_start(setup: Setup, dealt: str | None, title: str | int | None) -> Setu
     return setup._replace(start=start_from(dealt, title, setup.masks))
 
 
+def typed_names(rules: Rules) -> list[str]:
+    """What `--rule` takes for each own rule. One that came as a function has a blank to fill in."""
+    return [rule.typed_name or f"FILE.py:{rule.name}" for rule in rules.own]
+
+
+def rule_flags(names: Sequence[str]) -> list[str]:
+    """The words that give a command these rules."""
+    return [word for name in names for word in ("--rule", name)]
+
+
 def flags_of(setup: Setup, usual_seats: str = "balanced") -> list[str]:
     """The words that give a command the same seats, hands, start and rules."""
     words = ["--seats", setup.seats] * (setup.seats != usual_seats)
     words += ["--hands", str(setup.hands)] * (setup.hands != 5)
     for name, value in terms_of(setup.start, setup.players).items():
         words += [f"--{name}", value]
-    rules = str(setup.rules).split("+") if setup.rules.names else []
-    return words + [word for name in rules for word in ("--rule", name)]
+    return words + rule_flags([*setup.rules.short_names, *typed_names(setup.rules)])
 
 
 def match_number(number: Count) -> int:

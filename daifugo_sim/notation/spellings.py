@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+from daifugo_sim.core.cards import REAL, jokers_in
+from daifugo_sim.core.legality import start_of
+from daifugo_sim.core.moves import Move, is_sequence, size
 from daifugo_sim.core.values import REAL_CARDS
 from daifugo_sim.errors import MalformedError
 
@@ -92,6 +95,23 @@ def is_pass(text: str) -> bool:
     return len(words) == 1 and _folded(words[0]) in ("pass", "パス")
 
 
+def rank_named(text: str) -> int | None:
+    """The rank that some text is, from 0 for the 3s, if it is one."""
+    return _RANKS.get(_folded(text))
+
+
 def card_names(text: str) -> list[str]:
     """The cards as we write them, in the order given."""
     return [CARD_NAMES[index] for word in _words(text) for index in _cards_in(word)]
+
+
+def written_cards(move: Move) -> list[str]:
+    """The names of the cards of a bitboard or a play. A sequence has its jokers in their places."""
+    if is_sequence(move):
+        bits = range(start_of(move), start_of(move) + 4 * size(move), 4)
+        return [CARD_NAMES[n] if n >= 0 and ((move & REAL) >> n) & 1 else "JK" for n in bits]
+    names, rest = [], move & REAL
+    while rest:
+        names.append(CARD_NAMES[(rest & -rest).bit_length() - 1])
+        rest &= rest - 1
+    return names + ["JK"] * jokers_in(move)

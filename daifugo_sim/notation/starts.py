@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from daifugo_sim.core.masks import Masks, deck_of, largest_hand
+from daifugo_sim.core.masks import Masks, cards_dealt, largest_hand
 from daifugo_sim.core.match.dealing import NO_TITLES
 from daifugo_sim.core.match.setup import Start
 from daifugo_sim.core.moves import size
@@ -35,7 +35,7 @@ def shares_at(rules: Masks, places: int) -> range:
     """How many cards a deal can give to a player who has taken one of these places."""
     most = largest_hand(rules)
     is_first = rules.winner_deals and places == (1 << MILLIONAIRE)  # U3
-    return range(most if is_first else size(deck_of(rules)) // rules.players, most + 1)
+    return range(most if is_first else cards_dealt(rules) // rules.players, most + 1)
 
 
 def start_from(dealt: str | None, title: str | int | None, rules: Masks) -> Start:

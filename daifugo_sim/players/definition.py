@@ -7,12 +7,14 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any
 
+from daifugo_sim.core.baselines import greedy_choice
 from daifugo_sim.core.match.deciding import GREEDY, RANDOM
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.players.parameters import Ranges, Value, format_parameters, inside, name_of
 from daifugo_sim.players.program import Program
-from daifugo_sim.view.view import View
+from daifugo_sim.view.view import View, at_hand
 
 Function = Callable[..., Any]
 
@@ -21,7 +23,13 @@ IN_THE_ENGINE = {"greedy": GREEDY, "random": RANDOM}
 
 
 def first_move(view: View, moves: Moves) -> Move:
-    """The default gift: the earliest cards in written order."""
+    """The default gift, which is the earliest cards in written order, or `greedy`'s choice."""
+    phase = at_hand(view).phase
+    if phase > Phase.PLAY:
+        choice = greedy_choice(view.hand, phase, view.inverted)
+        for move in moves:  # a caller may offer fewer
+            if move == choice:
+                return choice
     first: Move = moves[0]
     return first
 

@@ -1,20 +1,16 @@
 """Finding a strategy by the name that a user types."""
 
-import inspect
 import os
 import re
 import shlex
 import sys
-import traceback
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from daifugo_sim.errors import InputError, unknown
 from daifugo_sim.files import PathLike, expanded
-from daifugo_sim.players.compile.obstacles import quote_line
+from daifugo_sim.loading.places import function_in, is_file_name, load
 from daifugo_sim.players.definition import Function
-from daifugo_sim.players.identity import modules
 from daifugo_sim.players.parameters import Handle
 from daifugo_sim.players.program import PREFIX, Program
 from daifugo_sim.players.strategy import Strategy, built_in, redefined, strategy
@@ -32,47 +28,11 @@ _NAME = re.compile(
 )
 
 
-def _is_file(place: str) -> bool:
-    """Whether what stands before the colon of a name is a path, and not a dotted module name."""
-    return place.endswith(".py") or not all(map(str.isidentifier, place.split(".")))
-
-
-def _load(place: str) -> ModuleType:
-    """The module of a path or a dotted name. A failure is an `InputError` that quotes its line."""
-    path = Path(expanded(place))
-    if _is_file(place) and not path.is_file():
-        raise InputError(f"There is no file {place}. Write path/to/file.py:function.")
-    try:
-        return modules.run_file(path) if _is_file(place) else modules.import_module(place)
-    except (Exception, SystemExit) as error:
-        if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
-            raise InputError(f"There is no module {place}. For a file, end it in .py.") from None
-        frames = traceback.extract_tb(error.__traceback__)
-        ours = str(Path(__file__).parents[1])
-        places = [(f.filename, f.lineno) for f in frames if not f.filename.startswith((ours, "<"))]
-        if isinstance(error, SyntaxError):
-            places = [(error.filename or place, error.lineno)]
-        lines = [f"Cannot load {place}: {type(error).__name__}: {error}"]
-        lines += [quote_line(file, line or 0) for file, line in places[:1]]
-        raise InputError("\n".join(lines)) from error
-
-
-def _is_candidate(value: Any, module: ModuleType) -> bool:
-    """Whether a member of a module is worth suggesting as a strategy."""
-    is_function = inspect.isfunction(getattr(value, "py_func", value))
-    return isinstance(value, Strategy) or (is_function and value.__module__ == module.__name__)
-
-
 def _from_module(place: str, function: str) -> Strategy:
     """The strategy for `place:function`, with the name by which it was found."""
-    module = _load(place)
-    value = getattr(module, function, None)
-    if not callable(value) or isinstance(value, type):
-        known = [name for name, value in vars(module).items() if _is_candidate(value, module)]
-        if not known:
-            raise InputError(f"{place} defines no strategy. Add def {function}(view, moves).")
-        raise unknown(f"function in {place}:", function, known)
-    whole = os.path.abspath(expanded(place)) if _is_file(place) else place
+    module = load(place)
+    value = function_in(module, place, function, "strategy", "view, moves")
+    whole = os.path.abspath(expanded(place)) if is_file_name(place) else place
     found = get_strategy(value)
     LAST_FOUND[whole] = module
     return redefined(found, typed_name=f"{place}:{function}", location=f"{whole}:{function}")
@@ -82,7 +42,7 @@ def looked_up_again(old: Strategy) -> Strategy:
     """A strategy that was found by its name, as its files now stand, if those are still there."""
     definition = old.definition
     place, _, function = (definition.location or "").rpartition(":")
-    is_there = os.path.isfile(place) if _is_file(place) else place in sys.modules
+    is_there = os.path.isfile(place) if is_file_name(place) else place in sys.modules
     new = _from_module(place, function) if is_there else old
     values = dict(definition.overrides)
     for name, value in definition.overrides.items():

@@ -11,11 +11,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from daifugo_sim.errors import InputError
+from daifugo_sim.loading import modules
+from daifugo_sim.loading.code import is_library_file
+from daifugo_sim.loading.staleness import code_in, has_other_constants, is_behind
 from daifugo_sim.players.definition import first_move
-from daifugo_sim.players.identity import modules
 from daifugo_sim.players.identity.fingerprint import fingerprint_of
-from daifugo_sim.players.identity.ownership import is_library_file
-from daifugo_sim.players.identity.staleness import code_in, has_other_constants, is_behind
 from daifugo_sim.players.lookup import LAST_FOUND
 from daifugo_sim.players.parameters import Handle, name_of
 from daifugo_sim.players.strategy import Strategy, redefined

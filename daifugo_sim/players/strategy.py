@@ -11,9 +11,9 @@ from typing import Any, SupportsIndex, cast, overload
 
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
-from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import InputError, unknown
 from daifugo_sim.files import PathLike
+from daifugo_sim.loading.texts import texts_of
 from daifugo_sim.players.definition import (
     BUILT_IN_PACKAGE,
     BaseStrategy,
@@ -22,10 +22,10 @@ from daifugo_sim.players.definition import (
     first_move,
 )
 from daifugo_sim.players.identity import pickling
-from daifugo_sim.players.identity.texts import texts_of
 from daifugo_sim.players.parameters import Ranges, Value, checked, defaults_of, name_of
 from daifugo_sim.players.player import CALLEES, Player
 from daifugo_sim.view.calls import as_moves
+from daifugo_sim.view.rules_in_force import whole_rules
 from daifugo_sim.view.view import View
 
 
@@ -64,7 +64,7 @@ class Strategy(BaseStrategy):
         """This strategy's player for calls from Python: the last one, if nothing has changed."""
         rules, last = vars(self).get("_last_callee", (None, None))
         if not (rules == view.rules and last.is_still(self)):
-            last = Player(self, Rules(**view.rules._asdict()))  # type: ignore[attr-defined]
+            last = Player(self, whole_rules(view.rules))
             if last.seeds_generators and not self.definition.must_compile:
                 last.in_python = True  # to share its caller's generators, as compiled callees do
             vars(self)["_last_callee"] = view.rules, last
@@ -134,8 +134,8 @@ def strategy(
     """Make a strategy of `function(view, moves)`, which returns one of `moves`.
 
     Further arguments with numeric or on/off defaults are its parameters, and `ranges` may bound
-    them by name. `give_back` chooses the gift in the exchange: another strategy, or a function of
-    the same form whose `moves` are the possible gifts.
+    them by name. `give_back` makes the gift in the exchange, and any choice in mid-hand: another
+    strategy, or a function of the same form whose `moves` are the possible gifts or choices.
 
     It plays compiled where that gives Python's moves, and otherwise as Python. `jit=True` insists
     on compiled code, and `jit=False` never compiles. Nor does `batch=True`, where `function(batch)`

@@ -11,10 +11,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import union
-from daifugo_sim.core.masks import deck_of
+from daifugo_sim.core.cards import REAL, union
+from daifugo_sim.core.masks import cards_dealt, deck_of
 from daifugo_sim.core.match.dealing import goes_round, suits_titles
-from daifugo_sim.core.match.log import ACTION, NOBODY, packed_action
+from daifugo_sim.core.match.log import ACTION, packed_action
 from daifugo_sim.core.match.memory import MATCH, set_terms
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.replay import EXPLICIT, replay
@@ -27,8 +27,10 @@ from daifugo_sim.core.table import is_drawn, read_table
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Records
 from daifugo_sim.jit.tiers import tiered
-from daifugo_sim.notation.cards import parse_cards, parse_move
+from daifugo_sim.notation.cards import parse_cards
+from daifugo_sim.notation.positions import spelling_at
 from daifugo_sim.notation.spellings import CARD_NAMES
+from daifugo_sim.records.actions import actions_by_turn
 from daifugo_sim.records.checking import terms_of
 
 Words = NDArray[np.int64]
@@ -109,7 +111,7 @@ def _replay_hands(
         for seat in range(rules.players):
             match.dealt[seat] = hand = int(deal[seat])
             cards, count = union(cards, hand), count + size(hand)
-        is_the_deck = cards == deck_of(rules) and count == size(cards)
+        is_the_deck = cards | REAL == deck_of(rules) and count == size(cards) == cards_dealt(rules)
         if not (
             is_the_deck and goes_round(deal, rules) and suits_titles(deal, match.titles, rules)
         ):
@@ -123,23 +125,6 @@ def _replay_hands(
     return True
 
 
-class _ActionsByTurn(dict[tuple[int, str], bytes]):
-    """The turns that have been met, as the bytes of `ACTION` records. It stays small."""
-
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-
-    def __missing__(self, turn: tuple[int, str]) -> bytes:
-        seat, text = turn
-        action = packed_action(Phase.PLAY, seat, NOBODY, parse_move(text, self._rules))
-        if len(self) < 20_000 and len(text) < 100:
-            self[turn] = action
-        return action
-
-
-_actions_by_turn = functools.lru_cache(maxsize=8)(_ActionsByTurn)
-
-
 class BulkCheck:
     """It counts the lines that have `passed`. `rules` serve for records that name none."""
 
@@ -149,7 +134,7 @@ class BulkCheck:
         self._terms: object = None
 
     def _use(self, setup: Setup) -> None:
-        self._players, self._turns = setup.players, _actions_by_turn(setup.rules)
+        self._players, self._turns = setup.players, actions_by_turn(spelling_at(setup.masks))
         set_terms(self._match, setup)
 
     def passes(self, line: str) -> bool:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.match.dealing import NO_TITLES, exchange_ways, suits_titles
+from daifugo_sim.core.match.dealing import NO_TITLES, suits_titles
+from daifugo_sim.core.match.exchange import exchange_ways
 from daifugo_sim.core.match.log import ACTION, Action
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, Setup
@@ -19,9 +20,10 @@ from daifugo_sim.migrations.records import migrated
 from daifugo_sim.notation.cards import format_cards, parse_cards
 from daifugo_sim.notation.faults import check_gift, cited
 from daifugo_sim.notation.positions import parse_deal
-from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.notation.spellings import is_pass
+from daifugo_sim.notation.stored_rules import of_record
 from daifugo_sim.records.fields import blaming, field
 from daifugo_sim.records.turns import MissingTurn, follow_turns
 from daifugo_sim.records.writing import FORMAT, Json
@@ -32,17 +34,18 @@ def _follow_exchange(state: MatchState, entries: list[Any], may_stop: bool) -> N
     if state.phase != Phase.GIFT:
         if entries:
             clause = "M2" if state.last_titles == NO_TITLES else "X1"
+            clause = "V19" if clause == "X1" and not state.rules.no_exchange else clause
             raise RecordError("No cards change hands here", clause)
         return
     if any(type(entry) is not dict for entry in entries):
         raise RecordError('An exchange entry is an object with "from", "to" and "cards"')
     given = {(field(each, "from", int), field(each, "to", int)): each for each in entries}
-    ways = exchange_ways(state.last_titles, state.rules.players)
+    ways = exchange_ways(state.last_titles, state.rules)
     trades = len(ways) // 2
     due = ways[: max(trades, len(entries))] if may_stop else ways
     if len(entries) != len(due) or set(given) != set(due):
         wanted = ", ".join(f"{giver} to {taker}" for giver, taker in ways)
-        count = "four" if trades == 2 else "two"
+        count = ("two", "four", "six")[trades - 1]
         raise RecordError(f"The exchange must have {count} entries, from seat {wanted}", "M3")
 
     with blaming(None):
@@ -90,8 +93,9 @@ def _follow_hand(
         state.deals[state.hand_number + 1] = parse_deal(field(hand, "deal", list), state.rules)
     check_dealer(state.deals[state.hand_number + 1], state.titles, state.rules)
     finish, seats = field(hand, "finish", list, None), list(range(state.rules.players))
-    if finish is not None and {*map(type, finish)} == {int} and sorted(finish) == seats:
-        state.finishes[state.hand_number + 1] = finish
+    is_an_order = finish is not None and {*map(type, finish)} == {int} and sorted(finish) == seats
+    if is_an_order and state.rules.draw_after:
+        state.lots[state.hand_number + 1] = finish
     state.start_hand()
     turns = field(hand, "turns", list)
     _follow_exchange(state, field(hand, "exchange", list, []), may_stop and not turns)
@@ -175,10 +179,11 @@ def terms_of(record: Json, rules: RulesLike, may_stop: bool) -> tuple[Setup, int
     seed, number = field(record, "seed", int, -1), field(record, "match", int, -1)
     is_seeded = 0 <= seed <= MAX_SEED and 0 <= number < MAX_MATCHES
     rest = _rest_of(record) if may_stop else {}
+    given, names = rules_from(rules), field(record, "rules", list, None)
     with blaming(None):
         setup = setup_from(
             seed if is_seeded else 0,
-            field(record, "rules", list, rules),
+            given if names is None else of_record(names, given),
             max(count, field(rest, "hands", int, count)),
             field(rest, "seats", str, "balanced"),
         )
@@ -189,7 +194,7 @@ def terms_of(record: Json, rules: RulesLike, may_stop: bool) -> tuple[Setup, int
 
 
 def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -> Replayed:
-    """Check a record's keys and follow its hands. `rules` serve if it names none."""
+    """Check a record's keys and follow its hands. `rules` are as for `verify`."""
     setup, number = terms_of(record, rules, may_stop)
     record = migrated(record, field(record, "format", int, 1))
     state = _follow(record, setup, number or 0, implied_passes, may_stop)

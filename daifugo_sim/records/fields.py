@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
+from daifugo_sim.notation.stored_rules import OwnRuleError
 from daifugo_sim.records.writing import Json
 
 
@@ -26,7 +27,7 @@ def blaming(clause: str | None) -> Iterator[None]:
     """Turn a complaint about an input into one about the record, under this clause."""
     try:
         yield
-    except RecordError:
+    except (RecordError, OwnRuleError):
         raise
     except IllegalMoveError as error:
         raise RecordError(error.reason, error.clause) from None

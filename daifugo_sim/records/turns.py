@@ -1,55 +1,36 @@
 """Following the turns of a record's hand, and saying why the first wrong one is wrong."""
 
 import contextlib
-import functools
 import reprlib
 from typing import Any
 
 import numpy as np
 
+from daifugo_sim.core.advance import Step
+from daifugo_sim.core.effects import COMPLETES, IS_TRUMP, ON_JOKER, is_stop
 from daifugo_sim.core.legality import Fault, fault
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match.dealing import NO_TITLES
-from daifugo_sim.core.match.log import ACTION, NOBODY, actions_in
-from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.log import ACTION, actions_in
+from daifugo_sim.core.match.phases import TURNS, Phase
 from daifugo_sim.core.match.replay import EXPLICIT
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import seat_bit
-from daifugo_sim.core.table import MAX_TURNS, Step, Table, in_play, is_drawn
+from daifugo_sim.core.table import MAX_TURNS, Table, in_play, is_drawn
 from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
 from daifugo_sim.jit.records import Records
-from daifugo_sim.notation.cards import format_move, parse_move, plays_of
-from daifugo_sim.notation.faults import check_move
+from daifugo_sim.notation.cards import format_move, plays_of
+from daifugo_sim.notation.faults import check_choice, check_kind, check_move
 from daifugo_sim.notation.positions import spelling_at
-from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.turns import VERBS, is_choice_text, legal_turns, parse_turn
+from daifugo_sim.records.actions import actions_by_turn
 from daifugo_sim.records.fields import blaming
-
-_NO_MOVE = -1
 
 
 class MissingTurn(RecordError):
     """A turn out of order, which a pass by the seat in turn might have put right."""
-
-
-class _MovesByText(dict[str, Move]):
-    """Moves already read, or `_NO_MOVE`. It stays small whatever a file holds."""
-
-    def __init__(self, rules: RulesLike) -> None:
-        self._rules = rules
-
-    def __missing__(self, text: str) -> Move:
-        try:
-            move = parse_move(text, self._rules)
-        except InputError:
-            return _NO_MOVE
-        if len(self) < 10_000 and len(text) < 100:
-            self[text] = move
-        return move
-
-
-_moves_by_text = functools.cache(_MovesByText)
 
 
 def _is_turn(turn: Any, players: int) -> bool:
@@ -62,30 +43,23 @@ def _is_turn(turn: Any, players: int) -> bool:
     )
 
 
-def _seats_and_moves(turns: list[Any], rules: Masks) -> Any:
-    """A row of seats and a row of moves. A turn that cannot be read gets a move never legal."""
-    moves = _moves_by_text(spelling_at(rules))
-    with contextlib.suppress(TypeError, ValueError):  # all at once, if all are sound
-        seats, texts = zip(*turns, strict=True)
-        are_seats = {*map(type, seats)} == {int} and {*seats} <= {*range(rules.players)}
-        if are_seats and {*map(type, turns)} == {list}:
-            return seats, list(map(moves.__getitem__, texts))
-    sound: list[Any] = [turn if _is_turn(turn, rules.players) else [0, ""] for turn in turns]
-    return [seat for seat, _ in sound], [moves[text] for _, text in sound]
-
-
 def _as_actions(turns: list[Any], rules: Masks) -> Records:
-    actions = np.empty(len(turns), ACTION)
-    actions["kind"], actions["taker"] = Phase.PLAY, NOBODY
-    actions["seat"], actions["move"] = _seats_and_moves(turns, rules)
-    return actions
+    """The turns, as far as the first that cannot be read."""
+    by_turn, actions = actions_by_turn(spelling_at(rules)), []
+    with contextlib.suppress(InputError):
+        for turn in turns:
+            if not _is_turn(turn, rules.players):
+                break
+            actions.append(by_turn[turn[0], turn[1]])
+    return np.frombuffer(bytearray().join(actions), ACTION)
 
 
 def _joker_hint(hand: int, table: Table, rules: Masks, move: Move) -> str:
     """Say so if the joker at the other end, of this play or of the table's, would make it legal."""
+    spelling = bool(rules.declares), bool(rules.beyond_ends)
     for play, top in [
-        *((other, table.top) for other in plays_of(cards(move), bool(rules.declares))),
-        *((move, other) for other in plays_of(cards(table.top), bool(rules.declares))),
+        *((other, table.top) for other in plays_of(cards(move), *spelling)),
+        *((move, other) for other in plays_of(cards(table.top), *spelling)),
     ]:
         if fault(hand, table._replace(top=top), rules, play) == Fault.NONE:
             written, other = (move, play) if play != move else (table.top, top)
@@ -97,8 +71,10 @@ def _joker_hint(hand: int, table: Table, rules: Masks, move: Move) -> str:
 
 
 def _step_of_last_play(state: MatchState, start: MatchState) -> Step:
-    """What came of the latest play of a hand, whose turns began at `start`."""
-    moves, twin = [each.move for each in actions_in(state.log(), Phase.PLAY)], start.copy()
+    """What came of the latest play or choice of a hand, whose turns began at `start`."""
+    actions, twin = actions_in(state.log(), *TURNS), start.copy()
+    moves = [each.move for each in actions]
+    twin.edit(table=twin.table._replace(seat=actions[0].seat))  # which may have been drawn
     last = max(index for index, move in enumerate(moves) if move)
     for move in moves[:last]:
         twin.apply(move)
@@ -108,6 +84,8 @@ def _step_of_last_play(state: MatchState, start: MatchState) -> Step:
 def _why_not_in_turn(state: MatchState, start: MatchState, seat: int) -> tuple[str, str]:
     """What kept the turn from a seat that is in, if anything did, and the clause."""
     table, rules = state.table, state.setup.rules
+    if table.owed:
+        return f", since it has yet to {VERBS[state.phase]}", "V15"
     if not table.turn:
         if state.last_titles == NO_TITLES:
             return "", "M2" if rules.opener == Rules.opener else "V13"
@@ -117,8 +95,10 @@ def _why_not_in_turn(state: MatchState, start: MatchState, seat: int) -> tuple[s
     if table.idle == table.turn:
         return "", "U16"
     _, effects, skipped, _ = _step_of_last_play(state, start)
-    if effects.stops or effects.covers_joker:
-        return "", "H3" if effects.covers_joker else "T2" if rules.stop == Rules.stop else "V9"
+    if is_stop(effects):
+        by_rank = "V21" if rules.own else "T2" if rules.stop == Rules.stop else "V9"
+        clauses = {IS_TRUMP: "V21", ON_JOKER: "H3", COMPLETES: "V18"}
+        return "", next((each for why, each in clauses.items() if effects.clears & why), by_rank)
     if skipped & seat_bit(seat):
         return ", who was skipped", "V11"
     if rules.pass_lock and table.passed & seat_bit(seat):
@@ -141,16 +121,21 @@ def _refuse_turn(state: MatchState, start: MatchState, turn: Any) -> None:
         raise RecordError("The hand was already over", "U17" if is_drawn(table) else "M1")
     if not _is_turn(turn, rules.players):
         raise RecordError(f'A turn is a seat and a move, as [2, "3d 3h"], not {reprlib.repr(turn)}')
+    if turn[0] != table.seat and not table.owed and is_choice_text(turn[1]):
+        raise RecordError(f"Seat {turn[0]} had no choice to make{_last_play(state)}", "V15")
     if turn[0] != table.seat:
         reason = f"It was seat {table.seat}'s turn, not seat {turn[0]}'s"
         if not table.alive & seat_bit(turn[0]):
             has_fallen = state.held[turn[0]] != 0
             raise RecordError(f"{reason}, who was out", "H4" if has_fallen else "M1")
         detail, clause = _why_not_in_turn(state, start, turn[0])
-        kind = MissingTurn if table.top and not detail else RecordError
-        raise kind(reason + detail + _last_play(state), clause)
+        refusal = MissingTurn if table.top and not detail else RecordError
+        raise refusal(reason + detail + _last_play(state), clause)
     with blaming(None):
-        move, hand = parse_move(turn[1], state.setup.rules), state.held[table.seat]
+        (kind, move), hand = parse_turn(turn[1], state.setup.rules), state.held[table.seat]
+        check_kind(state.phase, kind, move)
+        if kind != Phase.PLAY:
+            check_choice(hand, kind, rules, move)
         try:
             check_move(hand, table, rules, move)
         except IllegalMoveError as error:
@@ -180,5 +165,5 @@ def follow_turns(state: MatchState, turns: list[Any], implied: bool) -> None:
         _refuse_turn(state, start, turns[taken])
     except RecordError as error:
         error.turn = taken + 1
-        error.legal = list(map(format_move, state.legal())) if in_play(state.table) else []
+        error.legal = legal_turns(state)
         raise

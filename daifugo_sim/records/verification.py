@@ -49,7 +49,8 @@ def verify(
 ) -> Verification:
     """Check one record, or all of a file or of standard input (`-`). It is true if all pass.
 
-    `rules` apply to records that name none. `implied_passes` reads logs that leave passes out.
+    `rules` apply to records that name none, and supply any rules of one's own that a record names.
+    `implied_passes` reads logs that leave passes out.
     `on_problem` is given each fault in place of the result's list, so that memory stays constant.
     """
     rules = rules_from(rules)

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from daifugo_sim.core.masks import points_for
 from daifugo_sim.core.match.dealing import NO_TITLES
 from daifugo_sim.core.match.log import actions_in, dealt_in
-from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.phases import TURNS, Phase
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.rules import HOUSE_RULES, Rules, uses_only
 from daifugo_sim.core.seats import unpacked
 from daifugo_sim.core.table import finish_of, in_play, read_table
 from daifugo_sim.jit.records import Record
-from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.notation.cards import format_cards
+from daifugo_sim.notation.turns import format_turn
 
 FORMAT = 2
 """The newest format of records."""
@@ -35,7 +35,9 @@ def _hand(log: Record) -> Json:
             {"from": giver, "to": taker, "cards": format_cards(cards)}
             for _, giver, taker, cards in actions_in(log, Phase.TRIBUTE, Phase.GIFT)
         ],
-        "turns": [[seat, format_move(move)] for _, seat, _, move in actions_in(log, Phase.PLAY)],
+        "turns": [
+            [each.seat, format_turn(each.kind, each.move)] for each in actions_in(log, *TURNS)
+        ],
     }
     return hand if in_play(table) else hand | {"finish": finish_of(table, int(log["players"]))}
 
@@ -57,6 +59,6 @@ def record_of(
     record["hands"] = hands
     if len(hands) < setup.hands or "finish" not in hands[-1]:
         return record | {"unfinished": {"hands": setup.hands, "seats": setup.seats}}
-    logits = [points_for(place, setup.masks) for place in seats]
-    points = [sum(logits[hand["finish"].index(seat)] for hand in hands) for seat in seats]
+    scored = list(zip(setup.points.tolist(), hands, strict=True))
+    points = [sum(worth[hand["finish"].index(seat)] for worth, hand in scored) for seat in seats]
     return record | {"points": points}

@@ -18,6 +18,7 @@ from daifugo_sim.loops.driver import play_chunk
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import announce, match_number
+from daifugo_sim.notation.stored_rules import restates
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.records.reading import Source, at_line, find_record
 from daifugo_sim.run.lineups import plan_for
@@ -64,9 +65,10 @@ def replay(
             given = "A seed goes" if seed is not None else "Chosen cards and titles go"
             raise InputError(f"{given} with strategies. A file has its own deals, as has a record.")
         line, record = find_record(source, number)
+        rule_set = rules_from(rules)
         with at_line(line):
-            game = Game.from_record(record, rules=rules, implied_passes=implied_passes)
-        if rules and rules_from(rules) != game.rules:
+            game = Game.from_record(record, rules=rule_set, implied_passes=implied_passes)
+        if rules and not restates(rule_set, game.rules):
             message = "The record names its own rules, %s, so those that were given are not used."
             logging.getLogger("daifugo_sim").warning(message, game.rules)
         return game

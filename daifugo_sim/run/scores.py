@@ -22,19 +22,23 @@ WIN, POINTS, TITLES = 0, 1, 2
 
 @kernel
 def _score(
-    seatings: NDArray[np.int32], outcomes: NDArray[np.int64], seats: tuple[int, ...], scores: Counts
+    seatings: NDArray[np.int32],
+    outcomes: NDArray[np.int64],
+    worth: Counts,
+    seats: tuple[int, ...],
+    scores: Counts,
 ) -> None:
-    """Fill `scores` as `scores_of` gives them, with 0 points for a last place."""
+    """Fill `scores` as `scores_of` gives them, from what each place is `worth` in each hand."""
     players = len(seats)  # a tuple's length is a constant, so these loops unroll
     for row in range(len(seatings)):
-        best = tied = 0
+        best, tied = -(2**31), 0
         for seat in range(players):
             mine = scores[row, of_seat(int(seatings[row]), seat)]
             points = 0
             for hand in range(outcomes.shape[1]):
                 title = of_seat(int(outcomes[row, hand]), seat)
                 mine[TITLES + title] += 1
-                points += players - 1 - title
+                points += worth[hand, title]
             mine[POINTS] = points
             best = max(best, points)
         for player in range(players):
@@ -47,10 +51,15 @@ def _score(
 def scores_of(chunk: Chunk) -> Counts:
     """By match and player: the win, the points, and the number of hands in each place."""
     scores = np.zeros((len(chunk.seatings), chunk.players, TITLES + chunk.players), np.int32)
-    _score(chunk.seatings, chunk.outcomes, tuple(range(chunk.players)), scores)
-    if chunk.last_points:
-        scores[..., POINTS] += chunk.last_points * chunk.outcomes.shape[1]
+    worth = chunk.points.astype(np.int32)
+    _score(chunk.seatings, chunk.outcomes, worth, tuple(range(chunk.players)), scores)
     return scores
+
+
+def narrow_scores_of(chunk: Chunk) -> NDArray[np.signedinteger]:
+    """`scores_of`, in 16 bits if the points in force leave room."""
+    fits = np.abs(chunk.points).max(axis=1).sum() < 2**15
+    return scores_of(chunk).astype(np.int16 if fits else np.int32, copy=False)
 
 
 def by_title(by_place: NDArray[Any]) -> dict[str, NDArray[Any]]:

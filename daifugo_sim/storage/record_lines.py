@@ -4,6 +4,7 @@ These are the bytes that `json.dumps` makes of `writing.record_of`, and a test h
 """
 
 import functools
+import itertools
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -13,13 +14,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from daifugo_sim.arrays import joined_texts
+from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match import outcome
-from daifugo_sim.core.match.dealing import NO_TITLES, exchange_ways
+from daifugo_sim.core.match.exchange import exchange_ways
 from daifugo_sim.core.match.log import exchanged_in, turns_in
+from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.seats import unpacked
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.plan import Plan
-from daifugo_sim.notation.cards import format_each, format_move
+from daifugo_sim.notation.cards import format_each
+from daifugo_sim.notation.turns import format_turn
 from daifugo_sim.records.writing import record_format
 from daifugo_sim.run.scores import pick, seats_by_title
 
@@ -27,25 +31,29 @@ from daifugo_sim.run.scores import pick, seats_by_title
 def _turns(chunk: Chunk, logs: NDArray[np.record]) -> Any:
     """Each hand's turns."""
     counts = outcome.TURNS.of(chunk.outcomes).ravel()
-    seats, moves = turns_in(logs)
+    kinds, seats, moves = turns_in(logs)
+    # One number for each different turn: a play is itself, and a choice is below 0.
+    chosen = np.flatnonzero(kinds != Phase.PLAY.value)
+    moves[chosen] = ~(moves[chosen] << 3 | kinds[chosen])
     codes, distinct = pd.factorize(moves)
+    turns = ((Phase.PLAY, n) if n >= 0 else (~n & 7, ~n >> 3) for n in distinct.tolist())
     texts = [
         f'[{seat}, "{text}"]'
-        for text in map(format_move, distinct.tolist())
+        for text in itertools.starmap(format_turn, turns)
         for seat in range(chunk.players)
     ]
     return joined_texts(texts, codes * chunk.players + seats, counts, ", ")
 
 
-@functools.cache
-def _exchange(titles: int, players: int) -> str:
+def _exchange(titles: int, rules: Masks) -> str:
     """A template that takes what each seat gave."""
-    ways = exchange_ways(titles, players) if titles != NO_TITLES else ()
+    ways = exchange_ways(titles, rules)
     return ", ".join(f'{{{{"from": {a}, "to": {b}, "cards": "{{{a}}}"}}}}' for a, b in ways)
 
 
 def _hands(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Iterator[str]:
-    players, has_exchange = chunk.players, not plan.setup.rules.no_exchange
+    players = chunk.players
+    template = functools.cache(functools.partial(_exchange, rules=plan.setup.masks))
     deals, gifts = (
         format_each(cards[..., :players].reshape(-1, players)).tolist()
         for cards in (logs["dealt"], exchanged_in(logs)[0])
@@ -55,7 +63,7 @@ def _hands(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Iterator[str]:
     for deal, titles, gave, turns, finish in zip(
         *parts, _turns(chunk, logs), finishes, strict=True
     ):
-        dealt, exchange = '", "'.join(deal), _exchange(titles, players).format(*gave) * has_exchange
+        dealt, exchange = '", "'.join(deal), template(titles).format(*gave)
         yield (
             f'{{"deal": ["{dealt}"], "exchange": [{exchange}], "turns": [{turns}], '
             f'"finish": {finish}}}'

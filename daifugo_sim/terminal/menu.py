@@ -5,13 +5,14 @@ import unicodedata
 
 from daifugo_sim.errors import InputError, some_of
 from daifugo_sim.game.game import Game
+from daifugo_sim.notation.turns import VERBS, is_choice_text
 
 _RANKS = {each: each for each in "23456789TJQKA"} | {"10": "T", "11": "J", "12": "Q", "13": "K"}
 
 
 def numbered(game: Game) -> dict[str, str]:
     """The choices by number: 0 is the pass, and in the exchange each card has a number."""
-    choices = game.held[game.seat].split() if game.view().to_give else game.legal_moves()
+    choices = game.held[game.seat].split() if game.view().task == "exchange" else game.legal_moves()
     return {str(n): each for n, each in enumerate(choices, 0 if choices[0] == "pass" else 1)}
 
 
@@ -26,12 +27,14 @@ def _by_ranks(ranks: list[str], game: Game) -> str:
     """The one legal move that has these ranks. None, or several, is an `InputError`."""
 
     def ranks_of(move: str) -> list[str]:
-        return sorted(card if card.startswith("JK") else card[0] for card in move.split())
+        cards = (word for word in move.split() if word not in VERBS.values())
+        return sorted(card if card.startswith("JK") else card[0] for card in cards)
 
     moves = [each for each in game.legal_moves() if ranks_of(each) == ranks]
     name = " ".join(ranks)
     if len(moves) != 1:
-        why = f"{name} could be {some_of(moves, 6)}" if moves else f"You cannot play {name} here"
+        verb = game.view().task.replace("exchange", "give")
+        why = f"{name} could be {some_of(moves, 6)}" if moves else f"You cannot {verb} {name} here"
         raise InputError(f"{why}. Type the cards, or # and a number from the list.")
     return moves[0]
 
@@ -39,10 +42,14 @@ def _by_ranks(ranks: list[str], game: Game) -> str:
 def move_from(typed: str, game: Game) -> str:
     """The move as text. What looks like a rank is never taken for a number in the list."""
     line = unicodedata.normalize("NFKC", typed).upper().replace(",", " ")
+    verb = task if (task := game.view().task) in VERBS.values() else ""  # which may be left out
+    line = line.removeprefix(verb.upper())
+    if verb and (line.strip() in ("P", "PASS") or is_choice_text(line)):
+        return "pass" if line.strip() == "P" else line  # for the game to say what is due
     if ranks := _ranks_in(line.split()):
-        return _by_ranks(ranks, game)
+        return f"bomb {' '.join(ranks)}" if verb == "bomb" else _by_ranks(ranks, game)
     if not re.fullmatch(r"[\d#\s]*", line):
-        return "pass" if line == "P" else typed
+        return "pass" if line == "P" else f"{verb} {line}" if verb else typed
     choices, words = numbered(game), line.replace("#", " ").split()
     if not words or any(word not in choices for word in words):
         raise InputError(f"Choose from #{next(iter(choices))} to #{list(choices)[-1]}.")

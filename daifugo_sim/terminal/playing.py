@@ -5,17 +5,20 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from daifugo_sim.core.choices import choice_due
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.rules import DEFAULT_HANDS
+from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import PathLike, only_writer
 from daifugo_sim.game import narration
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.narration import PERSON
-from daifugo_sim.notation.cards import format_move, parse_move
 from daifugo_sim.notation.commands import command_line
 from daifugo_sim.notation.rules import RulesLike
+from daifugo_sim.notation.setup import rule_flags, typed_names
+from daifugo_sim.notation.turns import format_turn, parse_turn
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Strategy
@@ -38,8 +41,11 @@ def _make(game: Game, move: str, screen: Screen) -> None:
     if is_gift:
         screen.exchange(game, before.seat == _YOU, game.view(_YOU).received != received)
         return
-    played = parse_move(move, game.rules)
-    screen.move(before.seat, format_move(played), narration.events(twin, played))
+    kind, played = parse_turn(move, game.rules)
+    shown, choice = format_turn(kind, played), choice_due(before, twin.rules)
+    if kind == Phase.GIVE and not (choice.targets | seat_bit(choice.seat)) & seat_bit(_YOU):
+        shown = "give a card"
+    screen.move(before.seat, shown, narration.events(twin, played))
     twin.apply(played)  # unlike the game, it stops at the end of a hand
     if not in_play(twin.table):
         screen.say(narration.result_line(twin))
@@ -187,7 +193,7 @@ def _match_for(
         game = Game(seed, seats="fixed", rules=rules, hands=hands)
         history_of(game).players = [PERSON, *(rival.name for rival in rivals)]
         return game, rivals
-    game = saving.saved_in(record)
+    game = saving.saved_in(record, rules)
     given = opponents if isinstance(opponents, list | tuple) else [opponents]
     return game, saving.rivals_in(game, () if opponents is _USUAL else given, seed, rules, hands)
 
@@ -220,5 +226,6 @@ def play(
             _review(game, screen)
     elif sitting.path is not None:
         words = ["play", *saving.to_name_again(game), "--record", os.fspath(sitting.path)]
+        words += rule_flags(typed_names(game.rules))
         screen.say(f"To carry on: {command_line(words)}")
     return game

@@ -11,6 +11,7 @@ from daifugo_sim.files import PathLike, expanded, write_whole
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.narration import PERSON
 from daifugo_sim.notation.rules import RulesLike, rules_from
+from daifugo_sim.notation.stored_rules import restates
 from daifugo_sim.players.lookup import StrategyLike, get_strategy, is_built_in
 from daifugo_sim.players.strategy import Strategy
 from daifugo_sim.records.reading import read_records
@@ -34,14 +35,14 @@ def save(game: Game, path: PathLike) -> None:
         ) from None
 
 
-def saved_in(path: PathLike) -> Game:
+def saved_in(path: PathLike, rules: RulesLike) -> Game:
     """The match that a file holds, if it is a person's and is not over."""
     file = expanded(path)
     if not os.path.isfile(file):
         raise InputError(f"{file} is not a file. Choose another path.")
     records = read_records(file)
     record, other = next(records), next(records, None)
-    game = Game.from_record(record)
+    game = Game.from_record(record, rules=rules)
     if other or (history_of(game).players or [""])[0] != PERSON:
         raise InputError(f"{file} holds other results than a match from play. Choose another path.")
     if game.over:
@@ -81,10 +82,11 @@ def rivals_in(
         raise InputError(f"The saved match is against {' '.join(names)}. Name them again.")
     rivals = tuple(map(get_strategy, given or names))
     rivals *= len(names) if len(rivals) == 1 else 1
+    is_restated = not rules or restates(rules_from(rules), setup.rules)
     terms = (
         ("the opponents", " ".join(names), " ".join(r.name for r in rivals) if given else None),
         ("seed", setup.seed, seed),
-        ("the rules", setup.rules, rules_from(rules, setup.players) if rules else None),
+        ("the rules", setup.rules, None if is_restated else rules_from(rules, setup.players)),
         ("hands", setup.hands, None if hands == 5 else hands),
     )
     for name, saved, asked in terms:

@@ -1,5 +1,7 @@
 """What a person at the table is shown. It never has another seat's cards."""
 
+import functools
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,6 +9,7 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.text import Text
 
+from daifugo_sim.core.cards import union
 from daifugo_sim.core.masks import masks_of
 from daifugo_sim.game.game import Game
 from daifugo_sim.game.narration import seat_names, table_line, with_symbols
@@ -14,6 +17,12 @@ from daifugo_sim.notation.cards import format_cards, format_move, titles_for
 from daifugo_sim.view.view import table_of
 
 HELP = "Type cards (5h 5s), ranks (5 5), #3, pass, hint, seen, undo, save FILE or quit."
+_TASKS = {
+    "bomb": "Name a rank for everyone to put out of play",
+    "give": "Give a card to the next player",
+    "discard": "Put a card out of play",
+}
+_CARD = re.compile(r"\b[2-9TJQKA][cdhs]\b")
 
 
 def coloured(cards: str) -> Text:
@@ -36,7 +45,8 @@ class Screen:
     def move(self, seat: int, move: str, events: Sequence[str]) -> None:
         """Tell of a turn."""
         name = self._names[seat].ljust(max(map(len, self._names)))
-        remark = Text(f"   {'; '.join(events)}" if events else "", "yellow")
+        told = _CARD.sub(lambda card: coloured(card[0]).plain, "; ".join(events))
+        remark = Text(f"   {told}" if events else "", "yellow")
         self.say(f"  {name}  ", Text(move, "dim") if move == "pass" else coloured(move), remark)
 
     def hand_starts(self, game: Game) -> None:
@@ -65,7 +75,11 @@ class Screen:
     def seen(self, game: Game) -> None:
         """List the cards that have been played in this hand, and those of others that have not."""
         view = game.view(self._seat)
-        for name, cards in (("Played", view.played), ("Not yet played by others", view.unseen)):
+        unseen = "Not yet played by others" + ", or set aside" * bool(game.rules.blind)
+        lists = {"Played": view.played, unseen: view.unseen}
+        if discarded := functools.reduce(union, view.discarded):
+            lists["Put out of play"] = discarded
+        for name, cards in lists.items():
             self.say(f"{name}: ", coloured(format_cards(cards)) if cards else "nothing")
 
     def loss(self, row: Any) -> None:
@@ -81,14 +95,17 @@ class Screen:
         view = game.view(self._seat)
         others = [(self._seat + step) % len(self._names) for step in range(1, len(self._names))]
         self.say()
-        if view.to_give:
-            self.say(f"Give back {'two cards' if view.to_give == 2 else 'one card'}:")
+        if view.task == "exchange":
+            self.say(f"Give back {('one card', 'two cards', 'three cards')[view.to_give - 1]}:")
         else:
             self.say("Cards left: " + ", ".join(f"seat {n} has {view.counts[n]}" for n in others))
             top = format_move(view.table) if view.table else ""
             rest = table_line(table_of(view), masks_of(game.rules)).removeprefix(top)
             self.say("Table: ", coloured(top), rest, " (3 is strongest)" * view.inverted)
             self.say("Your hand: ", coloured(format_cards(view.hand)))
+        if view.task in _TASKS:
+            more = sum(view.owed) - 1
+            self.say(_TASKS[view.task], f" (and then choose {more} more)" * (more > 0), ":")
         items = [
             Text.assemble((f"#{n} ".rjust(5), "cyan"), coloured(each))
             for n, each in numbered.items()

@@ -1,7 +1,7 @@
 """Tools for testing strategies, and other programs that play Daifugo.
 
-Only the Hypothesis strategies (`cards`, `hands`, `rule_sets`, `tables`, `positions`, `matches`)
-need the `testing` extra.
+Only the Hypothesis strategies (`cards`, `hands`, `rule_sets`, `tables`, `own_rules`, `positions`,
+`matches`) need the `testing` extra.
 """
 
 from typing import TYPE_CHECKING
@@ -13,7 +13,15 @@ if TYPE_CHECKING:
     from daifugo_sim.run.signature import signature
     from daifugo_sim.testing.contract import check_strategy
     from daifugo_sim.testing.examples import example_positions
-    from daifugo_sim.testing.generators import cards, hands, matches, positions, rule_sets, tables
+    from daifugo_sim.testing.generators import (
+        cards,
+        hands,
+        matches,
+        own_rules,
+        positions,
+        rule_sets,
+        tables,
+    )
     from daifugo_sim.testing.move_generators import check_move_generator
 else:
     __getattr__, __dir__ = lazy_names(__name__)
@@ -25,6 +33,7 @@ __all__ = [
     "example_positions",
     "hands",
     "matches",
+    "own_rules",
     "perft",
     "positions",
     "rule_sets",

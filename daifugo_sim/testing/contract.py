@@ -8,8 +8,9 @@ from daifugo_sim.core.rules import HOUSE_RULES, Rules, switched_on
 from daifugo_sim.errors import Count, whole_number
 from daifugo_sim.game.game import Game, StrategyError, history_of
 from daifugo_sim.loops.driver import play_chunk
-from daifugo_sim.notation.cards import format_cards, format_move, parse_cards
+from daifugo_sim.notation.cards import format_cards, parse_cards
 from daifugo_sim.notation.rules import RulesLike, rules_from
+from daifugo_sim.notation.turns import format_turn
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.rng import borrowed_generators
@@ -19,15 +20,23 @@ from daifugo_sim.run.replaying import replay
 
 
 def with_hidden_cards_moved(game: Game, seat: int, rng: random.Random) -> Game:
-    """A copy of a game in which the cards that `seat` cannot see are dealt anew."""
+    """A copy of a game in which all that `seat` cannot see is changed.
+
+    The others' hands and the blind cards are dealt anew, and what the others gave in mid-hand is
+    lost.
+    """
     twin = copy.copy(game)
     others = [other for other in range(game.rules.players) if other != seat]
-    hands = history_of(twin).state.held
+    state = history_of(twin).state
+    hands = state.held
     hidden = [card for other in others for card in format_cards(hands[other]).split()]
+    hidden += format_cards(state.blind).split()
     rng.shuffle(hidden)
+    blind = [card for card in hidden if card != "JK"][: size(state.blind)]
+    hidden = [card for card in hidden if card not in blind]
     for other in others:
         hands[other] = parse_cards(" ".join(hidden.pop() for _ in range(size(hands[other]))))
-    history_of(twin).state.edit(hands=hands)
+    state.replace_hidden(seat, hands, parse_cards(" ".join(blind)))
     return twin
 
 
@@ -39,10 +48,10 @@ def _check_match(player: Strategy, game: Game, rng: random.Random) -> None:
     for move in played:
         if game.seat == seat and len(game.legal_moves()) > 1:
             blind = None if has_state else with_hidden_cards_moved(game, seat, rng)
-            choice = game.ask(player)
-            if choice != format_move(move) or (blind and game.ask(player) != choice):
+            choice, made = game.ask(player), format_turn(history_of(game).state.phase, move)
+            if choice != made or (blind and game.ask(player) != choice):
                 raise AssertionError(
-                    f"{player.name} is not repeatable: it chose {format_move(move)} here, and then "
+                    f"{player.name} is not repeatable: it chose {made} here, and then "
                     "something else. Keep state in view.memory, and draw from view.random()."
                     f"\n{game}"
                 )
@@ -74,9 +83,10 @@ def check_strategy(
     It plays `matches` matches, going round the 16 sets of house rules unless given `rules`.
     """
     player, rng = get_strategy(strategy), random.Random(seed)
+    given = None if rules is None else rules_from(rules)
     tried_in_batches = set[Rules]()  # those matches depend on the seed and the rules alone
     for number in range(whole_number("matches", matches, 1, 10**6)):
-        chosen = switched_on(HOUSE_RULES, number) if rules is None else rules_from(rules)
+        chosen = given or switched_on(HOUSE_RULES, number)
         lineup: list[StrategyLike] = [player, "greedy", *["random"] * (chosen.players - 2)]
         try:
             game = replay(lineup, seed=seed, match=number, seats="fixed", rules=chosen)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, Protocol, TypeVar
 
 from daifugo_sim.testing import reference
+from daifugo_sim.testing.playing_to import must_be_played_to, position_played_to
 from daifugo_sim.testing.reaching import is_reachable, revolutions, stays
 from daifugo_sim.testing.reference import (
     HOUSE_RULES,
@@ -18,6 +19,7 @@ from daifugo_sim.testing.reference import (
     cards_of,
     describe,
 )
+from daifugo_sim.testing.tables_given import for_the_reference
 
 T = TypeVar("T")
 Shape = tuple[bool, int]  # whether a sequence, and how many cards
@@ -45,19 +47,26 @@ def example_positions(count: int, seed: int = 0, rules: object = None) -> Iterat
     """
     if count < 0:
         raise ValueError(f"count must be 0 or more, not {count}")
-    names = None if rules is None else reference.rule_names(rules)
-    pick = random.Random(seed).choice
-    built = (build_position(pick, names) for _ in range(count))
     return (
-        {"case": f"seed {seed} position {k}", **p, "moves": reference.legal_moves(**p)}
-        for k, p in enumerate(built)
+        {"case": f"seed {seed} position {k}", **p}
+        | {"rules": reference.rule_names(p["rules"]), "moves": reference.legal_moves(**p)}
+        for k, p in enumerate(seeded_positions(count, seed, rules))
     )
+
+
+def seeded_positions(count: int, seed: int, rules: object) -> Iterator[Position]:
+    """The positions of `example_positions`. Their rules have any own rules as functions."""
+    options = None if rules is None else for_the_reference(rules)
+    pick = random.Random(seed).choice
+    return (build_position(pick, options) for _ in range(count))
 
 
 def build_position(pick: Pick, rules: object = None) -> Position:
     """A reachable position. Earlier options from `pick` give a smaller one."""
-    names = build_rules(pick) if rules is None else reference.rule_names(rules)
-    options = reference.options_of(names)
+    options = reference.options_of(build_rules(pick) if rules is None else rules)
+    if must_be_played_to(options):
+        return position_played_to(options, random.Random(pick(range(2**32))))
+    names = reference.rule_names(options)
     revolution = _chance(pick, 1, 3) and bool(revolutions(options))
     gone = pick(revolutions(options)).split() if revolution else []  # the cards that made it
     free = reference.without(options.deck, gone)

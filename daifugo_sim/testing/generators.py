@@ -1,7 +1,7 @@
 """Hypothesis strategies for cards, hands, tables, positions and matches, all in card text."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from daifugo_sim.errors import import_extra
@@ -13,17 +13,31 @@ from hypothesis import strategies as st
 
 from daifugo_sim.testing import reference
 from daifugo_sim.testing.examples import Pick, build_position, build_rules, is_uecda_only
+from daifugo_sim.testing.playing_to import stacked_deal
 from daifugo_sim.testing.reference import DECK, PASS, Options, Position
 from daifugo_sim.testing.reference.options import (
     NAMED_RULE_SETS,
+    POINTS_OPTIONS,
     RANK_LETTERS,
     RANK_OPTIONS,
     VALUES,
     name_of,
 )
+from daifugo_sim.testing.reference.own import COUNTS, SWITCHES
+from daifugo_sim.testing.tables_given import for_the_reference
 
 T = TypeVar("T")
 
+_CONDITIONS: dict[str, Callable[[Any], bool]] = {
+    "any": lambda play: True,
+    "several": lambda play: play.size > 1,
+    "single": lambda play: play.size == 1,
+    "sequence": lambda play: play.is_sequence,
+    "joker": lambda play: play.jokers > 0,
+    "heart": lambda play: play.cards[0][1] == "h",
+    "revolution": lambda play: play.revolution,
+    "upright": lambda play: not play.inverted,
+}
 _SHYNESS = (0.0, 0.0, 0.0, 0.5, 0.75, 0.9)  # chances of passing whatever the hand holds
 
 
@@ -59,29 +73,58 @@ def tables(draw: st.DrawFn) -> list[str]:
     for option, value in reference.options_of(names).by_name().items():
         out_of = 2 if option in ("players", "jokers") else odds  # these two bear on all the rest
         if draw(st.integers(1, out_of)) == out_of:
-            names.append(name_of(option, draw(_other_values(option, value))))
+            players = reference.options_of(names).players
+            names.append(name_of(option, draw(_other_values(option, value, players))))
     return names
 
 
 @st.composite
-def positions(draw: st.DrawFn, rules: object = None) -> Position:
+def own_rules(draw: st.DrawFn) -> Callable[[Any, Any], None]:
+    """A small rule of one's own: it sets one or two fields for the plays that meet a condition."""
+    ranks = draw(st.sets(st.sampled_from(RANK_LETTERS), min_size=1, max_size=5))
+    condition = draw(st.sampled_from(list(_CONDITIONS)))
+    switches = st.tuples(st.sampled_from(SWITCHES), st.sampled_from((True, True, False)))
+    counts = st.tuples(st.sampled_from(COUNTS), st.sampled_from((1, 1, 0, 2, 13)))
+    settings = dict(draw(st.lists(switches | counts, min_size=1, max_size=2)))
+
+    def rule(play: Any, effect: Any) -> None:
+        if not ranks.isdisjoint(play.ranks) and _CONDITIONS[condition](play):
+            for field, value in settings.items():
+                setattr(effect, field, False if field == "banned" and play.size == 1 else value)
+
+    # Hypothesis reports a function by its name.
+    changes = "_".join(f"{field}_{value}" for field, value in settings.items())
+    rule.__name__ = rule.__qualname__ = f"{changes}_for_{condition}_{''.join(sorted(ranks))}"
+    return rule
+
+
+def positions(rules: object = None) -> st.SearchStrategy[Position]:
     """A position that a real game can reach: a dict of hand, table, revolution and rules.
 
     Jokers, long sequences, groups of four, locks and jack-back are far commoner than in play.
     `rules` names any table; by default it varies over the 16 sets of house rules.
     """
-    return build_position(_picker(draw), rules)
+    return _positions(None if rules is None else for_the_reference(rules))
 
 
 @st.composite
-def matches(draw: st.DrawFn, rules: object = None, hands: int | None = None) -> dict[str, Any]:
+def _positions(draw: st.DrawFn, options: Options | None) -> Position:
+    return build_position(_picker(draw), options)
+
+
+def matches(rules: object = None, hands: int | None = None) -> st.SearchStrategy[dict[str, Any]]:
     """The record of a whole legal match of `hands` hands, by default 1 to 5.
 
     Many deals are only partly shuffled, so long sequences and revolutions are common. It shrinks
     towards one short hand, in which each seat holds long runs of a suit. Under `uecda` some
     matches have long runs of passes, and draws.
     """
-    options = reference.options_of(draw(rule_sets()) if rules is None else rules)
+    return _matches(None if rules is None else for_the_reference(rules), hands)
+
+
+@st.composite
+def _matches(draw: st.DrawFn, given: Options | None, hands: int | None) -> dict[str, Any]:
+    options = given or reference.options_of(draw(rule_sets()))
     count = draw(st.integers(1, 5)) if hands is None else hands
     deals = [draw(_deals(options)) for _ in range(count)]
     # One seed stands for hundreds of choices, which would be too slow to draw and to shrink.
@@ -89,7 +132,9 @@ def matches(draw: st.DrawFn, rules: object = None, hands: int | None = None) -> 
     rng = random.Random(draw(st.integers(0, 2**32)))
     if options.uecda and deals:
         return _uecda_match(deals, options, rng, whimsy, draw(st.sampled_from(_SHYNESS)))
-    match = reference.Match(deals, options)
+    is_drawn = options.opener == "drawn"
+    openers = [rng.randrange(options.players) for _ in deals] if is_drawn else None
+    match = reference.Match(deals, options, openers=openers)
     while not match.over:
         match.play(_choose(match.legal_moves(), rng, whimsy))
     return match.record()
@@ -139,8 +184,19 @@ def _picker(draw: st.DrawFn) -> Pick:
     return pick
 
 
-def _other_values(option: str, value: object) -> st.SearchStrategy[object]:
+def _other_values(option: str, value: object, players: int) -> st.SearchStrategy[object]:
     """Any value of an option but this one."""
+    if option in POINTS_OPTIONS:
+        each = st.integers(-3, 9) | st.integers(-1000, 1000)
+        points = st.lists(each, min_size=players, max_size=players).filter(lambda n: len({*n}) > 1)
+        return points.map(lambda numbers: tuple(sorted(numbers, reverse=True)))
+    if option == "exchange":
+        trades = st.lists(st.integers(0, 3), min_size=1, max_size=3).map(tuple)
+        return trades.filter(lambda other: other[:2] != value or any(other[2:]))
+    if option == "opener":  # or a drawn seat would be one value in 53
+        return st.just("drawn") | st.sampled_from(
+            [each for each in VALUES[option] if each != value]
+        )
     if option not in RANK_OPTIONS:
         return st.sampled_from([other for other in VALUES[option] if other != value])
     letters = st.sampled_from(RANK_LETTERS)
@@ -152,18 +208,10 @@ def _other_values(option: str, value: object) -> st.SearchStrategy[object]:
 @st.composite
 def _deals(draw: st.DrawFn, options: Options) -> list[str]:
     """A deal from a deck sorted by suit or by rank, with some or all of its cards shuffled."""
-    by_suit = sorted(options.deck, key=lambda card: "cdhsK".index(card[1]))  # jokers last
-    deck = list(draw(st.sampled_from((by_suit, options.deck))))
+    by_suit, count = draw(st.sampled_from((True, False))), len(options.deck)
     rng = random.Random(draw(st.integers(0, 2**32)))
-    shuffled = draw(st.sampled_from((0, 10, 25, 40, len(deck), len(deck))))
-    places = rng.sample(range(len(deck)), shuffled)
-    for place, card in zip(sorted(places), [deck[place] for place in places], strict=True):
-        deck[place] = card
-    sizes = draw(st.sampled_from(options.hand_sizes))
-    held = [[deck.pop(0) for _ in range(min(sizes))] for _ in sizes]
-    for hand, size in zip(held, sizes, strict=True):
-        hand += [deck.pop() for _ in range(size - len(hand))]
-    return [reference.written(hand) for hand in held]
+    shuffled = draw(st.sampled_from((0, 10, 25, 40, count, count)))
+    return stacked_deal(options, rng, by_suit, shuffled, draw(st.sampled_from(options.hand_sizes)))
 
 
 def _size(move: str) -> int:

@@ -1,10 +1,11 @@
 """Compare someone's own move generator with the rules, and find a small position where it errs."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from daifugo_sim.notation.cards import format_move, parse_move
 from daifugo_sim.notation.commands import command_line
-from daifugo_sim.testing.examples import example_positions
+from daifugo_sim.testing.examples import seeded_positions
 from daifugo_sim.testing.reaching import is_reachable
 from daifugo_sim.testing.reference import Position, legal_moves
 
@@ -31,13 +32,7 @@ def check_move_generator(
     if examples < 1:
         raise ValueError(f"examples must be 1 or more, not {examples}")
     found: list[tuple[Position, list[str]]] = []
-    for case in example_positions(examples, seed, rules):
-        position = Position(
-            hand=case["hand"],
-            table=case["table"],
-            revolution=case["revolution"],
-            rules=case["rules"],
-        )
+    for position in seeded_positions(examples, seed, rules):
         if differences := _differences(f, position):
             found.append(_shrink(f, position, differences, keep_rules=rules is not None))
             if len(found) == _STARTS:
@@ -121,17 +116,23 @@ def _listed(items: list[str]) -> str:
     return ", ".join(items[:_SHOWN]) + more
 
 
+def _typed(rule: Any) -> str:
+    """An option or an own rule, as `--rule` takes it."""
+    return rule if isinstance(rule, str) else rule.typed_name or f"FILE.py:{rule.name}"
+
+
 def _report(p: Position, differences: list[str]) -> str:
     command = ["moves", "--hand", p["hand"]]
     command += [word for play in p["table"] for word in ("--table", play)]
     command += ["--revolution"] if p["revolution"] else []
-    command += [word for name in p["rules"] for word in ("--rule", name)]
+    rules = [_typed(each) for each in p["rules"]]
+    command += [word for name in rules for word in ("--rule", name)]
     lines = [
         "the move generator differs from the rules",
         f"hand: {p['hand']}",
         f"table: {_listed(p['table']) or 'empty'}",
         f"revolution: {'yes' if p['revolution'] else 'no'}",
-        f"rules: {_listed(p['rules']) or 'none'}",
+        f"rules: {_listed(rules) or 'none'}",
         *differences,
         f"to list the legal moves: {command_line(command)}",
     ]

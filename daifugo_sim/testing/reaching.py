@@ -11,11 +11,13 @@ those before it may pass on the empty table (U14).
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from daifugo_sim.testing import reference
+from daifugo_sim.testing.playing_to import must_be_played_to
 from daifugo_sim.testing.reference import JOKER, Options, Position, cards_of
 from daifugo_sim.testing.reference.cards import REAL_CARDS
 
@@ -31,8 +33,22 @@ class Route(NamedTuple):
 
 
 def is_reachable(position: Position) -> bool:
-    """Whether a route to the position is known. A few that a game can reach have none."""
+    """Whether a route to the position is known. A few that a game can reach have none.
+
+    At a table that has no routes, it asks only that the position keep the rules.
+    """
+    if must_be_played_to(reference.options_of(position["rules"])):
+        return _keeps_the_rules(position)
     return route_to(position) is not None
+
+
+def _keeps_the_rules(position: Position) -> bool:
+    """Whether the deck has a position's cards, and its plays can be laid from some order."""
+    options, table = reference.options_of(position["rules"]), position["table"]
+    seen = Counter([*position["hand"].split(), *cards_of(" ".join(table))])
+    ends = [_revolution_after(table, before, options) for before in (False, True)]
+    is_told = ends.count(position["revolution"]) == 1  # or else the order would be in doubt
+    return bool(position["hand"]) and not seen - Counter(options.deck) and is_told
 
 
 def route_to(position: Position) -> Route | None:
@@ -42,7 +58,11 @@ def route_to(position: Position) -> Route | None:
     seen = Counter([*hand, *cards_of(" ".join(table))])
     flips = sum(reference.is_revolution(play, options) for play in table)
     is_older = position["revolution"] != (flips % 2 == 1)
-    if not hand or seen - Counter(options.deck) or not _is_legal(table, is_older, options):
+    if (
+        not hand
+        or seen - Counter(options.deck)
+        or _revolution_after(table, is_older, options) is None
+    ):
         return None
     spare = reference.without(options.deck, seen.elements())
     older = [play for play in revolutions(options) if set(play.split()) <= set(spare)][:is_older]
@@ -71,14 +91,22 @@ def stays(play: str, table: Sequence[str], options: Options) -> bool:
     return answers > 0 and not reference.clears(play, table, options)
 
 
-def _is_legal(table: list[str], revolution: bool, options: Options) -> bool:
-    """Whether these plays can follow each other on one table, from this state of revolution."""
+def _revolution_after(table: list[str], revolution: bool, options: Options) -> bool | None:
+    """Whether a revolution is in force after these plays, or None if they cannot share a table."""
+    is_back = False
+    by_the_table = options if options.uecda else replace(options, stop="", own=())  # H3 and V18
     for k, play in enumerate(table):
-        legal = reference.legal_moves(" ".join(cards_of(play)), table[:k], revolution, options)
-        if play not in legal or not stays(play, table[:k], options):
-            return False
-        revolution ^= reference.is_revolution(play, options)
-    return True
+        hand, inverted = " ".join(cards_of(play)), revolution != is_back
+        if play not in reference.legal_moves(
+            hand, table[:k], revolution, options, inverted=inverted
+        ):
+            return None
+        effect = reference.effect_of(play, revolution, inverted, options)
+        is_stop = effect.stop or reference.clears(play, table[:k], by_the_table)
+        if is_stop or effect.trump or effect.skip >= options.players - 1:
+            return None
+        revolution, is_back = revolution != effect.revolution, is_back or effect.back
+    return revolution
 
 
 def _last_trick(table: list[str], first: int, options: Options) -> Trick | None:
@@ -142,7 +170,7 @@ def _route(
         spare = spare[unfilled[seat] :]
     if options.uecda:  # U4
         leaders[0] = next(seat for seat, cards in enumerate(held) if options.opener in cards)
-    elif options.leader == "opener" and options.opener not in held[leaders[0]]:
+    elif options.leader == "opener" and options.opener not in [*held[leaders[0]], "drawn"]:
         return None
     # Seat 0 leads its spare cards one by one, and is left with the position's hand.
     shed = [[(0, card)] for card in held[0][sizes[0] - unfilled[0] :]]

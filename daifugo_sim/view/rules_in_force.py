@@ -1,20 +1,23 @@
 """`view.rules`: the fields of `Rules`, with the same values in compiled code as outside it."""
 
 import collections
+import dataclasses
 import functools
 from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.extending import overload_attribute
+from numpy.typing import NDArray
 
 from daifugo_sim.core.match.memory import CHOSEN
+from daifugo_sim.core.own_effects import OWN_RULES
 from daifugo_sim.core.rules import Rules
-from daifugo_sim.jit.compiling import INLINED
+from daifugo_sim.jit.compiling import INLINED, jitable
 from daifugo_sim.jit.opaque import Opaque, lower_accessor, lower_constructor
 from daifugo_sim.jit.records import Record
 
-FIELDS = tuple(CHOSEN.names or ())
+FIELDS = tuple(field.name for field in dataclasses.fields(Rules))
 RulesInForce = collections.namedtuple("RulesInForce", FIELDS)  # type: ignore[misc]
 
 
@@ -24,9 +27,22 @@ class RulesType(Opaque):
     RECORDS = {"options": numba.from_dtype(CHOSEN)}  # noqa: RUF012
 
 
+@jitable
+def _listed(numbers: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The value of an option that is a tuple, from its field, where the length comes first."""
+    return numbers[1 : 1 + numbers[0]]
+
+
 def in_force(options: Record) -> Rules:
     """The rules that a `CHOSEN` record holds."""
-    return cast(Rules, RulesInForce(*options.item()))
+    *values, own = (options[name] for name in FIELDS)
+    values = [tuple(_listed(each).tolist()) if np.ndim(each) else each.item() for each in values]
+    return cast(Rules, RulesInForce._make([*values, OWN_RULES[int(own)]]))
+
+
+def whole_rules(rules: Any) -> Rules:
+    """The `Rules` for the value of `view.rules`."""
+    return Rules(**rules._asdict())
 
 
 @functools.lru_cache(maxsize=256)
@@ -50,10 +66,12 @@ def _expose(name: str) -> None:
     def getter(rules: Any) -> Any:
         if CHOSEN[name].kind == "U":
             return lambda rules: str(_record_of(rules)[name])
+        if CHOSEN[name].shape:
+            return lambda rules: _listed(_record_of(rules)[name]).copy()
         return lambda rules: _record_of(rules)[name]
 
     overload_attribute(RulesType, name, jit_options=INLINED, strict=False)(getter)
 
 
-for _name in FIELDS:
+for _name in FIELDS[:-1]:  # the own rules are for Python alone
     _expose(_name)

@@ -26,6 +26,7 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core import table as tables
 from daifugo_sim.core.cards import Cards, subtract, union
+from daifugo_sim.core.choices import BOMB, DISCARD, GIVE, count_owed
 from daifugo_sim.core.masks import deck_of
 from daifugo_sim.core.match.calling import (
     COUNTS,
@@ -39,6 +40,8 @@ from daifugo_sim.core.match.calling import (
 from daifugo_sim.core.match.memory import SCRATCH, SEEN
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.moves import Move, cards
+from daifugo_sim.core.own_effects import merged
+from daifugo_sim.core.own_rules import OwnRule
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS, seat_bit
 from daifugo_sim.core.streams import FRACTION_BITS, draw
@@ -123,7 +126,7 @@ class View:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A copy starts with nothing cached. A record that is pickled bare cannot be written to.
-        return _restored, (self._bytes, np.asarray(self._scratch).reshape(1))
+        return _restored, (self._bytes, np.asarray(self._scratch).reshape(1), self.rules.own)
 
     def __bytes__(self) -> bytes:
         return self._bytes + bytes(self._scratch.tobytes())
@@ -144,12 +147,12 @@ class View:
 
     @property
     def unseen(self) -> Cards:
-        """The cards that are neither yours nor played."""
+        """The cards that are neither yours, played nor discarded."""
         return int(with_counts(self).unseen)
 
     @property
     def played(self) -> Cards:
-        """The cards that have been played in this hand, those on the table too."""
+        """The cards that are out of play in this hand, face up. Those on the table count."""
         return _played(self)
 
     @property
@@ -166,6 +169,11 @@ class View:
     def locked_suits(self) -> int:
         """The locked suits as four bits, clubs lowest, or 0 if there is no lock."""
         return table_of(self).lock
+
+    @property
+    def rank_locked(self) -> bool:
+        """Whether a cover must be next in rank, under `rank-lock`."""
+        return table_of(self).rank_lock != 0
 
     @property
     def revolution(self) -> bool:
@@ -196,7 +204,8 @@ class View:
     @property
     def waiting(self) -> tuple[bool, ...]:
         """For each seat, whether it is yet to answer the play on the table."""
-        return members_by_seat(self, table_of(self).waiting)
+        table = table_of(self)
+        return members_by_seat(self, where(table.owed, 0, table.waiting))
 
     @property
     def counts(self) -> BySeat:
@@ -205,14 +214,46 @@ class View:
 
     @property
     def turns(self) -> NDArray[np.int64]:
-        """This hand's turns so far, passes included: a row of seat and move for each."""
-        return _read_only(seen_by(self)["turns"][: table_of(self).turn])
+        """This hand's plays and passes so far: a row of seat and move for each."""
+        return _read_only(seen_by(self)["turns"][: tables.plays_so_far(table_of(self))])
 
     @property
     def to_give(self) -> int:
-        """How many cards are to be given back now: 2 or 1 in the exchange, and 0 in play."""
-        seen = at_hand(self)
-        return int(seen.count) if seen.phase == Phase.GIFT else 0
+        """How many cards are to be picked now: a gift's, 1 for a choice, and 0 for a play."""
+        return int(at_hand(self).count)
+
+    @property
+    def task(self) -> str:
+        """What is being decided: "play", "exchange", "give", "discard" or "bomb"."""
+        phase = at_hand(self).phase
+        if phase == Phase.GIFT:
+            return "exchange"
+        if phase == Phase.GIVE:
+            return "give"
+        if phase == Phase.DISCARD:
+            return "discard"
+        return "bomb" if phase == Phase.BOMB else "play"
+
+    @property
+    def owed(self) -> tuple[int, int, int]:
+        """The bombs, gives and discards that the seat in turn has yet to make, with any now due."""
+        owed = table_of(self).owed
+        return count_owed(owed, BOMB), count_owed(owed, GIVE), count_owed(owed, DISCARD)
+
+    @property
+    def discarded(self) -> BySeat:
+        """For each seat, the cards that it has discarded, or lost to a bomb, in this hand."""
+        return words_by_seat(self, with_counts(self).discarded)
+
+    @property
+    def handed_on(self) -> BySeat:
+        """For each seat, the unseen cards that you gave away in mid-hand and that it may hold."""
+        return words_by_seat(self, with_counts(self).handed_on)
+
+    @property
+    def handed_in(self) -> Cards:
+        """The cards that you have been given in mid-hand."""
+        return int(with_counts(self).handed_in)
 
     @property
     def gave(self) -> Cards:
@@ -283,8 +324,10 @@ class View:
         return int(self.random() * bound)
 
 
-def _restored(seen: bytes, scratches: NDArray[np.record]) -> View:
+def _restored(seen: bytes, scratches: NDArray[np.record], own: tuple[OwnRule, ...]) -> View:
     """A view from the parts that `View.__reduce__` gives."""
+    if own:
+        merged(own)  # for this process to find
     return View(seen, scratches[0])
 
 
@@ -363,7 +406,8 @@ def _played(view: View) -> Cards:
     would count as played, so the turns are added up instead.
     """
     if not view.hand and table_of(view).defender == seat_bit(view.seat):
-        return functools.reduce(union, map(cards, view.turns[:, 1].tolist()), 0)
+        shown = *map(cards, view.turns[:, 1].tolist()), *view.discarded
+        return functools.reduce(union, shown, 0)
     return _out_of_hands(view)
 
 

@@ -45,7 +45,9 @@ def test_any_position_gets_advice(position, counts):
 def test_so_does_any_at_any_table(position):
     rows = ds.advise(**position, playouts=50, seed=1)
     assert sorted(rows["move"]) == reference.legal_moves(**position)
-    assert rows["points"].between(0, reference.options_of(position["rules"]).players - 1).all()
+    options = reference.options_of(position["rules"])
+    worth = options.final_points or options.points or (options.players - 1, 0)
+    assert rows["points"].between(worth[-1], worth[0]).all()
 
 
 def points_of(daifugo, arguments):

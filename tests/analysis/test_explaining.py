@@ -7,6 +7,7 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim.run.pools import Pool
+from tests.env.tables import CHOICES
 from tests.external.common import mock
 
 
@@ -21,7 +22,7 @@ def place_after(game, move, players):
 
 def kind_of(view, played, other):
     if view.to_give:
-        return "gift"
+        return "gift" if view.task == "exchange" else f"{view.task} otherwise"
     if view.table:
         passes = {played: "pass, not cover", other: "cover, not pass"}
         return passes.get("pass", "cover otherwise")
@@ -51,7 +52,8 @@ def by_hand(a, b, field, matches, hands, **terms):
 
 
 @pytest.mark.parametrize(
-    ("rules", "players"), [(None, 4), ("japanese+skip=5", 6), ("tycoon", 3), ("uecda", 5)]
+    ("rules", "players"),
+    [(None, 4), ("japanese+skip=5", 6), ("tycoon", 3), ("uecda", 5), (CHOICES, 4)],
 )
 def test_the_rows_are_those_of_the_method_played_by_hand(rules, players):
     field, terms = ["greedy"] * (players - 1), {"seed": 1, "hands": 2, "matches": 6}

@@ -129,7 +129,10 @@ def test_backpropagation_gives_the_gradients_of_the_logits():
 def test_drawn_tables_have_every_option_that_the_evaluator_can_see():
     rng = random.Random(1)
     names = {name.partition("=")[0] for _ in range(300) for name in random_rule_set(rng).names}
-    assert OPTIONS.keys() - names == {"uecda"}
+    assert {OPTIONS[name].clause for name in OPTIONS.keys() - names} == {
+        "U1",
+        *(f"V{n}" for n in range(15, 21)),
+    }
 
 
 def test_a_second_run_on_one_file_is_refused(daifugo, monkeypatch):

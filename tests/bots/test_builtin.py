@@ -29,6 +29,8 @@ TABLES = [
     "japanese+players=6+reverse=9+skip=5+jack-back",
     "players=5+jokers=0+stop=4Q+no-overlap+sequence-revolution=4+leader=opener",
     "players=3+jokers=2+big-groups+sequence-jokers=inner+equal-covers+foul-two",
+    "japanese+give=7+discard=T+bomb=Q+skip=5+rank-lock",
+    "players=5+partial-lock+completion+blind=6+exchange=3+sequence-jokers=beyond+points=9,3,2,1,-4",
     "uecda",
 ]
 
@@ -44,8 +46,12 @@ def test_they_know_the_game_only_through_public_names():
     files = [*folder.glob("*.py"), *folder.glob("evaluator/*.py")]
     tools = ("daifugo_sim.jit.", "daifugo_sim.bots")
     plain = {"layouts", "can_foul", "VIEW", "EVERY_RANK", "Suits"}
+    plain |= {"can_choose", "has_own_rules", "overturns_revolution", "reaches_beyond"}
+    plain |= {"left_after_choices", "only_fouls", "points_per_place"}
     plain |= {"any_suit", "subtract_suits", "by_suit", "multiples"}  # arithmetic on words
-    for file in (each for each in files if each.stem not in ("random", "storage", "weights")):
+    for file in (
+        each for each in files if each.stem not in ("greedy", "random", "storage", "weights")
+    ):
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("daifugo_sim"):
                 names = {each.name for each in node.names} - plain - {*ds.__all__}
@@ -218,7 +224,7 @@ def test_a_built_in_is_its_own_code_and_the_engines(name):
     reached = cache._reach(f"daifugo_sim.bots.{name}")
     folders = {module.split(".")[1] for module in reached}
     assert folders == {"bots", "players", "helpers", "encoding", "view", "notation", "core"} | {
-        *("jit", "files", "errors", "arrays", "inputs", "resources")
+        *("jit", "loading", "files", "errors", "arrays", "inputs", "resources")
     }
     assert ("daifugo_sim.bots.lookahead.playout" in reached) == (name == "search")
     assert ("daifugo_sim.bots.evaluator.shipped" in reached) == (name != "tips")

@@ -3,7 +3,7 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
@@ -126,6 +126,7 @@ def test_the_utility_of_the_last_hand_is_who_wins_the_match():
 def test_a_play_whose_features_say_that_it_keeps_the_lead_does(data):
     position = data.draw((st.none() | tables()).flatmap(positions))
     options = reference.options_of(position["rules"])
+    assume(not (position["table"] and reference.skips(position["table"][-1], options)))
     left = reference.without(options.deck, " ".join([position["hand"], *position["table"]]).split())
     other = " ".join(data.draw(st.permutations(left))[: data.draw(st.integers(1, 12))])
     terms = {key: position[key] for key in ("table", "revolution", "rules")}

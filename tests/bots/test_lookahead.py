@@ -35,6 +35,11 @@ OTHER_RULE_SETS = [
     "players=3+jokers=2+big-groups+sequence-revolution=4+foul-joker+foul-spade-three",
     "uecda",
 ]
+WITH_CHOICES = [
+    "jokers=2+give=579J+discard=T+bomb=Q+reverse=9",
+    "players=5+give=48+blind=7+exchange=3,2+leader=opener+partial-lock+completion",
+    "players=3+give=3456789+discard=K+opener=drawn+rank-lock+sequence-jokers=beyond",
+]
 
 
 def games_under_way(rule_sets, every=7):
@@ -97,7 +102,31 @@ def test_worlds_keep_to_all_that_is_known(rule_sets):
     assert (+checked).keys() == {"gift", "a joker given", "tribute", "opener", "fallen"}
 
 
-@pytest.mark.parametrize("rules", OTHER_RULE_SETS)
+def test_a_card_that_one_gave_stays_with_those_who_may_hold_it():
+    checked = 0
+    for game in games_under_way(WITH_CHOICES, every=5):
+        view = game.view()
+        followed = functools.reduce(int.__or__, view.handed_on) & ~ds.parse_cards("JK JK")
+        for world in ds.sample_worlds(view, 5).tolist():
+            assert [ds.size(hand) for hand in world] == list(view.counts)
+            assert not any(hand & ~view.unseen for hand in world if hand != view.hand)
+            assert not any(map(lambda held, may: held & followed & ~may, world, view.handed_on))
+            assert not followed & ~functools.reduce(union, world)
+        checked += bool(followed)
+    assert checked > 20
+
+
+def test_a_card_that_others_gave_changes_no_guess():
+    guesses = []
+    for card in ("3c", "JK"):
+        game = ds.Game.from_position(["3c 7c JK", "4d Kd", "5h 9h", "6s"], rules="give=7", seed=1)
+        game.play("7c")
+        game.play(f"give {card}")
+        guesses.append(ds.sample_worlds(game.view(2), 50))
+    np.testing.assert_array_equal(*guesses)
+
+
+@pytest.mark.parametrize("rules", OTHER_RULE_SETS + WITH_CHOICES)
 def test_the_true_holder_of_a_card_is_never_ruled_out(rules):
     for game in games_under_way([rules], every=23):
         worlds = ds.sample_worlds(game.view(), 3000)
@@ -211,12 +240,14 @@ def true_world(game):
     return np.array([[ds.parse_cards(hand) if count else 0 for hand, count in held]])
 
 
-@pytest.mark.parametrize("rule_sets", [RELEASED, OTHER_RULE_SETS], ids=["released", "others"])
+@pytest.mark.parametrize(
+    "rule_sets", [RELEASED, OTHER_RULE_SETS, WITH_CHOICES], ids=["released", "others", "choices"]
+)
 def test_a_playout_is_the_game_that_experts_would_play(rule_sets):
     chance, checked = random.Random(0), collections.Counter()
     for number, game in enumerate(games_under_way(rule_sets, every=1)):
         view = game.view()
-        has_fallen = sum(view.counts) < ds.size(view.hand) + ds.size(view.unseen)
+        has_fallen = sum(view.counts) + game.rules.blind < ds.size(view.hand) + ds.size(view.unseen)
         if number % (4 if view.to_give else 50) or has_fallen:  # no world has the cards of one
             continue
         moves, twin = history_of(game).state.legal()[:8], game.copy()
@@ -290,6 +321,7 @@ def test_solve_agrees_with_a_full_search():
         "japanese",
         "japanese+players=6+skip=5J+reverse=4",
         "players=3+jokers=2+equal-covers+stop=none+skip=3+foul-two",
+        "players=3+jokers=2+give=35+discard=J+bomb=Q+rank-lock+foul-two",
     ],
 )
 def test_solve_agrees_with_a_full_search_at_other_tables(rules):
@@ -307,7 +339,7 @@ def test_solve_agrees_with_a_full_search_at_other_tables(rules):
         game = ds.Game.from_position(hands, rules=rules, **terms)
         for move in game.legal_moves():
             (child := game.copy()).play(move)
-            found[points := ds.solve(game.view(), ds.parse_move(move), 10_000)] += 1
+            found[points := ds.solve(game.view(), ds.parse_move(move), 100_000)] += 1
             assert points == perfect_points(child, 0)
     assert sorted(found) == [0, 1, 2]
 

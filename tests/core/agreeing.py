@@ -6,13 +6,14 @@ import numba
 import numpy as np
 
 import daifugo_sim as ds
-from daifugo_sim.core.baselines import greedy_move
+from daifugo_sim.core.baselines import greedy_among, greedy_move
 from daifugo_sim.core.cards import CARDS
-from daifugo_sim.core.legality import Fault, fault
+from daifugo_sim.core.legality import Fault, fault, is_exceptional
 from daifugo_sim.core.masks import masks_of
 from daifugo_sim.core.plays import by_suit, move_of, play_of
 from daifugo_sim.core.suited.options import options_for
 from daifugo_sim.core.suited.uniform import count_plays, nth_play
+from daifugo_sim.core.table import inverted
 from daifugo_sim.game.game import history_of
 from daifugo_sim.loops.driver import play_chunk
 from daifugo_sim.loops.plan import Plan
@@ -28,10 +29,10 @@ KEYS = ("hand", "table", "revolution", "rules")
 @functools.cache
 def every_move():
     """The pass, and the plays of any table."""
-    deck, rules = [*reference.DECK, "JK"], ["jokers=2", "big-groups"]
+    deck, rules = [*reference.DECK, "JK"], ["jokers=2", "big-groups", "sequence-jokers=beyond"]
     kinds = reference.groups, reference.sequences
     plays = [play for size in range(1, 14) for kind in kinds for play in kind(deck, size, rules)]
-    return np.array([ds.PASS, *map(ds.parse_move, plays)])
+    return np.array([ds.PASS, *(ds.parse_move(play, rules) for play in plays)])
 
 
 @functools.cache
@@ -70,15 +71,20 @@ def numbered(hand, table, rules):
     return [move_of(nth_play(options, n, rules)) for n in range(count_plays(options, rules))]
 
 
-def check_position(case):
+def check_position(case, own=None):
     """The list and its order, `greedy`, the check of one move, and `random`'s numbering."""
-    position = {key: case[key] for key in KEYS}
+    position = {key: case[key] for key in KEYS} | ({"rules": own} if own else {})
     expected = sorted(reference.legal_moves(**position), key=documented_place)
     hand, table, rules = for_engine(position)
     assert ds.moves(**position) == expected
-    assert ds.format_move(greedy_move(hand, table, rules)) == reference.greedy_move(**position)
+    listed = np.array([ds.parse_move(move, position["rules"]) for move in expected])
+    is_odd = is_exceptional(hand, table, rules)  # and so the masks are not asked
+    greedy = reference.greedy_move(**position)
+    assert ds.format_move(greedy_among(listed, inverted(table))) == greedy
+    assert is_odd or ds.format_move(greedy_move(hand, table, rules)) == greedy
     held = and_the_contests()[and_the_contests() & CARDS & ~hand == 0]
-    for moves in (held[allowed(hand, table, rules, held)].tolist(), numbered(hand, table, rules)):
+    checked = held[allowed(hand, table, rules, held)].tolist()
+    for moves in [checked] if is_odd else [checked, numbered(hand, table, rules)]:
         assert sorted(map(ds.format_move, moves)) == sorted(expected)
 
 
@@ -89,14 +95,15 @@ def decisions(record):
         yield from hand["turns"]
 
 
-def reference_for(record):
+def reference_for(record, own=None):
     deals = [hand["deal"] for hand in record["hands"]]
     draws = [hand.get("finish") for hand in record["hands"]]
-    return reference.Match(deals, record["rules"], record.get("titles"), draws)
+    openers = [hand["turns"][0][0] for hand in record["hands"]]
+    return reference.Match(deals, own or record["rules"], record.get("titles"), draws, openers)
 
 
-def follow_in_the_reference(record):
-    match = reference_for(record)
+def follow_in_the_reference(record, own=None):
+    match = reference_for(record, own)
     for seat, move in decisions(record):
         assert seat == match.seat
         if record["players"][seat] == "greedy":
@@ -106,19 +113,21 @@ def follow_in_the_reference(record):
     assert match.record() == {key: record[key] for key in ("format", "rules", "hands", "points")}
 
 
-def follow_in_the_engine(record):
+def follow_in_the_engine(record, own=None):
     """At every decision of the reference's record, the engine shows and offers the same."""
-    match, finished = reference_for(record), ds.Game.from_record(record)
-    game, seats = ds.Game.from_record(record), range(len(match.held))
+    match, finished = reference_for(record, own), ds.Game.from_record(record, rules=own)
+    game, seats = finished.copy(), range(len(match.held))
     history_of(game).go_through([])
     for _, move in decisions(record):
         view = game.view()
         assert (game.over, game.seat, game.points) == (False, match.seat, match.points)
         assert game.held == [" ".join(cards) for cards in match.held]
         assert sorted(game.legal_moves()) == match.legal_moves()
-        assert view.direction == match.direction
+        assert (view.task, view.direction) == (match.task, match.direction)
         assert view.waiting == tuple(seat in match.waiting for seat in seats)
-        assert view.passed == tuple(seat in match.passed - {*match.places} for seat in seats)
+        assert view.task != "play" or view.passed == tuple(
+            seat in match.passed - {*match.places} for seat in seats
+        )
         assert view.finished == tuple(match.places.get(seat, -1) for seat in seats)
         game.play(move)
         match.play(move)
@@ -135,7 +144,15 @@ def by_history(view, moves):
     for seat in range(view.rules.players):
         total += (seat + 1) * (view.counts[seat] + 3 * view.passed[seat] + view.points[seat])
         total += (seat + 2) * (view.waiting[seat] + view.finished[seat])
+        total += view.handed_on[seat] % 1033 + view.discarded[seat] % 1039
+    total += view.handed_in % 1049 + view.rank_locked + view.owed[0] + 2 * view.owed[1]
     return moves[(total + view.table_seat + view.inverted + view.direction) % len(moves)]
+
+
+@ds.strategy(jit=True, give_back=by_history)
+def choosing_by_history(view, moves):
+    """Makes its own gifts and choices too."""
+    return by_history(view, moves)
 
 
 def assert_loops_agree(lineup, setup, first, count):

@@ -18,7 +18,12 @@ EXAMPLES = [
     for name in ("moves.jsonl", "table-moves.jsonl")
     for case in ds.read_records(Path(__file__).parents[1] / "data" / name)
 ]
-WIDEST = {"hand": "", "table": [], "revolution": False, "rules": ["jokers=2", "big-groups"]}
+WIDEST = {
+    "hand": "",
+    "table": [],
+    "revolution": False,
+    "rules": ["jokers=2", "big-groups", "sequence-jokers=beyond"],
+}
 
 
 @pytest.mark.parametrize("case", EXAMPLES, ids=lambda case: case.get("case", ""))

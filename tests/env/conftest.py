@@ -40,14 +40,19 @@ class Referee:
         match = self.match
         if match.to_give:
             return sorted(set(reference.without(match.held[match.seat], self.chosen)))
-        return match.legal_moves()
+        if match.task == "play":
+            return match.legal_moves()
+        cards = [choice.split()[1] for choice in match.legal_moves()]
+        return [card + "c" * (match.task == "bomb") for card in cards]
 
     def check(self, mask):
         assert sorted(map(self.text, mask.nonzero()[0])) == self.legal()
 
     def act(self, action):
         self.chosen.append(self.text(action))
-        if len(self.chosen) >= self.match.to_give:
+        if (task := self.match.task) in ("bomb", "give", "discard"):
+            self.match.play(f"{task} {self.chosen.pop().removesuffix('c' * (task == 'bomb'))}")
+        elif len(self.chosen) >= self.match.to_give:
             is_gift = self.match.to_give
             self.match.play(reference.written(self.chosen) if is_gift else self.chosen[0])
             self.chosen = []

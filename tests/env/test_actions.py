@@ -39,7 +39,7 @@ def test_nor_does_that_of_a_named_table(table, count, checksum):
     assert (len(texts), zlib.crc32(",".join(texts).encode())) == (count, checksum)
 
 
-@pytest.mark.parametrize("table", OTHERS[:4] + OTHERS[-3:])
+@pytest.mark.parametrize("table", OTHERS[:4] + OTHERS[-5:])
 def test_a_table_has_its_own_moves_with_the_standard_ones_first(table):
     spaces, view = Spaces(table), ds.Game(1, rules=table).view()
     texts, deck = texts_of(spaces), " ".join(reference.options_of(table).deck)

@@ -7,9 +7,11 @@ import pytest
 import daifugo_sim as ds
 from daifugo_sim.core.rules import OPTIONS, spelt
 from daifugo_sim.env import OBSERVATION, Spaces, observe
-from tests.env.tables import OTHERS, RELEASED
+from daifugo_sim.view.view import table_of
+from tests.env.tables import CHOICES, OTHERS, RELEASED
 
 RANKS = "3456789TJQKA2"
+CHOSEN = ("bomb", "give", "discard")
 SWITCHES = "no_sequences big_groups no_revolution no_overlap equal_covers pass_lock quiet_sequences"
 
 
@@ -30,12 +32,33 @@ def options_in(rules):
     for name in ("stop", "reverse", "skip"):
         fields[name] = [rank in rules[name] for rank in RANKS]
     return fields | {
-        "sequence_jokers": [["any", "inner", "none"].index(rules.sequence_jokers)],
+        "sequence_jokers": [["any", "inner", "none", "beyond"].index(rules.sequence_jokers) % 3],
         "leader": [["beggar", "millionaire", "opener"].index(rules.leader)],
-        "opener": [4 * RANKS.index(rules.opener[0]) + "cdhs".index(rules.opener[1])],
+        "opener": [0 if rules.opener == "drawn" else ds.parse_cards(rules.opener).bit_length() - 1],
         "switches": [rules[name] for name in SWITCHES.split()],
         "fouls": [rules[f"foul_{name}"] for name in ("joker", "eight", "spade_three", "two")],
     }
+
+
+def format_3_of(view, rules, from_own_seat):
+    usual = rules.points or [*range(rules.players)][::-1]
+    switches = [rules.sequence_jokers == "beyond", rules.opener == "drawn"]
+    trades = [*rules.exchange[: rules.players // 2], 0, 0][:3]
+    fields = {name: [rank in rules[name] for rank in RANKS] for name in CHOSEN} | {
+        "more_switches": [rules.rank_lock, rules.partial_lock, rules.completion, *switches],
+        "place_points": [*usual],
+        "final_points": [*(rules.final_points or usual)],
+        "exchange": [0, 0, 0] if rules.no_exchange else trades,
+        "blind": [rules.blind],
+        "rank_locked": [view.rank_locked],
+        "pile": bits(table_of(view).pile, 4),
+    }
+    if not any(any(fields[name]) for name in CHOSEN):
+        return fields
+    for name in ("handed_on", "discarded"):
+        fields[name] = [bit for held in from_own_seat(getattr(view, name)) for bit in cards(held)]
+    tasks = [view.task == name for name in CHOSEN]
+    return fields | {"handed_in": cards(view.handed_in), "task": tasks, "owed": [*view.owed]}
 
 
 def fields_of(view, rules=None):
@@ -51,7 +74,9 @@ def fields_of(view, rules=None):
 
     for name in ("counts", "passed", "titles", "finished", "points"):
         fields[name] = from_own_seat(getattr(view, name))
-    if spaces.format == 2:
+    if spaces.format == 3:
+        fields |= format_3_of(view, rules, from_own_seat)
+    if spaces.format >= 2:
         waiting = from_own_seat(view.waiting)
         fields |= options_in(rules) | {"waiting": waiting, "direction": [view.direction]}
     if rules.uecda:
@@ -91,6 +116,12 @@ def test_the_order_of_the_fields_never_changes():
         ("declared_suit", slice(375, 379)),
         ("passes_in_a_row", slice(379, 380)),
     ]
+    third = [(name, place.start) for name, place in Spaces(CHOICES).fields.items()][-15:]
+    assert ", ".join(f"{name} {start}" for name, start in third) == (
+        "give 368, discard 381, bomb 394, more_switches 407, place_points 412, final_points 416, "
+        "exchange 420, blind 423, rank_locked 424, pile 425, handed_in 429, handed_on 482, "
+        "discarded 694, task 906, owed 909"
+    )
     assert OBSERVATION.items() <= Spaces("japanese").fields.items()
     assert all(Spaces(table).fields == OBSERVATION for table in RELEASED)
 
@@ -105,7 +136,7 @@ def test_each_option_alone_gives_its_own_format_and_fields():
 def test_each_field_is_that_of_the_view():
     random, used = np.random.default_rng(0), set()
     for seed, rules in enumerate(
-        [*(RELEASED[n] for n in (3, 5, 15, 16)), *OTHERS[1:3], *OTHERS[-4:], "uecda", "uecda"]
+        [*(RELEASED[n] for n in (3, 5, 15, 16)), *OTHERS[1:3], *OTHERS[-7:], "uecda", "uecda"]
     ):
         game = ds.Game(seed, rules=rules, hands=2)
         while not game.over:
@@ -114,7 +145,10 @@ def test_each_field_is_that_of_the_view():
             assert read(observe(view), rules) == fields
             used |= {name for name, values in fields.items() if any(values)}
             game.play(random.choice(game.legal_moves()).item())
-    assert used | {"revolution"} == Spaces("uecda").fields.keys()  # that is rare: see below
+    assert used | {"revolution"} == {
+        *Spaces("uecda").fields,
+        *Spaces(CHOICES).fields,
+    }  # that is rare
 
 
 def test_hidden_cards_change_nothing():
@@ -147,7 +181,7 @@ def test_the_bound_on_a_hand_is_reached_with_a_tribute(players, most):
 def test_the_first_card_of_a_gift_moves_from_hand_to_gave():
     game = ds.Game(1)
     while not game.view().to_give:
-        with pytest.raises(ds.InputError, match="when two are to be given"):
+        with pytest.raises(ds.InputError, match="fewer than are to be given"):
             observe(game.view(), game.view().hand & -game.view().hand)
         game.play(game.legal_moves()[-1])
     view = game.view()
@@ -155,5 +189,5 @@ def test_the_first_card_of_a_gift_moves_from_hand_to_gave():
     changes = {"hand": cards(view.hand ^ card), "gave": cards(card), "to_give": [1]}
     assert read(observe(view, card)) == fields_of(view) | changes
     for wrong in (view.hand, view.unseen & -view.unseen):
-        with pytest.raises(ds.InputError, match="one card of the hand"):
+        with pytest.raises(ds.InputError, match="cards of the hand"):
             observe(view, wrong)

@@ -68,7 +68,7 @@ def messages_of(player):
 
 
 def told(view):
-    return {name: np.array(getattr(view, name)).tolist() for name in SHOWN}
+    return {name: np.array(getattr(view, name), object).tolist() for name in SHOWN}
 
 
 def choices_of(game, seat):

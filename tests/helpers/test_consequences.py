@@ -92,3 +92,18 @@ def test_they_tell_what_the_reference_does():
 def test_fouls_at_their_edges(hand, move, rules, fouls, leaves_foul):
     view = ds.Game.from_position([hand, "4d", "6d", "7d"], rules=rules).view()
     assert in_both(view, ds.parse_move(move))[2:4] == (fouls, leaves_foul)
+
+
+@pytest.mark.parametrize(("move", "count"), [("3c", 1), ("7c 7d", 4), ("Qc", 4), ("pass", 0)])
+def test_a_play_sheds_its_cards_and_the_most_that_its_choices_can(move, count):
+    hands = ["3c 5c 5d 5h 7c 7d Qc", "4d", "6d"]
+    view = ds.Game.from_position(hands, rules="give=7+bomb=Q").view()
+    assert ds.sheds(view, ds.parse_move(move)) == count
+
+
+def test_a_place_is_worth_the_points_of_this_hand():
+    for hands, points in [(2, [6, 1, -2]), (1, [9, 0, 0])]:
+        view = ds.Game(1, rules="players=3+points=6,1,-2+final-points=9,0,0", hands=hands).view()
+        assert [ds.points_for(view, place) for place in range(3)] == points
+    with pytest.raises(ValueError, match="a place is from 0"):
+        ds.points_for(view, 3)

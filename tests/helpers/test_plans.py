@@ -20,6 +20,7 @@ RULE_SETS = [
     "jokers=2+big-groups+players=3+equal-covers+skip=5",
     "sequence-jokers=none+players=6+pass-lock",
     "japanese",
+    "jokers=2+sequence-jokers=beyond+rank-lock",
     "uecda",
 ]
 
@@ -91,6 +92,22 @@ def test_some_hard_hands(rules, hand, fewest):
     assert ds.fewest_plays(ds.Game(1, rules=rules).view(), ds.parse_cards(hand)) == fewest
 
 
+def test_a_plan_has_no_banned_play():
+    def short(play, effect):
+        effect.banned = play.size == 3 or (play.size > 1 and play.count("4") > 1)
+
+    rules, rng = ds.Game(1, rules=short).rules, random.Random(1)
+    for cards in (crowded_hand(rng, "players=4") for _ in range(60)):
+        fewest, _ = in_both(
+            planned, ds.Game(1, rules=rules).view(), ds.parse_cards(" ".join(cards))
+        )
+        assert fewest == by_trying_all(cards, rules), cards
+
+
+def test_a_hand_may_be_of_any_size_where_cards_are_given():
+    assert ds.fewest_plays(ds.Game(1, rules="give=7").view(), ds.JOKER - 1) == 4
+
+
 def test_a_joker_that_is_left_of_two_counts():
     view, both = ds.Game(1, rules="jokers=2").view(), ds.parse_cards("3c 5c JK JK")
     assert in_both(planned, view, both ^ ds.JOKER) == (1, [ds.parse_move("3c JK 5c")])
@@ -158,7 +175,7 @@ def test_the_largest_hands_have_room_for_their_moves(rules, suits):
         (lambda view: ds.fewest_plays(view, "3c"), TypeError, "a bitboard"),
         (lambda view: ds.fewest_plays(view, ds.parse_move("9c")), ValueError, "use ds.cards"),
         (lambda view: ds.fewest_plays(view, ds.parse_cards("JK JK")), ValueError, "deck"),
-        (lambda view: ds.shortest_plan(view, ds.JOKER - 1), ValueError, "20 cards at most"),
+        (lambda view: ds.shortest_plan(view, ds.JOKER - 1), ValueError, "21 cards at most"),
         (lambda view: ds.count_covers(view, ds.PASS), ValueError, "not the pass"),
         (lambda view: ds.count_covers(view, ds.parse_move("Ah")), ValueError, "legal play"),
         (lambda view: ds.legal_moves(view, 1, 2**20 + 1, False), ValueError, "a play or ds.PASS"),

@@ -27,6 +27,8 @@ OF_A_MOVE = {
 OF_A_VIEW = {  # the type of the result, and the arguments after the view
     "stop_cards": (int, lambda view, move: ()),
     "stops": (bool, lambda view, move: (move,)),
+    "sheds": (int, lambda view, move: (move,)),
+    "points_for": (int, lambda view, move: (move % 3,)),
     "flips": (bool, lambda view, move: (move,)),
     "next_seat": (int, lambda view, move: (move,)),
     "fouls": (bool, lambda view, move: (move,)),
@@ -83,14 +85,14 @@ def test_so_does_looking_ahead():
 
 
 def test_so_does_the_view():
-    others = {"turns", "memory", "float_memory", "rules", "random", "random_below"}
-    flags = {"revolution", "jack_back", "inverted", "passed", "waiting"}
+    others = {"turns", "memory", "float_memory", "rules", "random", "random_below", "task"}
+    flags = {"revolution", "jack_back", "inverted", "passed", "waiting", "rank_locked"}
     for view, _ in positions():
         for name in {*VIEW_NAMES} - others:
             value = getattr(view, name)
             kinds = {*map(type, value if type(value) is tuple else [value])}
             assert kinds == {bool if name in flags else int}, name
-        assert {*map(type, view.rules)} == {bool, int, str}
+        assert {*map(type, view.rules)} == {bool, int, str, tuple}
         assert (type(view.random()), type(view.random_below(np.int64(3)))) == (float, int)
         assert {type(view.turns), type(view.memory), type(view.float_memory)} == {np.ndarray}
 

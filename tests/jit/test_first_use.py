@@ -76,7 +76,7 @@ from daifugo_sim.helpers import plans
 built, build = [], object_code._build
 object_code._build = lambda *given: built.append(1) or build(*given)
 background.usable_cores = lambda: 2
-unit = object_code.SEPARATELY_COMPILED[plans.__name__, "_fewest"]
+unit = object_code.SEPARATELY_COMPILED[plans.__name__, "_fewest_of_any"]
 {}
 print(unit.address > 0, len(built))
 """
@@ -95,7 +95,7 @@ TAKEN = "while background.PROMISED[min(background.PROMISED)].args[1].exists(): t
 )
 def test_a_helper_compiles_and_is_not_relied_on(python, tmp_path, steps, built_here):
     assert python(HELPED.format("\n".join(steps))) == f"True {built_here}"
-    assert kept(tmp_path) == ["_fewest"]
+    assert kept(tmp_path) == ["_fewest_of_any"]
 
 
 def test_one_core_gets_no_helper(monkeypatch):

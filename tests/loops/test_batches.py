@@ -48,6 +48,8 @@ def singles(names):
 
 
 def give(view, moves, shift=0):
+    if view.task == "bomb":
+        return pick(view, moves.tolist(), 0, shift)
     held, gift = ds.format_cards(view.hand).split(), []
     for _ in range(view.to_give):
         gift.append(

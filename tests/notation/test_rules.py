@@ -49,6 +49,12 @@ def test_bad_rules_are_refused():
         ("Miyako Ochi", "fallen-millionaire"),
         ("11-back", "jack-back"),
         ("スペ3", "spade-three"),
+        ("7-pass", "give=7"),
+        ("7渡し", "give=7"),
+        ("10捨て", "discard=T"),
+        ("12ボンバー", "bomb=Q"),
+        ("数縛り", "rank-lock"),
+        ("片縛り", "partial-lock"),
     ],
 )
 def test_a_japanese_name_leads_to_its_rule(typed, meant):
@@ -64,6 +70,7 @@ def test_a_japanese_name_leads_to_its_rule(typed, meant):
         ("stop=8+players=4+sequence-revolution=none+suit-lock=off+standard", {}),
         (["jokers=0", "tycoon", "spade-three=off"], {"jokers": 0, **TYCOON}),
         (["tycoon", "spade-three=off", "jokers=0"], {"jokers": 0, **TYCOON}),
+        ("points=+2,+1,-1,-2+skip=5", {"points": (2, 1, -1, -2), "skip": "5"}),
         ([ds.Rules(skip="5"), "leader=OPENER"], {"skip": 5, "leader": "opener"}),
     ],
 )
@@ -80,7 +87,7 @@ def test_a_table_is_called_by_its_name():
 @pytest.mark.parametrize(
     ("rules", "words"),
     [
-        ("rank-lock", "Unknown rule 'rank-lock'. Run daifugo rules"),
+        ("sand-storm", "Unknown rule 'sand-storm'. Run daifugo rules"),
         ("ten-back", "Run daifugo rules"),
         ("foul-ace", "Run daifugo rules"),
         ("passlock", "Did you mean pass-lock?"),
@@ -94,6 +101,9 @@ def test_a_table_is_called_by_its_name():
         ("opener=JK", "a real card"),
         ("opener=3d4d", "a real card"),
         ("leader=rich", "beggar, millionaire or opener"),
+        ("points=3,2,1,0", "has 4 numbers, and the table has 5 players"),
+        ("points=1,2,3,4,5", "never rising"),
+        ("exchange=4", "from 0 to 3"),
         ("pass-lock=2", "on or off"),
         ("jokers", "needs a value, as jokers=VALUE"),
         ("tycoon=2", "takes no value"),

@@ -82,9 +82,9 @@ def test_a_game_is_pickled_as_plain_data():
 
 def test_a_pickle_of_a_newer_format_asks_for_an_upgrade(monkeypatch):
     with monkeypatch.context() as newer:
-        newer.setattr(pickling, "FORMAT", 3)
+        newer.setattr(pickling, "FORMAT", 4)
         content = pickle.dumps(ds.Game(1))
-    with pytest.raises(ds.InputError, match=r"format 3, .* Upgrade"):
+    with pytest.raises(ds.InputError, match=r"format 4, .* Upgrade"):
         pickle.loads(content)
 
 

@@ -101,6 +101,13 @@ def test_every_command_prints_what_it_does_locally(daifugo, cluster, line):
     assert daifugo(f"{line} --seed 1 --format csv --scheduler {cluster.address}").out == local.out
 
 
+def test_an_own_rule_travels_as_its_table(daifugo, cluster):
+    Path("house.py").write_text("def fives(play, effect):\n    effect.give = play.count('5')\n")
+    line = "simulate greedy random tips --rule house.py:fives -n 99 --seed 1 --format csv"
+    local = daifugo(line)
+    assert (local.status, daifugo(f"{line} --scheduler {cluster.address}").out) == (0, local.out)
+
+
 def test_rows_and_records_come_back_and_the_client_stays_open(cluster, tmp_path):
     for name, scheduler in [("here", None), ("there", cluster.client)]:
         files = {"out": tmp_path / name, "record": tmp_path / f"{name}.jsonl"}

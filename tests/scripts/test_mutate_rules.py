@@ -4,7 +4,7 @@ from scripts import mutate_rules
 
 
 def test_every_clause_has_a_break_that_applies_to_the_source():
-    assert len({each.clause for each in mutate_rules.read_breaks()}) == 59
+    assert len({each.clause for each in mutate_rules.read_breaks()}) == 66
 
 
 def test_a_break_that_no_longer_applies_stops_the_script(tmp_path, monkeypatch):

@@ -41,7 +41,8 @@ def test_state_outside_the_view_fails():
         check_strategy(plain(lambda view, moves: moves[next(calls) % len(moves)]))
 
 
-def test_a_look_at_hidden_cards_fails():
+@pytest.mark.parametrize("rules", [None, "give=579+blind=2"])
+def test_a_look_at_hidden_cards_fails(rules):
     first_seen = {}
 
     def peeks(view, moves):
@@ -52,4 +53,17 @@ def test_a_look_at_hidden_cards_fails():
         return moves[0 if not held or first_seen.setdefault(bytes(view), held) == held else 1]
 
     with pytest.raises(AssertionError, match="depends on hidden cards"):
-        check_strategy(plain(peeks))
+        check_strategy(plain(peeks), rules=rules)
+
+
+def test_so_does_a_look_at_just_the_cards_that_others_gave():
+    def peeks(view, moves):
+        frame = sys._getframe()
+        while frame and not isinstance(frame.f_locals.get("self"), ds.Game):
+            frame = frame.f_back
+        given = frame and frame.f_locals["self"].view((view.seat + 2) % 4).handed_in
+        return moves[0 if not frame or first_seen.setdefault(bytes(view), given) == given else 1]
+
+    first_seen = {}
+    with pytest.raises(AssertionError, match="depends on hidden cards"):
+        check_strategy(plain(peeks), rules="give=579")

@@ -27,7 +27,7 @@ def play_to(position):
     route, options = route_to(position), reference.options_of(position["rules"])
     millionaire = route.leader + (options.leader == "beggar")
     titles = [(seat - millionaire) % options.players for seat in range(options.players)]
-    match = Match([route.deal], options, None if options.uecda else titles)
+    match = Match([route.deal], options, None if options.uecda else titles, openers=[route.leader])
     for tribute in match.record()["hands"][0]["exchange"]:
         match.play(tribute["cards"])
     assert match.seat == route.leader
@@ -41,6 +41,11 @@ def play_to(position):
     while match.seat != 0:
         match.play("pass")
     return match
+
+
+def with_routes(rules):
+    """A table less the options under which positions are played to, and so need no proof."""
+    return [name for name in rules if not name.startswith(("give", "discard", "bomb", "blind"))]
 
 
 def assert_reached(cases):
@@ -59,7 +64,7 @@ def test_a_real_match_reaches_the_positions_of_uecda():
 
 
 @settings(max_examples=settings().max_examples // 2)
-@given(tables(), st.integers(0, 1000))
+@given(tables().map(with_routes), st.integers(0, 1000))
 @example(["players=3", "skip=23456789TJQKA", "stop=none", "leader=opener"], 0)
 @example(["players=6", "pass-lock", "reverse=3579JK", "skip=4QA", "equal-covers"], 0)
 @example(["players=5", "no-revolution", "sequence-revolution=3", "reverse=3456"], 0)

@@ -74,10 +74,11 @@ def test_positions_are_drawn_at_any_table():
 def test_matches_are_drawn_at_any_table():
     seats = set()
     for record in sample(tables().flatmap(lambda rules: matches(rules, hands=2)), 30):
-        players = reference.options_of(record["rules"]).players
+        players = (options := reference.options_of(record["rules"])).players
         seats.add(players)
         assert [sorted(hand["finish"]) for hand in record["hands"]] == [[*range(players)]] * 2
-        assert sum(record["points"]) == 2 * sum(range(players))
+        usual = options.points or range(players)
+        assert sum(record["points"]) == sum(usual) + sum(options.final_points or usual)
     assert seats == {3, 4, 5, 6}
 
 

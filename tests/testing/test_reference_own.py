@@ -64,10 +64,7 @@ def test_own_rules_are_named_last_and_in_order():
 
 def test_an_object_holds_its_own_rules_beside_its_names():
     class Rules:
-        own = (ambulance,)
-
-        def __str__(self):
-            return "jack-back+house.py:ambulance@12"
+        own, option_names = (ambulance,), ("jack-back",)
 
     assert options_of(Rules()) == options_of(["jack-back", ambulance])
 

@@ -13,6 +13,7 @@ from daifugo_sim.testing.contract import with_hidden_cards_moved
 from daifugo_sim.view.view import VIEW_NAMES
 
 ALL_RULES = "jack-back+suit-lock+spade-three+fallen-millionaire"
+CHOICES = "jokers=2+give=579+discard=T+bomb=Q+rank-lock+blind=3"
 
 
 def all_that_it_shows(view):
@@ -20,7 +21,10 @@ def all_that_it_shows(view):
     rules, total = view.rules, 0
     for word in (view.hand, view.unseen, view.table, view.gave, view.received, view.locked_suits):
         total = total * 31 % 1009 + word % 1009
-    total = total * 31 % 1009 + view.played % 1009
+    for word in (view.played, view.handed_in, *view.handed_on, *view.discarded):
+        total = total * 31 % 1009 + word % 1009
+    for small in (len(view.task), view.rank_locked, *view.owed):
+        total = total * 31 % 1009 + small
     for small in (
         view.seat,
         view.table_seat,
@@ -51,7 +55,10 @@ def test_that_number_leaves_no_attribute_out():
     assert set(VIEW_NAMES) <= set(all_that_it_shows.__code__.co_names)
 
 
-@pytest.mark.parametrize("terms", [{}, {"rules": ALL_RULES, "seats": "fixed", "hands": 3}])
+@pytest.mark.parametrize(
+    "terms",
+    [{}, {"rules": ALL_RULES, "seats": "fixed", "hands": 3}, {"rules": CHOICES, "hands": 2}],
+)
 def test_compiled_or_not_a_strategy_sees_the_same_and_plays_the_same_matches(terms, tmp_path):
     def hands(jit, **more):
         own = ds.strategy(jit=jit, give_back=by_the_whole_view)(by_the_whole_view)
@@ -94,7 +101,7 @@ def test_it_shows_each_seat_its_own_exchange_and_the_score():
 
 
 @settings(max_examples=settings().max_examples // 3)
-@given(matches(hands=2), st.integers(0, 2**32))
+@given(matches(hands=2) | matches(CHOICES, hands=1), st.integers(0, 2**32))
 def test_moving_hidden_cards_changes_no_byte_of_it(record, seed):
     finished, rng, moved = ds.Game.from_record(record), random.Random(seed), False
     game = finished.at(1, 1)
@@ -208,3 +215,22 @@ def test_played_has_the_cards_of_the_turns_for_every_seat_with_both_jokers():
         falls += 3 in game.view().finished
         game.play(game.ask("greedy"))
     assert (jokers, falls > 0) == ({0, 1, 2}, True)
+
+
+def test_nor_does_the_card_that_one_rival_gives_another():
+    views = []
+    for card in ("3c", "JK"):
+        game = ds.Game.from_position(["3c 7c JK", "4d Kd", "5h", "6s"], rules="give=7", seed=1)
+        game.play("7c")
+        game.play(f"give {card}")
+        views.append([bytes(game.view(seat)) for seat in range(4)])
+    assert [first == second for first, second in zip(*views, strict=True)] == [0, 0, 1, 1]
+
+
+def test_a_giver_follows_its_card_for_as_long_as_it_can():
+    game = ds.Game.from_position(["3c 7c Kc", "7d Td Kd", "5h Kh", "6s"], rules="give=7T")
+    card, places = ds.parse_cards("3c"), []
+    for move in ("7c", "give 3c", "Td", "give Kd", "pass", "pass", "pass", "3c"):
+        game.play(move)
+        places.append([seat for seat, held in enumerate(game.view(0).handed_on) if held == card])
+    assert places == [[], [1], [1], *[[1, 2]] * 4, []]

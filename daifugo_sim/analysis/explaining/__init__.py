@@ -27,7 +27,7 @@ from daifugo_sim.run.runner import Runner, cap_for, match_count
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_PRECISION = 0.01  # points a hand
+_PRECISION = 0.01  # places a hand, which as a rule are points
 _TYPICAL = 3  # rows that get a position
 _WIDEST = 4  # a row's bounds, in whole ranges of points: its gains can be lost again in other rows
 
@@ -72,7 +72,7 @@ class _Collector:
         """The points a hand that A gains over B in some rows. The last row is their total."""
         assert self.tally
         hands = self.job.a.setup.hands
-        swing = self.job.a.setup.players - 1  # from the last place to the first
+        swing = self.job.a.setup.widest_gap
         most = _WIDEST * swing * hands
         return self.tally.points[rows].estimate(-most, most, swing).scaled(1 / hands)
 
@@ -123,8 +123,8 @@ def explain(
 
     Wherever B would not make A's move, the hand is played out after each move, with B in that
     seat. `by` is `kind` (worst first), `cards` (left in the hand) or `title`. It plays `matches`,
-    or until each row is known to within `precision` points a hand: with neither, 0.01. The rest
-    is as for `compare`.
+    or until each row is known to within `precision` points a hand: with neither, 0.01 of a place.
+    The rest is as for `compare`.
     """
     plans = duel_for(a, b, field, seed, rules, hands)
     if program := next((each for each in plans[1].strategies if each.definition.program), None):
@@ -137,7 +137,8 @@ def explain(
     job = Job(plans[0], plans[1], split_by(one_of("split", by, SPLITS), setup))
     cap = match_count(matches)
     if precision is not None or matches is None:
-        wanted, most = _PRECISION if precision is None else precision, setup.players - 1
+        most = setup.widest_gap
+        wanted = _PRECISION * (most / (setup.players - 1)) if precision is None else precision
         precision = positive_number("precision", wanted, most)
         cap = cap_for(matches, precision / most)
     collector = _Collector(job, precision)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.masks import largest_hand
+from daifugo_sim.core.choices import BOMB
+from daifugo_sim.core.masks import most_held
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.moves import PASS, Move, is_sequence, size, strength
 from daifugo_sim.display.formatting import count
@@ -15,6 +16,7 @@ from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.jit.records import Records
 from daifugo_sim.loops.scalar.forks import NO_TITLE
 from daifugo_sim.notation.cards import titles_for
+from daifugo_sim.notation.turns import VERBS
 
 Numbers = NDArray[np.int64]
 
@@ -38,7 +40,7 @@ def _describe(forks: Records, traits: Numbers) -> None:
     """Fill a row of `traits` for each fork.
 
     `KIND` is an index into the list that `_kinds` gives. The leads come first, by the shapes of the
-    two moves and by which is stronger, and then the `_OTHERS`.
+    two moves and by which is stronger, then the `_OTHERS`, and last the choices.
     """
     for row in range(len(forks)):
         fork, own = forks[row], traits[row]
@@ -48,6 +50,8 @@ def _describe(forks: Records, traits: Numbers) -> None:
             own[trait] = strength(move if fork.turn else PASS, fork.inverted)
         if not fork.turn:
             own[KIND] = _LEADS + 3
+        elif fork.phase >= BOMB:
+            own[KIND] = _LEADS + len(_OTHERS) + fork.phase - BOMB
         elif fork.top:
             own[KIND] = _LEADS + (fork.played == PASS) + 2 * (fork.other == PASS)
         else:
@@ -73,11 +77,14 @@ def _lead(played: str, other: str, way: str, may_pass: int) -> str | None:
 
 def _kinds(setup: Setup) -> Sequence[str | None]:
     leads = itertools.product(_SHAPES, _SHAPES, _WAYS)
-    return [*(_lead(*each, setup.masks.open_table) for each in leads), *_OTHERS]
+    choices = (
+        f"{verb} otherwise" if getattr(setup.masks, verb) else None for verb in VERBS.values()
+    )
+    return [*(_lead(*each, setup.masks.open_table) for each in leads), *_OTHERS, *choices]
 
 
 def _cards(setup: Setup) -> Sequence[str | None]:
-    most = largest_hand(setup.masks) + 2  # with a tribute
+    most = most_held(setup.masks)
     return [None, *(f"{count(held, 'card')} left" for held in range(1, most + 1))]
 
 

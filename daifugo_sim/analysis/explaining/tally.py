@@ -71,7 +71,8 @@ class Job:
         forks = np.concatenate(found)
         width = len(self.split.names)
         traits = traits_of(forks)
-        gains = forks["other_place"] - forks["place"]  # a place higher is a point more
+        worth, hand = self.a.setup.points.astype(np.int64), forks["hand"] - 1
+        gains = worth[hand, forks["place"]] - worth[hand, forks["other_place"]]
         rows = self.split.rows[traits[:, self.split.trait]]
 
         points = np.zeros((stop - first, width + 1), np.int64)

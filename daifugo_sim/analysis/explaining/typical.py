@@ -7,6 +7,7 @@ from daifugo_sim.analysis.explaining.tally import Job, Tally
 from daifugo_sim.display.formatting import count
 from daifugo_sim.jit.records import Record
 from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.notation.turns import VERBS, format_turn
 
 
 def _nearest(tally: Tally, row: int) -> Record:
@@ -21,6 +22,8 @@ def _deed(fork: Record, move: str) -> str:
     """In words, the move that is in the fork's field `move`: `played` or `other`."""
     if not fork["turn"]:
         return f"gives {format_cards(fork[move])}"
+    if fork["phase"] in VERBS:
+        return format_turn(int(fork["phase"]), int(fork[move])).replace(" ", "s ", 1)
     return f"plays {format_move(fork[move])}" if fork[move] else "passes"
 
 

@@ -8,11 +8,12 @@ import pandas as pd
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.stats.fairness import FAIRNESS, fairness_of, fairness_rates
 from daifugo_sim.analysis.stats.moments import Estimate, Moments
-from daifugo_sim.core.masks import deck_of
+from daifugo_sim.core.masks import deck_of, has_choices
 from daifugo_sim.core.match import outcome
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.seats import MAX_SEATS, members
+from daifugo_sim.core.table import MAX_TURNS
 from daifugo_sim.core.values import NEVER
 from daifugo_sim.display import figures
 from daifugo_sim.display.answers import Answer, Section
@@ -75,7 +76,8 @@ def game_sums(chunk: Chunk, scores: Counts, setup: Setup) -> Moments:
     for joker in (outcome.JOKER_DEALT, outcome.JOKER_HELD):
         holders = joker.of(packed).astype(np.int8)  # one seat with both jokers counts twice
         ends = (_LOWEST, _HIGHEST)[: setup.rules.jokers]
-        points = (chunk.players - 1 - pick(titles, end.take(holders)) for end in ends)
+        places = (pick(titles, end.take(holders)) for end in ends)
+        points = (chunk.points_for(each) - chunk.points[:, -1] for each in places)  # above the last
         by_hand.append(sum(points, np.zeros_like(packed)))
     by_match = [np.einsum("mh->m", amounts) for amounts in by_hand]  # far quicker than `sum`
     return Moments.of(np.column_stack([*by_match, fairness_of(chunk, scores)]), setup)
@@ -98,14 +100,21 @@ def game_answer(sums: Moments, setup: Setup) -> Answer:
         return in_a_match.scaled(1 / hands if most else np.nan)
 
     def extra_points(index: int) -> Estimate:
-        """Of n players, one with p points is p n / (n - 1) - n / 2 ahead of the others' mean."""
-        points = in_a_hand(index, (players - 1) * rules.jokers, swing=players * rules.jokers // 2)
-        return points.scaled(players / (players - 1) / max(rules.jokers, 1), -players / 2)
+        """Of n players with t points, one with p is (p n - t) / (n - 1) ahead of the rest."""
+        gap, above_last = setup.widest_gap, setup.points.astype(int) - setup.points[:, -1:]
+        points = in_a_hand(index, gap * rules.jokers, swing=(gap + 1) * rules.jokers // 2)
+        total = above_last.sum(axis=1).mean()
+        return points.scaled(players / (players - 1) / max(rules.jokers, 1), -total / (players - 1))
+
+    deck = size(deck_of(rules))
+    turns = MAX_TURNS if has_choices(rules) else (rules.draw_after or players) * deck
+    revolutions = deck if rules.own else 13 if rules.sequence_revolution == NEVER else 18
+    stops = deck if rules.own else 4 * rules.stop.bit_count() + rules.declares
 
     estimates = {
-        "turns": in_a_hand(0, (rules.draw_after or players) * size(deck_of(rules)), swing=10),
-        "revolutions": in_a_hand(1, 13 if rules.sequence_revolution == NEVER else 18, swing=1),
-        "eight_stops": in_a_hand(2, 4 * rules.stop.bit_count() + rules.declares, swing=1),
+        "turns": in_a_hand(0, turns, swing=10),
+        "revolutions": in_a_hand(1, revolutions, swing=1),
+        "eight_stops": in_a_hand(2, stops, swing=1),
         "dealt_joker": extra_points(3),
         "held_joker": extra_points(4),
         **fairness_rates(sums[5:], hands),
@@ -116,7 +125,7 @@ def game_answer(sums: Moments, setup: Setup) -> Answer:
     frame = pd.DataFrame(rows, columns=["measure", "value", "low", "high"])
     answer = _Game(frame.dropna(ignore_index=True))
     answer._headings = _HEADINGS | (
-        {} if setup.rules.stop == "8" else {"eight_stops": "Stops in a hand"}
+        {} if setup.rules.stop == "8" and not rules.own else {"eight_stops": "Stops in a hand"}
     )
     if rules.jokers == 2:
         answer._headings["dealt_joker"] = "Extra points in a hand if dealt a joker"

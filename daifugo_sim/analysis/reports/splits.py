@@ -73,18 +73,18 @@ def by_hand(results: Results) -> Answer:
     players = results._setup.players
 
     def measure(chunk: Chunk) -> Moments:
-        titles = titles_of(chunk).transpose(0, 2, 1)
+        titles = titles_of(chunk)
         amounts = [chunk.points_for(titles), *(titles == title for title in range(players))]
-        return Moments.of(np.stack(amounts, axis=-1), results._setup)
+        return Moments.of(np.stack(amounts, axis=-1).transpose(0, 2, 1, 3), results._setup)
 
     sums, hands = results._add_up(measure), results._setup.hands
-    least = results._setup.masks.last_points
+    worth = results._setup.points.astype(int)  # each hand has its own range
     points, titles = sums[..., 0], by_title(sums[..., 1:].mean)
     columns: dict[str, Any] = {
         **player_columns(results._names, hands),
         "hand": list(range(1, hands + 1)) * players,
         "matches": points.trials.ravel(),
-        **points.estimate(least, least + players - 1).columns("points"),
+        **points.estimate(worth[:, -1], worth[:, 0]).columns("points"),
         **{name: shares.ravel() for name, shares in titles.items()},
     }
     return _Split(columns)

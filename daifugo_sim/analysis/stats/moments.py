@@ -114,7 +114,7 @@ class Moments:
         with np.errstate(invalid="ignore"):
             return np.asarray(np.array(self.sums[0], float) / np.array(self.sums[1], float))
 
-    def estimate(self, least: float, most: Any, swing: float | None = None) -> Estimate:
+    def estimate(self, least: Any, most: Any, swing: float | None = None) -> Estimate:
         """Intervals for a mean of values from `least` to `most`, which may differ by cell.
 
         `swing` is how far one unusual trial would move a value, by default the whole range. It

@@ -31,7 +31,7 @@ from daifugo_sim.bots.evaluator.plays import (
 from daifugo_sim.bots.evaluator.position import Rivals, append_card_rows, list_position_rows
 from daifugo_sim.core.match.calling import VIEW
 from daifugo_sim.core.plays import subtract_suits
-from daifugo_sim.helpers.consequences import can_foul
+from daifugo_sim.helpers.consequences import can_foul, has_own_rules
 from daifugo_sim.jit.accumulator import UNITS, Shorts, accumulate, gated_sum
 from daifugo_sim.jit.bits import lanes_where, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
@@ -68,10 +68,10 @@ EVALUATION = record_type(
 def _cards_whose_suits_matter(view: ds.View, hand: int) -> int:
     """A mask of the bits of a move that can make it differ from another of its rank and size.
 
-    Under suit locks that is every bit. Otherwise it is the cards that could be in a run, any 3 of
-    spades that has a rule of its own, and all the bits above the real cards.
+    Under suit locks and own rules that is every bit. Otherwise it is the cards that could be in a
+    run, any 3 of spades that a rule singles out, and all the bits above the real cards.
     """
-    if view.rules.suit_lock:
+    if view.rules.suit_lock | view.rules.partial_lock | has_own_rules(view):
         return -1
     first, second, third = hand & REAL, (hand & REAL) >> 4, (hand & REAL) >> 8
     two_of_three = (first & (second | third)) | (second & third)
@@ -130,7 +130,7 @@ def _store_move_rows(
     rows_of_rest, fouls_row, risky = hand_rows(view, shape, size, jokers, threats, keeps_lead)
     for index, row in enumerate(rows_of_play + rows_of_rest + (suited_row, fouls_row)):
         store(evaluation.move_rows[index, first:], row)
-    return 0 if can_foul(view) else lanes_where(keeps_lead & (risky <= 1))
+    return 0 if can_foul(view) | has_own_rules(view) else lanes_where(keeps_lead & (risky <= 1))
 
 
 @jitable

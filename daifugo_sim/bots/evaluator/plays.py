@@ -21,6 +21,7 @@ from daifugo_sim.bots.evaluator.counting import (
 )
 from daifugo_sim.bots.evaluator.position import GIFT, PASSING, Rivals, play_shape
 from daifugo_sim.core.plays import EVERY_RANK, Suits, any_suit, multiples, subtract_suits
+from daifugo_sim.helpers.consequences import reaches_beyond
 from daifugo_sim.jit.accumulator import Shorts, row_in
 from daifugo_sim.jit.bits import any_lane, highest_bit, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
@@ -107,7 +108,7 @@ def _matching_ranks(view: ds.View, cards: Suits, jokers: int, play: Play) -> int
     if any_lane(play.is_run):
         runs = _run_starts(cards[0], jokers) | _run_starts(cards[1], jokers)
         runs |= _run_starts(cards[2], jokers) | _run_starts(cards[3], jokers)
-        fitting = EVERY_RANK >> (2 - view.rules.uecda)  # uecda has a place above the top rank
+        fitting = EVERY_RANK >> (2 - reaches_beyond(view))
         ranks = where(play.is_run, runs & fitting, ranks)
     return ranks
 
@@ -118,7 +119,10 @@ def _covering_ranks(view: ds.View, play: Play, is_turned: int) -> int:
     lowest = lowest_bit(play.span)
     edge = where(play.is_run & view.rules.no_overlap, highest_bit(play.span), lowest)
     equal = where(play.is_run, 0, lowest * view.rules.equal_covers)
-    return where(is_turned & (lowest != 0), lowest - 1, above(edge)) | equal
+    ranks = where(is_turned & (lowest != 0), lowest - 1, above(edge))
+    if view.rank_locked:
+        return ranks & ((lowest << 1) | (lowest >> 1))
+    return ranks | equal
 
 
 @jitable
@@ -184,6 +188,8 @@ def play_rows(
     lock = _lock_after(view, play)
     none_old_or_new_lock = (lock != 0) + (lock != view.locked_suits)
     suits = where(lock, lock, 15)
+    if rules.partial_lock:  # a lock on fewer suits than there are cards bars none outright
+        suits = where((popcount(lock) < play.size) & (play.is_run == 0), 15, suits)
 
     # What the rivals can do about it. Nobody answers a stop, or a play on a lone joker.
     their_ranks, covers = _count_covers(view, play, threats, suits, covering)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from daifugo_sim.bots import api as ds
-from daifugo_sim.bots.effects import CLUBS, revolts
+from daifugo_sim.bots.effects import CLUBS, revolts_by_options
 from daifugo_sim.bots.evaluator import features as f
 from daifugo_sim.bots.evaluator.counting import (
     Threats,
@@ -20,7 +20,7 @@ from daifugo_sim.bots.evaluator.counting import (
     level_of,
 )
 from daifugo_sim.core.plays import any_suit, multiples
-from daifugo_sim.helpers.consequences import can_foul
+from daifugo_sim.helpers.consequences import can_foul, points_per_place
 from daifugo_sim.jit.accumulator import Shorts, append_rows, row_in
 from daifugo_sim.jit.bits import lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
@@ -32,6 +32,7 @@ PASSING, SINGLE, PAIR, TRIPLE, FOUR, RUN, LONG_RUN, GIFT = range(f.SHAPES)
 _REMEMBERED = 8  # turns for each rival, in which passes are looked for
 _EACH_SUIT = 0x1000100010001  # the weakest rank in each suit of a `_stacked` word
 _MOST_LEAD = 99  # in points, either way. It is added to a lead to keep that in a byte
+_SCALE_BITS = 24  # of the fraction by which a lead is scaled
 _NO_TITLE = 6
 _TITLE_CLASSES = np.array(  # by players less three, and then by title or `_NO_TITLE`
     [[0, 2, 4, 5, 5, 5, 5], [0, 1, 3, 4, 5, 5, 5], [0, 1, 2, 3, 4, 5, 5], [0, 1, 2, 2, 3, 4, 5]]
@@ -96,7 +97,7 @@ def _read_passes(view: ds.View, passes: ds.Moves) -> None:
     top_bit = owner = 0  # of the latest play
     for turn in range(max(0, len(turns) - _REMEMBERED * (view.rules.players - 1)), len(turns)):
         seat, move = turns[turn & 2047, 0] & 7, turns[turn & 2047, 1]
-        if ds.size(move) > 3 and revolts(view, move):
+        if ds.size(move) > 3 and revolts_by_options(view, move):
             passes[:] = 0
         strength = abs(ds.rank(move) - 12 * view.revolution)
         place = strength + 16 * min(ds.size(move) - 1, 2)
@@ -110,15 +111,18 @@ def _point_leads(view: ds.View, hands_left: int) -> tuple[int, int]:
     """The player's lead over each seat, as `_packed` with `_MOST_LEAD` added, and over the best.
 
     Luck grows as the root of the hands left, so with more than four, leads are scaled down to what
-    they would mean with four.
+    they would mean with four. They are in places, whatever a place is worth.
     """
     own_points = 0
     for seat, points in enumerate(view.points):
         own_points = where(seat == view.seat, points, own_points)
     scale = 256 if hands_left <= 4 else int(512 / np.sqrt(hands_left))  # in 256ths
+    scale <<= _SCALE_BITS - 8
+    if points_per_place(view) != 1:
+        scale = int(scale / points_per_place(view))
     leads, over_best = 0, _MOST_LEAD
     for seat, points in enumerate(view.points):
-        lead = max(-_MOST_LEAD, min(_MOST_LEAD, ((own_points - points) * scale) >> 8))
+        lead = max(-_MOST_LEAD, min(_MOST_LEAD, ((own_points - points) * scale) >> _SCALE_BITS))
         leads |= (lead + _MOST_LEAD) << 8 * seat
         is_no_rival = (seat == view.seat) | (seat >= view.rules.players)
         over_best = where(is_no_rival, over_best, min(over_best, lead))

@@ -51,7 +51,7 @@ class Weights(Handle):
 
     def doubt(self, rule_sets: Sequence[Rules]) -> str | None:
         trained = _FITTED[self].rules if self else DRAWN
-        others = [rules for rules in rule_sets if trained not in (DRAWN, str(rules))]
+        others = [each.exact_name for each in rule_sets if trained not in (DRAWN, each.exact_name)]
         if not others:
             return None
         return (

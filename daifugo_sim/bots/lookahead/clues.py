@@ -8,13 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import REAL, ranks_holding, union
-from daifugo_sim.core.effects import effects_of
+from daifugo_sim.core.effects import effects_at
 from daifugo_sim.core.legality import beyond
-from daifugo_sim.core.match.dealing import NO_TITLES, smallest_trade
+from daifugo_sim.core.match.exchange import tribute_to
 from daifugo_sim.core.moves import PASS, cards, is_group, size
-from daifugo_sim.core.plays import play_of
-from daifugo_sim.core.seats import of_seat
-from daifugo_sim.core.table import read_table
+from daifugo_sim.core.table import cleared, plays_so_far, read_table
 from daifugo_sim.jit.bits import where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record
@@ -41,20 +39,10 @@ _HIGH = REAL & (-1 << 4 * 11)  # aces and 2s
 
 
 @jitable
-def tribute_to(seen: Record, seat: int) -> int:
-    """How many cards a seat took as tribute in this hand, or less than 0 if it paid them (M3)."""
-    title, players = of_seat(seen.last_titles, seat), seen.rules.players
-    count = 2 - min(title, players - 1 - title)
-    if seen.last_titles == NO_TITLES or seen.rules.no_exchange or count < smallest_trade(players):
-        return 0
-    return where(title < 2, count, -count)
-
-
-@jitable
 def played_by_seat(seen: Record) -> NDArray[np.int64]:
-    """The cards that each seat has played in this hand."""
-    played = np.zeros(seen.rules.players, np.int64)
-    for turn in range(read_table(seen.table).turn):
+    """The cards that each seat has played in this hand, or has put out of play."""
+    played: NDArray[np.int64] = seen.discarded[: seen.rules.players].copy()
+    for turn in range(plays_so_far(read_table(seen.table))):
         seat = seen.turns[turn, 0]
         played[seat] = union(int(played[seat]), cards(seen.turns[turn, 1]))
     return played
@@ -75,14 +63,14 @@ def read_clues(seen: Record, played: NDArray[np.int64]) -> NDArray[np.int64]:
         ranks = 15 * ranks_holding(played[seat] & REAL, 1)  # all four cards of each
         clues[seat, SAME_RANK] = ranks & ~_HIGH
         clues[seat, SAME_HIGH_RANK] = ranks & _HIGH
-        tribute = tribute_to(seen, seat)
+        tribute = tribute_to(seen.last_titles, seat, seen.rules)
         if tribute:
             clues[seat, GIVEN if tribute < 0 else GIVEN_AWAY] = _WEAK
 
     inverted = table.revolution ^ (table.revolutions & 1)  # as the hand began
     top = PASS
     answered = 0  # the seats that have made the top play, or passed on it
-    for turn in range(table.turn):
+    for turn in range(plays_so_far(table)):
         seat, move = seen.turns[turn, 0], int(seen.turns[turn, 1])
         own = clues[seat]
         top = where((answered >> seat) & 1, PASS, top)  # the turn came round, so the table cleared
@@ -99,7 +87,7 @@ def read_clues(seen: Record, played: NDArray[np.int64]) -> NDArray[np.int64]:
         elif size(top) == 1:
             own[SKIPPED] |= covers & weaker
         answered = where(move, 0, answered) | (1 << seat)
-        effects = effects_of(play_of(move), PASS, False, 0, seen.rules)
+        effects = effects_at(cleared(table, 0), move, 0, seen.rules)
         top = where(effects.stops, PASS, where(move, move, top))
         cards_left[seat] -= size(move)
         inverted ^= effects.is_revolution

@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from daifugo_sim.core.advance import Step, step
 from daifugo_sim.core.cards import Cards, subtract
-from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.choices import as_listed, choice_due, move_cards
+from daifugo_sim.core.masks import Masks, has_choices
 from daifugo_sim.core.movegen import list_moves
-from daifugo_sim.core.moves import MAX_MOVES, Move, cards, size
-from daifugo_sim.core.table import Table, in_play, read_table, step, write_table
+from daifugo_sim.core.moves import Move, cards, room_for_moves, size
+from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.core.table import Table, in_play, is_drawn, read_table, write_table
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record, Records, record_type
 
@@ -16,7 +19,7 @@ _OWN, _OTHER = range(2)  # the sides: the seat whose move is in question, and it
 
 _NODE = record_type(
     "untried_end",  # where its untried moves end on their stack. They start where its parent's end
-    hands=(np.int64, 2),  # by side
+    hands=(np.int64, MAX_SEATS),
     table=(np.int64, len(Table._fields)),
 )
 """A position on the path that the search is following."""
@@ -37,11 +40,20 @@ def solve_move(own: Cards, other: Cards, table: Table, rules: Masks, move: Move,
 
 
 @jitable
-def _fill_child(child: Record, parent: Record, side: int, move: Move, table: Table) -> None:
-    """Give `child` the hands and the `table` that follow from a side's move in `parent`."""
-    child.hands[side] = subtract(int(parent.hands[side]), cards(move))
-    child.hands[1 - side] = parent.hands[1 - side]
-    write_table(child.table, table)
+def _make(child: Record, parent: Record, table: Table, move: Move, rules: Masks) -> Step:
+    """Fill in the `child` to which a move or a choice leads from its `parent`, with its `table`."""
+    emptied = 0
+    for seat in range(MAX_SEATS):
+        child.hands[seat] = parent.hands[seat]
+    hand = int(parent.hands[table.seat])
+    if table.owed:
+        choice = choice_due(table, rules)
+        emptied = move_cards(child.hands, choice, as_listed(move, choice.kind))
+    else:
+        child.hands[table.seat] = subtract(hand, cards(move))
+    result = step(table, hand, move, rules, emptied)
+    write_table(child.table, result.table)
+    return result
 
 
 @jitable
@@ -68,16 +80,19 @@ def _search(
     position back.
     """
     own_seat = table.seat
-    deepest = 4 * (size(own) + size(other)) + 5
+    held = size(own) + size(other)
+    deepest = (30 if has_choices(rules) else 4) * held + 6  # the turns that a card can bring
     path = np.empty(deepest, _NODE)
-    untried = np.empty(deepest * MAX_MOVES, np.int64)
+    room = room_for_moves(held if rules.give else max(size(own), size(other)))
+    untried = np.empty(2 * (held + 1) * room, np.int64)
 
     # The root is at depth 1, and has only `move` to try.
     depth = 1
     untried[0] = move
     path[0].untried_end = 0
     path[1].untried_end = 1
-    path[1].hands[_OWN], path[1].hands[_OTHER] = own, other
+    path[1].hands[:] = other
+    path[1].hands[own_seat] = own
     write_table(path[1].table, table)
 
     for _ in range(nodes):
@@ -88,17 +103,19 @@ def _search(
             end = node.untried_end = node.untried_end - 1
             move = int(untried[end])  # from the end, so the largest plays come first
             passes_a_lead = not (move or table.top)
-            table, effects, _, _ = step(table, int(node.hands[side]), move, rules)
+            table, effects, _, _ = _make(path[depth + 1], node, table, move, rules)
             if effects.fouls or (passes_a_lead and side == prover):
                 continue
             if in_play(table):
                 depth += 1
                 child = path[depth]
-                _fill_child(child, node, side, move, table)
-                hand = int(child.hands[int(table.seat != own_seat)])
+                hand = int(child.hands[table.seat])
+                if end + room > len(untried):
+                    return UNKNOWN
                 child.untried_end = end + list_moves(hand, table, rules, untried[end:])
                 continue
-            own_wins = side == _OWN  # the side that moved has gone out
+            # The side that moved has gone out, unless its bomb has put the other out.
+            own_wins = (side == _OWN) == (effects.goes_out != 0 or is_drawn(table))
         else:
             own_wins = side == _OTHER  # every move of the side in turn has failed
         depth = _back_up(path, depth, own_seat, own_wins)

@@ -8,10 +8,8 @@ from daifugo_sim.bots.evaluator.weights import weights_for
 from daifugo_sim.bots.lookahead import endgame, likelihood, playout, sampling
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.cards import normalised, subtract
-from daifugo_sim.core.legality import Fault, fault
-from daifugo_sim.core.masks import points_for
 from daifugo_sim.core.match.phases import Phase, pending
-from daifugo_sim.core.match.transitions import is_gift
+from daifugo_sim.core.match.transitions import is_legal, points_now
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.core.seats import seat_bit
@@ -33,16 +31,12 @@ _WORLDS = types.int64[:, ::1]
 
 @jitable
 def _check_move(view: View, move: Move) -> None:
-    """Raise unless it is this seat's turn, and `move` is a legal play or gift."""
+    """Raise unless it is this seat's turn, and `move` is legal."""
     seen, table = seen_by(view), table_of(view)
     due = pending(seen)
     if due.kind == Phase.OVER or due.seat != seen.seat:
         raise ValueError("looking ahead needs the view of a seat whose turn it is to play")
-    if due.kind == Phase.GIFT:
-        is_legal = is_gift(move, due.count, view.hand)
-    else:
-        is_legal = fault(view.hand, table, seen.rules, move) == Fault.NONE
-    if not is_legal:
+    if not is_legal(seen, table, view.hand, move):
         raise ValueError("looking ahead needs legal moves")
 
 
@@ -91,13 +85,13 @@ def _weigh(view: View, worlds: Worlds, weights: Shorts, out: NDArray[np.float64]
 def _solve(view: View, move: Move, nodes: int) -> int:
     _check_move(view, move)
     table, seen = table_of(view), seen_by(view)
+    unknown = min(0, points_now(seen, seen.rules.players - 1, seen.rules)) - 1
     rival = lowest_index(table.alive ^ seat_bit(view.seat))
     if popcount(table.alive) != 2 or seen.counts[rival] != popcount(view.unseen):
-        return -1
+        return unknown
     result = endgame.solve_move(view.hand, view.unseen, table, seen.rules, move, nodes)
     title = stack_size(table.risen) + 1 - result  # the better of the two that are left, if it wins
-    points = points_for(title, seen.rules)
-    return -1 if result == endgame.UNKNOWN else points
+    return unknown if result == endgame.UNKNOWN else points_now(seen, title, seen.rules)
 
 
 def get_ready() -> None:
@@ -116,7 +110,7 @@ def sample_worlds(view: View, count: Count) -> Worlds:
     """
     if count < 0:
         raise ValueError("sample_worlds needs a count of 0 or more")
-    worlds = np.zeros((int(count), view.rules.players), np.int64)
+    worlds = np.empty((int(count), view.rules.players), np.int64)
     _sample(widest(view), worlds)
     return worlds
 
@@ -125,7 +119,7 @@ def sample_worlds(view: View, count: Count) -> Worlds:
 def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
     """The points that each move leads to, in an array by world, move and seat.
 
-    After the move, or the gift, `expert` plays every seat.
+    After the move, the choice or the gift, `expert` plays every seat.
     """
     rows = np.asarray(worlds).astype(np.int64)
     if rows.ndim != 2 or rows.shape[-1] != view.rules.players:
@@ -161,6 +155,6 @@ def solve(view: View, move: Move, nodes: Count) -> int:
     """The points that a move leads to under perfect play, or -1 if that cannot be told.
 
     It can be told when one rival is left, who holds all the unseen cards, and `nodes` positions
-    are enough.
+    are enough. Where the last place is worth less than 0, one less than that stands for -1.
     """
     return int(_solve(widest(view), int(move), int(nodes)))

@@ -5,13 +5,15 @@ from numpy.typing import NDArray
 
 from daifugo_sim.bots.evaluator.evaluation import evaluate, softmax
 from daifugo_sim.bots.lookahead.clues import played_by_seat
-from daifugo_sim.bots.lookahead.playout import enter
+from daifugo_sim.bots.lookahead.playout import blind_in, enter
 from daifugo_sim.bots.lookahead.sampling import Worlds
+from daifugo_sim.core.advance import step
 from daifugo_sim.core.cards import REAL, subtract, union
 from daifugo_sim.core.masks import deck_of
+from daifugo_sim.core.match.phases import Phase, expect
 from daifugo_sim.core.match.transitions import list_choices, show
 from daifugo_sim.core.moves import DECLARED_SHIFT, cards, size
-from daifugo_sim.core.table import opening, read_table, step, write_table
+from daifugo_sim.core.table import opening, read_table, write_table
 from daifugo_sim.jit.accumulator import Shorts
 from daifugo_sim.jit.bits import lowest_index
 from daifugo_sim.jit.compiling import jitable
@@ -48,21 +50,24 @@ def weigh(
 ) -> None:
     """Fill in each world's likelihood: the probability of the rivals' turns, given its cards.
 
-    The hand is replayed from its start in each world. If it began midway, every likelihood is 1.
+    The hand is replayed from its start in each world. If it began midway, or has had a choice in
+    mid-hand, every likelihood is 1.
     """
     enter(work, seen)
     match, now, players = work.match, read_table(seen.table), seen.rules.players
+    expect(match.seen, Phase.PLAY.value, 0)
     likelihoods[:] = 1
     played = played_by_seat(seen)
     missing = size(deck_of(seen.rules)) - size(seen.hand) - size(seen.unseen)
     for each in played:
         missing -= size(each)
-    for world in range(len(worlds) if now.turn and not missing else 0):
+    for world in range(len(worlds) if now.turn and not (missing or now.chosen) else 0):
         # Give each seat back the cards that it has played.
         unheld = seen.unseen
         for seat in range(players):
             match.hands[seat] = union(int(worlds[world, seat]), int(played[seat]))
             unheld = unheld if seat == seen.seat else subtract(unheld, int(worlds[world, seat]))
+        match.blind = 0 if now.defender & ~now.alive else blind_in(seen, worlds[world])
         if now.defender & ~now.alive:  # H4: the cards that nobody holds are a fallen Millionaire's
             fallen = lowest_index(now.defender)
             match.hands[fallen] = union(int(match.hands[fallen]), unheld)

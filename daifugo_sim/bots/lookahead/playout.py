@@ -3,12 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from daifugo_sim.bots.choices import is_choosing, sensible_choice
 from daifugo_sim.bots.evaluator.evaluation import EVALUATION, argmax, best_gift, evaluate
 from daifugo_sim.bots.lookahead.sampling import Worlds
-from daifugo_sim.core.masks import points_for
+from daifugo_sim.core.cards import REAL
 from daifugo_sim.core.match.memory import MATCH
 from daifugo_sim.core.match.phases import Phase
-from daifugo_sim.core.match.transitions import apply, list_choices, show
+from daifugo_sim.core.match.transitions import apply, list_choices, points_now, show
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import MAX_MOVES
 from daifugo_sim.core.seats import of_seat, seat_bit
@@ -18,7 +19,7 @@ from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record, record_type
 from daifugo_sim.view.view import view_in
 
-STILL_IN = -1
+STILL_IN = -(2**15)
 """In place of the points of a seat that had not finished when its playout ended."""
 
 _NO_TITLE_YET = 7
@@ -32,8 +33,18 @@ def enter(work: Record, seen: Record) -> None:
     """Start the match in `work` from what a seat has `seen`, with no cards in any hand."""
     match = work.match
     match.seen = seen
-    match.lots = 0
+    match.lots = match.blind = 0
+    match.handed_on[:], match.handed_in[:] = 0, 0
     match.hands[:], match.gave[:], match.received[:] = 0, 0, 0
+
+
+@jitable
+def blind_in(seen: Record, world: NDArray[np.int64]) -> int:
+    """Under `blind`, the unseen cards that nobody holds in a world, which stay unseen (V20)."""
+    rest = int(seen.unseen) & REAL if seen.rules.blind else 0
+    for hand in world:
+        rest &= ~int(hand)
+    return rest
 
 
 @jitable
@@ -47,6 +58,8 @@ def _experts_choice(work: Record, weights: Shorts) -> int:
     view = view_in(match.seen, match.scratch[0])
     if match.seen.phase == Phase.GIFT:
         return best_gift(view, moves, weights, work.evaluation)
+    if is_choosing(view):
+        return sensible_choice(view, moves)
     count = evaluate(view, moves, 0, weights, work.evaluation)
     return int(work.evaluation.moves[argmax(work.evaluation, count)])
 
@@ -69,7 +82,8 @@ def play_out(
     match, players = work.match, seen.rules.players
     watched = seat_bit(seen.seat) if is_brief else -1  # play goes on while one of these is in
     for world in range(len(worlds)):
-        match.deals = world  # U17: each world has its own lots
+        match.deals = world  # U17, V13: each world has its own lots
+        match.blind = blind_in(seen, worlds[world])
         for index in range(len(moves)):
             move = int(moves[index])
             match.seen.phase, match.seen.count = seen.phase, seen.count
@@ -87,5 +101,5 @@ def play_out(
             for seat in range(players):
                 title = of_seat(titles, seat)
                 points[world, index, seat] = (
-                    STILL_IN if title == _NO_TITLE_YET else points_for(title, seen.rules)
+                    STILL_IN if title == _NO_TITLE_YET else points_now(seen, title, seen.rules)
                 )

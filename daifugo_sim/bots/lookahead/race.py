@@ -10,7 +10,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from daifugo_sim.bots import api as ds
-from daifugo_sim.bots.evaluator.stakes import utility
+from daifugo_sim.bots.evaluator.stakes import points_at_stake, utility
 from daifugo_sim.bots.lookahead.interface import Points, brief_playouts, likelihoods, sample_worlds
 from daifugo_sim.bots.lookahead.playout import STILL_IN
 from daifugo_sim.bots.lookahead.sampling import Worlds
@@ -63,10 +63,10 @@ def _playout_utility(view: ds.View, points: Points, ambition: float, gained: Flo
     `gained` is workspace, a float for each seat.
     """
     players = view.rules.players
-    left = players * (players - 1) / 2 + players * view.rules.uecda
+    left = float(points_at_stake(view))
     still_in = 0
     for each in points:
-        left -= max(0, each)
+        left -= 0 if each == STILL_IN else each
         still_in += each == STILL_IN
     for seat in range(players):
         gained[seat] = left / still_in if points[seat] == STILL_IN else points[seat]
@@ -74,14 +74,14 @@ def _playout_utility(view: ds.View, points: Points, ambition: float, gained: Flo
 
 
 @jitable
-def _utility_per_point(view: ds.View, ambition: float, gained: Floats) -> float:
-    """The mean utility of a point, between the last place and the first. `gained` is workspace."""
+def _utility_per_place(view: ds.View, ambition: float, gained: Floats) -> float:
+    """The mean utility of a place, between the last and the first. `gained` is workspace."""
     points = np.empty(len(gained), np.int64)
     most = len(gained) - 1
     first_less_last = 0.0
     for sign in (-1, 1):
         points[:] = STILL_IN
-        points[view.seat] = view.rules.uecda + most * (sign > 0)
+        points[view.seat] = ds.points_for(view, 0 if sign > 0 else most)
         first_less_last += sign * _playout_utility(view, points, ambition, gained)
     return max(1e-3, first_less_last) / most
 
@@ -129,13 +129,13 @@ def race(
 ) -> int:
     """The best of `moves`, which it overwrites, by at most so many `playouts`.
 
-    Each move has a prior, in points. The first must have the best, as it wins if nothing is played.
+    Each move has a prior, in places. The first must have the best, as it wins if nothing is played.
     """
     gained = np.empty(view.rules.players)
-    point = _utility_per_point(view, ambition, gained)
+    place = _utility_per_place(view, ambition, gained)
     left = len(moves)
     running = np.arange(left)  # the index that each move still in `moves` had at the start
-    totals = np.zeros(left)  # by that index: the sum of a move's results, in points
+    totals = np.zeros(left)  # by that index: the sum of a move's results, in places
     squared_gaps = np.zeros((left, left))  # above the diagonal: of each two moves' differences
     results = np.zeros(left)
     scores = np.zeros(left)
@@ -150,7 +150,7 @@ def race(
         for world in range(len(worlds)):
             for one in range(left):
                 result = _playout_utility(view, points[world, one], ambition, gained)
-                results[one] = repeats[world] * result / point
+                results[one] = repeats[world] * result / place
             _tally(results, running[:left], totals, squared_gaps)
         for one in range(left):
             index = running[one]

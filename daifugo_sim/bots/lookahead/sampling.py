@@ -8,8 +8,8 @@ weighted by the ways in which the upper's cards could have been those.
 The cards are dealt strongest first, to four piles: one for each of three rivals, and one for any
 others. What matters at each card is only the *state*: how many cards each pile has had so far. So
 a backward pass of dynamic programming sums the weight of all the ways to finish from each state,
-and forward sampling then gives independent draws from exactly that distribution. Two rivals who
-share the last pile split it at random.
+and forward sampling then gives independent draws from exactly that distribution. Rivals who share
+the last pile split it at random. Blind cards (V20) are dealt as if to one more rival, the last.
 """
 
 from typing import NamedTuple
@@ -17,16 +17,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.bots.lookahead.clues import (
-    CLUES,
-    LIKELIHOOD_RATIOS,
-    played_by_seat,
-    read_clues,
-    tribute_to,
-)
-from daifugo_sim.core.cards import REAL, Cards, jokers_in, jokers_of, normalised
-from daifugo_sim.core.masks import OPENER_LEADS, deck_of
-from daifugo_sim.core.match.dealing import NO_TITLES
+from daifugo_sim.bots.lookahead.clues import CLUES, LIKELIHOOD_RATIOS, played_by_seat, read_clues
+from daifugo_sim.core.cards import JOKERS, REAL, Cards, jokers_in, jokers_of, normalised
+from daifugo_sim.core.masks import deck_of
+from daifugo_sim.core.match.dealing import NO_TITLES, opener_leads
+from daifugo_sim.core.match.exchange import tribute_to
 from daifugo_sim.core.seats import MAX_SEATS, going_round, of_seat, seat_bit, seat_with
 from daifugo_sim.core.streams import FRACTION_BITS, below, draw, substream
 from daifugo_sim.core.table import read_table
@@ -41,15 +36,18 @@ Floats = NDArray[np.float64]
 _PILES, _MOST_CARDS = 4, 54
 _UPPER, _LOWER, _THIRD, _REST = range(_PILES)  # the first two have their names even with no trade
 _NOT_NEGATIVE = 2**31 - 1  # a mask that shows LLVM so much of an index
+_BLIND, _HOLDERS = MAX_SEATS, MAX_SEATS + 1  # in the place of a seat, and how many that makes
 _STRONG_GIFT = 0.01  # the weight of a deal that only a gift of strong cards explains
 
 DEAL = record_type(
     "spare",  # the seat that is also dealt the unseen cards that nobody holds
     "tribute",  # how many cards the lower gave the upper, if the deal is weighted by them
+    "holders",  # how many `rivals` there are
     rivals=(np.int64, MAX_SEATS),  # in the order of their piles
-    sizes=(np.int64, MAX_SEATS),  # by seat: how many cards it is dealt
-    known=(np.int64, MAX_SEATS),  # by seat: unseen cards that it is sure to hold
-    barred=(np.int64, MAX_SEATS),  # by seat: cards that it is sure not to hold
+    sizes=(np.int64, _HOLDERS),  # by seat: how many cards it is dealt
+    known=(np.int64, _HOLDERS),  # by seat: unseen cards that it is sure to hold
+    barred=(np.int64, _HOLDERS),  # by seat: cards that it is sure not to hold
+    hands=(np.int64, _HOLDERS),  # by seat, as a world is drawn
     piles=(np.int64, _PILES),  # their sizes
     pile_strides=(np.int64, _PILES),  # what a card for each pile adds to the number of the state
     order=(np.int64, _MOST_CARDS),  # the unseen cards' bits, strongest first
@@ -84,6 +82,28 @@ def _order_rivals(deal: Record, seen: Record) -> None:
         deal.rivals[index] = seat
         deal.sizes[seat] = seen.counts[seat]
         unplaced ^= seat_bit(seat)
+    deal.rivals[last], deal.holders = _BLIND, last + (seen.rules.blind > 0)
+
+
+@jitable
+def _handed_on(seen: Record) -> Cards:
+    """The unseen cards that this seat has given away in mid-hand."""
+    cards = 0
+    for seat in range(MAX_SEATS):
+        cards |= seen.handed_on[seat]
+    return cards
+
+
+@jitable
+def _constrain_given(deal: Record, seen: Record) -> None:
+    """Keep each card that this seat gave in mid-hand to the seats that may hold it (V15)."""
+    once = twice = 0
+    for seat in range(MAX_SEATS):
+        once, twice = once | seen.handed_on[seat], twice | once & seen.handed_on[seat]
+    deal.barred[_BLIND] |= once
+    for seat in range(MAX_SEATS):
+        deal.known[seat] |= seen.handed_on[seat] & ~twice
+        deal.barred[seat] |= once & ~seen.handed_on[seat]
 
 
 @jitable
@@ -91,15 +111,16 @@ def _constrain_partner(deal: Record, seen: Record, played: Words) -> None:
     """Record what this seat's own trade shows of its partner's cards (M3, M4).
 
     The partner holds what it was given and has not played. If it paid tribute, it kept nothing
-    of a higher rank than the weakest card of that.
+    of a higher rank than the weakest card of that. Giving in mid-hand can undo either (V15).
     """
     title, last = of_seat(seen.last_titles, seen.seat), seen.rules.players - 1
     partner = seat_with(seen.last_titles, last - title)
     is_upper = 2 * title < last
     jokers_gone = jokers_in(played[partner]) + where(is_upper, 0, jokers_in(seen.received))
     given = (seen.gave & REAL) | jokers_of(max(0, jokers_in(seen.gave) - jokers_gone))
-    deal.known[partner] = given & seen.unseen
-    if is_upper and seen.received & REAL:
+    if not seen.givers & seat_bit(partner):
+        deal.known[partner] = given & seen.unseen & ~_handed_on(seen)
+    if is_upper and seen.received & REAL and not seen.takers & seat_bit(partner):
         weakest_club = lowest_index(seen.received) & 60  # the first bit of that card's rank
         deal.barred[partner] = (-16 << weakest_club) & ~given
 
@@ -114,14 +135,16 @@ def _weigh_cards(deal: Record, seen: Record, clues: Words) -> None:
     known = 0
     for seat in range(MAX_SEATS):
         known |= deal.known[seat]
-    for place in range(seen.rules.players - 1):
+    for place in range(deal.holders):
         seat, pile = deal.rivals[place], min(place, _REST)
         lacks = deal.barred[seat] | (known & ~deal.known[seat])
+        if seat == _BLIND and deal.piles[pile]:  # in a shared pile, the split sees to the jokers
+            lacks &= ~JOKERS
         deal.piles[pile] += deal.sizes[seat]
         for index in range(popcount(seen.unseen) if deal.sizes[seat] else 0):
             card = deal.order[index]
             weight = 1.0
-            for clue in range(CLUES):
+            for clue in range(0 if seat == _BLIND else CLUES):
                 weight *= LIKELIHOOD_RATIOS[clue] if (clues[seat, clue] >> card) & 1 else 1
             deal.weights[index, pile] += weight * ((~lacks >> card) & 1)
 
@@ -137,7 +160,10 @@ def _prepare(deal: Record, seen: Record, played: Words) -> None:
         unheld -= deal.sizes[seat]
         accounted += popcount(played[seat])
 
-    # Unseen cards that nobody holds are a fallen Millionaire's, or a position has left them out.
+    deal.sizes[_BLIND] = min(rules.blind, unheld)
+    deal.barred[_BLIND] = JOKERS
+    unheld -= deal.sizes[_BLIND]
+    # Other unseen cards that nobody holds are a fallen Millionaire's, or a position lacks them.
     fallen = table.defender & ~table.alive & ~seat_bit(seen.seat)
     deal.spare = lowest_index(fallen) if fallen else deal.rivals[min(_THIRD, rules.players - 2)]
     deal.sizes[deal.spare] += unheld
@@ -148,11 +174,12 @@ def _prepare(deal: Record, seen: Record, played: Words) -> None:
 
     if seen.gave or seen.received:
         _constrain_partner(deal, seen, played)
+    _constrain_given(deal, seen)
     # A game that began in mid-hand lacks some turns, and one from `advise` some cards too.
-    if accounted == popcount(deck_of(rules)) and not cards_left_out:
-        deal.tribute = max(0, tribute_to(seen, deal.rivals[_UPPER]))
+    if accounted == popcount(deck_of(rules)) and not (cards_left_out or seen.givers):
+        deal.tribute = max(0, tribute_to(titles, deal.rivals[_UPPER], rules))
         leader = seen.turns[0, 0]
-        opened = table.turn and (titles == NO_TITLES or rules.leader == OPENER_LEADS)  # M2, V13
+        opened = table.turn and opener_leads(titles, rules) and not rules.blind
         if opened and deal.sizes[leader]:  # as in any real game, while the opener is unseen
             deal.known[leader] |= rules.opener & seen.unseen
     _weigh_cards(deal, seen, clues)
@@ -179,7 +206,9 @@ def _tribute_ways(trade: _Trade, upper_count: int, best: int) -> float:
     Those are the `upper_count` that it has been dealt so far, and some that it has played.
     """
     above = upper_count + popcount(trade.upper_played >> best)
-    choices = above if trade.tribute == 1 else above * (above - 1) / 2
+    choices = 1.0
+    for taken in range(trade.tribute):
+        choices = choices * (above - taken) / (taken + 1)
     return _STRONG_GIFT + choices
 
 
@@ -252,37 +281,47 @@ def _random_subset(hand: Cards, count: int, stream: int) -> Cards:
 
 
 @jitable
-def _fifth_rivals_share(deal: Record, pile: Cards, stream: int) -> Cards:
-    """With six players, the cards of the last pile that go to the second of its two rivals."""
-    fourth, fifth = deal.rivals[_REST], deal.rivals[_REST + 1]
-    free = pile ^ deal.known[fourth] ^ deal.known[fifth]
-    wanted = deal.sizes[fifth] - popcount(deal.known[fifth])
-    return int(deal.known[fifth] | _random_subset(free, wanted, stream))
+def _split_last_pile(deal: Record, stream: int) -> bool:
+    """Give each later holder a share of the last pile. It says whether each can hold its share."""
+    first, known = deal.rivals[_REST], 0
+    for place in range(_REST, deal.holders):
+        known |= deal.known[deal.rivals[place]]
+    fits = True
+    for place in range(_REST + 1, deal.holders):
+        seat = deal.rivals[place]
+        free, wanted = deal.hands[first] & ~known, deal.sizes[seat] - popcount(deal.known[seat])
+        share = deal.known[seat] | _random_subset(free, wanted, substream(stream, _REST - place))
+        deal.hands[seat], deal.hands[first] = share, deal.hands[first] & ~share
+        fits &= share & deal.barred[seat] == 0 and popcount(share) == deal.sizes[seat]
+    return fits and not deal.hands[first] & deal.barred[first]
+
+
+@jitable
+def _draw_hands(deal: Record, unseen: int, thresholds: Floats, stream: int) -> bool:
+    """Fill `deal.hands` with so many `unseen` cards, and say whether the draw can be used."""
+    deal.hands[:] = 0
+    state = 0
+    for dealt in range(unseen):
+        fraction = draw(stream, dealt) / (1 << FRACTION_BITS)
+        pile = 0
+        for earlier in range(_PILES - 1):
+            pile += fraction >= thresholds[state, earlier]
+        deal.hands[deal.rivals[pile]] |= 1 << deal.order[dealt]
+        state += deal.pile_strides[pile]
+    return deal.holders <= _PILES or _split_last_pile(deal, stream)
 
 
 @jitable
 def sample(deal: Record, seen: Record, stream: int, worlds: Worlds) -> None:
-    """Fill each row of `worlds`, which must be zeros, with a draw of every seat's cards."""
+    """Fill each row of `worlds` with a draw of every seat's cards."""
     played = played_by_seat(seen)
     _prepare(deal, seen, played)
     thresholds = _pile_thresholds(deal, seen.unseen, played)
-    rivals = deal.rivals
     for row in range(len(worlds)):
-        world = worlds[row]
         own_stream = substream(stream, row)
-        state = 0
-        for dealt in range(popcount(seen.unseen)):
-            fraction = draw(own_stream, dealt) / (1 << FRACTION_BITS)
-            pile = 0
-            for earlier in range(_PILES - 1):
-                pile += fraction >= thresholds[state, earlier]
-            world[rivals[pile]] |= 1 << deal.order[dealt]
-            state += deal.pile_strides[pile]
-        if len(world) == MAX_SEATS:
-            share = _fifth_rivals_share(deal, world[rivals[_REST]], substream(own_stream, -1))
-            world[rivals[_REST + 1]] = share
-            world[rivals[_REST]] ^= share
+        while not _draw_hands(deal, popcount(seen.unseen), thresholds, own_stream):
+            own_stream = substream(own_stream, -_HOLDERS)
         spare = deal.spare  # it sheds the cards that nobody holds
-        world[spare] = _random_subset(int(world[spare]), seen.counts[spare], own_stream)
-        for seat in range(len(world)):
-            world[seat] = seen.hand if seat == seen.seat else normalised(world[seat])
+        deal.hands[spare] = _random_subset(int(deal.hands[spare]), seen.counts[spare], own_stream)
+        for seat in range(worlds.shape[1]):
+            worlds[row, seat] = seen.hand if seat == seen.seat else normalised(deal.hands[seat])

@@ -6,7 +6,10 @@ from typing import Any
 from daifugo_sim.core.rules import HOUSE_RULES, NAMED_RULE_SETS, OPTIONS, Rules, spelt
 from daifugo_sim.notation.rules import changed
 
-_RANKS = {"stop": ["none", "4", "T", "28"], "reverse": ["9", "Q"], "skip": ["5", "K"]}
+_VALUES = {"stop": ["none", "4", "T", "28"], "reverse": ["9", "Q"], "skip": ["5", "K"]}
+_VALUES["sequence-jokers"] = ["any", "inner", "none"]
+_DRAWN = [name for name, row in OPTIONS.items() if row.clause not in ("V16", "V17", "V18", "V20")]
+"""The options that the evaluator has features for, or that have no values to try."""
 
 
 def random_rule_set(rng: random.Random) -> Rules:
@@ -15,8 +18,8 @@ def random_rule_set(rng: random.Random) -> Rules:
     names = [*rng.choice([house, house, house, *([name] for name in NAMED_RULE_SETS)])]
     names.append(f"players={rng.choice([3, 4, 4, 4, 4, 5, 5, 6])}")
     change_rate = rng.choice([0, 0.1, 0.3])
-    for name, option in OPTIONS.items():
-        values: Any = _RANKS.get(name, option.values.to_try)
+    for name in _DRAWN:
+        values: Any = _VALUES.get(name, OPTIONS[name].values.to_try)
         if values and name not in ("players", "uecda") and rng.random() < change_rate:
             names.append(spelt(name, rng.choice(values)))
     rules = Rules()

@@ -12,6 +12,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from daifugo_sim.bots.choices import is_choosing, sensible_choice
 from daifugo_sim.bots.evaluator.evaluation import (
     EVALUATION,
     MOST_MOVES,
@@ -87,7 +88,10 @@ def _play_hand(work: Record, weights: Shorts) -> None:
         look(match, read_table(seen.table).seat, seen.rules)
         is_gift = seen.phase == Phase.GIFT  # which is drawn a card at a time
         count = 1 if is_gift else list_choices(match, seen.rules, work.moves)
-        move = 0
+        view, move = view_in(seen, match.scratch[seen.seat]), 0
+        if is_choosing(view):  # choices in mid-hand are not learnt
+            apply(match, sensible_choice(view, work.moves[:count]))
+            continue
         for _ in range(seen.count if is_gift else 1):
             moves = spare_cards(seen.hand ^ move, work.moves) if is_gift else work.moves[:count]
             drawn = _sample_move(work, moves, move, weights) if len(moves) > 1 else int(moves[0])

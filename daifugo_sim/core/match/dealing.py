@@ -4,14 +4,13 @@ Under balanced seating, a block of as many matches as there are players shares i
 the other seatings, every match has its own.
 """
 
-import functools
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import RANKS, REAL, Cards, jokers_of
-from daifugo_sim.core.masks import MILLIONAIRE_LEADS, OPENER_LEADS, Masks, deck_of
+from daifugo_sim.core.cards import RANKS, REAL, Cards, jokers_of, normalised
+from daifugo_sim.core.masks import MILLIONAIRE_LEADS, OPENER_LEADS, Masks, cards_dealt, deck_of
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.seats import MAX_SEATS, MILLIONAIRE, of_seat, seat_bit, seat_with
 from daifugo_sim.core.streams import (
@@ -24,7 +23,7 @@ from daifugo_sim.core.streams import (
     stream_for,
     substream,
 )
-from daifugo_sim.jit.bits import lowest_index, popcount, where
+from daifugo_sim.jit.bits import lowest_bit, lowest_index, nth_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 Hands = NDArray[np.int64]
@@ -94,7 +93,7 @@ def _field(word: int, index: int) -> int:
 
 @jitable
 def shares_of(stream: int, first: int, rules: Masks) -> tuple[Cards, ...]:
-    """Six seats' cards from a fresh shuffle (C4). Unless it is -1, the deal starts with `first`.
+    """Six seats' cards from the whole deck (C4). Unless it is -1, the deal starts with `first`.
 
     Each card draws one of the places still open. The places are numbered seat after seat, so the
     open places of the first one, two, three seats and so on tell whose it is, with no deck and no
@@ -132,13 +131,60 @@ def as_hand(share: int, rules: Masks) -> Cards:
 
 
 @jitable
+def share_of(seat: int, first: int, rules: Masks) -> int:
+    """How many cards a seat gets, if they go round from the `first` (V1)."""
+    behind = (seat - first) % rules.players
+    return -((behind - cards_dealt(rules)) // rules.players)
+
+
+@jitable
+def _drawn_from(cards: Cards, stream: int, left: int) -> Cards:
+    """One of some cards, by the stream's number for when so many of the deck are `left`."""
+    return nth_bit(cards, below(draw(stream, left), popcount(cards)), 1)[0]
+
+
+@jitable
+def deal_card_by_card(
+    stream: int, first: int, seat: int, chosen: Cards, rules: Masks, hands: Hands
+) -> None:
+    """Give a seat its `chosen` cards, set any blind ones aside (V20), and deal the rest."""
+    rest = deck_of(rules) ^ chosen
+    for _ in range(rules.blind):
+        rest ^= _drawn_from(rest & REAL, stream, popcount(rest))
+    for each in range(rules.players):
+        hand = chosen if each == seat else 0
+        for _ in range(share_of(each, first, rules) - popcount(hand)):
+            card = _drawn_from(rest, stream, popcount(rest))
+            hand, rest = hand | card, rest ^ card
+        hands[each] = normalised(hand)
+
+
+@jitable
+def deals_singly(rules: Masks) -> bool:
+    """Whether each deal must be made when it is due, so that the lanes cannot deal ahead."""
+    return rules.winner_deals | rules.blind != 0
+
+
+@jitable
 def deal(deals: int, hand_number: int, titles: int, rules: Masks, hands: Hands) -> None:
     """Fill in the hands of a match's deal, after a hand with these titles."""
+    stream = substream(deals, hand_number)
+    if rules.blind:
+        deal_card_by_card(stream, below(draw(stream, 0), rules.players), 0, 0, rules, hands)
+        return
     is_led = rules.winner_deals and titles != NO_TITLES  # U3
-    first = seat_with(titles, MILLIONAIRE) if is_led else -1
-    shares = shares_of(substream(deals, hand_number), first, rules)
+    shares = shares_of(stream, seat_with(titles, MILLIONAIRE) if is_led else -1, rules)
     for seat in range(rules.players):
         hands[seat] = as_hand(shares[seat], rules)
+
+
+@jitable
+def set_aside(hands: Hands, rules: Masks) -> Cards:
+    """The blind cards of a deal (V20)."""
+    rest = REAL
+    for seat in range(rules.players):
+        rest &= ~hands[seat]
+    return rest
 
 
 @jitable
@@ -158,38 +204,33 @@ def defender_after(titles: int, rules: Masks) -> int:
 
 
 @jitable
-def first_leader(hands: Hands, titles: int, rules: Masks) -> int:
-    """Who leads a hand after one with these titles (M2, M4, V13)."""
-    if titles == NO_TITLES or rules.leader == OPENER_LEADS:
-        return lowest_index(holders(hands, rules.opener, rules.players))
-    return seat_with(
-        titles, MILLIONAIRE if rules.leader == MILLIONAIRE_LEADS else rules.players - 1
-    )
+def opener_leads(titles: int, rules: Masks) -> bool:
+    """Whether a hand after one with these titles is led by the opener's holder (M2, V13)."""
+    return titles == NO_TITLES or rules.leader == OPENER_LEADS
 
 
 @jitable
-def smallest_trade(players: int) -> int:
-    """Trades are of 2 cards, and then of 1 if the table has a Rich and a Poor (M3, V1)."""
-    return 1 if players > 3 else 2
+def leader_is_drawn(titles: int, rules: Masks) -> bool:
+    """Whether a hand after one with these titles is led by a seat that is drawn (V13)."""
+    return rules.opener == 0 and opener_leads(titles, rules)
 
 
 @jitable
-def traders(titles: int, count: int, players: int) -> tuple[int, int]:
-    """The upper and the lower seat that trade `count` cards (M3)."""
-    return seat_with(titles, 2 - count), seat_with(titles, players - 3 + count)
-
-
-@functools.cache
-def exchange_ways(titles: int, players: int) -> tuple[tuple[int, int], ...]:
-    """Giver and taker of the tributes, and then of the gifts, after these titles."""
-    gifts = [traders(titles, count, players) for count in range(2, smallest_trade(players) - 1, -1)]
-    return *((lower, upper) for upper, lower in gifts), *gifts
+def first_leader(hands: Hands, titles: int, blind: Cards, rules: Masks) -> int:
+    """Who leads a hand after one with these titles, unless that seat is drawn (M2, M4, V13)."""
+    if not opener_leads(titles, rules):
+        is_first = rules.leader == MILLIONAIRE_LEADS
+        return seat_with(titles, MILLIONAIRE if is_first else rules.players - 1)
+    opener = rules.opener
+    if rules.blind:  # V20: the next card that was dealt, going round after the last
+        opener = lowest_bit(REAL & ~blind & -opener or REAL & ~blind)
+    return lowest_index(holders(hands, opener, rules.players))
 
 
 @jitable
 def goes_round(deal: Sequence[Cards] | Hands, rules: Masks) -> bool:
-    """Whether the whole deck, in these hands, can have been dealt round from one seat (C4, V1)."""
-    share, rises = size(deck_of(rules)) // rules.players, 0
+    """Whether the cards in these hands can have been dealt round from one seat (C4, V1)."""
+    share, rises = cards_dealt(rules) // rules.players, 0
     for seat in range(rules.players):
         if not share <= size(deal[seat]) <= share + 1:
             return False

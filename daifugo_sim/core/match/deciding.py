@@ -1,17 +1,26 @@
 """Getting each seat's decisions, until a hand ends or an answer must come from outside."""
 
-from daifugo_sim.core.baselines import greedy_move, random_gift, random_move
+from daifugo_sim.core.baselines import (
+    greedy_among,
+    greedy_move,
+    random_among,
+    random_gift,
+    random_move,
+)
 from daifugo_sim.core.cards import earliest, normalised
+from daifugo_sim.core.choices import as_listed, is_choice
 from daifugo_sim.core.groups import INDEX_MASK
+from daifugo_sim.core.legality import is_exceptional
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match.calling import call_at, view_of
+from daifugo_sim.core.match.exchange import give_back, is_gift
 from daifugo_sim.core.match.phases import Phase
-from daifugo_sim.core.match.transitions import give_back, is_gift, look, stream_now, take_turn
+from daifugo_sim.core.match.transitions import look, stream_now, take_turn
 from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
 from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.seats import MAX_SEATS, of_seat
-from daifugo_sim.core.table import Table, in_play, read_table, write_table
-from daifugo_sim.jit.bits import COPIED, SEARCHED, copy_words, index_of
+from daifugo_sim.core.table import Table, in_play, inverted, read_table, write_table
+from daifugo_sim.jit.bits import COPIED, SEARCHED, copy_words, index_of, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record, record_type
 
@@ -19,8 +28,9 @@ GREEDY, RANDOM, OUTSIDE = range(3)
 """Deciders that need no address. An outside one, such as Python code, answers between calls."""
 
 PLAYER = record_type("plays", "gives", "values", "reads")
-"""Who decides a seat's turns and its gifts (one of the above, or the address of a compiled
-entry), the address of the strategy's parameters, and the parts of the view that it reads."""
+"""Who decides a seat's plays, and who its gifts and choices (one of the above, or the address of a
+compiled entry); the address of the strategy's parameters; and the parts of the view that it reads.
+"""
 
 SEATED = record_type("answer", players=(PLAYER, MAX_SEATS))
 """The players by seat, and the last answer that one of them gave."""
@@ -45,13 +55,15 @@ def _call(match: Record, seated: Record, seat: int, entry: int, moves: Moves) ->
 
 
 @jitable
-def choice_of(match: Record, seated: Record, seat: int, offer: Record, spare: Moves) -> Move:
+def choice_of(
+    match: Record, seated: Record, seat: int, entry: int, offer: Record, spare: Moves
+) -> Move:
     """A compiled strategy's answer, not yet checked. It gets a copy of the moves, in `spare`."""
     for start in range(0, SEARCHED, COPIED):  # copying past the last costs less than a branch
         copy_words(spare[start:], offer.moves[start:])
     for start in range(SEARCHED, offer.count, COPIED):
         copy_words(spare[start & INDEX_MASK :], offer.moves[start & INDEX_MASK :])
-    return _call(match, seated, seat, seated.players[seat].plays, spare[: offer.count & INDEX_MASK])
+    return _call(match, seated, seat, entry, spare[: offer.count & INDEX_MASK])
 
 
 @jitable
@@ -84,21 +96,28 @@ def _decide_gift(match: Record, table: Table, seated: Record, offer: Record, rul
 
 @jitable
 def decide_move(match: Record, table: Table, seated: Record, offer: Record, rules: Masks) -> Move:
-    """The legal move of the seat in turn, or else why the engine must stop."""
+    """The legal move or choice of the seat in turn, or else why the engine must stop."""
     seat = table.seat & 7
-    hand, decider = int(match.hands[seat]), seated.players[seat].plays
-    if decider == GREEDY:
-        return greedy_move(hand, table, rules)
-    if decider == RANDOM:
+    hand, player = int(match.hands[seat]), seated.players[seat]
+    decider = where(table.owed, player.gives, player.plays)
+    if decider in (GREEDY, RANDOM) and not is_exceptional(hand, table, rules):
+        if decider == GREEDY:
+            return greedy_move(hand, table, rules)
         return random_move(hand, table, rules, stream_now(match, table, rules))
     offer.count = list_moves(hand, table, rules, offer.moves)
     if offer.count == 1:
         return int(offer.moves[0])
+    if decider == GREEDY:
+        return greedy_among(offer.moves[: offer.count], inverted(table))
+    if decider == RANDOM:
+        return random_among(offer.moves[: offer.count], stream_now(match, table, rules))
     write_table(match.seen.table, table)
     look(match, seat, rules)
     if decider == OUTSIDE:
         return ASK_OUTSIDE
-    move = choice_of(match, seated, seat, offer, offer.spare)
+    move = choice_of(match, seated, seat, decider, offer, offer.spare)
+    if table.owed:
+        return move if is_choice(move, hand, match.seen.phase) else ILLEGAL
     return move if is_offered(move, offer) else ILLEGAL
 
 
@@ -109,8 +128,9 @@ def decide(match: Record, seated: Record, offer: Record, answer: Move) -> Move:
     An outside player's legal `answer` serves, unless that is -1.
     """
     table, rules = read_table(match.seen.table), match.seen.rules
-    if match.seen.phase == Phase.PLAY:
-        return decide_move(match, table, seated, offer, rules) if answer < 0 else answer
+    if match.seen.phase != Phase.GIFT:
+        move = decide_move(match, table, seated, offer, rules) if answer < 0 else answer
+        return as_listed(move, match.seen.phase) if table.owed and move >= 0 else move
     gift = _decide_gift(match, table, seated, offer, rules) if answer < 0 else answer
     return gift if gift < 0 else normalised(cards(gift))
 

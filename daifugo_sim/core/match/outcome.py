@@ -1,6 +1,6 @@
 """All that a run keeps of a hand, in one word. Seats are seats, not players.
 
-    bit   57 … 52       51 … 46       45 … 40   39 … 35       34 … 24   23 … 0
+    bit   58 … 53       52 … 47       46 … 41   40 … 35       34 … 24   23 … 0
           hold a joker  dealt a joker   stops   revolutions   turns     titles
 
 The first two are sets of seats. A joker is held by the seat that has it after the exchange.
@@ -28,10 +28,10 @@ class Field(NamedTuple):
 
 TITLES = Field(0, 0xFFFFFF)
 TURNS = Field(24, 2047)
-REVOLUTIONS = Field(35, 31)
-STOPS = Field(40, 63)
-JOKER_DEALT = Field(46, 63)
-JOKER_HELD = Field(52, 63)
+REVOLUTIONS = Field(35, 63)
+STOPS = Field(41, 63)
+JOKER_DEALT = Field(47, 63)
+JOKER_HELD = Field(53, 63)
 
 
 @jitable

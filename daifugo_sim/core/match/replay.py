@@ -4,17 +4,34 @@ Our own logs are trusted, so a caller loops over `deal_again` and applies each a
 record is not, and goes through `replay`, which stops at the first action that is wrong.
 """
 
-from daifugo_sim.core.match.dealing import smallest_trade, traders
+from daifugo_sim.core.masks import PAIRS, Masks, trade_size
+from daifugo_sim.core.match.dealing import leader_is_drawn
+from daifugo_sim.core.match.exchange import pair_in_turn, swap_tribute, traders
 from daifugo_sim.core.match.phases import Phase, pending
-from daifugo_sim.core.match.transitions import allows, apply, start_hand, swap_tribute
+from daifugo_sim.core.match.transitions import allows, apply, start_hand
 from daifugo_sim.core.moves import PASS
 from daifugo_sim.core.seats import going_round, seat_bit
-from daifugo_sim.core.table import read_table
+from daifugo_sim.core.table import SEAT, read_table
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record, Records
 
 EXPLICIT = -1
 """For `leads`: every pass is written."""
+
+
+@jitable
+def lots_led_by(seat: int) -> int:
+    """A match's `lots` under which this seat is the one drawn to lead (V13). They are never 0."""
+    return seat | (seat ^ 1) << 4
+
+
+@jitable
+def _first_after(log: Record, kind: int) -> int:
+    """The place of a finished log's first action whose phase comes after this one."""
+    at = 0
+    while log.actions[at].kind <= kind:
+        at += 1
+    return at
 
 
 @jitable
@@ -27,10 +44,25 @@ def deal_again(match: Record, log: Record) -> int:
     for seat in range(log.players):
         match.dealt[seat] = log.dealt[seat]
     start_hand(match, match.seen.rules)
-    first = 0
-    while log.actions[first].kind == Phase.TRIBUTE:
-        first += 1
-    return first
+    return _first_after(log, Phase.TRIBUTE.value)
+
+
+@jitable
+def deal_unseeded(match: Record, log: Record) -> int:
+    """As `deal_again`, for a match that lacks the log's seed, and so could not draw its leader."""
+    match.lots = lots_led_by(log.actions[_first_after(log, Phase.GIFT.value)].seat)
+    match.lots *= leader_is_drawn(log.last_titles, match.seen.rules)
+    return deal_again(match, log)
+
+
+@jitable
+def _nth_trading_pair(number: int, rules: Masks) -> int:
+    """The pair whose tribute has this number among a hand's, or `PAIRS` if there are fewer."""
+    for pair in range(PAIRS):
+        number -= trade_size(pair, rules) > 0
+        if number < 0:
+            return pair
+    return PAIRS
 
 
 @jitable
@@ -38,16 +70,19 @@ def _take(match: Record, action: Record, place: int) -> bool:
     """Make the action at this place in a hand's list, if it is legal. It says whether it was."""
     seen, rules, move = match.seen, match.seen.rules, int(action.move)
     if action.kind == Phase.TRIBUTE:
-        count = 2 - place  # the larger comes first
-        if seen.phase != Phase.GIFT or count < smallest_trade(rules.players):
+        pair = _nth_trading_pair(place, rules)
+        if seen.phase != Phase.GIFT or pair == PAIRS:
             return False
-        upper, lower = traders(seen.last_titles, count, rules.players)
-        return action.seat == lower and action.taker == upper and swap_tribute(match, count, move)
+        upper, lower = traders(seen.last_titles, pair, rules.players)
+        return action.seat == lower and action.taker == upper and swap_tribute(match, pair, move)
+    is_first_turn = seen.phase == Phase.PLAY and not read_table(seen.table).turn
+    if is_first_turn and leader_is_drawn(seen.last_titles, rules) and action.seat < rules.players:
+        seen.table[SEAT] = action.seat  # V13: any seat may have been drawn
     due = pending(seen)
     if action.kind != due.kind or action.seat != due.seat or not allows(match, move):
         return False
     if due.kind == Phase.GIFT:
-        _, lower = traders(seen.last_titles, due.count, rules.players)
+        _, lower = traders(seen.last_titles, pair_in_turn(seen), rules.players)
         if action.taker != lower:
             return False
     apply(match, move)
@@ -62,6 +97,8 @@ def _supply_passes(match: Record, action: Record, leads: int) -> int:
     lead. Each such doubt uses up the lowest bit of `leads`, which is set for a lead.
     """
     seen = match.seen
+    if action.kind != Phase.PLAY:  # no pass comes before a choice
+        return leads
     table = read_table(seen.table)
     while seen.phase == Phase.PLAY and table.top and table.seat != action.seat:
         apply(match, PASS)

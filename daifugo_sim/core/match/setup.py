@@ -1,6 +1,10 @@
 """What fixes a match apart from its players, and the limits on it."""
 
+import functools
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.masks import Masks, masks_of, points_for
@@ -11,6 +15,18 @@ MAX_SEED = 2**63 - 1
 MAX_MATCHES = 10**15
 MAX_HANDS = 1000
 SEATINGS = {"balanced": BALANCED, "fixed": FIXED, "shuffled": SHUFFLED}
+
+
+@functools.lru_cache(maxsize=64)
+def _points_by_hand(rules: Masks, hands: int) -> NDArray[np.signedinteger]:
+    usual, final = (
+        [points_for(place, is_final, rules) for place in range(rules.players)]
+        for is_final in (False, True)
+    )
+    points = np.array([*[usual] * (hands - 1), final])
+    points = points.astype(np.int8 if np.abs(points).max() < 64 else np.int16)  # for gaps too
+    points.flags.writeable = False
+    return points
 
 
 class Start(NamedTuple):
@@ -52,11 +68,21 @@ class Setup(NamedTuple):
         return masks_of(self.rules)
 
     @property
+    def points(self) -> NDArray[np.signedinteger]:
+        """What each place is worth in each hand, in the narrowest type that has room."""
+        return _points_by_hand(self.masks, self.hands)
+
+    @property
     def most_points(self) -> int:
         """The points of a player who is first in every hand."""
-        return points_for(0, self.masks) * self.hands
+        return int(self.points[:, 0].sum())
+
+    @property
+    def widest_gap(self) -> int:
+        """The most by which the first place's points exceed the last's, in any one hand."""
+        return int((self.points[:, 0].astype(int) - self.points[:, -1]).max())
 
     @property
     def least_points(self) -> int:
         """The points of a player who is last in every hand."""
-        return self.masks.last_points * self.hands
+        return int(self.points[:, -1].sum())

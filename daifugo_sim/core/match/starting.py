@@ -1,20 +1,13 @@
 """A first hand in which player 0 has chosen cards, a chosen title, or both."""
 
-from daifugo_sim.core.cards import JOKER, JOKERS, normalised
-from daifugo_sim.core.masks import Masks, deck_of, largest_hand
-from daifugo_sim.core.match.dealing import NO_TITLES, Hands, shuffled
+from daifugo_sim.core.cards import JOKER, JOKERS
+from daifugo_sim.core.masks import Masks, largest_hand
+from daifugo_sim.core.match.dealing import NO_TITLES, Hands, deal_card_by_card, share_of, shuffled
 from daifugo_sim.core.match.setup import Start
 from daifugo_sim.core.seats import MILLIONAIRE, of_seat, seat_with
 from daifugo_sim.core.streams import below, draw, substream
-from daifugo_sim.jit.bits import nth_bit, popcount
+from daifugo_sim.jit.bits import popcount
 from daifugo_sim.jit.compiling import jitable
-
-
-@jitable
-def _share(seat: int, first: int, rules: Masks) -> int:
-    """How many cards a seat gets, if they go round from the `first` (V1)."""
-    behind = (seat - first) % rules.players
-    return -((behind - popcount(deck_of(rules))) // rules.players)
 
 
 @jitable
@@ -27,26 +20,12 @@ def _titles_and_first(start: Start, seat: int, stream: int, rules: Masks) -> tup
         first = below(draw(stream, 0), rules.players)
         if start.places and rules.winner_deals:  # U3
             first = seat_with(titles, MILLIONAIRE)
-        share = _share(seat, first, rules)
+        share = share_of(seat, first, rules)
         # A hand that is a card short is less likely to hold them all, by just this much.
         has_them = share == most or below(draw(stream, -1), most) >= chosen
         has_title = not start.places or start.places >> of_seat(titles, seat) & 1 == 1
         if has_title and (share == chosen if start.is_whole else has_them):
             return titles, first
-
-
-@jitable
-def _deal_the_rest(start: Start, seat: int, stream: int, rules: Masks, hands: Hands) -> int:
-    """Give a seat its chosen cards, and deal the others at random. It gives the titles."""
-    titles, first = _titles_and_first(start, seat, stream, rules)
-    rest = deck_of(rules) ^ start.cards
-    for each in range(rules.players):
-        hand = start.cards if each == seat else 0
-        for _ in range(_share(each, first, rules) - popcount(hand)):
-            card = nth_bit(rest, below(draw(stream, popcount(rest)), popcount(rest)), 1)[0]
-            hand, rest = hand | card, rest ^ card
-        hands[each] = normalised(hand)
-    return titles
 
 
 @jitable
@@ -57,7 +36,8 @@ def deal_chosen(start: Start, seat: int, stream: int, rules: Masks, hands: Hands
     be the chosen one. So half of those deals are made again.
     """
     while True:
-        titles = _deal_the_rest(start, seat, stream, rules, hands)
+        titles, first = _titles_and_first(start, seat, stream, rules)
+        deal_card_by_card(stream, first, seat, start.cards, rules, hands)
         has_another = (start.cards & JOKERS) == JOKER and (hands[seat] & JOKERS) == JOKERS
         if not (has_another and below(draw(stream, -3), 2)):
             return titles

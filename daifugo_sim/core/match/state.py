@@ -8,9 +8,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from daifugo_sim.core.advance import Step, step
 from daifugo_sim.core.cards import JOKER, Cards
-from daifugo_sim.core.match import transitions
-from daifugo_sim.core.match.dealing import NO_TITLES, deals_for, holders, suits_titles
+from daifugo_sim.core.choices import as_listed, choice_due, move_cards
+from daifugo_sim.core.match import exchange, transitions
+from daifugo_sim.core.match.dealing import NO_TITLES, deals_for, holders, set_aside, suits_titles
 from daifugo_sim.core.match.log import LOG, write_log
 from daifugo_sim.core.match.memory import MATCH, set_terms
 from daifugo_sim.core.match.phases import Decision, Phase
@@ -18,9 +20,9 @@ from daifugo_sim.core.match.replay import EXPLICIT, replay
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import MAX_MOVES, Move
-from daifugo_sim.core.seats import packed_by_seat
+from daifugo_sim.core.seats import MAX_SEATS, packed_by_seat
 from daifugo_sim.core.streams import CHOICES, stream_for
-from daifugo_sim.core.table import Step, Table, step
+from daifugo_sim.core.table import Table, plays_so_far
 from daifugo_sim.jit.records import Record, Records, copy_of
 from daifugo_sim.jit.tiers import tiered
 from daifugo_sim.jit.words import words_type
@@ -46,8 +48,8 @@ def _start_hand(match: Records, is_dealt: bool) -> None:
 
 
 @tiered
-def _swap_tribute(match: Records, count: int, tribute: Cards) -> bool:
-    return transitions.swap_tribute(match[0], count, tribute)
+def _swap_tribute(match: Records, pair: int, tribute: Cards) -> bool:
+    return exchange.swap_tribute(match[0], pair, tribute)
 
 
 @tiered
@@ -84,7 +86,7 @@ class Position(NamedTuple):
     phase: Phase
     owed: int  # the count of the pending decision
     table: Table
-    turns: Sequence[Sequence[int]]  # a seat and a move for each
+    turns: Sequence[Sequence[int]]  # a seat and a move for each play and pass
     hands: Sequence[Cards]
     dealt: Sequence[Cards]
     gave: Sequence[Cards]
@@ -104,8 +106,8 @@ class MatchState:
         self.earlier = list[Record]()
         # What does not come from the seed, by hand number:
         self.deals: dict[int, Deal] = {}
-        self.tributes: dict[int, dict[int, Cards]] = {}  # and then by their count
-        self.finishes: dict[int, Sequence[int]] = {}  # of a hand that is drawn (U17)
+        self.tributes: dict[int, dict[int, Cards]] = {}  # and then by pair
+        self.lots: dict[int, Sequence[int]] = {}  # the seats in a drawn order (U17, V13)
         self._adopt(bytearray(MATCH.itemsize))
         set_terms(self._boxed, setup)
         _start_match(self._boxed, setup.seed, number, setup.seat_mode)
@@ -200,7 +202,7 @@ class MatchState:
 
     @property
     def position(self) -> Position:
-        """All that there is to the present hand, but for the strategies' scratch."""
+        """The present hand, but for the strategies' scratch and the traces of any choices."""
         players, table = self.rules.players, self.table
         return Position(
             self.hand_number,
@@ -209,7 +211,7 @@ class MatchState:
             Phase(self.phase),
             self._seen.count,
             table,
-            self._boxed["seen"]["turns"][0, : table.turn].tolist(),
+            self._boxed["seen"]["turns"][0, : plays_so_far(table)].tolist(),
             *(getattr(self._match, name)[:players].tolist() for name in _BY_SEAT),
         )
 
@@ -223,9 +225,23 @@ class MatchState:
         seen["phase"], seen["count"] = position.phase, position.owed
         seen["points"][:players], seen["table"] = position.points, position.table
         seen["turns"][: len(position.turns)] = np.reshape(position.turns, (-1, 2))
+        if self.rules.blind and any(changes.get("dealt", ())):
+            match["blind"] = set_aside(match["dealt"], self.rules)
         if not position.table.turn:
             match["joker_holders"] = holders(match["hands"], JOKER, players)
         self._use_lots(position.hand_number)
+
+    @property
+    def blind(self) -> Cards:
+        """The cards that were set aside before the deal."""
+        return int(self._match.blind)
+
+    def replace_hidden(self, seat: int, hands: Sequence[Cards], blind: Cards) -> None:
+        """Set the hands and the blind cards, and lose every given card that a seat did not see."""
+        match, others = self._boxed[0], np.arange(MAX_SEATS) != seat
+        self.edit(hands=hands)
+        match["blind"] = blind
+        match["handed_on"][others] = match["handed_in"][others] = match["chosen"][:] = 0
 
     def scratch(self, seat: int) -> Record:
         """A copy of what a seat's strategy has noted."""
@@ -243,7 +259,7 @@ class MatchState:
         self._use_lots(self.hand_number)
 
     def _use_lots(self, hand_number: int) -> None:
-        self._match.lots = packed_by_seat(self.finishes.get(hand_number, ()))
+        self._match.lots = packed_by_seat(self.lots.get(hand_number, ()))
 
     def log(self) -> Record:
         """The present hand so far, as a `LOG` record."""
@@ -264,19 +280,22 @@ class MatchState:
             self._match.dealt[seat] = hand
         self._use_lots(number)
         _start_hand(self._boxed, number in self.deals)
-        for count, tribute in self.tributes.get(number, {}).items():
-            self.swap_tribute(count, tribute)  # unless the match has gone another way
+        for pair, tribute in self.tributes.get(number, {}).items():
+            self.swap_tribute(pair, tribute)  # unless the match has gone another way
 
-    def swap_tribute(self, count: int, tribute: Cards) -> bool:
+    def swap_tribute(self, pair: int, tribute: Cards) -> bool:
         """Have other cards be the tribute just taken, if they are as strong and can be (M3)."""
-        if is_swapped := _swap_tribute(self._boxed, count, tribute):
-            self.tributes.setdefault(self.hand_number, {})[count] = tribute
+        if is_swapped := _swap_tribute(self._boxed, pair, tribute):
+            self.tributes.setdefault(self.hand_number, {})[pair] = tribute
         return is_swapped
 
     def step(self, move: Move) -> Step:
-        """What would come of a legal play or pass."""
-        table = self.table
-        return step(table, self.held[table.seat], move, self.rules)
+        """What would come of a legal play, pass or choice."""
+        table, hands, emptied = self.table, self.held, 0
+        if table.owed:
+            choice = choice_due(table, self.rules)
+            emptied = move_cards(np.array(hands), choice, as_listed(move, choice.kind))
+        return step(table, hands[table.seat], move, self.rules, emptied)
 
     def apply(self, move: Move) -> None:
         """Make a legal choice for the pending decision."""

@@ -3,58 +3,47 @@
 Where a function takes `rules`, they are `match.seen.rules`, or the same with some folded in.
 """
 
+from daifugo_sim.core.advance import Step, step
 from daifugo_sim.core.cards import (
     JOKER,
     JOKERS,
     REAL,
     Cards,
-    normalised,
-    strongest,
-    subtract,
-    union,
 )
+from daifugo_sim.core.choices import choice_due, is_choice
 from daifugo_sim.core.legality import Fault, fault
-from daifugo_sim.core.masks import Masks, points_for
+from daifugo_sim.core.masks import Masks, has_choices, points_for
+from daifugo_sim.core.match.choosing import forget_choices, make_choice, show_gifts, spend
 from daifugo_sim.core.match.dealing import (
     NO_TITLES,
     deal,
     deals_for,
-    defender_after,
-    first_leader,
     holders,
     seating_for,
-    shuffled,
-    smallest_trade,
-    traders,
+    set_aside,
 )
+from daifugo_sim.core.match.exchange import drawn_order, give_back, is_gift, take_tributes
 from daifugo_sim.core.match.outcome import outcome
-from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.phases import Phase, expect, expect_turn
 from daifugo_sim.core.match.starting import deal_chosen
 from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
-from daifugo_sim.core.moves import Move, as_group, cards, size
+from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.seats import of_seat, seat_bit, seat_with
 from daifugo_sim.core.streams import CHOICES, decision_stream, stream_for, substream
 from daifugo_sim.core.table import (
     RISEN,
-    Step,
     Table,
     final_titles,
     in_play,
     is_drawn,
-    opening,
+    plays_so_far,
     read_table,
     risen_by_lot,
-    step,
     write_table,
 )
-from daifugo_sim.jit.bits import highest_index, lowest_index, popcount, where
+from daifugo_sim.jit.bits import popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record
-
-
-@jitable
-def _expect(seen: Record, phase: int, count: int) -> None:
-    seen.phase, seen.count = phase, count
 
 
 @jitable
@@ -65,30 +54,9 @@ def start_match(match: Record, seed: int, number: int, seat_mode: int, players: 
     match.deals = deals_for(seed, number, seat_mode, players)
     match.choices = stream_for(seed, CHOICES, number)
     seen.hand_number, match.titles = 0, NO_TITLES
-    _expect(seen, Phase.OVER.value, 0)
+    expect(seen, Phase.OVER.value, 0)
     for seat in range(players):
         seen.points[seat] = match.scratch[seat].decisions = 0
-
-
-@jitable
-def _hand_over(match: Record, giver: int, taker: int, gift: int) -> None:
-    match.hands[giver] = subtract(match.hands[giver], gift)
-    match.hands[taker] = union(match.hands[taker], gift)
-    match.gave[giver] = match.received[taker] = gift
-
-
-@jitable
-def _await_gift(match: Record, count: int, rules: Masks) -> None:
-    """Give the turn to whoever owes `count` cards, or if nobody does to the leader."""
-    seen, titles = match.seen, match.seen.last_titles
-    if count >= smallest_trade(rules.players):
-        _expect(seen, Phase.GIFT.value, count)
-        seat, defender = traders(titles, count, rules.players)[0], 0
-    else:
-        _expect(seen, Phase.PLAY.value, 0)
-        seat, defender = first_leader(match.hands, titles, rules), defender_after(titles, rules)
-        match.joker_holders = holders(match.hands, JOKER, rules.players)
-    write_table(seen.table, opening(seat, defender, rules.players))
 
 
 @jitable
@@ -99,11 +67,11 @@ def start_hand(match: Record, rules: Masks) -> None:
     for seat in range(players):
         match.hands[seat] = match.dealt[seat]
         match.gave[seat] = match.received[seat] = 0
-    owed = 0 if seen.last_titles == NO_TITLES or rules.no_exchange else 2
-    for count in range(smallest_trade(players), owed + 1):
-        upper, lower = traders(seen.last_titles, count, players)
-        _hand_over(match, lower, upper, strongest(match.hands[lower], count))
-    _await_gift(match, owed, rules)
+    if rules.blind:
+        match.blind = set_aside(match.dealt, rules)
+    if has_choices(rules):
+        forget_choices(match)
+    take_tributes(match, rules)
 
 
 @jitable
@@ -123,47 +91,23 @@ def deal_next(match: Record, rules: Masks) -> None:
 
 
 @jitable
-def swap_tribute(match: Record, count: int, tribute: Cards) -> bool:
-    """Have other cards be the tribute of `count` just taken, if they are as strong (M3, U21)."""
-    rules = match.seen.rules
-    upper, lower = traders(match.seen.last_titles, count, rules.players)
-    taken = int(match.gave[lower])
-    if tribute == taken:
-        return True
-    # A tribute has two cards at most, so its ends give all its ranks.
-    has_its_ranks = lowest_index(tribute) // 4 == lowest_index(taken) // 4
-    has_its_ranks &= highest_index(tribute) // 4 == highest_index(taken) // 4
-    is_held = tribute & ~match.dealt[lower] == 0
-    if rules.fixed_tributes or not (has_its_ranks and is_held and popcount(tribute) == count):
-        return False
-    match.hands[upper] ^= taken ^ tribute  # the cards that differ are never jokers
-    match.hands[lower] ^= taken ^ tribute
-    match.gave[lower] = match.received[upper] = tribute
-    return True
-
-
-@jitable
-def give_back(match: Record, gift: Move, rules: Masks) -> None:
-    """Make the legal gift of the seat in turn (M4)."""
-    upper, lower = traders(match.seen.last_titles, match.seen.count, rules.players)
-    _hand_over(match, upper, lower, normalised(cards(gift)))
-    _await_gift(match, match.seen.count - 1, rules)
+def points_now(seen: Record, place: int, rules: Masks) -> int:
+    """What a place is worth in the present hand."""
+    return points_for(place, seen.hand_number == seen.hand_count, rules)
 
 
 @jitable
 def score_hand(match: Record, table: Table, rules: Masks) -> Table:
     """Note the titles of a hand that has ended, and add its points. A draw gets its places."""
     if rules.draw_after and is_drawn(table):  # U17
-        lots = match.lots or shuffled(
-            substream(match.deals, -match.seen.hand_number), rules.players
-        )
+        lots = drawn_order(match, rules.players)
         write_table(match.seen.table, table)
         match.seen.table[RISEN] = risen_by_lot(table, lots, rules.players)
         table = read_table(match.seen.table)
-    _expect(match.seen, Phase.OVER.value, 0)
+    expect(match.seen, Phase.OVER.value, 0)
     match.titles = titles = final_titles(table, rules.players)
     for seat in range(rules.players):
-        match.seen.points[seat] += points_for(of_seat(titles, seat), rules)
+        match.seen.points[seat] += points_now(match.seen, of_seat(titles, seat), rules)
     return table
 
 
@@ -175,13 +119,18 @@ def outcome_of(match: Record, table: Table, players: int) -> int:
 
 @jitable
 def take_turn(match: Record, table: Table, move: Move) -> Step:
-    """Make the legal move of the seat in turn. The caller must keep the step's new table."""
-    seen, hand = match.seen, match.hands[table.seat]
-    seen.turns[table.turn, 0], seen.turns[table.turn, 1] = table.seat, move
-    match.hands[table.seat] = subtract(hand, cards(move))
-    after, effects, skipped, fallen = step(table, hand, move, seen.rules)
+    """Make the legal move or choice of the seat in turn. The caller must keep the step's table."""
+    seen, rules, hand, emptied = match.seen, match.seen.rules, match.hands[table.seat], 0
+    if table.owed:
+        emptied = make_choice(match, choice_due(table, rules), move, table.turn, table.chosen)
+    else:
+        seen.turns[plays_so_far(table), 0], seen.turns[plays_so_far(table), 1] = table.seat, move
+        spend(match, table.seat, cards(move), rules)
+    after, effects, skipped, fallen = step(table, hand, move, rules, emptied)
     if not in_play(after):
-        after = score_hand(match, after, seen.rules)
+        after = score_hand(match, after, rules)
+    elif has_choices(rules):
+        expect_turn(seen, after)
     return Step(after, effects, skipped, fallen)
 
 
@@ -206,10 +155,13 @@ def list_choices(match: Record, rules: Masks, out: Moves) -> int:
 
 
 @jitable
-def is_gift(move: Move, count: int, hand: Cards) -> bool:
-    """Whether this is `count` of its cards, as a move or a bare bitboard. Either joker will do."""
-    is_sound = move == cards(move) or move == as_group(cards(move))
-    return is_sound and size(move) == count and not cards(move) & ~hand
+def is_legal(seen: Record, table: Table, hand: Cards, move: Move) -> bool:
+    """Whether any integer is one of the choices of the pending decision, for the hand in turn."""
+    if seen.phase == Phase.GIFT:
+        return is_gift(move, seen.count, hand)
+    if table.owed:
+        return is_choice(move, hand, seen.phase)
+    return fault(hand, table, seen.rules, move) == Fault.NONE
 
 
 @jitable
@@ -217,9 +169,7 @@ def allows(match: Record, move: Move) -> bool:
     """Whether this is one of the choices of the pending decision. It may be any integer."""
     table = read_table(match.seen.table)
     hand = match.hands[table.seat & 7]
-    if match.seen.phase == Phase.GIFT:
-        return is_gift(move, match.seen.count, hand)
-    return fault(hand, table, match.seen.rules, move) == Fault.NONE
+    return is_legal(match.seen, table, hand, move)
 
 
 @jitable
@@ -227,7 +177,7 @@ def stream_now(match: Record, table: Table, rules: Masks) -> int:
     """The random stream of the decision that is due."""
     seen = match.seen
     # A gift counts as a turn that hands do not reach, and more players make for longer hands.
-    far_turn = (seen.count + (rules.players > 4)) << 8
+    far_turn = (2 - of_seat(seen.last_titles, table.seat) + (rules.players > 4)) << 8
     turn = where(seen.phase == Phase.GIFT, far_turn, table.turn)
     return decision_stream(match.choices, seen.hand_number, turn)
 
@@ -242,7 +192,7 @@ def look(match: Record, seat: int, rules: Masks) -> None:
 @jitable
 def show(match: Record, seat: int, rules: Masks) -> None:
     """Make `match.seen` what this seat knows."""
-    seen, unseen = match.seen, 0
+    seen, unseen = match.seen, match.blind
     table = read_table(seen.table)
     seen.seat, seen.hand = seat, where(table.alive & seat_bit(seat), match.hands[seat], 0)
     seen.gave, seen.received = match.gave[seat], match.received[seat]
@@ -253,6 +203,8 @@ def show(match: Record, seat: int, rules: Masks) -> None:
         unseen += match.hands[each]
     unseen -= match.hands[seat]  # two seats' jokers have added up to the next bit
     seen.unseen = where(unseen & 2 * JOKER, unseen & REAL | JOKERS, unseen)
+    if rules.give:
+        show_gifts(match, seat)
 
 
 @jitable

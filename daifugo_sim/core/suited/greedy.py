@@ -2,7 +2,7 @@
 
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.plays import Play, Suits, either, group_at, sequence_over, suits_at
-from daifugo_sim.core.suited.options import Options, by_size, group_places, trump_play, weakest
+from daifugo_sim.core.suited.options import Options, by_size, group_places, unranked_play, weakest
 from daifugo_sim.core.suited.runs import weakest_covering_run
 from daifugo_sim.jit.bits import any_lane, popcount, where
 from daifugo_sim.jit.compiling import jitable
@@ -41,7 +41,7 @@ def greedy_play(options: Options, rules: Masks) -> Play:
     rank_bit = weakest(places, options.inverted)
     suits = first_suits(suits_at(options.real, rank_bit), options.size)
     group = group_at(rank_bit, suits, jokers, options.open_suits)
-    play = either(rank_bit, group, trump_play(options))
+    play = either(rank_bit, group, unranked_play(options))
 
     run, suit_bit = longest_run(options.real, where(options.size, 0, rank_bit & options.run_starts))
     if any_lane(run & rank_bit << 2):

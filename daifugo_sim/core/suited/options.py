@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from daifugo_sim.core.cards import RANKS
+from daifugo_sim.core.choices import BOMB, count_owed
 from daifugo_sim.core.legality import open_suits
-from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.masks import Masks, has_choices
 from daifugo_sim.core.plays import (
     EVERY_RANK,
     JOKER_PAIR_CODE,
@@ -13,6 +14,7 @@ from daifugo_sim.core.plays import (
     SPADE_THREE_CODE,
     Play,
     Suits,
+    either_hand,
     multiples,
     plain_play,
     rank_in,
@@ -34,7 +36,8 @@ class Options(NamedTuple):
     size: int  # of the play to cover, or 0 on a lead
     group_ranks: int  # the ranks at which a group may be played
     run_starts: int  # where a sequence may start, among `every_place`
-    trump: int  # the code of the legal play that stands outside the ranks, if there is one
+    unranked: int  # the code of the legal play that stands outside the ranks, if there is one
+    may_pass: int
 
 
 @jitable
@@ -45,9 +48,9 @@ def every_place(rules: Masks) -> int:
 
 @jitable
 def options_for(hand: Suits, top: int, table: Table, rules: Masks) -> Options:
-    """The options of a hand against the play whose code is `top`."""
+    """The options of a hand against the play whose code is `top`, unless it `meets_exception`."""
     real, jokers, size = real_of(hand), hand[0] >> RANKS, size_in(top)
-    if rules.suit_lock:  # H2
+    if rules.suit_lock | rules.partial_lock:  # H2, V17
         barred = where(table.lock, ~table.lock, 0)
         real = (
             where(barred & 1, 0, real[0]),
@@ -58,29 +61,49 @@ def options_for(hand: Suits, top: int, table: Table, rules: Masks) -> Options:
     rank_bit = 1 << rank_in(top)
     beyond = where(inverted(table), rank_bit - 1, -(rank_bit << 1))  # P6
     run_starts = group_ranks = where(rank_bit > EVERY_RANK, 0, beyond)
-    if rules.no_overlap:  # V6, U9
+    if rules.no_overlap | rules.beyond_ends:  # V6, U9, and places that are not ranks
         start = 1 << (rank_in(top) + rules.beyond_ends & 15)
-        run_starts = where(inverted(table), start - 1 >> (size - 1 & 15), -(start << size))
+        least = where(rules.no_overlap, size, 1)  # places between the two starts
+        run_starts = where(inverted(table), start - 1 >> (least - 1 & 15), -(start << least))
     if rules.equal_covers:  # V7
         group_ranks |= rank_bit
+    if rules.rank_lock:  # V16
+        group_ranks &= where(table.rank_lock, rank_bit << 1 | rank_bit >> 1, -1)
     run_starts = where(top, where(top & RUN, run_starts, 0), where(rules.longest_sequence, -1, 0))
     group_ranks = where(top, where(top & RUN, 0, group_ranks), -1)
 
-    trump = where(size <= 1, where(jokers, LONE_JOKER_CODE, 0), 0)  # C3
+    unranked = where(size <= 1, where(jokers, LONE_JOKER_CODE, 0), 0)  # C3
     if rules.jokers == 2:  # V2
-        trump = where(top == LONE_JOKER_CODE, 0, trump)
-        trump = where((size == 2) & (jokers == 2), JOKER_PAIR_CODE, trump)
+        unranked = where(top == LONE_JOKER_CODE, 0, unranked)
+        unranked = where((size == 2) & (jokers == 2), JOKER_PAIR_CODE, unranked)
     if rules.spade_three:  # H3
-        trump = where(top == LONE_JOKER_CODE, where(hand[3] & 1, SPADE_THREE_CODE, 0), trump)
+        unranked = where(top == LONE_JOKER_CODE, where(hand[3] & 1, SPADE_THREE_CODE, 0), unranked)
     group_ranks, run_starts = group_ranks & EVERY_RANK, run_starts & every_place(rules)
-    suits = open_suits(table, rules)
-    return Options(real, suits, jokers, inverted(table), size, group_ranks, run_starts, trump)
+    may_pass = where(size | rules.open_table, 1, 0)  # P4, U14
+    if has_choices(rules):  # V15: to choose a card is to play any single, with no pass
+        real = either_hand(table.owed, real_of(hand), real)
+        size, may_pass = where(table.owed, 1, size), where(table.owed, 0, may_pass)
+        group_ranks = where(table.owed, EVERY_RANK, group_ranks)
+        run_starts = where(table.owed, 0, run_starts)
+        unranked = where(table.owed, where(jokers, LONE_JOKER_CODE, 0), unranked)
+    suits, order = open_suits(table, rules), inverted(table)
+    return Options(real, suits, jokers, order, size, group_ranks, run_starts, unranked, may_pass)
 
 
 @jitable
-def trump_play(options: Options) -> Play:
-    """The trump, or the pass if there is none."""
-    return plain_play(where(options.trump == SPADE_THREE_CODE, 1, 0), options.trump)
+def with_every_bomb(options: Options, table: Table, rules: Masks) -> Options:
+    """Options in which a bomb that is due may name any rank, and not only one that is held."""
+    if not rules.bomb:
+        return options
+    bombs, zero = count_owed(table.owed, BOMB), options.size & 0
+    real = either_hand(bombs, (zero + EVERY_RANK, zero, zero, zero), options.real)
+    return Options(real, *options[1:7], where(bombs, 0, options.unranked), options.may_pass)
+
+
+@jitable
+def unranked_play(options: Options) -> Play:
+    """The play that stands outside the ranks, or the pass if there is none."""
+    return plain_play(where(options.unranked == SPADE_THREE_CODE, 1, 0), options.unranked)
 
 
 @jitable

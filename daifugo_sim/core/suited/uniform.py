@@ -22,7 +22,7 @@ from daifugo_sim.core.plays import (
     sequence_over,
     suits_at,
 )
-from daifugo_sim.core.suited.options import Options, by_size, if_possible, trump_play
+from daifugo_sim.core.suited.options import Options, by_size, if_possible, unranked_play
 from daifugo_sim.core.suited.runs import in_places, longer_runs, reach, runs_from, starts_in
 from daifugo_sim.jit.bits import any_lane, lowest_bit, lowest_index, nth_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
@@ -174,24 +174,22 @@ def _build_sequence(options: Options, shape: int, first: int, variant: int, rule
 
 
 @jitable
-def _unranked(options: Options, rules: Masks) -> int:
-    """How many moves stand outside the ranks: the trump, and the pass or a lead of both jokers."""
-    return where(options.size | rules.open_table, 1, options.jokers >> 1) + where(
-        options.trump, 1, 0
-    )
+def _unranked(options: Options) -> int:
+    """How many moves stand outside the ranks: any cover, and the pass or a lead of both jokers."""
+    return where(options.size, 0, options.jokers >> 1) + options.may_pass + (options.unranked != 0)
 
 
 @jitable
 def count_plays(options: Options, rules: Masks) -> int:
     """How many moves are legal."""
     walked = _walk_sequences(options, _walk_groups(options, MAX_MOVES, rules), rules)  # past all
-    return _unranked(options, rules) + MAX_MOVES - walked.ahead
+    return _unranked(options) + MAX_MOVES - walked.ahead
 
 
 @jitable
 def nth_play(options: Options, number: int, rules: Masks) -> Play:
     """A different legal move for each `number` below their count, in no public order."""
-    number -= _unranked(options, rules)
+    number -= _unranked(options)
     pick = _walk_groups(options, number, rules)
     if any_lane(pick.ahead >= 0):
         pick = _walk_sequences(options, pick, rules)
@@ -201,5 +199,5 @@ def nth_play(options: Options, number: int, rules: Masks) -> Play:
         play = either(
             pick.shape, _build_sequence(options, pick.shape, rank_bit, variant, rules), play
         )
-    other = plain_play(number & 0, where(options.size | rules.open_table, 0, JOKER_PAIR_CODE))
-    return either(number >= 0, play, either(number == -1, trump_play(options), other))
+    other = plain_play(number & 0, where(options.may_pass, 0, JOKER_PAIR_CODE))
+    return either(number >= 0, play, either(number == -1, unranked_play(options), other))

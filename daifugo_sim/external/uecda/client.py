@@ -187,7 +187,7 @@ class Client:
         """Score a game from its seats in order of `finish`. With none, those still in share."""
         state = tracker.state
         order = finish or finish_of(state.table, PLAYERS)
-        by_seat = [float(points_for(order.index(seat), state.rules)) for seat in _IDS]
+        by_seat = [float(points_for(order.index(seat), False, state.rules)) for seat in _IDS]
         if not finish:
             left = [seat for seat in _IDS if state.held[seat]]
             by_seat = [(len(left) + 1) / 2 if n in left else by_seat[n] for n in _IDS]

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from daifugo_sim.core.effects import NO_EFFECTS, effects_of
+from daifugo_sim.core.advance import lock_after
+from daifugo_sim.core.effects import effects_at
 from daifugo_sim.core.match.dealing import NO_TITLES
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import Move, size
-from daifugo_sim.core.plays import play_of
 from daifugo_sim.core.seats import of_seat, seat_with
-from daifugo_sim.core.table import Table, lock_after, stack_size
+from daifugo_sim.core.table import Table, stack_size
 from daifugo_sim.external.uecda.dialects import NOBODY, PLAYERS, Status
 
 _IDS = range(PLAYERS)
@@ -68,7 +68,5 @@ class StateEncoder:
             self._by_place[stack_size(before.risen)] = player
             self._titles = self._titles_now()
         if not after.top:
-            top, rules = play_of(before.top).code, self._state.rules
-            effects = effects_of(play_of(move), top, 0, 0, rules) if move else NO_EFFECTS
-            lock = lock_after(before, effects)
+            lock = lock_after(before, effects_at(before, move, 0, self._state.rules))
         return self._encode(player, not (move or before.top), after.revolution, lock)

@@ -2,6 +2,7 @@
 
 `loop` takes the turns: the step, the baselines' moves and all forced passes are made in lanes. Each
 lane also has a match record, with which `refill` starts its next hand as soon as one ends. Where
-any other strategy has a real choice, `answers` asks it through that record. The tests hold this
-loop equal to the scalar one, match for match.
+any other strategy has a real choice, `answers` asks it through that record, which `records`
+keeps up. `irregular` takes the few turns that neither can. The tests hold this loop equal to the
+scalar one, match for match.
 """

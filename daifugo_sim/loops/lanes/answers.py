@@ -1,13 +1,13 @@
 """Asking the strategies that the lanes cannot play themselves.
 
-A strategy's own hand is kept up in the match record as it plays, and the table is copied at each
-decision. The rest of the view is brought up to date only for a strategy that reads it.
+The table's top and order are copied to the match record at each decision. The rest of the view is
+brought up to date only for a strategy that reads it.
 """
 
 import numpy as np
 from numba import types
 
-from daifugo_sim.core.cards import JOKER, SPADE_THREE, Cards, subtract
+from daifugo_sim.core.cards import JOKER, SPADE_THREE
 from daifugo_sim.core.groups import add_groups, add_singles
 from daifugo_sim.core.legality import unlocked
 from daifugo_sim.core.masks import Masks
@@ -18,46 +18,25 @@ from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import PASS, cards
 from daifugo_sim.core.plays import EVERY_RANK, WILD, play_of
 from daifugo_sim.core.specialising import specialised
-from daifugo_sim.core.table import Table, read_table, with_top, write_table
+from daifugo_sim.core.table import Table, read_table, write_table
 from daifugo_sim.jit.bits import lanes_where, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import load
 from daifugo_sim.jit.members import members_of
 from daifugo_sim.jit.records import Record
 from daifugo_sim.jit.separate import separate_kernel
+from daifugo_sim.loops.lanes.records import catch_up, is_irregular, keep_up, table_in
 from daifugo_sim.loops.lanes.workspace import (
     CODE,
     DECLARED,
     RANKS,
     RING,
-    SEAT,
     WORKSPACE_TYPE,
-    move_in,
 )
 
 _TOP, _REVOLUTION, _JACK_BACK = map(Table._fields.index, ("top", "revolution", "jack_back"))
 # For a set of seven ranks, all their cards.
 _CARDS = np.array([sum(15 << 4 * rank for rank in members_of(ranks)) for ranks in range(128)])
-
-
-@jitable
-def _spend(match: Record, seat: int, spent: Cards, rules: Masks) -> None:
-    """Take cards from a seat's hand in a lane's match record."""
-    hand = match.hands[seat]
-    match.hands[seat] = subtract(hand, spent) if rules.jokers == 2 else hand ^ spent
-
-
-@jitable
-def _catch_up(work: Record, index: int, rules: Masks) -> None:
-    """Note a lane's turns so far in its match record, and make those of the baselines."""
-    lane, match = work.lanes[index], work.lanes[index].match
-    began, called = lane.began, work.called_seats[index]
-    for turn in range(lane.caught_up & RING, work.clock - began):  # masked, so never negative
-        rows = work.turns[began + turn & RING]
-        seat, move = rows[SEAT, index] & 7, move_in(rows, index, rules)
-        match.seen.turns[turn, 0], match.seen.turns[turn, 1] = seat, move
-        _spend(match, seat, where(called >> seat & 1, 0, cards(move)), rules)
-    lane.caught_up = work.clock - began
 
 
 @jitable
@@ -67,19 +46,15 @@ def _has_baselines(work: Record, index: int, rules: Masks) -> bool:
 
 
 @jitable
-def _table_in(work: Record, index: int, rules: Masks) -> Table:
-    """One lane's table, with a move for its top."""
-    return with_top(read_table(work.games.table[:, index]), move_in(work.top, index, rules))
-
-
-@jitable
 def _show_table(work: Record, index: int, rules: Masks) -> None:
     """Fill in the parts of a lane's view that every strategy gets."""
     lane, seen, table = (
         work.lanes[index],
         work.lanes[index].match.seen,
-        _table_in(work, index, rules),
+        table_in(work, index, rules),
     )
+    if is_irregular(rules):
+        catch_up(work, index, rules)
     seen.seat, seen.hand = table.seat, lane.match.hands[table.seat & 7]
     seen.table[_TOP], seen.table[_REVOLUTION] = table.top, table.revolution
     seen.table[_JACK_BACK] = table.jack_back
@@ -89,12 +64,12 @@ def _show_table(work: Record, index: int, rules: Masks) -> None:
 def _list_singles(work: Record, index: int, rules: Masks) -> None:
     """Start a lane's list of moves: any pass, and then the single cards."""
     lane, table = work.lanes[index], read_table(work.games.table[:, index])
-    hand, ranks, trump = lane.match.seen.hand, work.ranks[1, index], work.trumps[index]
-    lane.usable = real = unlocked(hand, table) if rules.suit_lock else hand
+    hand, ranks, unranked = lane.match.seen.hand, work.ranks[1, index], work.unranked[index]
+    lane.usable = real = unlocked(hand, table) if rules.suit_lock | rules.partial_lock else hand
     low_ranks, high_ranks = ranks & 127, (ranks >> 7) & 63
     held = real & (_CARDS[low_ranks] | (_CARDS[high_ranks] << 4 * 7))
     # In a code, a joker is bit 4 and the 3 of spades has the bit that it has in a bitboard.
-    held |= ((trump & WILD) * (JOKER >> 4)) | (trump & SPADE_THREE)
+    held |= ((unranked & WILD) * (JOKER >> 4)) | (unranked & SPADE_THREE)
     lane.offer.moves[0] = PASS
     lane.offer.count = add_singles(held, lane.offer.moves, (table.top != 0) | rules.open_table)
 
@@ -117,15 +92,15 @@ def _ask(work: Record, index: int, rules: Masks) -> None:
     if lane.offer.count == 1:
         return
     if work.reads:
-        write_table(match.seen.table, _table_in(work, index, rules))
+        write_table(match.seen.table, table_in(work, index, rules))
         reads, has_baselines = lane.seated.players[seat].reads, _has_baselines(work, index, rules)
-        if reads & where(has_baselines, COUNTS, HISTORY):
-            _catch_up(work, index, rules)
+        if reads & where(has_baselines, COUNTS, HISTORY) and not is_irregular(rules):
+            catch_up(work, index, rules)
         if reads & COUNTS:
             show(match, seat, rules)
         if reads & OWN:
             prepare(match, seat, rules)
-    choice_of(match, lane.seated, seat, lane.offer, work.spare)
+    choice_of(match, lane.seated, seat, lane.seated.players[seat].plays, lane.offer, work.spare)
 
 
 @jitable
@@ -135,7 +110,8 @@ def _accept(work: Record, index: int, rules: Masks) -> bool:
     move = lane.seated.answer
     if not is_offered(move, lane.offer):
         return False
-    _spend(lane.match, lane.match.seen.seat & 7, cards(move), rules)
+    if not is_irregular(rules):
+        keep_up(lane.match, lane.match.seen.seat & 7, cards(move), rules)
     rows[RANKS, index], rows[CODE, index], declared = play_of(move)
     if rules.declares:
         rows[DECLARED, index] = declared
@@ -157,7 +133,7 @@ def _answer(work: Record, asked: int, rare: int, rules: Masks) -> bool:
             _list_groups(work, index, length, rules)
     for index in members_of(rare):
         offer, hand = work.lanes[index].offer, work.lanes[index].match.seen.hand
-        offer.count = list_moves(hand, _table_in(work, index, rules), rules, offer.moves)
+        offer.count = list_moves(hand, table_in(work, index, rules), rules, offer.moves)
     for index in members_of(asked):
         _ask(work, index, rules)
     are_legal = True

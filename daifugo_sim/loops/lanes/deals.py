@@ -5,7 +5,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.match.dealing import shares_of
+from daifugo_sim.core.match.dealing import deals_singly, shares_of
 from daifugo_sim.core.match.memory import RULES_TYPE, rules_record
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.streams import DEALS, stream_for, substream
@@ -34,9 +34,9 @@ def deal_ahead(seed: int, number: int, hands: int, rules: Masks, deals: Deals) -
 
 
 def deals_of(setup: Setup, first: int, stop: int) -> Deals:
-    """The deals of these matches. There are none where they depend on the play (U3)."""
+    """The deals of these matches. There are none under rules that deal singly."""
     sharing = setup.block_size
-    count = (-(-stop // sharing) - first // sharing) * setup.hands * (not setup.masks.winner_deals)
+    count = (-(-stop // sharing) - first // sharing) * setup.hands * (not deals_singly(setup.masks))
     deals = np.empty((setup.players, count + -count % WIDE_WIDTH), np.int64)
     deal_ahead(setup.seed, first // sharing, setup.hands, rules_record(setup.rules), deals)
     return deals

@@ -1,14 +1,18 @@
 """The loop itself: turns in every lane, and a new hand wherever one has ended."""
 
-from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.plays import Play, either, multiples, or_pass, plain_play
+from daifugo_sim.core.choices import choice_due, packed_choice
+from daifugo_sim.core.legality import meets_exception
+from daifugo_sim.core.masks import Masks, has_choices, has_exceptions
+from daifugo_sim.core.moves import DEALT_MOST
+from daifugo_sim.core.own_rules import BANNED
+from daifugo_sim.core.plays import Play, count_cards, either, multiples, or_pass, plain_play
 from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.specialising import specialised
 from daifugo_sim.core.streams import TURN_STRIDE, quick_below
 from daifugo_sim.core.suited.greedy import greedy_play
-from daifugo_sim.core.suited.options import Options, options_for
+from daifugo_sim.core.suited.options import Options, options_for, with_every_bomb
 from daifugo_sim.core.suited.runs import may_run
-from daifugo_sim.core.suited.turns import hand_at, take_turns
+from daifugo_sim.core.suited.turns import hand_at, look_up_changes, take_turns
 from daifugo_sim.core.suited.uniform import count_plays, nth_play
 from daifugo_sim.core.table import Table, in_play, read_table, write_table
 from daifugo_sim.jit.addresses import call
@@ -23,6 +27,7 @@ from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH, load, store
 from daifugo_sim.jit.records import Record
 from daifugo_sim.jit.separate import separate_kernel
+from daifugo_sim.loops.lanes.records import is_irregular
 from daifugo_sim.loops.lanes.refill import CHUNK_ARRAYS_TYPE, Array, ChunkArrays
 from daifugo_sim.loops.lanes.workspace import (
     CODE,
@@ -55,7 +60,7 @@ def _play_in(rows: Array, rules: Masks) -> Play:
 def _keep_turn(work: Record, table: Table, play: Play, rules: Masks) -> Array:
     """Note this turn in the ring of turns, and give its rows."""
     rows = work.turns[work.clock & RING]
-    store(rows[SEAT], table.seat)
+    store(rows[SEAT], packed_choice(choice_due(table, rules)) if has_choices(rules) else table.seat)
     _put_play(rows, play, rules)
     return rows  # type: ignore[no-any-return]
 
@@ -71,8 +76,8 @@ def _note_masks(work: Record, options: Options, rules: Masks) -> tuple[int, int]
     rare = may_run(options, rules) | options.jokers >> 1
     if rules.declares:
         rare |= options.open_suits != 15
-    plays = rare | options.trump
-    store(work.trumps, where(is_single, options.trump, 0))
+    plays = rare | options.unranked
+    store(work.unranked, where(is_single, options.unranked, 0))
     for length in range(1, rules.largest_group + 1):
         # `held[n]` has the ranks of more than n cards, and `-(condition)` is all ranks or none.
         without_joker = held[min(length - 1, 3)] & -(length <= 4)
@@ -86,16 +91,29 @@ def _note_masks(work: Record, options: Options, rules: Masks) -> tuple[int, int]
 
 @jitable
 def _called_plays(
-    work: Record, table: Table, options: Options, play: Play, is_called: int, rules: Masks
+    work: Record,
+    table: Table,
+    options: Options,
+    play: Play,
+    is_called: int,
+    is_odd: int,
+    rules: Masks,
 ) -> tuple[Play, bool]:
-    """`play`, with the strategies' choices where it is their turn; and if all were legal."""
+    """`play`, with the strategies' moves where it is their turn; and whether all were legal.
+
+    Where the turn `is_odd`, the masks cannot list its moves.
+    """
     rows, top = _keep_turn(work, table, play, rules), or_pass(table.top, _play_in(work.top, rules))
     _put_play(work.top, top, rules)
     plays, rare = _note_masks(work, options, rules)
-    asked = lanes_where(where(is_called, plays, 0))
-    is_legal = call(work.answers, work, asked, asked & lanes_where(rare)) != 0
+    asked, is_legal = lanes_where(where(is_called, plays, 0)) & ~lanes_where(is_odd), True
+    if asked or not is_irregular(rules):  # with only baselines, there is no code to ask
+        is_legal = call(work.answers, work, asked, asked & lanes_where(rare)) != 0
+    if is_irregular(rules) and any_lane(is_odd):
+        is_legal &= call(work.irregular, work, lanes_where(is_odd)) != 0
     play = _play_in(rows, rules)
-    _put_play(work.top, either(play.code, play, _play_in(work.top, rules)), rules)
+    is_laid = where(table.owed, 0, play.code) if has_choices(rules) else play.code
+    _put_play(work.top, either(is_laid, play, _play_in(work.top, rules)), rules)
     return play, is_legal
 
 
@@ -108,6 +126,17 @@ def _random_play(work: Record, options: Options, rules: Masks) -> Play:
         stream = wrapping_add(work.streams[index], ahead)
         work.numbers[index] = quick_below(stream, int(work.numbers[index]))
     return nth_play(options, load(work.numbers), rules)
+
+
+@jitable
+def _sure_of(play: Play, is_greedy: int, games: Record, table: Table, rules: Masks) -> int:
+    """`is_greedy`, where its `play` from the masks is right whatever exceptions the hand meets.
+
+    Bans only take plays away, so the first choice of `greedy` stands unless it is banned itself.
+    """
+    if rules.has_trumps | rules.partial_lock:
+        return is_greedy & 0
+    return where(look_up_changes(games, table, play, rules)[0] & BANNED, 0, is_greedy)
 
 
 @jitable
@@ -128,9 +157,17 @@ def _play_until_a_hand_ends(work: Record, busy: int, rules: Masks) -> int:
         if any_lane(mover & ~(random_seats | called_seats)):
             play = or_pass(mover & ~called_seats, greedy_play(options, rules))
         if any_lane(mover & random_seats):
-            play = either(mover & random_seats, _random_play(work, options, rules), play)
-        if any_lane(called_seats):
-            play, is_legal = _called_plays(work, table, options, play, mover & called_seats, rules)
+            drawn = _random_play(work, with_every_bomb(options, table, rules), rules)
+            play = either(mover & random_seats, drawn, play)
+        if any_lane(called_seats) or has_exceptions(rules):
+            is_called, is_odd = mover & called_seats, mover & 0
+            if has_choices(rules):
+                is_odd |= where(table.owed | (count_cards(hand) > DEALT_MOST), is_called, 0)
+            if has_exceptions(rules):
+                is_greedy = mover & ~(random_seats | called_seats)
+                unsure = mover ^ _sure_of(play, is_greedy, games, table, rules)
+                is_odd |= where(meets_exception(hand, table.top, table, rules), unsure, 0)
+            play, is_legal = _called_plays(work, table, options, play, is_called, is_odd, rules)
             if not is_legal:
                 return -1
         elif work.keeps_turns:

@@ -6,11 +6,11 @@ import numba
 from numba import types
 from numpy.typing import NDArray
 
-from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.match.dealing import BALANCED, as_hand, deal
+from daifugo_sim.core.choices import unpacked_choice
+from daifugo_sim.core.masks import Masks, has_choices
+from daifugo_sim.core.match.dealing import BALANCED, as_hand, deal, deals_singly
 from daifugo_sim.core.match.deciding import GREEDY, PLAYER, RANDOM, exchange, seat_players
-from daifugo_sim.core.match.log import LOG, NOBODY, put_action, start_log
-from daifugo_sim.core.match.phases import Phase
+from daifugo_sim.core.match.log import LOG, put_turn, start_log
 from daifugo_sim.core.match.transitions import outcome_of, score_hand, start_dealt_hand, start_match
 from daifugo_sim.core.moves import PASS
 from daifugo_sim.core.seats import seat_bit
@@ -58,13 +58,13 @@ def _start_match(work: Record, index: int, lineups: Array, players: int) -> None
 def _start_hand(work: Record, index: int, deals: Deals, rules: Masks) -> bool:
     """Deal a lane's next hand and make its exchange. It says whether the gifts were legal."""
     lane, match = work.lanes[index], work.lanes[index].match
-    if rules.winner_deals:
+    if deals_singly(rules):
         deal(match.deals, match.seen.hand_number + 1, match.titles, rules, match.dealt)
     else:
         for seat in range(rules.players):
             match.dealt[seat] = as_hand(deals[seat, lane.deal + match.seen.hand_number], rules)
     start_dealt_hand(match, rules)
-    lane.began, lane.caught_up = work.clock, 0
+    lane.began, lane.caught_up, lane.chosen = work.clock, 0, 0
     stream = decision_stream(match.choices, match.seen.hand_number, 0)
     # The lanes share one clock, so a lane keeps the stream that it would have had at clock 0.
     work.streams[index] = wrapping_add(stream, wrapping_multiply(-work.clock, TURN_STRIDE))
@@ -81,8 +81,9 @@ def _write_log(work: Record, index: int, table: Table, log: Record, rules: Masks
     first = start_log(work.lanes[index].match, with_top(table, PASS), log)
     for turn in range(table.turn):
         rows = work.turns[(work.lanes[index].began + turn) & RING]
-        seat, move = rows[SEAT, index], move_in(rows, index, rules)
-        put_action(log.actions[first + turn], Phase.PLAY.value, seat, NOBODY, move)
+        word = int(rows[SEAT, index])
+        choice = unpacked_choice(word if has_choices(rules) else word & 7)
+        put_turn(log.actions[first + turn], choice, move_in(rows, index, rules))
 
 
 @jitable

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.match.deciding import SEATED
-from daifugo_sim.core.match.memory import MATCH
-from daifugo_sim.core.moves import MAX_MOVES, Move
+from daifugo_sim.core.match.memory import MATCH, OFFER
+from daifugo_sim.core.moves import DEALT_MOVES, Move
 from daifugo_sim.core.plays import Play, move_of
 from daifugo_sim.core.suited.turns import GAMES
 from daifugo_sim.core.table import MAX_TURNS
@@ -18,7 +18,7 @@ from daifugo_sim.jit.lanes import WIDTH
 from daifugo_sim.jit.records import CACHE_LINE, record_type
 
 SEAT, RANKS, CODE, DECLARED = range(4)
-"""The rows in which a turn is kept."""
+"""The rows in which a turn is kept. The first has a packed `Choice`: for a play, its seat."""
 
 PATIENCE = 7
 """Lanes whose hands have ended wait for every eighth turn, and are refilled together."""
@@ -33,11 +33,12 @@ _WORDS_OF_A_LANE = (
     "deal",  # where its first hand lies among the deals
     "began",  # the clock at this hand's first turn
     "caught_up",  # turns that the record has
+    "chosen",  # how many of those were choices
     "usable",  # the cards in turn that no lock bars
 )
 _PARTS: dict[str, Any] = {
     "gap": (np.int64, 2),  # so that the moves start a cache line
-    "offer": record_type("count", moves=(np.int64, MAX_MOVES)),  # its copy is `spare`, below
+    "offer": record_type("count", moves=(np.int64, DEALT_MOVES)),  # its copy is `spare`, below
     "seated": SEATED,
     "match": MATCH,
 }
@@ -51,9 +52,9 @@ WORKSPACE = record_type(
     numbers=_WORDS,
     top=(np.int16, (4, WIDTH)),  # each lane's last play
     ranks=(np.int16, (7, WIDTH)),  # by a group's length: where one may be played
-    trumps=_WORDS,
+    unranked=_WORDS,
     turns=(np.int16, (RING + 1, 4, WIDTH)),
-    spare=(np.int64, MAX_MOVES),
+    spare=(np.int64, DEALT_MOVES),
     lanes=(LANE, (WIDTH,)),
     **dict.fromkeys(("seed", "first", "seat_mode"), np.int64),
     started=np.int64,  # matches
@@ -61,7 +62,9 @@ WORKSPACE = record_type(
     reads=np.int64,  # the parts of the view that any of the strategies reads
     clock=np.int64,  # turns that each lane has taken
     answers=np.int64,  # the address of the code that asks strategies
+    irregular=np.int64,  # of that which takes the turns that the masks cannot list
     refill=np.int64,  # and of that which starts hands
+    offer=OFFER,  # for those irregular turns
 )
 """All that a chunk needs. It is one allocation, so threads share no cache lines."""
 

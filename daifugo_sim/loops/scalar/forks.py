@@ -30,6 +30,7 @@ NO_TITLE = 7
 FORK = record_type(
     *("row", "hand", "seat"),
     "turn",  # from 1, or 0 for a gift
+    "phase",
     "title",  # from the hand before, or NO_TITLE
     *("held", "top", "inverted"),
     *("played", "other"),  # the move that was made, and the stand-in's
@@ -60,6 +61,7 @@ def _note(fork: Record, run: Record, played: Move, other: Move) -> None:
     """Describe the pending decision in a `FORK` record."""
     seen, table = run.match.seen, read_table(run.match.seen.table)
     fork.row, fork.hand, fork.seat = run.row, seen.hand_number, table.seat
+    fork.phase = seen.phase
     fork.turn = 0 if seen.phase == Phase.GIFT else table.turn + 1
     fork.title, fork.held = of_seat(seen.last_titles, table.seat), run.match.hands[table.seat]
     fork.top, fork.inverted = table.top, inverted(table)

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from daifugo_sim.core.masks import most_held
 from daifugo_sim.core.match.deciding import OUTSIDE, PLAYER
 from daifugo_sim.core.match.memory import set_terms
 from daifugo_sim.core.match.state import MatchState
-from daifugo_sim.core.moves import Move
+from daifugo_sim.core.moves import Move, room_for_moves
 from daifugo_sim.encoding.batches import Batch, actions_from, wrong_action
 from daifugo_sim.encoding.spaces import Spaces
 from daifugo_sim.game.game import StrategyError
@@ -37,6 +38,8 @@ class Games:
     def __init__(self, plan: Plan, lineups: Lineups, count: int) -> None:
         self.plan, self._lineups, self.spaces = plan, lineups, Spaces(plan.setup.rules)
         self.records, self.waits = np.zeros(count, GAME), np.zeros(count, WAIT)
+        most = most_held(plan.setup.masks) if plan.setup.masks.give else 0  # or else a dealt hand
+        self._listed = np.zeros((count, room_for_moves(most)), np.int16)
         self.outcomes, self.logs = np.empty((0, plan.setup.hands), np.int64), plan.blank_logs(0)
         self.failed, self._shared = NO_GAME, np.zeros(1, SHARED)
         self._shared["seat_mode"] = plan.setup.seat_mode
@@ -86,18 +89,18 @@ class Games:
     def legal(self, which: Numbers) -> Numbers:
         """Each game's legal actions, padded."""
         actions = np.empty((len(which), self.waits["choices"][which].max()), np.int64)
-        stepping.list_legal(self.records, self.waits, which, actions)
+        stepping.list_legal(self._listed, self.waits, which, actions)
         return actions
 
     def masks(self) -> NDArray[np.bool_]:
         """For every game, which actions are legal."""
         masks = np.zeros((len(self.records), len(self.spaces.actions)), np.bool_)
-        stepping.mark_legal(self.records, self.waits, masks)
+        stepping.mark_legal(self._listed, self.waits, masks)
         return masks
 
     def first_illegal(self, which: Numbers, actions: Numbers) -> int | None:
         """The row of the first action that is illegal in its game."""
-        row = stepping.first_illegal(self.records, self.waits, which, actions)
+        row = stepping.first_illegal(self._listed, self.waits, which, actions)
         return None if row < 0 else row
 
     def state(self, index: int) -> MatchState:
@@ -118,7 +121,15 @@ class Games:
 
     def _step(self, which: Numbers, moves: Numbers) -> None:
         shared = self._shared
-        arrays = self.records, self.waits, shared, self._seated[0], self.outcomes, self.logs
+        arrays = (
+            self.records,
+            self.waits,
+            self._listed,
+            shared,
+            self._seated[0],
+            self.outcomes,
+            self.logs,
+        )
         shared["current"] = NO_GAME
         try:
             if stepping.play(which, moves, *arrays):

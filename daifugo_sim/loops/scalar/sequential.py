@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core.match.deciding import ASK_OUTSIDE, FINISHED, ILLEGAL
 from daifugo_sim.core.match.memory import set_terms
-from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.seats import of_seat
 from daifugo_sim.game.failures import is_move_like
 from daifugo_sim.game.game import StrategyError
@@ -66,7 +65,7 @@ class SequentialRun:
         whole = np.asarray(run).reshape(1)
         match, seen = whole["match"], whole["match"]["seen"]
         row, seating, count = whole["row"].data, match["seating"].data, whole["offer"]["count"].data
-        seat, phase, gift = seen["seat"].data, seen["phase"].data, int(Phase.GIFT)
+        seat, to_give = seen["seat"].data, seen["count"].data
         moves, scratches = run.offer.moves, list(run.match.scratch)
         words = [words_of_scratch(each) for each in scratches]
         seen_bytes, answer, seeded_row = seen.view(np.uint8), 0, -1
@@ -78,9 +77,7 @@ class SequentialRun:
                 seated = [lineup[of_seat(seating[0], n)] for n in range(players)]
             asked = seat[0]
             view = View(seen_bytes.tobytes(), scratches[asked], words[asked])
-            answer = seated[asked].choose_in_python(
-                view, moves[: count[0]].copy(), phase[0] == gift
-            )
+            answer = seated[asked].choose_in_python(view, moves[: count[0]].copy(), to_give[0] > 0)
             if not is_move_like(answer):
                 break
         return status, answer

@@ -15,6 +15,7 @@ from numba.extending import is_jitted
 
 from daifugo_sim.jit.compiling import LINKED
 from daifugo_sim.jit.introspection import arithmetic_of
+from daifugo_sim.loading.code import codes_in
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
 from daifugo_sim.players.compile.reasons import (
     CHANGES_A_GLOBAL,
@@ -25,7 +26,7 @@ from daifugo_sim.players.compile.reasons import (
 from daifugo_sim.players.compile.sequences import frozen
 from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.ownership import is_own, package_of
-from daifugo_sim.players.identity.references import codes_in, references
+from daifugo_sim.players.identity.references import references
 
 
 class Cloner:

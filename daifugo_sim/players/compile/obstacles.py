@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from daifugo_sim.players.identity.texts import lines_of
+from daifugo_sim.loading.texts import quote_line
 
 
 class Obstacle(NamedTuple):
@@ -56,9 +56,3 @@ def listed(obstacles: Iterable[Obstacle]) -> str:
         also = f" (also on line{'s' * (len(others) > 1)} {', '.join(map(str, others))})"
         parts.append(Obstacle(reason.removesuffix(".") + also if others else reason, file, first))
     return "\n".join(map(str, parts))
-
-
-def quote_line(file: str, line: int) -> str:
-    """A place in the user's code, as a traceback shows it."""
-    text = "".join(lines_of(file)[line - 1 : line])
-    return f'  File "{file}", line {line}\n    {text.strip()}'.rstrip()

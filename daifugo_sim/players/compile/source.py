@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Iterator
 from types import CodeType
 
-from daifugo_sim.players.identity.references import codes_in
-from daifugo_sim.players.identity.texts import texts_of
+from daifugo_sim.loading.code import codes_in
+from daifugo_sim.loading.texts import texts_of
 
 FunctionNode = ast.FunctionDef | ast.Lambda
 

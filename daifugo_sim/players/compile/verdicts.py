@@ -55,7 +55,7 @@ def verdict_on(
     `calling_python` gives a context in which the strategies that it calls play as Python too.
     """
     definition = snapshot.definition
-    form = "verdict", str(rules), repr(definition.defaults), repr(definition.ranges)
+    form = "verdict", "+".join(rules.names), repr(definition.defaults), repr(definition.ranges)
     # The key is read afresh each time, since compiling takes the fingerprint again.
     if (snapshot.fingerprint.key, form) not in _VERDICTS:
         with snapshot.borrowing_generators(), _JUDGING:

@@ -22,10 +22,11 @@ import numpy as np
 from numba.extending import is_jitted
 
 from daifugo_sim.jit.introspection import arithmetic_of, is_compiled_once, source_and_types
+from daifugo_sim.loading.code import codes_in
+from daifugo_sim.loading.modules import FILE_MODULE, is_installed
 from daifugo_sim.players.definition import BaseStrategy
-from daifugo_sim.players.identity.modules import FILE_MODULE, is_installed
 from daifugo_sim.players.identity.ownership import is_own_module, package_of, under_its_name
-from daifugo_sim.players.identity.references import codes_in, references
+from daifugo_sim.players.identity.references import references
 from daifugo_sim.players.rng import SHARED_GENERATORS
 
 _ATOMS = {type(None), type(...), bool, int, float, complex, str, bytes}

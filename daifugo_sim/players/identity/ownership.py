@@ -1,19 +1,12 @@
 """Telling the work of a strategy's author from a library's."""
 
 import sys
-import sysconfig
 from collections.abc import Callable
 from typing import Any
 
 from daifugo_sim.jit.compiling import JITABLE
+from daifugo_sim.loading.code import is_library_file
 from daifugo_sim.players.parameters import inside
-
-_LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-
-
-def is_library_file(file: str) -> bool:
-    """Whether a file is Python's own, or was installed."""
-    return file.startswith(_LIBRARIES) or "site-packages" in file or "dist-packages" in file
 
 
 def is_own_module(name: str, package: str) -> bool:

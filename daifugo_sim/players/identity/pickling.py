@@ -15,12 +15,12 @@ import numba
 from numba.extending import is_jitted
 
 from daifugo_sim.jit.introspection import arithmetic_of
+from daifugo_sim.loading.modules import was_run_by_us
+from daifugo_sim.loading.texts import RECEIVED, texts_of
 from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.fingerprint import all_read_by
-from daifugo_sim.players.identity.modules import was_run_by_us
 from daifugo_sim.players.identity.ownership import is_own_module, package_of, under_its_name
 from daifugo_sim.players.identity.references import files_of
-from daifugo_sim.players.identity.texts import RECEIVED, texts_of
 from daifugo_sim.players.parameters import inside
 from daifugo_sim.players.rng import SHARED_GENERATORS
 

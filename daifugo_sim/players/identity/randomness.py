@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from daifugo_sim.players.identity.references import codes_in
+from daifugo_sim.loading.code import codes_in
 from daifugo_sim.players.rng import is_shared_generator
 
 _GENERATORS = (random.Random, np.random.RandomState, np.random.Generator)

@@ -3,19 +3,13 @@
 import contextlib
 import dis
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from daifugo_sim.loading.code import codes_in
+
 Path = tuple[str, ...]
-
-
-def codes_in(code: CodeType) -> Iterator[CodeType]:
-    """A function's code, and that of its comprehensions and inner functions."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from codes_in(constant)
 
 
 def codes_of(values: Iterable[Any]) -> list[CodeType]:

@@ -13,6 +13,7 @@ from daifugo_sim.files import patiently
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.setup import setup_from, with_start
 from daifugo_sim.notation.starts import terms_of
+from daifugo_sim.notation.stored_rules import tables_of, with_tables
 from daifugo_sim.run.signature import signature_under
 from daifugo_sim.storage.runs.resume_check import Difference, differences_in, entry_of
 from daifugo_sim.version import __version__
@@ -84,7 +85,7 @@ class Manifest:
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> "Manifest":
         seed = whole_number("seed", fields["seed"], 0, MAX_SEED)
-        setup = setup_from(seed, fields["rules"], fields["hands"], fields["seats"])
+        setup = setup_from(seed, with_tables(fields), fields["hands"], fields["seats"])
         setup = with_start(setup, fields.get("dealt"), fields.get("title"))
         players = [_checked(player) for player in fields["players"]]
         whole_number("the number of players", len(players), setup.players, setup.players)
@@ -115,6 +116,7 @@ class Manifest:
             "format": self.version,
             "written_by": __version__,
             **self._terms(),
+            **tables_of(self.setup.rules),
             "players": self.players,
             "engine": self.engine,
             "finished": self.finished,
@@ -138,6 +140,12 @@ class Manifest:
         )
         changed = [key for key in ours if key != "table" and ours[key] != theirs[key]]
         found = [Difference(f"{key} {ours[key]}, not {theirs[key]}") for key in changed]
+        if "rules" in changed and str(ours["rules"]) == str(theirs["rules"]):
+            pairs = zip(self.setup.rules.own, other.setup.rules.own, strict=True)
+            edited = next(old.name for old, new in pairs if old != new)
+            found[changed.index("rules")] = Difference(
+                f"the rule {edited} as it was before an edit"
+            )
         if self.table != other.table:
             kinds = [
                 f"the table of {each.table}" if each.table else "no table" for each in (self, other)

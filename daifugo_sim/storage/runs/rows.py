@@ -18,7 +18,7 @@ from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.rules import HOUSE_RULES, uses_only
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.migrations.runs import columns_lacked
-from daifugo_sim.run.scores import POINTS, WHOLE_WIN, WIN, pick, scores_of, seats_of
+from daifugo_sim.run.scores import POINTS, WHOLE_WIN, WIN, narrow_scores_of, pick, seats_of
 
 PAGE_VERSION = "1.0"
 
@@ -44,12 +44,12 @@ def _names_the_holder(setup: Setup) -> bool:
 def _columns(chunk: Chunk, setup: Setup) -> dict[str, NDArray[Any]]:
     """The columns of a part, by name."""
     seats = seats_of(chunk).T.copy()
-    scores = scores_of(chunk)[..., : POINTS + 1].astype(np.int16).T.copy()
+    scores = narrow_scores_of(chunk)[..., : POINTS + 1].T.copy()
     numbers = np.arange(chunk.first, chunk.stop, dtype=np.int64)
     columns: dict[str, Any] = {"match": numbers, "block": numbers // setup.block_size}
     for player, seat in enumerate(seats):
         columns[f"p{player}_seat"] = seat
-        columns[f"p{player}_win"] = scores[WIN, player] / np.float32(WHOLE_WIN)
+        columns[f"p{player}_win"] = scores[WIN, player].astype(np.float32) / np.float32(WHOLE_WIN)
         columns[f"p{player}_points"] = scores[POINTS, player]
     for hand, packed in enumerate(chunk.outcomes.T.copy(), 1):
         titles = outcome.TITLES.of(packed).astype(np.int32)
@@ -126,6 +126,4 @@ def decode(content: bytes, setup: Setup) -> Chunk:
             holders = sum(has_joker(hand, n, name) << seat for n, seat in enumerate(seats))
             packed |= np.asarray(holders, np.int64) << field.shift
     first = table["match"][0].as_py()
-    return Chunk(
-        first, np.asarray(seatings), outcomes.T.copy(), setup.players, setup.masks.last_points
-    )
+    return Chunk(first, np.asarray(seatings), outcomes.T.copy(), setup.players, setup.points)

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import subtract
+from daifugo_sim.core.cards import subtract, union
 from daifugo_sim.core.match import outcome
 from daifugo_sim.core.match.memory import MATCH, OFFER, set_terms
 from daifugo_sim.core.match.phases import Phase
-from daifugo_sim.core.match.replay import deal_again
+from daifugo_sim.core.match.replay import deal_unseeded
 from daifugo_sim.core.match.transitions import apply, list_choices, show, start_match
 from daifugo_sim.core.moves import MAX_MOVES, as_group, cards, size
 from daifugo_sim.core.table import read_table
@@ -29,7 +29,7 @@ from daifugo_sim.view.view import view_in
 Numbers = NDArray[np.int64]
 Small = NDArray[np.int16]
 
-_MOST_GIFTS = 3  # cards given back in a hand
+_MOST_GIFTS = 9  # cards given back in a hand
 
 
 @jitable
@@ -49,7 +49,7 @@ def _follow(
         start_match(match, 0, 0, 0, seen.rules.players)
         for hand in range(seen.hand_count):
             log = logs[index, hand]
-            for at in range(deal_again(match, log), log.length):
+            for at in range(deal_unseeded(match, log), log.length):
                 action, chosen = log.actions[at], 0
                 is_gift, seat, made = action.kind == Phase.GIFT, int(action.seat), int(action.move)
                 offer.count = 0 if is_gift else list_choices(match, seen.rules, offer.moves)
@@ -63,7 +63,7 @@ def _follow(
                     turn = 0 if is_gift else read_table(seen.table).turn + 1
                     number = action_in(numbering_of(seen.rules), move)
                     found[row] = (index, hand + 1, turn, seat, number, count)
-                    row, listed, chosen = row + 1, listed + count, cards(move)
+                    row, listed, chosen = row + 1, listed + count, union(chosen, cards(move))
                 apply(match, made)
     return row, legal[:listed]
 
@@ -96,7 +96,7 @@ def columns_of(plan: Plan, chunk: Chunk, logs: Records) -> Columns:
         "legal_actions": _lists(legal, choices),
         "action": action,
         "move": spaces.actions[action],
-        "hand_points": chunk.points_for(places),
+        "hand_points": chunk.points[hand - 1, places],
         "match_points": got["points"][which, 0, player],
         "win": got["win"][which, 0, player],
     }

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from daifugo_sim.core.match import outcome
+from daifugo_sim.core.match.phases import TURNS
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.notation.cards import titles_for
@@ -15,6 +16,9 @@ from daifugo_sim.run import scores
 
 Columns = dict[str, NDArray[Any]]
 """Arrays by match, hand and player, in which any axis may have length 1."""
+
+TASKS = [phase.name.lower() for phase in TURNS]
+"""The kinds of turn, from `Phase.PLAY` on."""
 
 _PIECE_HANDS = 1 << 14
 
@@ -34,7 +38,7 @@ def seat_columns(chunk: Chunk, setup: Setup, number_type: type) -> Columns:
 def _labels(names: Sequence[str]) -> dict[str, Sequence[str]]:
     """For each categorical column, the label of each player or place. Labels may repeat."""
     titles = titles_for(len(names))
-    return {"strategy": names, "title": titles, "last_title": titles}
+    return {"strategy": names, "title": titles, "last_title": titles, "task": TASKS}
 
 
 def coded(columns: Columns, names: Sequence[str]) -> Columns:
@@ -53,7 +57,7 @@ def labelled(columns: Columns, names: Sequence[str]) -> dict[str, Any]:
     found: dict[str, Any] = dict(columns)
     for column, labels in _labels(names).items():
         if column in columns:
-            kind = pd.CategoricalDtype([*dict.fromkeys(labels)], ordered=column != "strategy")
+            kind = pd.CategoricalDtype([*dict.fromkeys(labels)], ordered="title" in column)
             found[column] = pd.Categorical.from_codes(found[column], dtype=kind, validate=False)
     return found
 
@@ -95,9 +99,9 @@ def _pieces(chunk: Chunk, setup: Setup) -> list[Chunk]:
 
 def match_columns(chunk: Chunk) -> Columns:
     """Each player's share of the win, points, and number of hands with each title."""
-    got = scores.scores_of(chunk)[:, None].astype(np.int16)
+    got = scores.narrow_scores_of(chunk)[:, None]
     columns: Columns = {
-        "win": got[..., scores.WIN] / np.float32(scores.WHOLE_WIN),
+        "win": got[..., scores.WIN].astype(np.float32) / np.float32(scores.WHOLE_WIN),
         "points": got[..., scores.POINTS],
     }
     return columns | scores.by_title(got[..., scores.TITLES :])

@@ -3,16 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.core.cards import Cards
-from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.advance import Step
+from daifugo_sim.core.cards import JOKERS, Cards
+from daifugo_sim.core.effects import is_stop
+from daifugo_sim.core.masks import Masks, has_choices
 from daifugo_sim.core.match import outcome
 from daifugo_sim.core.match.memory import MATCH, set_terms
 from daifugo_sim.core.match.phases import Phase
-from daifugo_sim.core.match.replay import deal_again
+from daifugo_sim.core.match.replay import deal_unseeded
 from daifugo_sim.core.match.transitions import apply, take_turn
 from daifugo_sim.core.movegen import Moves, list_moves
 from daifugo_sim.core.moves import MAX_MOVES, PASS, Move, size
-from daifugo_sim.core.table import Step, Table, in_play, inverted, read_table
+from daifugo_sim.core.table import Table, in_play, inverted, read_table
 from daifugo_sim.jit.bits import popcount
 from daifugo_sim.jit.compiling import jitable, kernel
 from daifugo_sim.jit.records import Records
@@ -38,9 +40,9 @@ def _facts_of(is_forced: bool, before: Table, result: Step) -> int:
         inverted(before) != 0,
         effects.is_revolution != 0,
         inverted(after) != inverted(before),
-        effects.stops | effects.covers_joker != 0,
+        is_stop(effects) != 0 and not before.owed,
         after.waiting == 0,
-        (after.lock != 0) & (before.lock == 0),
+        after.lock & ~before.lock != 0 or after.rank_lock > before.rank_lock,
         effects.reverses != 0,
         effects.goes_out != 0,
         effects.fouls != 0,
@@ -54,8 +56,10 @@ def _facts_of(is_forced: bool, before: Table, result: Step) -> int:
 
 @jitable
 def _is_forced(hand: Cards, table: Table, move: Move, rules: Masks, spare: Moves) -> bool:
-    """Whoever plays from two cards or more had a choice, so only the others' moves are listed."""
-    return (move == PASS or size(hand) == 1) and list_moves(hand, table, rules, spare) == 1
+    """Whoever plays from two different cards had a choice, so only others' moves are listed."""
+    return (move == PASS or size(hand) == 1 or hand == JOKERS) and list_moves(
+        hand, table, rules, spare
+    ) == 1
 
 
 @kernel
@@ -66,11 +70,11 @@ def _follow(
     match, rules, spare, row = boxed[0], boxed[0].seen.rules, np.empty(MAX_MOVES, np.int64), 0
     for index in range(len(logs)):
         log = logs[index]
-        first = deal_again(match, log)
+        first = deal_unseeded(match, log)
         table = read_table(match.seen.table)
         for at in range(first, log.length):
             hand, move = int(match.hands[table.seat & 7]), int(log.actions[at].move)
-            if log.actions[at].kind != Phase.PLAY:
+            if log.actions[at].kind == Phase.GIFT:
                 apply(match, move)
                 table = read_table(match.seen.table)
                 continue
@@ -79,6 +83,7 @@ def _follow(
             words[0, row], words[1, row], words[2, row] = hand, table.top, move
             small[0, row], small[1, row] = table.turn + 1, table.seat
             small[2, row] = _facts_of(is_forced, table, result)
+            small[3, row] = log.actions[at].kind - Phase.PLAY.value
             table, row = result.table, row + 1
 
 
@@ -90,11 +95,11 @@ def count_rows(chunk: Chunk) -> NDArray[np.int64]:
 def columns_of(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Columns:
     """The cards held, the play to cover, the move, and what it caused."""
     by_match, by_hand = count_rows(chunk), outcome.TURNS.of(chunk.outcomes).ravel()
-    words, small = np.empty((3, by_match.sum()), np.int64), np.empty((3, by_match.sum()), np.int16)
+    words, small = np.empty((3, by_match.sum()), np.int64), np.empty((4, by_match.sum()), np.int16)
     match = np.zeros(1, MATCH)
     set_terms(match, plan.setup)
     _follow(match, logs.reshape(-1), words, small)
-    (held, table, move), (turn, seat, facts) = words, small
+    (held, table, move), (turn, seat, facts, task) = words, small
     hands = np.tile(np.arange(1, plan.setup.hands + 1, dtype=np.int16), len(by_match))
     player = pick(chunk.seatings.repeat(by_match), seat)
     numbers = np.arange(chunk.first, chunk.stop)
@@ -106,6 +111,7 @@ def columns_of(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Columns:
         "player": player,
         "strategy": player,
         "seat": seat.astype(np.int8),
+        **({"task": task} if has_choices(plan.setup.masks) else {}),
         "held": held,
         "table": table,
         "move": move,

@@ -108,8 +108,7 @@ def read_options(rules: object) -> Options:
         names = [str(rule) for rule in rules if not callable(rule)]
         own = tuple(rule for rule in rules if callable(rule))
     elif hasattr(rules, "own"):
-        names = [name for name in str(rules).split("+") if "@" not in name]
-        own = tuple(rules.own)
+        names, own = list(rules.option_names), tuple(rules.own)  # type: ignore[attr-defined]
     else:
         names, own = [str(rules)], ()
     options = _read("+".join(names))

@@ -8,8 +8,8 @@ from daifugo_sim.testing.reference.plays import check_own_rules
 def options_of(rules: object) -> Options:
     """Read a collection of names and of rules of one's own (V21), which are callables.
 
-    Anything else is read from its `str`, as names joined by "+". If it has an attribute `own`,
-    that holds its callables, and the names with an "@" are taken to be theirs.
+    A `Rules` gives its `option_names` and its `own`. Anything else is read from its `str`, as names
+    joined by "+".
 
     An unknown name, a bad value, two values for one option, a ban on a single card, or a change to
     `uecda` other than `no-exchange` is a ValueError.

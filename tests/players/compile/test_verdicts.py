@@ -288,5 +288,5 @@ def test_the_source_travels_with_a_pickle(tmp_path, monkeypatch):
     (file := tmp_path / "far.py").write_text("import daifugo_sim as ds\n" + LOWEST.format("-2 * "))
     content = pickle.dumps(ds.get_strategy(f"{file}:f"))
     file.unlink()
-    monkeypatch.setattr("daifugo_sim.players.identity.texts._TEXTS", {})  # as on another machine
+    monkeypatch.setattr("daifugo_sim.loading.texts._TEXTS", {})  # as on another machine
     assert is_compiled(pickle.loads(content))

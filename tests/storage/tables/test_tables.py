@@ -13,11 +13,13 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim import resources
+from daifugo_sim.core.masks import has_choices, masks_of
 from daifugo_sim.env import Spaces, observe
 from daifugo_sim.game.game import history_of
 from daifugo_sim.game.narration import events
 from daifugo_sim.notation.cards import titles_for
 from daifugo_sim.storage.tables import deals, turns
+from daifugo_sim.view.view import table_of
 from tests.env.tables import OTHERS
 
 TABLES = ["standard", "jack-back+suit-lock+spade-three+fallen-millionaire", *OTHERS]
@@ -55,16 +57,24 @@ def steps(table):
             game.play(move)
 
 
+def turn_of(game):
+    """The turn that is due, from 1, or 0 for a gift."""
+    view = game.view()
+    return 0 if view.task == "exchange" else table_of(view).turn + 1
+
+
 def turn_row(number, game, move):
     view, told = game.view(), "; ".join(events(history_of(game).state, move))
-    row = {"match": number, "hand": view.hand_number, "turn": len(view.turns) + 1}
+    row = {"match": number, "hand": view.hand_number, "turn": turn_of(game)}
     row |= {"seat": view.seat, "held": view.hand, "table": view.table, "move": move}
     row |= {"strategy": history_of(game).players[view.seat], "inverted": view.inverted}
     row |= {"forced": len(game.legal_moves()) == 1, "flips": ds.flips(view, move)}
+    row |= {"task": view.task} if has_choices(masks_of(game.rules)) else {}
     row |= {"stops": ds.stops(view, move), "fouls": ds.fouls(view, move)}
     words = {"makes_revolution": "revolution", "locks": "locked", "reverses": "turns round"}
-    words |= {"goes_out": "is out", "topples": "falls"}
+    words |= {"goes_out": f"seat {view.seat} is out", "topples": "falls"}
     skipped = [part for part in told.split("; ") if part.endswith("skipped")]
+    told = told.replace(" fouls, and", "")
     row["skips"] = sum(map(str.isdigit, "".join(skipped)))
     return row | {name: word in told for name, word in words.items()}
 
@@ -74,14 +84,17 @@ def test_turns_are_those_of_the_games(table):
     lineup, terms = run_at(table)
     results = ds.simulate(lineup, MATCHES, **terms)
     rows = results.turns
-    expected = pd.DataFrame(turn_row(*step) for step in steps(table) if not step[1].view().to_give)
+    expected = pd.DataFrame(turn_row(*step) for step in steps(table) if turn_of(step[1]))
     assert rows[expected.columns].to_dict("list") == expected.to_dict("list")
     assert {*rows.columns} - {*expected.columns} == {"block", "player", "clears"}
     assert len(rows.merge(results.hands, on=["match", "hand", "player", "seat"])) == len(rows)
     following = rows.shift(-1, fill_value=None)
     had_play = ((rows["table"] != 0) | (rows["move"] != 0)) & (following["turn"] > 1)
     assert (rows["clears"] == (following["table"] == 0))[had_play].all()
-    assert sum(rows[name].array.nbytes for name in rows) // len(rows) == turns.ROW_BYTES
+    assert (
+        sum(rows[name].array.nbytes for name in rows if name != "task") // len(rows)
+        == turns.ROW_BYTES
+    )
 
 
 @pytest.mark.parametrize("table", TABLES)
@@ -120,15 +133,17 @@ def test_deals_are_those_of_the_records(table):
 def decision_rows(number, game, move):
     view, spaces = game.view(), Spaces(game.rules)
     choices = [(0, game.legal_moves(), ds.format_move(move))]
-    if view.to_give:
+    if view.task == "bomb":
+        choices = [(0, [f"{rank}c" for rank in "3456789TJQKA2"], ds.format_move(move))]
+    elif view.to_give:
         held, choices, chosen = ds.format_cards(view.hand).split(), [], 0
         for card in ds.format_cards(move).split():
             choices.append((chosen, [*dict.fromkeys(held)], card))
             held.remove(card)
-            chosen = ds.parse_cards(card)
+            chosen = ds.add_cards(chosen, ds.parse_cards(card))
     for chosen, legal, taken in choices:
         if len(legal) > 1:
-            place = number, view.hand_number, 0 if view.to_give else len(view.turns) + 1, view.seat
+            place = number, view.hand_number, turn_of(game), view.seat
             actions = [*map(spaces.parse_action, legal)], spaces.parse_action(taken)
             yield [
                 *place,
@@ -138,7 +153,9 @@ def decision_rows(number, game, move):
             ]
 
 
-@pytest.mark.parametrize("table", [TABLES[1], "japanese", "players=3", "players=6", "uecda"])
+@pytest.mark.parametrize(
+    "table", [TABLES[1], "japanese", "players=3", "players=6", "uecda", *OTHERS[6:8]]
+)
 def test_each_export_has_the_rows_of_the_games(table, tmp_path):
     lineup, terms = run_at(table)
     results = ds.simulate(lineup, MATCHES, **terms)

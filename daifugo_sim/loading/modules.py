@@ -24,9 +24,8 @@ from types import ModuleType
 from typing import Any
 
 from daifugo_sim.inputs import KEY, Inputs
-from daifugo_sim.players.identity.ownership import is_library_file
-from daifugo_sim.players.identity.references import codes_in
-from daifugo_sim.players.identity.staleness import code_in, is_behind
+from daifugo_sim.loading.code import codes_in, is_library_file
+from daifugo_sim.loading.staleness import code_in, is_behind
 
 FILE_MODULE = re.compile(rb"_daifugo_[0-9a-f]{16}")
 """The name of a strategy's file as a module, which changes with its place and its text."""

@@ -22,3 +22,9 @@ def texts_of(file: str) -> set[str]:
     texts = _TEXTS.setdefault(file, set())
     texts.add("".join(lines_of(file)))
     return texts if any(texts) else RECEIVED
+
+
+def quote_line(file: str, line: int) -> str:
+    """A place in the user's code, as a traceback shows it."""
+    text = "".join(lines_of(file)[line - 1 : line])
+    return f'  File "{file}", line {line}\n    {text.strip()}'.rstrip()
