@@ -30,3 +30,9 @@ def baseline(lineup: str, matches: int) -> dict[str, float]:
 def baseline_rate(lineup: str, matches: int) -> float:
     """The baseline's matches a second."""
     return baseline(lineup, matches)["matches_per_second"]
+
+
+def baseline_turn_rate(lineup: str) -> float:
+    """The baseline's turns a second."""
+    figures = baseline(lineup, 30_000)
+    return 5 * figures["turns_per_hand"] * figures["matches_per_second"]

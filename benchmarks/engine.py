@@ -10,7 +10,7 @@ from typing import Any
 
 import daifugo_sim as ds
 from benchmarks import charts
-from benchmarks.baseline import baseline, baseline_rate
+from benchmarks.baseline import baseline_rate, baseline_turn_rate
 from benchmarks.measuring import Row, alternate, match_rate, seconds, turn_rate
 from benchmarks.players import dump, own_greedy, write_released_expert
 from daifugo_sim.core.match.setup import Setup
@@ -37,11 +37,6 @@ def named(lineup: str, **others: Any) -> list[Any]:
     return [known[letter] for letter in lineup]
 
 
-def _baseline_turn_rate(lineup: str) -> float:
-    figures = baseline(lineup, 30_000)
-    return 5 * figures["turns_per_hand"] * figures["matches_per_second"]
-
-
 def speed() -> Iterator[Row]:
     """One thread, beside the C baseline."""
     ratios = {}
@@ -58,7 +53,7 @@ def speed() -> Iterator[Row]:
         house = partial(turn_rate, named(lineup), HOUSE_RULES)
         standard = alternate(house, partial(turn_rate, named(lineup), ds.Rules()))
         yield Row(f"all house rules, turns/s against standard ({lineup})", str(standard), "0.8×")
-        versus_c = alternate(house, partial(_baseline_turn_rate, lineup))
+        versus_c = alternate(house, partial(baseline_turn_rate, lineup))
         yield Row(
             f"all house rules, turns/s against the baseline ({lineup})", str(versus_c), "1.2×"
         )
@@ -69,7 +64,7 @@ def tables() -> Iterator[Row]:
     for name in ("tycoon", "president", "japanese", "uecda", "players=3", "players=5", "players=6"):
         rules = rules_from(name)
         ours = partial(turn_rate, named("g" * rules.players), rules)
-        ratio = alternate(ours, partial(_baseline_turn_rate, "gggg"))
+        ratio = alternate(ours, partial(baseline_turn_rate, "gggg"))
         yield Row(f"{name}: {ratio.ours / 1e6:.0f} M turns/s", str(ratio), "1.5×")
 
 

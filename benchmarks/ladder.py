@@ -18,6 +18,7 @@ from daifugo_sim.bots.training.random_rules import random_rule_set
 from daifugo_sim.notation.rules import RulesLike, rules_from
 
 SEED = 2026
+CHOICES = "japanese+give=7+discard=T+bomb=Q+skip=5+rank-lock"
 
 
 def _against(name: str, field: str, matches: int, rules: RulesLike = None) -> dict[str, Any]:
@@ -51,7 +52,8 @@ def strength() -> Iterator[Row]:
 
 def tables() -> Iterator[Row]:
     """Matches won by each against copies of `greedy`, at other tables."""
-    for rules in ("tycoon", "president", "japanese", "uecda", *(f"players={n}" for n in (3, 5, 6))):
+    named = "tycoon", "president", "japanese", CHOICES, "uecda"
+    for rules in (*named, *(f"players={n}" for n in (3, 5, 6))):
         for name, matches in [("tips", 30_000), ("expert", 12_000), ("search", 300)]:
             yield Row(f"{name} at {rules}", _shown(_against(name, "greedy", matches, rules)))
 
