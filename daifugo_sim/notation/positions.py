@@ -1,5 +1,6 @@
 """A position from what people would say of it: hands, and the plays on the table."""
 
+import functools
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -104,12 +105,31 @@ def _after_play(table: Table, play: Move, rules: Masks) -> Table:
     return table._replace(chosen=0)
 
 
-def _flips(plays: Sequence[Move], revolution: int, rules: Masks) -> int:
-    """Whether some plays change the revolution, if they are made while it is as given."""
-    table = opening(0, 0, rules.players)._replace(revolution=revolution)
-    for play in plays:
-        table = _after_play(table, play, rules)
-    return table.revolution ^ revolution
+def _tables_before(plays: Sequence[Move], revolution: bool, rules: Masks) -> list[Table]:
+    """The empty tables from which some plays leave this order. Own rules may allow 0, or 2."""
+    empty = [opening(0, 0, rules.players)._replace(revolution=each) for each in (0, 1)]
+    after = functools.partial(_after_play, rules=rules)
+    return [each for each in empty if functools.reduce(after, plays, each).revolution == revolution]
+
+
+def _laid(plays: Sequence[Move], table: Table, rules: Masks) -> Table:
+    """An empty table with some plays on it. If they could not lie there, it is an `InputError`."""
+    for move in plays:
+        if move == PASS:
+            raise InputError("The table lists plays only. Leave the passes out.")
+        try:
+            check_move(cards(move), table, rules, move)
+        except IllegalMoveError as error:
+            raise InputError(
+                f"That table could not have happened: {error}. List its plays oldest first."
+            ) from None
+        table = _after_play(table, move, rules)
+        if table.top == PASS:
+            raise InputError(
+                f"That table could not have happened: {format_move(move)} clears it. "
+                "List only the plays since it last cleared."
+            )
+    return table
 
 
 def table_after(
@@ -126,28 +146,22 @@ def table_after(
     twice = "{} is there twice. The deck has one of each."
     rules = rules._replace(skip=0)
     joined_cards([elsewhere, *map(cards, moves)], rules, twice)
-    # The order before these plays is whichever leads to the one in force now.
-    flips = _flips(moves, int(bool(revolution)), rules)
-    table = opening(0, 0, rules.players)._replace(revolution=int(bool(revolution)) ^ flips)
-    for move in moves:
-        if move == PASS:
-            raise InputError("The table lists plays only. Leave the passes out.")
+    left = "no revolution" if revolution else "a revolution"
+    refusal = InputError(f"That table could not have happened: those plays leave {left} in force.")
+    tables = []
+    for empty in _tables_before(moves, bool(revolution), rules):
         try:
-            check_move(cards(move), table, rules, move)
-        except IllegalMoveError as error:
-            raise InputError(
-                f"That table could not have happened: {error}. List its plays oldest first."
-            ) from None
-        table = _after_play(table, move, rules)
-        if table.top == PASS:
-            raise InputError(
-                f"That table could not have happened: {format_move(move)} clears it. "
-                "List only the plays since it last cleared."
-            )
-    if table.revolution != bool(revolution):
-        now = "a revolution" if table.revolution else "no revolution"
-        raise InputError(f"That table could not have happened: those plays leave {now} in force.")
-    return table, joined_cards(map(cards, moves), rules, twice)
+            tables.append(_laid(moves, empty, rules))
+        except InputError as error:
+            refusal = error
+    if not tables:
+        raise refusal
+    if tables[0].jack_back != tables[-1].jack_back:
+        raise InputError(
+            "Under these rules, the order after that table depends on whether a revolution came "
+            "before it. Start a Game from the empty table, and make its plays."
+        )
+    return tables[0], joined_cards(map(cards, moves), rules, twice)
 
 
 def moves(

@@ -206,3 +206,19 @@ def test_v21_no_single_card_may_be_banned():
 
     with pytest.raises(ds.InputError, match=r"single card is banned.*JK in a revolution"):
         ds.Game(rules=[late])
+
+
+def test_v21_a_described_table_began_in_whichever_order_allows_it():
+    def restores(play, effect):
+        effect.revolution |= play.revolution and play.count("4") > 0
+
+    assert ds.moves("3h 6h", ["9c", "4c"], rules=[restores]) == ["pass", "6h"]
+    assert ds.moves("3h 6h", ["3c", "4c"], rules=[restores]) == ["pass", "6h"]
+    with pytest.raises(ds.InputError, match="those plays leave no revolution"):
+        ds.moves("3h 6h", ["4c"], revolution=True, rules=[restores])
+
+    def turns_back_as_well(play, effect):
+        effect.back = effect.revolution = play.revolution
+
+    with pytest.raises(ds.InputError, match="depends on whether a revolution came before"):
+        ds.moves("3h 6h", ["4c"], rules=[turns_back_as_well])
