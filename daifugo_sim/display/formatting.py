@@ -26,7 +26,7 @@ def folded(name: str, width: int) -> str:
     """A name on as many lines as it needs, broken after a comma or a space where possible.
 
     A list of numbers, as in `points=6,4,2,0`, is kept whole if it fits.
-    ."""
+    """
     lines = [""]
     for piece in re.findall(rf"(?:[^, ]|,(?=-?\d)){{1,{width - 1}}}[, ]?|.", printable(name)):
         if len(lines[-1] + piece) > width:
