@@ -16,6 +16,7 @@ from daifugo_sim.core.moves import (
     size,
     strength,
 )
+from daifugo_sim.core.rules import Rules
 from daifugo_sim.helpers.cards import suits
 from daifugo_sim.helpers.consequences import fouls, leaves_foul, points_for, sheds, stop_cards
 from daifugo_sim.notation.cards import format_cards, parse_cards, parse_move
@@ -26,6 +27,7 @@ __all__ = [
     "JOKER",
     "PASS",
     "Moves",
+    "Rules",
     "View",
     "cards",
     "format_cards",

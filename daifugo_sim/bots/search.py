@@ -4,10 +4,13 @@ import numpy as np
 
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.choices import choice_cost, is_choosing
-from daifugo_sim.bots.evaluator.evaluation import EVALUATION, best_gift, evaluate, spare_cards
+from daifugo_sim.bots.evaluator.candidates import spare_cards
+from daifugo_sim.bots.evaluator.choosing import argmax, best_gift
+from daifugo_sim.bots.evaluator.evaluation import EVALUATION, Floats, judge_alone
 from daifugo_sim.bots.evaluator.weights import SHIPPED, weights_for
 from daifugo_sim.bots.lookahead.interface import solve
-from daifugo_sim.bots.lookahead.race import Floats, race
+from daifugo_sim.bots.lookahead.race import race
+from daifugo_sim.jit.records import on_stack
 
 REACH = 3.5  # how much further behind, in logits, a move may be for each doubling of the playouts
 NODES = 10  # of the endgame solver, for each playout in the budget
@@ -16,15 +19,12 @@ FULL_SHARE = 5  # cards in play. With more, playouts are longer, and a decision 
 
 def candidates(view: ds.View, moves: ds.Moves, given: int, weights: int) -> tuple[ds.Moves, Floats]:
     """The evaluator's candidates among `moves`, and their gaps: each logit's from the highest."""
-    for evaluation in np.empty(1, EVALUATION):  # a bare record would not keep its array alive
-        count = evaluate(view, moves, given, weights_for(view, weights), evaluation)
-        kept, gaps = np.empty(count, np.int64), np.empty(count)
-        highest = -np.inf
-        for index in range(count):
-            highest = max(highest, evaluation.logits[index])
-        for index in range(count):
-            kept[index] = evaluation.moves[index]
-            gaps[index] = highest - evaluation.logits[index]
+    evaluation = on_stack(EVALUATION)
+    found, logits = judge_alone(evaluation, view, moves, given, weights_for(view, weights))
+    kept, gaps = np.empty(len(found), np.int64), np.empty(len(found))
+    highest = logits[argmax(logits)]
+    for index, move in enumerate(found):
+        kept[index], gaps[index] = move, highest - logits[index]
     return kept, gaps
 
 
@@ -78,8 +78,8 @@ def gift_gaps(view: ds.View, gifts: ds.Moves, weights: int) -> Floats:
     The evaluator takes a card at a time, so a gift's gap is the sum of two cards', in the order
     that makes it smaller. A gift of three keeps one card of `expert`'s.
     """
-    for evaluation in np.empty(1, EVALUATION):
-        experts_gift = best_gift(view, gifts, weights_for(view, weights), evaluation)
+    evaluation = on_stack(EVALUATION)
+    experts_gift = best_gift(view, gifts, weights_for(view, weights), evaluation)
     gaps = np.empty(len(gifts))
     for index, gift in enumerate(gifts):
         gaps[index] = -1e-9 if gift == experts_gift else np.inf
@@ -110,15 +110,15 @@ def give_back(
     """The gift or the choice that wins a race between the likeliest, from `expert`'s own on."""
     ranked = gifts.copy()
     if is_choosing(view):
-        gaps = np.empty(len(gifts))
+        gaps, least = np.empty(len(gifts)), np.inf
         for index, gift in enumerate(gifts):
             gaps[index] = choice_cost(view, gift)
-        sort_by_gap(ranked, gaps)
-        for index in range(len(gaps) - 1, -1, -1):
-            gaps[index] -= gaps[0]
+            least = min(least, gaps[index])
+        for index in range(len(gaps)):
+            gaps[index] -= least
     else:
         gaps = gift_gaps(view, gifts, weights)
-        sort_by_gap(ranked, gaps)
+    sort_by_gap(ranked, gaps)
     return race_the_best(view, ranked, gaps, playouts, trust, ambition, weights)
 
 

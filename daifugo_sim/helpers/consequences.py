@@ -64,7 +64,7 @@ def _left_after(rest: Cards, effects: Effects) -> int:
 @view_helper
 def stop_cards(view: View) -> Cards:
     """Every card whose rank clears the table, as a bitboard: the 8s in the standard game."""
-    ranks = int(at_hand(view).rules.stop)
+    ranks = stop_ranks(view)
     found = 0
     while ranks:
         found |= THREES << (4 * lowest_index(ranks))
@@ -135,6 +135,12 @@ def leaves_foul(view: View, move: Move) -> bool:
     if effects.choices and not _left_after(rest, effects):
         return False
     return only_fouls(view, rest, table_of(view).revolution ^ effects.is_revolution)
+
+
+@jitable
+def stop_ranks(view: View) -> int:
+    """For the built-ins: the ranks that clear the table, with bit n for rank n."""
+    return int(at_hand(view).rules.stop)
 
 
 @jitable

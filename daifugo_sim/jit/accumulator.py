@@ -13,7 +13,7 @@ from numba.core import cgutils, types
 from numpy.typing import NDArray
 
 from daifugo_sim.jit.compiling import lowering_of
-from daifugo_sim.jit.lanes import word_for
+from daifugo_sim.jit.lanes import LANES, word_for
 
 Shorts = NDArray[np.int16]
 Block = tuple[int, ...]
@@ -22,6 +22,7 @@ Block = tuple[int, ...]
 UNITS = 64
 """The number of hidden units, which is the length of a row and of an accumulator."""
 
+_UNROLLED = 8
 _INT = ir.IntType(32)
 _ROW, _WIDE_ROW = ir.VectorType(ir.IntType(16), UNITS), ir.VectorType(_INT, UNITS)
 
@@ -38,8 +39,11 @@ def row_in(block: Block, *indices: int) -> int:
 
 
 def append_rows(active: Shorts, count: int, *rows: int) -> int:
-    """Put row numbers after the first `count` of `active`, unchecked. Gives the new count."""
-    active[count : count + len(rows)] = rows
+    """Put row numbers after the first `count` of `active`, unchecked. Gives the new count.
+
+    If `active` has two dimensions, it has a list in each column, and the numbers are lanes.
+    """
+    (active if active.ndim == 1 else active[:, 0])[count : count + len(rows)] = rows
     return count + len(rows)
 
 
@@ -80,13 +84,20 @@ def _row_in(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.add(first, number)
 
 
-@lowering_of(append_rows, lambda active, *rest: types.int64(active, *[types.int64] * len(rest)))
+def _type_append_rows(active: Any, count: Any, *rows: Any) -> Any:
+    return types.int64(
+        active, types.int64, *[LANES if active.ndim == 2 else types.int16] * len(rows)
+    )
+
+
+@lowering_of(append_rows, _type_append_rows)
 def _append_rows(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    active = context.make_array(signature.args[0])(context, builder, args[0])
-    count = args[1]
+    kind, count = signature.args[0], args[1]
+    active = context.make_array(kind)(context, builder, args[0])
     for row in args[2:]:
-        place = cgutils.get_item_pointer(context, builder, signature.args[0], active, [count])
-        builder.store(builder.trunc(row, _ROW.element), place)
+        index = [count, count.type(0)][: kind.ndim]
+        place = cgutils.get_item_pointer(context, builder, kind, active, index)
+        builder.store(row, builder.bitcast(place, row.type.as_pointer()), align=2)
         count = builder.add(count, count.type(1))
     return count
 
@@ -99,10 +110,20 @@ def _accumulate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     )
     rows = context.make_array(kind)(context, builder, args[3])
     running = cgutils.alloca_once_value(builder, builder.load(start, align=2))
-    with cgutils.for_range(builder, builder.extract_value(rows.shape, 0)) as loop:
-        number = builder.load(cgutils.get_item_pointer(context, builder, kind, rows, [loop.index]))
+
+    def add_row(index: Any) -> None:
+        number = builder.load(cgutils.get_item_pointer(context, builder, kind, rows, [index]))
         row = builder.load(builder.gep(weights, [builder.zext(number, cgutils.intp_t)]), align=2)
         builder.store(builder.add(builder.load(running), row), running)
+
+    # Counting costs as much as adding, so the rows go several to a turn of the loop.
+    count, word = builder.extract_value(rows.shape, 0), cgutils.intp_t
+    whole = builder.and_(count, word(-_UNROLLED))
+    with cgutils.for_range_slice(builder, word(0), whole, word(_UNROLLED)) as (first, _):
+        for offset in range(_UNROLLED):
+            add_row(builder.add(first, word(offset)))
+    with cgutils.for_range_slice(builder, whole, count, word(1)) as (index, _):
+        add_row(index)
     builder.store(builder.load(running), accumulator, align=2)
     return context.get_dummy_value()
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numba.core import cgutils, types
 from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
 
 from daifugo_sim.jit.compiling import lowering_of
 
@@ -28,30 +29,18 @@ def emit_call(context: Any, builder: Any, address: Any, kinds: Any, arguments: A
     return returned
 
 
-def calls_by_address(function: Callable[..., Any], callee: Any = None) -> None:
-    """Compile `function(address, *arguments)` as a call of code that returns an integer.
-
-    The callee has that signature, or with none takes the arguments just as they are.
-    """
-
-    def signature_for(address: Any, *given: Any) -> Any:
-        return types.int64(types.int64, *(callee.args if callee else given))
-
-    @lowering_of(function, signature_for)
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return emit_call(context, builder, args[0], signature.args[1:], args[1:])
-
-
 def call(address: int, *arguments: Any) -> int:
     """Call the code at an address, whose arguments have just these types."""
     return UNCOMPILED[address](*arguments)
 
 
-calls_by_address(call)
+@lowering_of(call, lambda address, *given: types.int64(types.int64, *given))
+def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return emit_call(context, builder, args[0], signature.args[1:], args[1:])
 
 
 def array_at(address: int, dtype: Any, count: int) -> Any:
-    """For Python: the memory at an address, which someone else must keep alive."""
+    """The memory at an address, which someone else must keep alive."""
     size = np.dtype(dtype).itemsize * count
     return np.frombuffer((ctypes.c_byte * size).from_address(address), dtype)
 
@@ -87,3 +76,28 @@ def address_of(typing_context: Any, values: Any) -> Any:
         return builder.ptrtoint(cgutils.alloca_once_value(builder, args[0]), cgutils.intp_t)
 
     return types.int64(values), emit
+
+
+def place_of(data: Any) -> int:
+    """The address of a record, or of an array's first item."""
+    return int(np.asarray(data).ctypes.data)
+
+
+@lowering_of(place_of, lambda data: types.int64(data))
+def _place_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind, pointer = signature.args[0], args[0]
+    if isinstance(kind, types.Array):
+        pointer = context.make_array(kind)(context, builder, pointer).data
+    return builder.ptrtoint(pointer, cgutils.intp_t)
+
+
+@lowering_of(
+    array_at, lambda address, dtype, count: dtype.dtype[::1](types.int64, dtype, types.int64)
+)
+def _array_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = signature.return_type
+    array = context.make_array(kind)(context, builder)
+    size = cgutils.intp_t(context.get_abi_sizeof(array.data.type.pointee))
+    data = builder.inttoptr(args[0], array.data.type)
+    populate_array(array, data, [args[2]], [size], itemsize=size, meminfo=None)
+    return array._getvalue()

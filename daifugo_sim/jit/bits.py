@@ -52,6 +52,11 @@ def _least(builder: Any, word: Any) -> Any:
     return builder.sext(least, ir.IntType(64))
 
 
+def _reversed(builder: Any, word: Any) -> Any:
+    bits = _count(builder, "bitreverse", word)
+    return bits if hasattr(word.type, "count") else builder.lshr(bits, word.type(48))
+
+
 @_primitive(_select)
 def where(condition: int, yes: int, no: int) -> int:
     """`yes if condition else no`, with no branch to mispredict."""
@@ -91,6 +96,12 @@ def lowest_index(word: int) -> int:
 @_primitive(lambda builder, word: _count(builder, "ctlz", word, cgutils.false_bit))
 def _leading_zeros(word: int) -> int:
     return 64 - int(word).bit_length()
+
+
+@_primitive(_reversed)
+def reversed_bits(word: int) -> int:
+    """A 16-bit word, back to front."""
+    return int(f"{word:016b}"[::-1], 2)
 
 
 @_primitive(ir.IRBuilder.add)

@@ -27,6 +27,7 @@ WIDTH = 1 if not JIT else 32 if "+avx512f" in _FEATURES else 16
 WIDE_WIDTH = 8 if JIT else 1
 """Lanes in a value of whole 64-bit words."""
 
+
 CAN_COMPRESS = "+avx512vbmi2" in _FEATURES
 """Whether one instruction lists the set bits of a word."""
 
@@ -114,6 +115,11 @@ def store(words: NDArray[Any], lanes: int) -> None:
     words[0] = (int(lanes) + half) % (2 * half) - half  # as a lane wraps
 
 
+def pick(words: NDArray[Any], places: int) -> int:
+    """In each lane, the word at that lane's place among the first `WIDTH` of an `int16` array."""
+    return int(words[places])
+
+
 def width_of(words: NDArray[Any]) -> int:
     """How many words `load` takes from such an array. Called from Python, it takes one."""
     return 1
@@ -139,3 +145,14 @@ def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     place = data_as(signature.args[1], context, builder, signature.args[0], args[0])
     builder.store(args[1], place, align=2)
     return context.get_dummy_value()
+
+
+@lowering_of(pick, lambda words, places: LANES(words, LANES))
+def _pick(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Lane by lane, which LLVM knows for one permutation where the processor has that."""
+    words = builder.load(data_as(LANES, context, builder, signature.args[0], args[0]), align=2)
+    picked = LANES.vector(None)
+    for lane in map(ir.IntType(32), range(WIDTH)):
+        word = builder.extract_element(words, builder.extract_element(args[1], lane))
+        picked = builder.insert_element(picked, word, lane)
+    return picked

@@ -74,6 +74,28 @@ def lower_constructor_over_buffers(function: Function, kind: Opaque) -> None:
         return cgutils.make_anonymous_struct(builder, pointers, context.get_value_type(kind))
 
 
+def lower_constructor_at_addresses(function: Function, kind: Opaque) -> None:
+    """Compile `function(*addresses)` as the value whose records lie there."""
+
+    @lowering_of(function, lambda *addresses: kind(*[types.int64] * len(addresses)))
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointers = [
+            *map(builder.inttoptr, args, map(context.get_value_type, kind.RECORDS.values()))
+        ]
+        return cgutils.make_anonymous_struct(builder, pointers, context.get_value_type(kind))
+
+
+def lower_addresses(function: Function) -> None:
+    """Compile `function(value)` as the addresses of an opaque value's records."""
+
+    @lowering_of(function, lambda kind: types.UniTuple(types.int64, len(kind.RECORDS))(kind))
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointers = cgutils.unpack_tuple(builder, args[0], signature.return_type.count)
+        return cgutils.pack_array(
+            builder, [builder.ptrtoint(at, cgutils.intp_t) for at in pointers]
+        )
+
+
 def lower_accessor(
     function: Function, kind: type[Opaque], record: str, flags: Collection[str] = ()
 ) -> None:

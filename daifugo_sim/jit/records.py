@@ -21,6 +21,8 @@ Records = NDArray[np.record]
 
 CACHE_LINE = 64  # bytes
 
+_ZERO = cgutils.intp_t(0)
+
 
 def record_type(*words: str, **others: Any) -> np.dtype[Any]:
     """The dtype of a record with some single `int64` words, and then other fields."""
@@ -34,6 +36,19 @@ def blank(dtype: np.dtype[Any]) -> Record:
     """A new record of zeros. It starts a cache line, so that no vector in it need span two."""
     memory = np.zeros(dtype.itemsize + CACHE_LINE, np.uint8)
     return np.frombuffer(memory, dtype, 1, -memory.ctypes.data % CACHE_LINE)[0]
+
+
+def on_stack(dtype: np.dtype[Any]) -> Record:
+    """A record that is not filled in. It starts a cache line, and lasts until its maker returns."""
+    return blank(dtype)
+
+
+@lowering_of(on_stack, lambda dtype: dtype.dtype(dtype))
+def _on_stack(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    with builder.goto_entry_block():
+        record = builder.alloca(context.get_data_type(signature.return_type))
+    record.align = CACHE_LINE
+    return record
 
 
 def copy_of(record: Record) -> Record:
@@ -51,32 +66,48 @@ def lower_tuple_access(kind: Any, read: Callable[..., Any], write: Callable[...,
     def tuple_type(words: Any) -> Any:
         return types.NamedUniTuple(LANES if words.ndim == 2 else types.int64, count, kind)
 
-    def fields_in(context: Any, builder: Any, array_type: Any, words: Any) -> tuple[Any, list[Any]]:
+    def fields_in(
+        context: Any, builder: Any, array_type: Any, words: Any, start: Any = _ZERO
+    ) -> tuple[Any, list[Any]]:
         """The type in which the fields are kept, and a pointer to each."""
         array = context.make_array(array_type)(context, builder, words)
         stored = LANES if array_type.ndim == 2 else array_type.dtype
         pointers = []
         for field in range(count):
-            index = [cgutils.intp_t(each) for each in (field, 0)[: array_type.ndim]]
+            index = [builder.add(start, start.type(field)), start.type(0)][: array_type.ndim]
             pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
             pointers.append(builder.bitcast(pointer, context.get_value_type(stored).as_pointer()))
         return stored, pointers
 
-    @lowering_of(read, lambda words: tuple_type(words)(words))
+    @lowering_of(read, lambda words, *start: tuple_type(words)(words, *start))
     def emit_read(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        stored, pointers = fields_in(context, builder, signature.args[0], args[0])
+        stored, pointers = fields_in(context, builder, signature.args[0], *args)
         result = signature.return_type
         loaded = (builder.load(pointer, align=2) for pointer in pointers)
         fields = [context.cast(builder, each, stored, result.dtype) for each in loaded]
         return context.make_tuple(builder, result, fields)
 
-    @lowering_of(write, lambda words, value: types.none(words, tuple_type(words)))
+    @lowering_of(write, lambda words, *rest: types.none(words, *rest[:-1], tuple_type(words)))
     def emit_write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        stored, pointers = fields_in(context, builder, signature.args[0], args[0])
-        for field, pointer in zip(cgutils.unpack_tuple(builder, args[1]), pointers, strict=True):
-            converted = context.cast(builder, field, signature.args[1].dtype, stored)
+        stored, pointers = fields_in(context, builder, signature.args[0], *args[:-1])
+        for field, pointer in zip(cgutils.unpack_tuple(builder, args[-1]), pointers, strict=True):
+            converted = context.cast(builder, field, signature.args[-1].dtype, stored)
             builder.store(converted, pointer, align=2)
         return context.get_dummy_value()
+
+
+def tuple_access(kind: Any) -> tuple[Callable[..., Any], Callable[..., None]]:
+    """A `read` and a `write` as for `lower_tuple_access`, which also take where to start."""
+    count = len(kind._fields)
+
+    def read(words: NDArray[Any], start: int) -> Any:
+        return kind._make(words[start : start + count].reshape(count, -1)[:, 0].tolist())
+
+    def write(words: NDArray[Any], start: int, fields: Any) -> None:
+        words[start : start + count] = fields
+
+    lower_tuple_access(kind, read, write)
+    return read, write
 
 
 def lower_with_constants(function: Callable[..., Any], constants: Sequence[int | None]) -> None:

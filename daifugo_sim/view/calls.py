@@ -14,7 +14,7 @@ from numba import types
 from numba.extending import overload
 from numpy.typing import NDArray
 
-from daifugo_sim.core.match.calling import VIEW, call_at, entry_for
+from daifugo_sim.core.match.calling import VIEW, call_at
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.jit.addresses import call
@@ -90,7 +90,7 @@ def as_moves(moves: Any) -> Moves:
 
 def _as_moves(moves: Any) -> Any:
     """The body of `as_moves` in compiled code, chosen by the type of `moves`."""
-    if moves == entry_for(VIEW).args[1]:
+    if moves == types.int64[::1]:
         return lambda moves: moves
     return lambda moves: np.array([move for move in moves], np.int64)  # noqa: C416
 

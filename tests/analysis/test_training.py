@@ -12,8 +12,10 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim.bots.evaluator import features, shipped, storage
-from daifugo_sim.bots.evaluator.evaluation import GATE_SCALE, UNIT_SCALE, evaluate
+from daifugo_sim.bots.evaluator.evaluation import OUTPUT_SCALE, judge_alone
+from daifugo_sim.bots.evaluator.plays import rows_per_move
 from daifugo_sim.bots.training import learner, self_play
+from daifugo_sim.bots.training.forward import keep_forward
 from daifugo_sim.bots.training.random_rules import random_rule_set
 from daifugo_sim.core.rules import OPTIONS
 from daifugo_sim.game.game import history_of
@@ -112,12 +114,13 @@ def test_backpropagation_gives_the_gradients_of_the_logits():
     evaluation, gradients = work.decisions[0].policy, np.zeros(weights.shape, np.int32)
 
     def second_less_first():
-        evaluate(game.view(), history_of(game).state.legal()[:6], 0, weights, evaluation)
-        return (evaluation.logits[1] - evaluation.logits[0]) * UNIT_SCALE * GATE_SCALE
+        judge_alone(work.evaluation, game.view(), history_of(game).state.legal()[:6], 0, weights)
+        keep_forward(work.evaluation, rows_per_move(game.view()), evaluation)
+        return (evaluation.logits[1] - evaluation.logits[0]) * OUTPUT_SCALE
 
     before, work.logit_gradients[:2] = second_less_first(), (-1, 1)
     self_play._backpropagate(work, evaluation, 2, weights, gradients)
-    rows = [evaluation.position_rows[0], evaluation.position_rows[9], *evaluation.move_rows[0, :2]]
+    rows = [evaluation.position_rows[0], evaluation.position_rows[9], *evaluation.move_rows[:2, 0]]
     for row, unit in ((row, np.abs(gradients[row]).argmax()) for row in rows):
         weights[row, unit] += 1
         assert (

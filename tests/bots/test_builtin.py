@@ -44,11 +44,11 @@ def test_they_know_the_game_only_through_public_names():
     assert set(api.__all__) <= set(ds.__all__)
     folder = Path(bots.__file__).parent
     files = [*folder.glob("*.py"), *folder.glob("evaluator/*.py")]
-    tools = ("daifugo_sim.jit.", "daifugo_sim.bots")
-    plain = {"layouts", "can_foul", "VIEW", "EVERY_RANK", "Suits"}
+    tools = ("daifugo_sim.jit.", "daifugo_sim.bots", "daifugo_sim.core.plays")  # cards as words
+    plain = {"layouts", "can_foul", "VIEW"}
     plain |= {"can_choose", "has_own_rules", "overturns_revolution", "reaches_beyond"}
     plain |= {"left_after_choices", "only_fouls", "points_per_place"}
-    plain |= {"any_suit", "subtract_suits", "by_suit", "multiples"}  # arithmetic on words
+    plain |= {"stop_ranks", "JOINT_ENTRIES", "moves_in", "question_at", "viewer_for", "MAX_SEATS"}
     for file in (
         each for each in files if each.stem not in ("greedy", "random", "storage", "weights")
     ):
@@ -57,7 +57,7 @@ def test_they_know_the_game_only_through_public_names():
                 names = {each.name for each in node.names} - plain - {*ds.__all__}
                 assert node.module.startswith(tools) or not names, file
             if isinstance(node, ast.Attribute):
-                assert not node.attr.startswith("_"), file
+                assert node.attr == "_fields" or not node.attr.startswith("_"), file
 
 
 @pytest.mark.parametrize("rules", [None, HOUSE_RULES])

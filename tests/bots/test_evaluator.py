@@ -9,26 +9,45 @@ from hypothesis import strategies as st
 import daifugo_sim as ds
 from daifugo_sim.bots.evaluator import features
 from daifugo_sim.bots.evaluator.counting import by_strength
-from daifugo_sim.bots.evaluator.evaluation import EVALUATION, evaluate
+from daifugo_sim.bots.evaluator.evaluation import (
+    EVALUATION,
+    add_decision,
+    best_move,
+    clear,
+    evaluate,
+    has_room,
+    judged,
+)
+from daifugo_sim.bots.evaluator.plays import rows_per_move
 from daifugo_sim.bots.evaluator.stakes import utility, win_chance
 from daifugo_sim.core.plays import by_suit
 from daifugo_sim.game.game import history_of
 from daifugo_sim.jit.accumulator import UNITS
+from daifugo_sim.jit.lanes import WIDTH
 from daifugo_sim.jit.object_code import SEPARATELY_COMPILED
+from daifugo_sim.jit.records import blank
 from daifugo_sim.testing import hands, positions, reference, tables
 from daifugo_sim.view.view import widest
 
 NOISE = np.random.default_rng(0).integers(-60, 60, (features.ROWS, UNITS), np.int16)
 NOISE[features.NOTHING] = 0
-COMPILED = SEPARATELY_COMPILED[evaluate.__module__, "evaluate"]
+PLAIN = add_decision, evaluate
+COMPILED = [SEPARATELY_COMPILED[each.__module__, each.__name__] for each in PLAIN]
 CONTROL = range(features.CONTROL[0], features.WEAKEST[0])
 RIVALS = ["4d 6d 9d Qd", "4h 6h Th Qh", "4s 6s 9s As"]
 
 
-def evaluation_of(game, evaluator=COMPILED):
-    view, evaluation = game.view(), np.zeros(1, EVALUATION)[0]
-    view = widest(view) if evaluator is COMPILED else view
-    return evaluation, evaluator(view, history_of(game).state.legal(), 0, NOISE, evaluation)
+def evaluation_of(game, tier=COMPILED):
+    """An evaluation of a game's decision alone, and how many candidates that is left with."""
+    (add, judge), evaluation = tier, blank(EVALUATION)
+    view = widest(game.view()) if tier is COMPILED else game.view()
+    add(evaluation, view, history_of(game).state.legal(), 0)
+    judge(evaluation, view, NOISE)
+    return evaluation, len(judged(evaluation, 0)[0])
+
+
+def listed(evaluation, decision):
+    return [each.tolist() for each in judged(evaluation, decision)]
 
 
 def meaning(row):
@@ -44,10 +63,10 @@ def meaning(row):
 
 def active_features(game, move=None):
     evaluation, count = evaluation_of(game)
-    rows = evaluation.position_rows[: evaluation.position_length]
+    rows = evaluation.position_rows[: evaluation.position_lengths[0], 0]
     if move:
         rows = evaluation.move_rows[
-            : evaluation.rows_per_move, list(evaluation.moves[:count]).index(ds.parse_move(move))
+            : rows_per_move(game.view()), list(evaluation.moves[:count]).index(ds.parse_move(move))
         ]
     found = collections.defaultdict(list)
     for name, values in map(meaning, rows[rows != features.NOTHING]):
@@ -59,7 +78,7 @@ def active_features(game, move=None):
 def test_a_revolution_mirrors_the_ranks(hand):
     mirror = str.maketrans("3456789TJQKA2", "2AKQJT9876543")
     mirrored = ds.parse_cards(hand.replace("JK", "").translate(mirror))
-    assert by_strength(ds.parse_cards(hand), True) == by_suit(mirrored)
+    assert by_strength(by_suit(ds.parse_cards(hand)), True) == by_suit(mirrored)
 
 
 @pytest.mark.parametrize(
@@ -69,13 +88,36 @@ def test_lanes_give_the_logits_of_plain_python(rules):
     game, compared = ds.Game(4, rules=rules, hands=2), 0
     while not game.over:
         if not game.view().to_give and len(game.view().turns) % 3 == 0:
-            (lanes, count), (plain, same) = evaluation_of(game), evaluation_of(game, evaluate)
+            (lanes, count), (plain, same) = evaluation_of(game), evaluation_of(game, PLAIN)
             assert count == same
-            assert (lanes.moves[:count] == plain.moves[:count]).all()
-            assert (lanes.logits[:count] == plain.logits[:count]).all()
+            assert listed(lanes, 0) == listed(plain, 0)
             compared += count > 1
         game.play(game.ask("random"))
     assert compared > 10
+
+
+@pytest.mark.parametrize("rules", [None, "uecda", "japanese+players=6+jack-back+reverse=9"])
+def test_a_decision_gets_the_same_logits_in_company_as_alone(rules):
+    game, waiting = ds.Game(5, rules=rules, hands=3), []
+    while not game.over:
+        if not game.view().to_give:
+            waiting.append(game.copy())
+        game.play(game.ask("random"))
+    random.Random(0).shuffle(waiting)
+    evaluation, sizes, (add, judge) = blank(EVALUATION), [], COMPILED
+    while waiting:
+        clear(evaluation)
+        alone = []
+        while waiting and has_room(evaluation, len(waiting[-1].legal_moves())):
+            game = waiting.pop()
+            add(evaluation, widest(game.view()), history_of(game).state.legal(), 0)
+            alone.append(listed(evaluation_of(game)[0], 0))
+        judge(evaluation, widest(game.view()), NOISE)
+        assert [listed(evaluation, decision) for decision in range(len(alone))] == alone
+        for decision, (moves, logits) in enumerate(alone):
+            assert best_move(evaluation, decision) == moves[np.argmax(logits)]
+        sizes.append(len(alone))
+    assert max(sizes) == WIDTH
 
 
 def test_a_move_has_the_features_that_their_names_say():

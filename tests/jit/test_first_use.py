@@ -125,7 +125,7 @@ from daifugo_sim.jit import object_code
 built, build = [], object_code._build
 object_code._build = lambda code, types: built.append(code.py_func.__name__) or build(code, types)
 move = ds.Game.from_position(["3c 5c 9c Ks", "4d", "7h", "6s"]).ask("mine.py:mine")
-print(move, built.count("function"))
+print(move, built.count("entry"))
 """
 
 

@@ -1,34 +1,36 @@
 """Counting cards: which plays can still be beaten, and what that makes of a hand.
 
-Cards here are a word for each suit, with a bit for each rank, so that a turn's moves can be taken
-together in lanes. The bits are *by strength*: mirrored in a revolution, so that a higher bit is
-always stronger. A *run* is a sequence, and a *cover* is a play that beats the one on the table.
+Cards here are a word for each suit, with a bit for each rank, so that each lane can have its own.
+The bits are *by strength*: mirrored in a revolution, so that a higher bit is always stronger. A
+*run* is a sequence, and a *cover* is a play that beats the one on the table.
 """
 
 from typing import NamedTuple
 
+import numpy as np
+
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.effects import REAL
-from daifugo_sim.core.plays import EVERY_RANK, Suits, any_suit, by_suit, multiples
-from daifugo_sim.jit.bits import highest_index, popcount, where
+from daifugo_sim.core.plays import EVERY_RANK, Suits, multiples, place_in
+from daifugo_sim.helpers.consequences import reaches_beyond, stop_ranks
+from daifugo_sim.jit.bits import highest_bit, popcount, reversed_bits, where
 from daifugo_sim.jit.compiling import jitable
 
-JACK, EIGHT = (ds.parse_move(card) for card in ("Jc", "8c"))
+THREE, EIGHT, JACK = (1 << "3456789TJ".index(rank) for rank in "38J")  # as sets of ranks
 
-_NINES, _BELOW_NINE, _LOWER_HALVES, _LOWER_ENDS = (
-    15 * ds.parse_cards(clubs)  # a club stands for all of its rank
-    for clubs in ("9c", "3c 4c 5c 6c 7c 8c", "3c 4c 5c Tc Jc Qc", "3c 6c Tc Kc")
-)
+_LEVELS_PER_CARD = 6 * 256 // np.arange(1, 65)
+_JOKERS = 13  # the strength of jokers alone, and where the clubs count the jokers
 
 
 class Threats(NamedTuple):
     """What the rivals may hold, in one order of strength. Fields from `stops` on are rank sets."""
 
-    inverted: bool
+    inverted: int
     unseen: Suits
     jokers: int  # how many are unseen
-    levels_per_card: int  # in 256ths: all the unseen cards span the last six levels
+    levels_per_card: int
     stops: int  # a play of these clears the table
+    run_starts: int  # a run of three fits from these
     jacks: int  # a play of these turns the order
     top_singles: int  # no real card beats these
     top_pairs: int
@@ -48,18 +50,29 @@ class HandShape(NamedTuple):
 
 
 @jitable
-def by_strength(cards: int, inverted: bool) -> Suits:
-    """The real cards of a bitboard or a move, suit by suit, with the stronger ranks higher."""
-    real = cards & REAL
-    if inverted:
-        # Mirror 13 ranks in three swaps: the six on each side of the nine, then the halves of each
-        # six, and then the ends of each half.
-        real = ((real & _BELOW_NINE) << 28) | (real & _NINES) | (real >> 28)
-        real = ((real & _LOWER_HALVES) << 12) | (real & _NINES) | ((real >> 12) & _LOWER_HALVES)
-        ends = _LOWER_ENDS
-        middles = real & ~(ends | (ends << 8))
-        real = ((real & ends) << 8) | middles | ((real >> 8) & ends)
-    return by_suit(real)
+def in_order(ranks: int, inverted: int) -> int:
+    """A set of ranks as a set of strengths."""
+    return where(inverted, reversed_bits(ranks) >> 3, ranks & EVERY_RANK)
+
+
+@jitable
+def by_strength(cards: Suits, inverted: int) -> Suits:
+    """The real cards of a hand, with the stronger ranks higher."""
+    clubs, diamonds = in_order(cards[0], inverted), in_order(cards[1], inverted)
+    return clubs, diamonds, in_order(cards[2], inverted), in_order(cards[3], inverted)
+
+
+@jitable
+def strength_of(code: int, inverted: int) -> int:
+    """As `ds.strength`, for the play with this code."""
+    rank = place_in(code) - 1
+    return where(code, where(inverted & (rank != _JOKERS), 12 - rank, rank), -1)
+
+
+@jitable
+def jokers_among(cards: Suits) -> int:
+    """How many jokers a hand holds."""
+    return cards[0] >> _JOKERS
 
 
 @jitable
@@ -91,30 +104,39 @@ def above(rank: int) -> int:
 
 
 @jitable
-def _unbeaten(view: ds.View, ranks: int) -> int:
+def _unbeaten(rules: ds.Rules, ranks: int) -> int:
     """The ranks that none of these `ranks` can cover."""
-    return EVERY_RANK & (-1 << highest_index(ranks << view.rules.equal_covers))
+    return EVERY_RANK & -highest_bit((ranks << rules.equal_covers) | 1)
 
 
 @jitable
-def threats_in(view: ds.View, hidden: int, inverted: bool, longest: int) -> Threats:
-    """The threats of some `hidden` cards, of which no rival holds more than `longest`."""
-    unseen = by_strength(hidden, inverted)
-    jokers = jokers_in(hidden)
+def levels_per_card(hidden: int) -> int:
+    """In 256ths, so that all the cards of a bitboard span the last six levels."""
+    return int(_LEVELS_PER_CARD[ds.size(hidden)])
+
+
+@jitable
+def threats_in(view: ds.View, hidden: Suits, levels: int, inverted: int, longest: int) -> Threats:
+    """The threats of some `hidden` cards, of which no rival holds more than `longest`.
+
+    `levels` are their `levels_per_card`. The `view` is only for its rules.
+    """
+    rules, unseen, jokers = view.rules, by_strength(hidden, inverted), jokers_among(hidden)
     # A jack that turns the order is open to weaker cards, so it never counts as unbeaten.
-    jacks = view.rules.jack_back << ds.strength(JACK, inverted)
-    top_singles = _unbeaten(view, held(unseen, 1)) & ~jacks
-    pairs = where(jokers > 1, 0, _unbeaten(view, held(unseen, 2 - jokers)) & ~jacks)
-    triples = _unbeaten(view, held(unseen, 3 - jokers)) & ~jacks
+    jacks = in_order(JACK * rules.jack_back, inverted)
+    top_singles = _unbeaten(rules, held(unseen, 1)) & ~jacks
+    pairs = where(jokers > 1, 0, _unbeaten(rules, held(unseen, 2 - jokers)) & ~jacks)
+    triples = _unbeaten(rules, held(unseen, 3 - jokers)) & ~jacks
     return Threats(
         inverted,
         unseen,
         jokers,
-        levels_per_card=6 * 256 // (ds.size(hidden) + 1),
-        stops=any_suit(by_strength(ds.stop_cards(view), inverted)),
+        levels_per_card=levels,
+        stops=in_order(stop_ranks(view), inverted),
+        run_starts=EVERY_RANK >> (2 - reaches_beyond(view)),
         jacks=jacks,
         top_singles=top_singles,
-        top_pairs=_unbeaten(view, held(unseen, 2)) & ~jacks,
+        top_pairs=_unbeaten(rules, held(unseen, 2)) & ~jacks,
         sure_singles=where(jokers, 0, top_singles),
         sure_pairs=where(longest < 2, EVERY_RANK, pairs),
         sure_triples=where(longest < 3, EVERY_RANK, triples),
@@ -154,13 +176,13 @@ def _without_runs(suit: int, places: int) -> int:
 
 
 @jitable
-def hand_shape(view: ds.View, real: Suits, threats: Threats) -> HandShape:
+def hand_shape(rules: ds.Rules, real: Suits, threats: Threats) -> HandShape:
     """Split a hand into runs and loose cards, and say which loose ranks are weak or sure.
 
     A run is worth keeping if two of three cards in it would otherwise be singles.
     """
     singles = held(real, 1) ^ held(real, 2)
-    places = where(view.rules.no_sequences, 0, near_runs_in(singles))
+    places = where(rules.no_sequences, 0, near_runs_in(singles))
     clubs, diamonds, hearts, spades = real
     loose = (
         _without_runs(clubs, places),
@@ -175,5 +197,5 @@ def hand_shape(view: ds.View, real: Suits, threats: Threats) -> HandShape:
     sure = ranks & (threats.sure_singles | threats.stops)
     sure |= (pairs & threats.sure_pairs) | (triples & threats.sure_triples)
     strong = sure | threats.top_singles | (pairs & threats.top_pairs)
-    sure &= ~where(view.rules.no_revolution, 0, fours)  # playing four would turn the order
+    sure &= ~where(rules.no_revolution, 0, fours)  # playing four would turn the order
     return HandShape(real, loose, runs, ranks & ~strong, sure)

@@ -1,254 +1,205 @@
-"""The policy network: a logit for each of a decision's moves.
+"""The policy network: a logit for each move of several decisions at once.
 
 It has one hidden layer, after Stockfish's NNUE. Each active feature picks a row of 16-bit weights,
 and the rows are summed in an accumulator. The position's rows are summed once, and each move adds
 its own to a copy. The move's logit is the dot product of the ReLU of that copy and the *gates*:
 output weights that are themselves a sum of rows, and so depend on the position.
+
+A caller starts an `EVALUATION` with `clear`, puts decisions in it with `add_decision`, and has them
+all judged by `evaluate`. That finds the features of the positions with a decision in each lane,
+and then those of the moves with a candidate in each lane. So a decision costs least in company.
 """
 
 import numba
 import numpy as np
 from numba import types
+from numpy.typing import NDArray
 
 from daifugo_sim.bots import api as ds
-from daifugo_sim.bots.effects import REAL, cleanest, revolts
-from daifugo_sim.bots.evaluator.counting import (
-    Threats,
-    by_strength,
-    hand_shape,
-    jokers_in,
-    threats_in,
-)
+from daifugo_sim.bots.effects import cleanest
+from daifugo_sim.bots.evaluator.candidates import MOST_MOVES, list_candidates
 from daifugo_sim.bots.evaluator.features import GATES, NOTHING
-from daifugo_sim.bots.evaluator.hands import hand_rows
-from daifugo_sim.bots.evaluator.plays import (
-    PLAY_WORDS,
-    SPADE_THREE,
-    load_plays,
-    play_rows,
-    store_play,
-)
-from daifugo_sim.bots.evaluator.position import Rivals, append_card_rows, list_position_rows
+from daifugo_sim.bots.evaluator.plays import MOVE_ROWS, list_move_rows, rows_per_move
+from daifugo_sim.bots.evaluator.position import MOST_ROWS, list_position_rows
+from daifugo_sim.bots.evaluator.situation import words_for, write_situation
 from daifugo_sim.core.match.calling import VIEW
-from daifugo_sim.core.plays import subtract_suits
-from daifugo_sim.helpers.consequences import can_foul, has_own_rules
+from daifugo_sim.core.plays import Play, play_of
 from daifugo_sim.jit.accumulator import UNITS, Shorts, accumulate, gated_sum
-from daifugo_sim.jit.bits import lanes_where, lowest_index, where
+from daifugo_sim.jit.bits import lanes_where, where
 from daifugo_sim.jit.compiling import jitable
-from daifugo_sim.jit.lanes import store, width_of
+from daifugo_sim.jit.lanes import WIDTH, load, pick, store, width_of
+from daifugo_sim.jit.members import members_of
 from daifugo_sim.jit.records import Record, record_type
 from daifugo_sim.jit.separate import separate_jitable
 from daifugo_sim.jit.weight_registry import WEIGHT_MATRIX
 
-MOST_MOVES = 128  # two jokers in a freak hand can make more, and then the longest runs go unseen
-UNIT_SCALE, GATE_SCALE = 128, 256  # what stands for 1 in the quantised weights
+Floats = NDArray[np.float64]
 
-_COLUMNS = MOST_MOVES + 32  # the last moves' lanes may reach past them
-_MOVE_ROWS = 19  # the last two count only under rules with suit locks or fouls
-_SINGLES = np.array([ds.parse_move(ds.format_cards(1 << bit)) for bit in range(53)])
-_NEVER_GIVEN = 4  # the strongest cards
+UNIT_SCALE, GATE_SCALE = 128, 256  # what stands for 1 in the quantised weights
+OUTPUT_SCALE = UNIT_SCALE * GATE_SCALE
+
+_MOST_CANDIDATES = 2 * MOST_MOVES  # of all the decisions together
+_COLUMNS = _MOST_CANDIDATES + WIDTH  # the last candidates' lanes may reach past them
+_BY_DECISION = (np.int16, (WIDTH,))
+_PLACES = np.arange(_COLUMNS, dtype=np.int16)
 
 EVALUATION = record_type(
-    "position_length",  # how many of `position_rows` are in use
-    "rows_per_move",  # and of each column of `move_rows`
-    moves=(np.int64, MOST_MOVES),  # the candidates
-    logits=(np.float64, MOST_MOVES),  # or their probabilities, after `softmax`
-    passes=(np.int64, 6),  # by seat: what it has passed on
-    position_accumulator=(np.int16, UNITS),
-    gates=(np.int16, UNITS),
-    move_accumulator=(np.int16, UNITS),  # of the move that `logit_of` last took
-    position_rows=(np.int16, 160),  # the gates' rows come first
-    plays=(np.int16, (PLAY_WORDS, _COLUMNS)),  # a column for each candidate, unpacked
-    move_rows=(np.int16, (_MOVE_ROWS, _COLUMNS)),  # a column for each candidate
+    gates=(np.int16, (WIDTH, UNITS)),  # a line for each decision
+    accumulators=(np.int16, (WIDTH, UNITS)),  # of its position
+    units=(np.int16, UNITS),  # the accumulator of one move
+    # A column for each decision.
+    situations=(np.int16, (words_for(6), WIDTH)),
+    position_rows=(np.int16, (MOST_ROWS, WIDTH)),  # the gates' rows come first
+    position_lengths=_BY_DECISION,  # how many of those are in use
+    starts=_BY_DECISION,  # of its candidates
+    stops=_BY_DECISION,
+    best=_BY_DECISION,  # the first that has the highest logit
+    # A column for each candidate.
+    owners=(np.int16, (_COLUMNS,)),  # its decision
+    plays=(np.int16, (len(Play._fields), _COLUMNS)),
+    move_rows=(np.int16, (MOVE_ROWS, _COLUMNS)),
+    picked=(np.int16, (words_for(6), WIDTH)),  # the situations of the candidates now in the lanes
+    moves=(np.int64, _COLUMNS),
+    logits=(np.float64, _COLUMNS),  # or their probabilities, after `softmax`
+    passes=(np.int64, 6),  # workspace
+    decisions=np.int64,  # how many there are
+    candidates=np.int64,
 )
-"""A decision's candidate moves and logits, with the active features that training needs."""
+"""Up to `WIDTH` decisions under one rule set, with their candidates, features and logits."""
+
+EVALUATION_TYPE = numba.from_dtype(EVALUATION)
 
 
 @jitable
-def _cards_whose_suits_matter(view: ds.View, hand: int) -> int:
-    """A mask of the bits of a move that can make it differ from another of its rank and size.
+def clear(evaluation: Record) -> None:
+    """Take all decisions out of an evaluation."""
+    evaluation.decisions = evaluation.candidates = 0
 
-    Under suit locks and own rules that is every bit. Otherwise it is the cards that could be in a
-    run, any 3 of spades that a rule singles out, and all the bits above the real cards.
+
+@jitable
+def has_room(evaluation: Record, moves: int) -> bool:
+    """Whether a decision between so many moves can be added. An empty evaluation takes any."""
+    needed = evaluation.candidates + min(moves, MOST_MOVES)
+    return bool((evaluation.decisions < WIDTH) & (needed <= _MOST_CANDIDATES))
+
+
+@separate_jitable(EVALUATION_TYPE, VIEW, types.int64[::1], types.int64)
+def add_decision(evaluation: Record, view: ds.View, moves: ds.Moves, given: int) -> int:
+    """Add the choice among `moves`, and give its number. The view is not needed afterwards.
+
+    In the exchange, `moves` are single cards, one of which is to follow those already `given`.
     """
-    if view.rules.suit_lock | view.rules.partial_lock | has_own_rules(view):
-        return -1
-    first, second, third = hand & REAL, (hand & REAL) >> 4, (hand & REAL) >> 8
-    two_of_three = (first & (second | third)) | (second & third)
-    starts = where(ds.has_joker(hand), two_of_three, first & second & third)
-    starts = where(view.rules.no_sequences, 0, starts)
-    in_runs = starts | (starts << 4) | (starts << 8)
-    is_special = view.rules.spade_three | view.rules.foul_spade_three
-    return in_runs | ~REAL | (SPADE_THREE * is_special)
+    decision, start = evaluation.decisions & 63, evaluation.candidates & 511
+    moves = moves if view.to_give else cleanest(view, moves)
+    count, others = list_candidates(view, moves, view.hand ^ given, evaluation.moves[start:])
+    if count > 1:
+        column = evaluation.situations[:, decision]
+        write_situation(view, given, start + others, evaluation.passes, column)
+    for first in range(start, start + count, width_of(evaluation.owners)):
+        store(evaluation.owners[first:], decision)
+    evaluation.starts[decision], evaluation.stops[decision] = start, start + count
+    evaluation.decisions, evaluation.candidates = decision + 1, start + count
+    return int(decision)
 
 
 @jitable
-def _add_candidates(
-    view: ds.View,
-    moves: ds.Moves,
-    revolutions: bool,
-    suits_matter: int,
-    rivals: Rivals,
-    evaluation: Record,
-    count: int,
-) -> tuple[int, bool]:
-    """Add to `count` candidates the moves that are `revolutions`, or else those that are not.
+def _find_position_rows(evaluation: Record, view: ds.View) -> None:
+    """Fill in the rows of every decision's position."""
+    for first in range(0, evaluation.decisions, width_of(evaluation.starts)):
+        lanes = (1 << (evaluation.decisions - first)) - 1
+        words, active = evaluation.situations[:, first:], evaluation.position_rows[:, first:]
+        store(evaluation.position_lengths[first:], list_position_rows(view, words, lanes, active))
 
-    A move is left out if it differs from the one before only outside the mask `suits_matter`.
-    Gives the new count, and whether any of `moves` is a revolution.
+
+@jitable
+def _find_move_rows(evaluation: Record, view: ds.View) -> None:
+    """Fill in the rows of every candidate. The first to force a finish is left the only one."""
+    plays, picked = evaluation.plays, evaluation.picked
+    for index in range(evaluation.candidates):
+        plays[0, index], plays[1, index], plays[2, index] = play_of(int(evaluation.moves[index]))
+    for first in range(0, evaluation.candidates, width_of(plays)):
+        for word in range(words_for(view.rules.players)):
+            store(picked[word], pick(evaluation.situations[word], load(evaluation.owners[first:])))
+        play = Play(load(plays[0, first:]), load(plays[1, first:]), load(plays[2, first:]))
+        places, active = load(_PLACES[first:]), evaluation.move_rows[:, first:]
+        for lane in members_of(list_move_rows(view, picked[:, 0:], play, places, active)):
+            index = first + lane  # past the last candidate, lanes hold rubbish
+            if index < evaluation.candidates and index < evaluation.stops[evaluation.owners[index]]:
+                decision = evaluation.owners[index]
+                evaluation.starts[decision], evaluation.stops[decision] = index, index + 1
+
+
+@jitable
+def sum_position(weights: Shorts, rows: Shorts, gates: Shorts, accumulator: Shorts) -> None:
+    """Sum the `rows` that all of a decision's moves share, into the gates and an accumulator."""
+    accumulate(gates, weights[NOTHING], weights, rows[:GATES])
+    accumulate(accumulator, weights[NOTHING], weights, rows[GATES:])
+
+
+@jitable
+def _sum_rows(evaluation: Record, weights: Shorts, needs_all_rows: bool) -> None:
+    """Fill in the logits, and each decision's best candidate. A lone one needs no sums.
+
+    One loop takes the candidates of all decisions, since the end of each would be mispredicted.
     """
-    inverted = view.revolution ^ revolutions
-    previous = ds.PASS
-    has_revolution = False
-    for move in moves:
-        is_repeat = (ds.size(move) == ds.size(previous)) & (ds.rank(move) == ds.rank(previous))
-        is_repeat &= (previous != ds.PASS) & (((move ^ previous) & suits_matter) == 0)
-        is_revolution = revolts(view, move)
-        has_revolution |= is_revolution
-        if (is_revolution == revolutions) & (not is_repeat) & (count < MOST_MOVES):
-            store_play(view, move, inverted, rivals, evaluation.plays, count)
-            evaluation.moves[count] = previous = move
-            count += 1
-    return count, has_revolution
+    gates, accumulators, units = evaluation.gates, evaluation.accumulators, evaluation.units
+    open_decisions = 0
+    for decision in range(evaluation.decisions):
+        start = evaluation.best[decision] = evaluation.starts[decision] & 511
+        evaluation.logits[start] = 0
+        open_decisions |= (evaluation.stops[decision] - start > 1) << decision
+    for decision in members_of(open_decisions):
+        rows = evaluation.position_rows[: evaluation.position_lengths[decision], decision]
+        sum_position(weights, rows, gates[decision], accumulators[decision])
+    previous, best, highest = -1, 0, 0
+    for first in range(0, evaluation.candidates, width_of(evaluation.owners)):
+        owners = load(evaluation.owners[first:])
+        is_open = pick(evaluation.stops, owners) - pick(evaluation.starts, owners) > 1
+        is_candidate = load(_PLACES[first:]) < evaluation.candidates
+        for lane in members_of(lanes_where(is_open & is_candidate)):
+            index = (first + lane) & 511
+            decision, rows = evaluation.owners[index] & 63, evaluation.move_rows[:, index]
+            accumulate(units, accumulators[decision], weights, rows[: MOVE_ROWS - 2])
+            if needs_all_rows:
+                accumulate(units, units, weights, rows[MOVE_ROWS - 2 :])
+            output = gated_sum(units, gates[decision])
+            evaluation.logits[index] = output / OUTPUT_SCALE
+            is_best = (decision != previous) | (output > highest)
+            highest, best = where(is_best, output, highest), where(is_best, index, best)
+            evaluation.best[decision], previous = best, decision
 
 
-@jitable
-def _store_move_rows(
-    view: ds.View, hand: int, threats: Threats, rivals: Rivals, evaluation: Record, first: int
-) -> int:
-    """Find the feature rows of the candidates from `first` on, one in each lane.
+@separate_jitable(EVALUATION_TYPE, VIEW, WEIGHT_MATRIX)
+def evaluate(evaluation: Record, view: ds.View, weights: Shorts) -> int:
+    """Give every candidate its logit. The `view` is only for the decisions' rules.
 
-    Gives a bit for each lane whose move forces a finish: it keeps the lead, and so do all but one
-    of the plays that it leaves.
+    A move that leaves no rival a way to stop the player from going out becomes the only candidate.
     """
-    play = load_plays(evaluation.plays, first)
-    real = by_strength(hand, threats.inverted)
-    rows_of_play, suited_row, keeps_lead = play_rows(view, play, real, threats, rivals.next_cards)
-    shape = hand_shape(view, subtract_suits(real, play.real), threats)
-    size = ds.size(hand) - where(play.shape, play.size, 0)
-    jokers = jokers_in(hand) - play.jokers
-    rows_of_rest, fouls_row, risky = hand_rows(view, shape, size, jokers, threats, keeps_lead)
-    for index, row in enumerate(rows_of_play + rows_of_rest + (suited_row, fouls_row)):
-        store(evaluation.move_rows[index, first:], row)
-    return 0 if can_foul(view) | has_own_rules(view) else lanes_where(keeps_lead & (risky <= 1))
+    _find_position_rows(evaluation, view)
+    _find_move_rows(evaluation, view)
+    _sum_rows(evaluation, weights, rows_per_move(view) == MOVE_ROWS)
+    return 0
 
 
 @jitable
-def accumulate_position(evaluation: Record, weights: Shorts) -> None:
-    """Sum the rows that all of a decision's moves share, into the gates and an accumulator."""
-    accumulate(evaluation.gates, weights[NOTHING], weights, evaluation.position_rows[:GATES])
-    rows = evaluation.position_rows[GATES : evaluation.position_length]
-    accumulate(evaluation.position_accumulator, weights[NOTHING], weights, rows)
+def judged(evaluation: Record, decision: int) -> tuple[ds.Moves, Floats]:
+    """A decision's candidates and their logits, after `evaluate`. They are not copies."""
+    start, stop = evaluation.starts[decision], evaluation.stops[decision]
+    return evaluation.moves[start:stop], evaluation.logits[start:stop]
 
 
 @jitable
-def logit_of(evaluation: Record, index: int, weights: Shorts) -> float:
-    """The forward pass for one candidate, after `accumulate_position`."""
-    rows = evaluation.move_rows[: evaluation.rows_per_move, index]
-    accumulate(evaluation.move_accumulator, evaluation.position_accumulator, weights, rows)
-    return gated_sum(evaluation.move_accumulator, evaluation.gates) / (UNIT_SCALE * GATE_SCALE)
+def best_move(evaluation: Record, decision: int) -> int:
+    """The first of a decision's candidates that has the highest logit, after `evaluate`."""
+    return int(evaluation.moves[evaluation.best[decision] & 511])
 
 
 @jitable
-def _only_candidate(move: int, evaluation: Record) -> int:
-    """Make `move` the one candidate. Gives their count, which is 1."""
-    evaluation.moves[0] = move
-    evaluation.logits[0] = 0
-    return 1
-
-
-@separate_jitable(VIEW, types.int64[::1], types.int64, WEIGHT_MATRIX, numba.from_dtype(EVALUATION))
-def evaluate(
-    view: ds.View, moves: ds.Moves, given: int, weights: Shorts, evaluation: Record
-) -> int:
-    """Put the candidates among `moves`, and their logits, in `evaluation`. Gives their count.
-
-    In the exchange, `moves` are single cards, one of which is to follow those already `given`. Of
-    groups that differ only in suits that do not matter, the first stands for all. A move that goes
-    out, or leaves no rival a way to stop the player from going out, is the only candidate.
-    """
-    hand = view.hand ^ given
-    to_give = view.to_give - ds.size(given)
-    moves = moves if to_give else cleanest(view, moves)
-    suits_matter = _cards_whose_suits_matter(view, hand)
-    for move in moves:
-        if ds.cards(move) == hand:
-            return _only_candidate(move, evaluation)
-    length, rivals = list_position_rows(view, to_give, evaluation.passes, evaluation.position_rows)
-
-    # A move's features are in the order of strength that it leaves, so revolutions go separately.
-    count = 0
-    width = width_of(evaluation.plays)
-    for revolutions in (False, True):
-        threats = threats_in(view, view.unseen, view.revolution ^ revolutions, rivals.longest)
-        first = count
-        count, has_revolution = _add_candidates(
-            view, moves, revolutions, suits_matter, rivals, evaluation, count
-        )
-        for start in range(first, count, width):
-            finishing_lanes = _store_move_rows(view, hand, threats, rivals, evaluation, start)
-            finisher = start + lowest_index(finishing_lanes)
-            if finisher < min(count, start + width):  # lanes past the last candidate hold rubbish
-                return _only_candidate(evaluation.moves[finisher], evaluation)
-        if not revolutions:
-            length = append_card_rows(view, hand, threats, evaluation.position_rows, length)
-            evaluation.position_length = length
-        if not has_revolution:
-            break
-
-    needs_all_rows = view.rules.suit_lock | can_foul(view)
-    evaluation.rows_per_move = _MOVE_ROWS if needs_all_rows else _MOVE_ROWS - 2
-    accumulate_position(evaluation, weights)
-    for index in range(count):
-        evaluation.logits[index] = logit_of(evaluation, index, weights)
-    return count
-
-
-@jitable
-def argmax(evaluation: Record, count: int) -> int:
-    """The index of the first of `count` candidates that has the highest logit."""
-    best, highest = 0, evaluation.logits[0]
-    for index in range(1, count):
-        best = where(evaluation.logits[index] > highest, index, best)
-        highest = max(highest, evaluation.logits[index])
-    return best
-
-
-@jitable
-def softmax(evaluation: Record, count: int, temperature: float) -> None:
-    """Replace the logits by probabilities: those of `expert` with a `noise` of `temperature`."""
-    highest = evaluation.logits[argmax(evaluation, count)]
-    total = 0.0
-    for index in range(count):
-        evaluation.logits[index] = np.exp((evaluation.logits[index] - highest) / temperature)
-        total += evaluation.logits[index]
-    for index in range(count):
-        evaluation.logits[index] /= total
-
-
-@jitable
-def spare_cards(cards: int, out: ds.Moves) -> ds.Moves:
-    """The cards that might be given back, which are all but the strongest, as singles in `out`."""
-    count = max(1, ds.size(cards) - _NEVER_GIVEN)
-    for index in range(count):
-        out[index] = _SINGLES[min(52, lowest_index(cards))]  # either joker is the lone joker
-        cards &= cards - 1
-    return out[:count]
-
-
-@jitable
-def best_gift(view: ds.View, gifts: ds.Moves, weights: Shorts, evaluation: Record) -> int:
-    """One of `gifts`, chosen a card at a time: the one that will be missed least, then the next."""
-    given = 0
-    workspace = np.empty(64, np.int64)
-    for _ in range(view.to_give):
-        offered = 0  # the cards that some gift has beside those given so far
-        for gift in gifts:
-            offered |= where((gift & given) == given, ds.cards(gift) ^ given, 0)
-        count = evaluate(view, spare_cards(offered, workspace), given, weights, evaluation)
-        card = ds.cards(evaluation.moves[argmax(evaluation, count)])
-        given |= card if card & offered else offered & -offered  # the second joker
-    for gift in gifts:
-        if ds.cards(gift) == given:
-            return int(gift)
-    return int(gifts[0])
+def judge_alone(
+    evaluation: Record, view: ds.View, moves: ds.Moves, given: int, weights: Shorts
+) -> tuple[ds.Moves, Floats]:
+    """The candidates and logits of one decision, which has the evaluation to itself."""
+    clear(evaluation)
+    add_decision(evaluation, view, moves, given)
+    evaluate(evaluation, view, weights)
+    return judged(evaluation, 0)

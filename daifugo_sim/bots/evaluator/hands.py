@@ -4,29 +4,29 @@ from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.evaluator import features as f
 from daifugo_sim.bots.evaluator.counting import (
     EIGHT,
+    THREE,
     HandShape,
     Threats,
     above,
     count_in,
     held,
+    in_order,
     level_at,
     near_runs_in,
     runs_in,
 )
 from daifugo_sim.core.plays import multiples
-from daifugo_sim.helpers.consequences import can_foul
 from daifugo_sim.jit.accumulator import row_in
 from daifugo_sim.jit.bits import highest_bit, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
-_THREE = ds.parse_move("3s")
 _LOW, _HIGH, _TOP = 0b11111, 0b11111 << 8, 1 << 12  # the five weakest ranks, strongest, and best
 
 
 @jitable
-def _runs_row(view: ds.View, shape: HandShape, jokers: int) -> int:
+def _runs_row(rules: ds.Rules, shape: HandShape, jokers: int) -> int:
     """The row for a hand's runs: those kept, others, those that need a joker, and longer ones."""
-    if view.rules.no_sequences:
+    if rules.no_sequences:
         return f.NOTHING
     others = near = longer = jokers & 0  # zeros, in as many lanes as `jokers` has
     for suit in range(4):
@@ -39,28 +39,27 @@ def _runs_row(view: ds.View, shape: HandShape, jokers: int) -> int:
 
 
 @jitable
-def _special_row(view: ds.View, shape: HandShape, jokers: int, threats: Threats) -> int:
+def _special_row(rules: ds.Rules, shape: HandShape, jokers: int, threats: Threats) -> int:
     """The row for a revolution in hand and who would gain by it, the 3 of spades, and jacks."""
-    rules = view.rules
     once, _, thrice, fours = multiples(shape.real)
     can_revolt = where(rules.no_revolution, 0, where(fours, 2, jokers * thrice != 0))
     weak_surplus = count_in(shape.real, _LOW) - count_in(shape.real, _HIGH)
     surplus_bucket = where(weak_surplus < -5, 0, weak_surplus + 5) >> 1
-    three = (rules.spade_three & (threats.jokers > 0)) << ds.strength(_THREE, threats.inverted)
+    three = in_order(where(threats.jokers, THREE * rules.spade_three, 0), threats.inverted)
     beats_joker = shape.real[3] & three
     return row_in(f.SPECIAL, can_revolt, surplus_bucket, beats_joker, once & threats.jacks)
 
 
 @jitable
 def hand_rows(
-    view: ds.View, shape: HandShape, size: int, jokers: int, threats: Threats, keeps_lead: int
+    rules: ds.Rules, shape: HandShape, size: int, jokers: int, threats: Threats, keeps_lead: int
 ) -> tuple[tuple[int, ...], int, int]:
     """The features of a hand of `size` cards, after a move that `keeps_lead` or may not.
 
     Gives the rows that always count, the row that counts only under rules with fouls, and how many
     of the hand's plays might lose the lead.
     """
-    rules, weak = view.rules, shape.weak
+    weak = shape.weak
     ranks, pairs, _, _ = multiples(shape.loose)
     once, twice, thrice, _ = multiples(shape.real)
     odd = once ^ twice ^ thrice  # with `twice`, the two bits of each rank's count, up to three
@@ -83,12 +82,10 @@ def hand_rows(
             f.WEAKEST, level_at(threats, weakest), pairs & weakest, level_at(threats, next_weakest)
         ),
         row_in(f.BEST, best_level, of_top_rank, over_best_pair, jokers),
-        _runs_row(view, shape, jokers),
-        _special_row(view, shape, jokers, threats),
+        _runs_row(rules, shape, jokers),
+        _special_row(rules, shape, jokers, threats),
     )
-    fouls_row = f.NOTHING
-    if can_foul(view):
-        eight = rules.foul_eight << ds.strength(EIGHT, threats.inverted)
-        fouling = popcount(ranks & ((_TOP * rules.foul_two) | eight))
-        fouls_row = row_in(f.FOULS, plays - fouling, fouling + jokers * rules.foul_joker)
+    eight = in_order(EIGHT * rules.foul_eight, threats.inverted)
+    fouling = popcount(ranks & ((_TOP * rules.foul_two) | eight))
+    fouls_row = row_in(f.FOULS, plays - fouling, fouling + jokers * rules.foul_joker)
     return rows, fouls_row, risky

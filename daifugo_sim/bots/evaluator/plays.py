@@ -1,7 +1,7 @@
 """The features of a move itself: what it is, and who can answer it.
 
-Each move is first unpacked into a column of 16-bit words. The features are then found for many
-columns at once, in lanes, which is why this code chooses with `where` and not with `if`.
+They are found in lanes, one for each candidate, which is why this code chooses with `where` and not
+with `if`. They are in the order of strength that the move leaves.
 """
 
 from typing import NamedTuple
@@ -9,29 +9,53 @@ from typing import NamedTuple
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.evaluator import features as f
 from daifugo_sim.bots.evaluator.counting import (
+    THREE,
     Threats,
     above,
     by_strength,
     count_in,
+    hand_shape,
     held,
-    jokers_in,
+    in_order,
+    jokers_among,
     level_of,
     near_runs_in,
     runs_in,
+    strength_of,
+    threats_in,
 )
-from daifugo_sim.bots.evaluator.position import GIFT, PASSING, Rivals, play_shape
-from daifugo_sim.core.plays import EVERY_RANK, Suits, any_suit, multiples, subtract_suits
-from daifugo_sim.helpers.consequences import reaches_beyond
-from daifugo_sim.jit.accumulator import Shorts, row_in
-from daifugo_sim.jit.bits import any_lane, highest_bit, lowest_bit, popcount, where
+from daifugo_sim.bots.evaluator.hands import hand_rows
+from daifugo_sim.bots.evaluator.position import GIFT, PASSING, play_shape, rivals_in
+from daifugo_sim.bots.evaluator.situation import (
+    Situation,
+    hand_in,
+    read_seat,
+    read_situation,
+    unseen_in,
+)
+from daifugo_sim.core.plays import (
+    EVERY_RANK,
+    LONE_JOKER_CODE,
+    RUN,
+    WILD,
+    Play,
+    Suits,
+    any_suit,
+    cards_in,
+    count_cards,
+    multiples,
+    size_in,
+    subtract_suits,
+)
+from daifugo_sim.helpers.consequences import can_foul, has_own_rules
+from daifugo_sim.jit.accumulator import Shorts, append_rows, row_in
+from daifugo_sim.jit.bits import any_lane, highest_bit, lanes_where, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
-from daifugo_sim.jit.lanes import load
 
-SPADE_THREE = ds.parse_cards("3s")
-PLAY_WORDS = 13  # in a `Play`, with one for each suit
+MOVE_ROWS = 19  # the last two count only under rules with suit locks or fouls
 
 
-class Play(NamedTuple):
+class Candidate(NamedTuple):
     """A move, unpacked. For the pass, the fields from `span` on are of the play on the table."""
 
     real: Suits
@@ -41,47 +65,40 @@ class Play(NamedTuple):
     size: int
     is_run: int
     suits: int
-    able: int  # how many rivals have enough cards to answer it
-    passers: int  # how many of those have passed on a play as weak
-    may_finish_rival: int  # whether a rival holds just as many cards as it has
 
 
 @jitable
-def store_play(
-    view: ds.View, move: int, inverted: bool, rivals: Rivals, words: Shorts, column: int
-) -> None:
-    """Write the fields of a move's `Play` down a column of `words`."""
-    play = where(move, move, view.table)
-    size = ds.size(play)
-    is_run = ds.is_sequence(play)
-    strength = ds.strength(play, inverted)
-    length = where(is_run, size, 1)
-    weakest = strength - (length - 1) * inverted
+def _unpacked(move: Play, situation: Situation, inverted: int) -> Candidate:
+    """A move as a `Candidate`, in an order of strength."""
+    code = where(move.code, move.code, situation.top)
+    is_run = (code & RUN) != 0
+    length = where(is_run, size_in(code), 1)
+    weakest = strength_of(code, inverted) - (length - 1) * inverted
     # Shifting one too far and back lets a run start at the place below the weakest rank.
     span = ((((1 << length) - 1) << ((weakest + 1) & 15)) >> 1) & EVERY_RANK
-
-    able = (rivals.able >> 4 * ((size - 1) & 15)) & 15
-    passed = where(size == 1, rivals.passed_singles, where(size == 2, rivals.passed_pairs, 0))
-    passers = (passed >> 4 * (strength & 15)) & 15
-    may_finish_rival = (rivals.sizes >> size) & 1
-
-    shape = where(view.to_give, GIFT, play_shape(move))
-    of_move = *by_strength(move, inverted), jokers_in(move), shape
-    of_play = span, size, int(is_run), ds.suits(play), able, passers, may_finish_rival
-    for index, word in enumerate(of_move + of_play):
-        words[index, column] = word
+    shape = where(situation.to_give, GIFT, play_shape(move.code))
+    real, jokers = by_strength(cards_in(move), inverted), jokers_among(cards_in(move))
+    return Candidate(real, jokers, shape, span, size_in(code), is_run, code & 15)
 
 
 @jitable
-def load_plays(words: Shorts, column: int) -> Play:
-    """The plays that `store_play` wrote from a column on, one in each lane."""
+def _rivals_facing(play: Candidate, words: Shorts, players: int) -> tuple[int, int, int]:
+    """How many rivals have enough cards to answer `play`, and how many of those passed on less.
 
-    def lanes(index: int) -> int:
-        return load(words[index, column:])
-
-    real = lanes(0), lanes(1), lanes(2), lanes(3)
-    of_play = lanes(6), lanes(7), lanes(8), lanes(9), lanes(10), lanes(11), lanes(12)
-    return Play(real, lanes(4), lanes(5), *of_play)
+    The third value is whether one of them holds just as many cards as it has.
+    """
+    able = passers = may_finish = play.size & 0
+    locked_out = read_situation(words).locked_out
+    is_answerable = (play.size > 0) & (play.size <= 13)
+    as_weak = where((play.span != 0) & (play.size <= 2), (play.span << 1) - 1, 0)
+    for steps in range(1, players):
+        rival = read_seat(words, steps)
+        is_able = where((locked_out >> rival.number) & 1, 0, rival.cards >= play.size)
+        passed = where(play.size == 1, rival.passed_singles, rival.passed_pairs)
+        able += is_able
+        passers += where(passed & as_weak, is_able, 0)
+        may_finish |= is_able & (rival.cards == play.size)
+    return able * is_answerable, passers, may_finish
 
 
 @jitable
@@ -99,7 +116,7 @@ def _run_starts(suit: int, jokers: int) -> int:
 
 
 @jitable
-def _matching_ranks(view: ds.View, cards: Suits, jokers: int, play: Play) -> int:
+def _matching_ranks(threats: Threats, cards: Suits, jokers: int, play: Candidate) -> int:
     """The ranks at which some cards can make a play of the same kind and size as `play`.
 
     It errs on the high side, and takes any run for one of three.
@@ -108,36 +125,33 @@ def _matching_ranks(view: ds.View, cards: Suits, jokers: int, play: Play) -> int
     if any_lane(play.is_run):
         runs = _run_starts(cards[0], jokers) | _run_starts(cards[1], jokers)
         runs |= _run_starts(cards[2], jokers) | _run_starts(cards[3], jokers)
-        fitting = EVERY_RANK >> (2 - reaches_beyond(view))
-        ranks = where(play.is_run, runs & fitting, ranks)
+        ranks = where(play.is_run, runs & threats.run_starts, ranks)
     return ranks
 
 
 @jitable
-def _covering_ranks(view: ds.View, play: Play, is_turned: int) -> int:
+def _covering_ranks(rules: ds.Rules, rank_locked: int, play: Candidate, is_turned: int) -> int:
     """The ranks at which a cover of `play` could start. If a jack `is_turned`, they are below."""
     lowest = lowest_bit(play.span)
-    edge = where(play.is_run & view.rules.no_overlap, highest_bit(play.span), lowest)
-    equal = where(play.is_run, 0, lowest * view.rules.equal_covers)
+    edge = where(play.is_run & rules.no_overlap, highest_bit(play.span), lowest)
+    equal = where(play.is_run, 0, lowest * rules.equal_covers)
     ranks = where(is_turned & (lowest != 0), lowest - 1, above(edge))
-    if view.rank_locked:
-        return ranks & ((lowest << 1) | (lowest >> 1))
-    return ranks | equal
+    return where(rank_locked, ranks & ((lowest << 1) | (lowest >> 1)), ranks | equal)
 
 
 @jitable
-def _lock_after(view: ds.View, play: Play) -> int:
+def _lock_after(rules: ds.Rules, situation: Situation, play: Candidate) -> int:
     """The suits that are locked once `play` is made, or 0 for none."""
-    is_wild = (play.jokers != 0) | ds.has_joker(view.table)
-    is_definite = play.is_run | view.rules.uecda | (is_wild == 0)
-    locks = is_definite & view.rules.suit_lock & (play.suits == ds.suits(view.table))
-    new_lock = where(locks & (play.shape != PASSING), play.suits, view.locked_suits)
-    return where(view.locked_suits, view.locked_suits, new_lock)
+    is_wild = (play.jokers != 0) | ((situation.top & WILD) != 0)
+    is_definite = play.is_run | rules.uecda | (is_wild == 0)
+    locks = is_definite & rules.suit_lock & (play.suits == (situation.top & 15))
+    new_lock = where(locks & (play.shape != PASSING), play.suits, 0)
+    return where(situation.lock, situation.lock, new_lock)
 
 
 @jitable
 def _count_covers(
-    view: ds.View, play: Play, threats: Threats, suits: int, covering: int
+    rules: ds.Rules, play: Candidate, threats: Threats, suits: int, covering: int
 ) -> tuple[int, int]:
     """The ranks at which unseen cards of these `suits` cover `play`, and how many covers there are.
 
@@ -146,35 +160,41 @@ def _count_covers(
     """
     is_single = play.size == 1
     unseen = _in_suits(threats.unseen, suits)
-    ranks = _matching_ranks(view, unseen, threats.jokers, play) & covering
-    spade_three_is_out = view.rules.spade_three & ((view.unseen & SPADE_THREE) != 0)
+    ranks = _matching_ranks(threats, unseen, threats.jokers, play) & covering
+    spade_three_is_out = rules.spade_three & (
+        (threats.unseen[3] & in_order(THREE, threats.inverted)) != 0
+    )
     trumps = where(play.span, threats.jokers >= play.size, is_single & spade_three_is_out)
     return ranks, where(is_single, count_in(unseen, covering), popcount(ranks)) + trumps
 
 
 @jitable
 def _suited_row(
-    view: ds.View, play: Play, rest: Suits, threats: Threats, covering: int, kind: int, lock: int
+    play: Candidate, rest: Suits, threats: Threats, covering: int, kind: int, lock: int
 ) -> int:
     """The row for who has covers in the suits of `play`, which would start a lock or follow one."""
-    theirs = _matching_ranks(view, _in_suits(threats.unseen, play.suits), 0, play) & covering
-    own = _matching_ranks(view, _in_suits(rest, play.suits), 0, play) & covering
+    theirs = _matching_ranks(threats, _in_suits(threats.unseen, play.suits), 0, play) & covering
+    own = _matching_ranks(threats, _in_suits(rest, play.suits), 0, play) & covering
     none_some_or_best = (own != 0) + (own > theirs)
     return row_in(f.SUITED, kind, none_some_or_best, popcount(theirs), lock)
 
 
 @jitable
-def play_rows(
-    view: ds.View, play: Play, hand: Suits, threats: Threats, next_rival_cards: int
+def _play_rows(
+    rules: ds.Rules,
+    words: Shorts,
+    play: Candidate,
+    rest: Suits,
+    threats: Threats,
+    next_rival_cards: int,
 ) -> tuple[tuple[int, ...], int, int]:
-    """The features of a move that is made from `hand`.
+    """The features of a move that leaves the `rest` of a hand.
 
     Gives the rows that always count, the row that counts only under suit locks, and whether the
     move is sure to keep the lead.
     """
-    rules = view.rules
-    rest = subtract_suits(hand, play.real)
-    jokers_left = jokers_in(view.hand) - play.jokers
+    situation = read_situation(words)
+    jokers_left = situation.jokers - play.jokers
     is_play = play.shape != PASSING
     kind = where(play.shape, where(play.size > 3, 3, play.size), 0)
     kind = where(play.shape == GIFT, 4, kind)
@@ -183,25 +203,26 @@ def play_rows(
     acting = where(play.is_run & rules.uecda, play.span, any_suit(play.real))
     acting = where(play.is_run & rules.quiet_sequences, 0, acting)  # the ranks that take effect
     turns_back = (acting & threats.jacks) != 0
-    revolts = threats.inverted != view.revolution
-    covering = _covering_ranks(view, play, turns_back | view.jack_back)
-    lock = _lock_after(view, play)
-    none_old_or_new_lock = (lock != 0) + (lock != view.locked_suits)
+    revolts = threats.inverted != situation.revolution
+    covering = _covering_ranks(rules, situation.rank_locked, play, turns_back | situation.jack_back)
+    lock = _lock_after(rules, situation, play)
+    none_old_or_new_lock = (lock != 0) + (lock != situation.lock)
     suits = where(lock, lock, 15)
     if rules.partial_lock:  # a lock on fewer suits than there are cards bars none outright
         suits = where((popcount(lock) < play.size) & (play.is_run == 0), 15, suits)
 
     # What the rivals can do about it. Nobody answers a stop, or a play on a lone joker.
-    their_ranks, covers = _count_covers(view, play, threats, suits, covering)
-    on_joker = (ds.cards(view.table) == ds.JOKER) & is_play
-    able = where((acting & threats.stops) | on_joker, 0, play.able)
+    their_ranks, covers = _count_covers(rules, play, threats, suits, covering)
+    able, passers, may_finish_rival = _rivals_facing(play, words, rules.players)
+    on_joker = (situation.top == LONE_JOKER_CODE) & is_play
+    able = where((acting & threats.stops) | on_joker, 0, able)
     covers = where(able, covers, 0)
-    passers = where(able, play.passers, 0)
+    passers = where(able, passers, 0)
     level = level_of(threats, covers)
     coarse_level = (level + 1) >> 1
 
     # Whether this seat could cover it in turn: 0 no, 1 yes, 2 with a stop, 3 with the best cover.
-    own_ranks = _matching_ranks(view, _in_suits(rest, suits), jokers_left, play) & covering
+    own_ranks = _matching_ranks(threats, _in_suits(rest, suits), jokers_left, play) & covering
     has_stop = (own_ranks & threats.stops) != 0
     reply = where(own_ranks, where(own_ranks >= highest_bit(their_ranks), 3, 1 + has_stop), 0)
 
@@ -212,12 +233,46 @@ def play_rows(
         row_in(f.PLAY, play.shape, strength, left_of_its_ranks),
         row_in(f.TAKEN, play.shape, level, left_of_its_ranks),
         row_in(f.COVERS, kind, level, able),
-        row_in(f.EFFECTS, play.jokers, revolts, turns_back, none_old_or_new_lock, view.table == 0),
+        row_in(
+            f.EFFECTS, play.jokers, revolts, turns_back, none_old_or_new_lock, situation.top == 0
+        ),
         row_in(f.REPLY, kind, reply, lock, coarse_level),
-        row_in(f.PASSED, kind, passers, able - passers, (covers > 0) & play.may_finish_rival),
+        row_in(f.PASSED, kind, passers, able - passers, (covers > 0) & may_finish_rival),
         row_in(f.NEXT, kind, next_rival_cards - 1, coarse_level),
     )
     suited_row = f.NOTHING
     if rules.suit_lock:
-        suited_row = _suited_row(view, play, rest, threats, covering, kind, lock)
+        suited_row = _suited_row(play, rest, threats, covering, kind, lock)
     return rows, suited_row, is_play & (play.shape != GIFT) & (covers == 0)
+
+
+@jitable
+def rows_per_move(view: ds.View) -> int:
+    """How many of a candidate's rows count under a view's rules."""
+    return MOVE_ROWS if view.rules.suit_lock | can_foul(view) else MOVE_ROWS - 2
+
+
+@jitable
+def list_move_rows(view: ds.View, words: Shorts, move: Play, place: int, active: Shorts) -> int:
+    """List the rows of a `move`, which has a `place` among the candidates, in its situation.
+
+    Gives a bit for each lane whose move forces a finish: it keeps the lead, and so do all but one
+    of the plays that it leaves. The `view` is only for the rules.
+    """
+    rules, situation = view.rules, read_situation(words)
+    rivals, hand = rivals_in(words, rules.players), hand_in(situation)
+    inverted = situation.revolution ^ (place >= situation.first_revolution)
+    threats = threats_in(
+        view, unseen_in(situation), situation.levels_per_card, inverted, rivals.longest
+    )
+    play = _unpacked(move, situation, inverted)
+    rest = subtract_suits(by_strength(hand, inverted), play.real)
+    of_play, suited_row, keeps_lead = _play_rows(
+        rules, words, play, rest, threats, rivals.next_cards
+    )
+    size = count_cards(hand) - size_in(move.code)
+    jokers = jokers_among(hand) - play.jokers
+    shape = hand_shape(rules, rest, threats)
+    of_rest, fouls_row, risky = hand_rows(rules, shape, size, jokers, threats, keeps_lead)
+    append_rows(active, 0, *of_play, *of_rest, suited_row, fouls_row * can_foul(view))
+    return 0 if can_foul(view) | has_own_rules(view) else lanes_where(keeps_lead & (risky <= 1))

@@ -1,275 +1,206 @@
-"""The features that all of a turn's moves share: the rules, the table, the rivals and the match.
+"""The features that a decision's moves share: the rules, the table, the rivals and the match.
 
-Their rows are listed in an array, `active`, whose first places are kept for the gates. A function
-that appends to it gives the list's new length.
+They are found in lanes, one for each decision. Their rows are listed in an array, `active`, whose
+first places are kept for the gates. A function that appends to it gives the list's new length. A
+lane with fewer features than another has `NOTHING` in their places.
 """
 
 from typing import NamedTuple
 
-import numpy as np
-
 from daifugo_sim.bots import api as ds
-from daifugo_sim.bots.effects import CLUBS, revolts_by_options
 from daifugo_sim.bots.evaluator import features as f
 from daifugo_sim.bots.evaluator.counting import (
     Threats,
     above,
     by_strength,
+    count_in,
     hand_shape,
     held,
-    level_of,
+    level_at,
+    strength_of,
+    threats_in,
 )
-from daifugo_sim.core.plays import any_suit, multiples
-from daifugo_sim.helpers.consequences import can_foul, points_per_place
+from daifugo_sim.bots.evaluator.situation import (
+    Situation,
+    hand_in,
+    read_seat,
+    read_situation,
+    unseen_in,
+)
+from daifugo_sim.core.plays import RUN, Suits, any_suit, size_in
+from daifugo_sim.helpers.consequences import can_foul, stop_ranks
 from daifugo_sim.jit.accumulator import Shorts, append_rows, row_in
-from daifugo_sim.jit.bits import lowest_index, popcount, where
+from daifugo_sim.jit.bits import lanes_where, lowest_bit, lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
-from daifugo_sim.jit.members import members_of
 
 OWN_ORDER = 5  # stands for the player itself, where a rival's order is wanted
-PASSING, SINGLE, PAIR, TRIPLE, FOUR, RUN, LONG_RUN, GIFT = range(f.SHAPES)
+PASSING, SINGLE, PAIR, TRIPLE, FOUR, SHORT_RUN, LONG_RUN, GIFT = range(f.SHAPES)
+MOST_ROWS = 12 + 4 * 5 + 7 + 13  # with those of each rival, the unseen cards and each rank held
 
-_REMEMBERED = 8  # turns for each rival, in which passes are looked for
-_EACH_SUIT = 0x1000100010001  # the weakest rank in each suit of a `_stacked` word
-_MOST_LEAD = 99  # in points, either way. It is added to a lead to keep that in a byte
-_SCALE_BITS = 24  # of the fraction by which a lead is scaled
-_NO_TITLE = 6
-_TITLE_CLASSES = np.array(  # by players less three, and then by title or `_NO_TITLE`
-    [[0, 2, 4, 5, 5, 5, 5], [0, 1, 3, 4, 5, 5, 5], [0, 1, 2, 3, 4, 5, 5], [0, 1, 2, 2, 3, 4, 5]]
-)
+_NONE_PASSED = 1 << 13  # beyond every strength
 
 
 class Rivals(NamedTuple):
-    """The rivals still in. The last four fields leave out any that a pass has locked out."""
+    """The rivals still in."""
 
-    counts: int  # a byte for each seat, with how many cards it holds
-    orders: int  # a nibble for each seat, with its order of play
     number: int
     next_cards: int  # how many the next to play holds
     shortest: int  # the fewest cards that one holds
     longest: int
-    sizes: int  # bit n is set if one holds n cards
-    able: int  # nibble n has how many hold more than n cards
-    passed_singles: int  # nibble n has how many have passed on a single of strength n or less
-    passed_pairs: int
 
 
 @jitable
-def play_shape(move: int) -> int:
-    """A move's shape, from `PASSING` to `LONG_RUN`."""
-    size = min(ds.size(move), FOUR)
-    return where(ds.is_sequence(move), size + RUN - TRIPLE, size)
+def play_shape(code: int) -> int:
+    """The shape of the play with this code, from `PASSING` to `LONG_RUN`."""
+    size = where(size_in(code) < FOUR, size_in(code), FOUR)
+    return where(code & RUN, size + SHORT_RUN - TRIPLE, size)
 
 
 @jitable
-def _packed(by_seat: tuple[int, ...]) -> int:
-    """A tuple as one word with a byte for each seat, since a loop that indexes a tuple branches."""
-    word = 0
-    for seat, each in enumerate(by_seat):
-        word |= (each & 255) << 8 * seat
-    return word
+def rivals_in(words: Shorts, players: int) -> Rivals:
+    """A summary of the rivals in each lane of some situations' `words`."""
+    number = next_cards = longest = read_seat(words, 0).cards & 0
+    shortest = longest + 99
+    for steps in range(1, players):
+        cards = read_seat(words, steps).cards
+        number += cards != 0
+        next_cards = where(next_cards, next_cards, cards)
+        shortest = where((cards != 0) & (cards < shortest), cards, shortest)
+        longest = where(cards > longest, cards, longest)
+    return Rivals(number, next_cards, shortest, longest)
 
 
 @jitable
-def _byte_at(word: int, seat: int) -> int:
-    """A seat's byte of a `_packed` word."""
-    return (word >> 8 * seat) & 255
-
-
-@jitable
-def _title_class(view: ds.View, title: int) -> int:
+def _title_class(rules: ds.Rules, title: int) -> int:
     """A title on one scale for any number of players: 0 for the Millionaire to 4 for the Beggar.
 
     It is 5 if no cards changed hands.
     """
-    title = where(view.rules.no_exchange, _NO_TITLE, title)
-    return int(_TITLE_CLASSES[(view.rules.players - 3) & 3, title & 7])
+    from_last = rules.players - 1 - title
+    title_class = where(title < 2, title, 2) + where(from_last < 2, 2 - from_last, 0)
+    return where((title < 0) | rules.no_exchange, 5, title_class)
 
 
 @jitable
-def _read_passes(view: ds.View, passes: ds.Moves) -> None:
-    """Fill in a word for each seat, with what it has lately passed on, since any revolution.
-
-    Bit n is for a single of strength n, and bit 16 + n for a pair.
-    """
-    passes[:] = 0
-    turns = view.turns
-    top_bit = owner = 0  # of the latest play
-    for turn in range(max(0, len(turns) - _REMEMBERED * (view.rules.players - 1)), len(turns)):
-        seat, move = turns[turn & 2047, 0] & 7, turns[turn & 2047, 1]
-        if ds.size(move) > 3 and revolts_by_options(view, move):
-            passes[:] = 0
-        strength = abs(ds.rank(move) - 12 * view.revolution)
-        place = strength + 16 * min(ds.size(move) - 1, 2)
-        top_bit = where(move, 1 << (place & 63), top_bit)
-        owner = where(move, seat, owner)
-        passes[seat] |= where(seat == owner, 0, top_bit)
+def _at_least_zero(number: int) -> int:
+    return where(number < 0, 0, number)
 
 
 @jitable
-def _point_leads(view: ds.View, hands_left: int) -> tuple[int, int]:
-    """The player's lead over each seat, as `_packed` with `_MOST_LEAD` added, and over the best.
-
-    Luck grows as the root of the hands left, so with more than four, leads are scaled down to what
-    they would mean with four. They are in places, whatever a place is worth.
-    """
-    own_points = 0
-    for seat, points in enumerate(view.points):
-        own_points = where(seat == view.seat, points, own_points)
-    scale = 256 if hands_left <= 4 else int(512 / np.sqrt(hands_left))  # in 256ths
-    scale <<= _SCALE_BITS - 8
-    if points_per_place(view) != 1:
-        scale = int(scale / points_per_place(view))
-    leads, over_best = 0, _MOST_LEAD
-    for seat, points in enumerate(view.points):
-        lead = max(-_MOST_LEAD, min(_MOST_LEAD, ((own_points - points) * scale) >> _SCALE_BITS))
-        leads |= (lead + _MOST_LEAD) << 8 * seat
-        is_no_rival = (seat == view.seat) | (seat >= view.rules.players)
-        over_best = where(is_no_rival, over_best, min(over_best, lead))
-    return leads, over_best
-
-
-@jitable
-def _with_rival(
-    rivals: Rivals, seat: int, cards: int, is_locked_out: int, single: int, pair: int
-) -> Rivals:
-    """`rivals` with one more, who plays after them and holds so many `cards`.
-
-    `single` and `pair` are the strengths of the weakest that it has passed on. Adding a word with a
-    1 in some nibbles counts the rival in all of those nibbles at once.
-    """
-    ones = where(is_locked_out, 0, CLUBS)  # a 1 in each of 13 nibbles
-    return Rivals(
-        counts=rivals.counts,
-        orders=rivals.orders | (rivals.number << 4 * seat),
-        number=rivals.number + 1,
-        next_cards=rivals.next_cards or cards,
-        shortest=min(rivals.shortest, cards),
-        longest=max(rivals.longest, cards),
-        sizes=rivals.sizes | ((ones & 1) << cards),
-        able=rivals.able + (ones >> 4 * max(0, 13 - cards)),
-        passed_singles=rivals.passed_singles + (ones & (-1 << 4 * single)),
-        passed_pairs=rivals.passed_pairs + where(cards > 1, ones & (-1 << 4 * pair), 0),
-    )
-
-
-@jitable
-def _append_rival_rows(view: ds.View, passes: ds.Moves, active: Shorts) -> tuple[int, Rivals]:
-    """List the rows of the match and of each rival, in order of play, after the gates' places.
-
-    Gives the list's length, and the summary of the rivals that the moves' features need.
-    """
-    hands_left = view.hand_count - view.hand_number
-    leads, over_best = _point_leads(view, hands_left)
-    halving = 1 if hands_left else 0  # leads count in twos until the last hand
-    match_row = row_in(f.MATCH, hands_left, max(0, (over_best >> halving) + 6))
-    length = append_rows(active, f.GATES, match_row)
-
-    counts = _packed(view.counts)
-    titles = _packed(view.titles)
-    waiting = _packed(view.waiting)
-    locked_out = _packed(view.passed) * view.rules.pass_lock
-    # Adding 127 carries into the top bit of each byte that is above 0.
-    still_in = popcount((counts + 0x7F7F7F7F7F7F) & 0x808080808080) - 1
-
-    seat, players = view.seat, view.rules.players
-    rivals = Rivals(counts, OWN_ORDER << 4 * seat, 0, 0, 99, 0, 0, 0, 0, 0)  # none as yet
-    while rivals.number < still_in:
-        seat += view.direction
-        seat += players * ((seat < 0) - (seat == players))  # wrap round, with no division
-        cards = _byte_at(counts, seat)
-        if not cards:
-            continue
-        order = rivals.number
-        order_and_rivals = still_in * (still_in - 1) // 2 + order  # an index into a triangle
-        title = _title_class(view, min(_NO_TITLE, _byte_at(titles, seat)))
-        role = where(_byte_at(waiting, seat), 0, where(seat == view.table_seat, 1, 2))
-        single = min(13, lowest_index(passes[seat & 7] & 0xFFFF))  # the weakest, or 13 for none
-        pair = min(13, lowest_index((passes[seat & 7] >> 16) & 0xFFFF))
-        single_bucket = max(single - 5, single // 4)  # the strong ranks have one each
-        lead = (_byte_at(leads, seat) - _MOST_LEAD) >> halving
-        length = append_rows(
+def _append_rival_rows(
+    rules: ds.Rules, words: Shorts, still_in: int, active: Shorts, length: int
+) -> int:
+    """Append the rows of each rival, and then those of the match and of the table's owner."""
+    situation, own = read_situation(words), read_seat(words, 0)
+    order = own.cards & 0
+    least_lead = order + 99
+    owners_order = where((situation.top == 0) | (situation.owner == own.number), OWN_ORDER, 0)
+    owners_cards = where(situation.owner == own.number, own.cards, 0)
+    for steps in range(1, rules.players):
+        rival = read_seat(words, steps)
+        is_in, is_owner = rival.cards != 0, rival.number == situation.owner
+        order_and_rivals = ((still_in * (still_in - 1)) >> 1) + order  # an index into a triangle
+        role = where((situation.waiting >> rival.number) & 1, 0, 2 - is_owner)
+        single = lowest_index(rival.passed_singles | _NONE_PASSED)  # the weakest
+        pair = lowest_index(rival.passed_pairs | _NONE_PASSED)
+        single_bucket = where(single > 5, single - 5, single >> 2)  # strong ranks have one each
+        lead = _at_least_zero(rival.lead + 4)
+        length = append_rows(  # times 0, a row is `NOTHING`
             active,
             length,
-            row_in(f.RIVAL_CARDS, order_and_rivals, cards - 1),
-            row_in(f.RIVAL_ROLE, order, title, role),
-            row_in(f.RIVAL_PASSES, order, single_bucket, pair // 4),
-            row_in(f.RIVAL_POINTS, order, hands_left, max(0, lead + 4)),
+            is_in * row_in(f.RIVAL_CARDS, order_and_rivals, rival.cards - 1),
+            is_in * row_in(f.RIVAL_ROLE, order, _title_class(rules, rival.title), role),
+            is_in * row_in(f.RIVAL_PASSES, order, single_bucket, pair >> 2),
+            is_in * row_in(f.RIVAL_POINTS, order, situation.hands_left, lead),
         )
-        rivals = _with_rival(rivals, seat, cards, _byte_at(locked_out, seat), single, pair)
-    return length, rivals
+        owners_order = where(is_owner & is_in, order, owners_order)
+        owners_cards = where(is_owner, rival.cards, owners_cards)
+        least_lead = where(rival.lead < least_lead, rival.lead, least_lead)
+        order += is_in
+    rivals_waiting = _at_least_zero(popcount(situation.waiting) - 1)
+    return append_rows(
+        active,
+        length,
+        row_in(f.MATCH, situation.hands_left, _at_least_zero(least_lead + 6)),
+        row_in(f.OWNER, owners_order, owners_cards, rivals_waiting),
+    )
 
 
 @jitable
-def list_position_rows(
-    view: ds.View, to_give: int, passes: ds.Moves, active: Shorts
-) -> tuple[int, Rivals]:
-    """List the gates' rows, and then all of the position's but those of `append_card_rows`.
-
-    Gives the list's length, and a summary of the rivals. `passes` is workspace, by seat.
-    """
+def _append_table_rows(
+    view: ds.View, situation: Situation, title: int, rivals: Rivals, active: Shorts, length: int
+) -> int:
+    """Append the rows of the rules, of the player's `title` and of the play to cover."""
     rules = view.rules
-    _read_passes(view, passes)
-    length, rivals = _append_rival_rows(view, passes, active)
-    title = min(_NO_TITLE, _byte_at(_packed(view.titles), view.seat))
     nobody_is_out = rivals.number == rules.players - 1
-    can_fall = rules.fallen_millionaire & nobody_is_out & (title < _NO_TITLE)
-    owner = view.table_seat & 7
-    owners_order = where(view.table, (rivals.orders >> 4 * owner) & 7, OWN_ORDER)
-    rivals_waiting = max(0, popcount(_packed(view.waiting)) - 1)
-    append_rows(
-        active,
-        0,
-        row_in(f.GATE_TASK, where(to_give, 2, view.table == ds.PASS), rivals.number - 1),
-        row_in(f.GATE_CARDS, ds.size(view.hand)),
-        row_in(f.GATE_SHORTEST, rivals.shortest),
-    )
-    length = append_rows(
+    can_fall = rules.fallen_millionaire & nobody_is_out & (title >= 0)
+    top_strength = strength_of(situation.top, situation.revolution ^ situation.jack_back)
+    return append_rows(
         active,
         length,
         row_in(f.HOUSE, rules.jack_back, rules.suit_lock, rules.spade_three, can_foul(view)),
         row_in(f.DECK, rules.jokers, rules.no_sequences, rules.no_revolution, rules.equal_covers),
-        row_in(f.TURNS, rules.pass_lock, rules.uecda, popcount(ds.stop_cards(view)) // 4),
-        row_in(f.SEAT, rules.players - 3, _title_class(view, title), rivals.number - 1),
-        row_in(f.FALL, can_fall * (1 + (title != 0)), to_give),
-        row_in(f.TABLE, play_shape(view.table), ds.strength(view.table, view.inverted)),
-        row_in(f.OWNER, owners_order, _byte_at(rivals.counts, owner), rivals_waiting),
+        row_in(f.TURNS, rules.pass_lock, rules.uecda, popcount(stop_ranks(view))),
+        row_in(f.SEAT, rules.players - 3, _title_class(rules, title), rivals.number - 1),
+        row_in(f.FALL, can_fall * (1 + (title != 0)), situation.to_give),
+        row_in(f.TABLE, play_shape(situation.top), top_strength),
     )
-    return length, rivals
 
 
 @jitable
-def _stacked(cards: tuple[int, int, int, int]) -> int:
-    """All four suits in one word, 16 bits each, in which one `popcount` counts a rank's cards."""
-    return cards[0] | (cards[1] << 16) | (cards[2] << 32) | (cards[3] << 48)
-
-
-@jitable
-def append_card_rows(
-    view: ds.View, hand: int, threats: Threats, active: Shorts, length: int
-) -> int:
-    """Append the rows of the order of strength, of the unseen cards, and of each rank in `hand`."""
-    unseen = _stacked(threats.unseen)
-    shape = hand_shape(view, by_strength(hand, threats.inverted), threats)
+def _append_unseen_rows(situation: Situation, threats: Threats, active: Shorts, length: int) -> int:
+    """Append the rows of the order of strength, and of the unseen cards."""
     has_four = held(threats.unseen, 4 - threats.jokers) != 0
     length = append_rows(
         active,
         length,
-        row_in(f.ORDER, view.revolution, view.jack_back, view.locked_suits, has_four),
-        row_in(f.UNSEEN, 6, popcount(unseen & (_EACH_SUIT << 12)), threats.jokers),
+        row_in(f.ORDER, situation.revolution, situation.jack_back, situation.lock, has_four),
+        row_in(f.UNSEEN, 6, count_in(threats.unseen, 1 << 12), threats.jokers),
     )
     for pair in range(6):  # the other twelve strengths, two to a row
-        weaker = popcount(unseen & (_EACH_SUIT << 2 * pair))
-        stronger = popcount(unseen & (_EACH_SUIT << (2 * pair + 1)))
+        weaker = count_in(threats.unseen, 1 << 2 * pair)
+        stronger = count_in(threats.unseen, 2 << 2 * pair)
         length = append_rows(active, length, row_in(f.UNSEEN, pair, weaker, stronger))
-
-    by_size = _stacked(multiples(threats.unseen))  # the ranks with an unseen single, pair and so on
-    for strength in members_of(any_suit(shape.real)):
-        higher = above(1 << strength)
-        loose = popcount(_stacked(shape.loose) & (_EACH_SUIT << strength))
-        covering = (by_size >> 16 * ((loose - 1) & 3)) & higher
-        is_stop = (threats.stops >> strength) & 1
-        level = level_of(threats, popcount(unseen & (_EACH_SUIT * higher)))
-        row = row_in(f.RANK_HELD, loose, where(is_stop, f.LEVELS, level), popcount(covering))
-        length = append_rows(active, length, row)
     return length
+
+
+@jitable
+def _append_rank_rows(
+    rules: ds.Rules, real: Suits, threats: Threats, lanes: int, active: Shorts, length: int
+) -> int:
+    """Append a row for each rank that is held, until none of these `lanes` has another."""
+    loose_cards, ranks = hand_shape(rules, real, threats).loose, any_suit(real)
+    while lanes_where(ranks) & lanes:
+        rank = lowest_bit(ranks)
+        loose = count_in(loose_cards, rank)
+        covering = held(threats.unseen, where(loose, loose, 4)) & above(rank)
+        level = where(threats.stops & rank, f.LEVELS, level_at(threats, rank))
+        row = row_in(f.RANK_HELD, loose, level, popcount(covering))
+        length = append_rows(active, length, where(rank, row, f.NOTHING))
+        ranks ^= rank
+    return length
+
+
+@jitable
+def list_position_rows(view: ds.View, words: Shorts, lanes: int, active: Shorts) -> int:
+    """List the rows of the situations in some `lanes`, and give the list's length.
+
+    The `view` is only for their rules.
+    """
+    rules, situation, own = view.rules, read_situation(words), read_seat(words, 0)
+    rivals, inverted = rivals_in(words, rules.players), situation.revolution
+    threats = threats_in(
+        view, unseen_in(situation), situation.levels_per_card, inverted, rivals.longest
+    )
+    length = append_rows(
+        active,
+        0,
+        row_in(f.GATE_TASK, where(situation.to_give, 2, situation.top == 0), rivals.number - 1),
+        row_in(f.GATE_CARDS, own.cards),
+        row_in(f.GATE_SHORTEST, rivals.shortest),
+    )
+    length = _append_table_rows(view, situation, own.title, rivals, active, length)
+    length = _append_rival_rows(rules, words, rivals.number, active, length)
+    length = _append_unseen_rows(situation, threats, active, length)
+    real = by_strength(hand_in(situation), inverted)
+    return _append_rank_rows(rules, real, threats, lanes, active, length)

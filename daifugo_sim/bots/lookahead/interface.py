@@ -20,6 +20,8 @@ from daifugo_sim.jit.accumulator import Shorts
 from daifugo_sim.jit.background import compile_in_background
 from daifugo_sim.jit.bits import lowest_index, popcount
 from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.lanes import WIDTH
+from daifugo_sim.jit.records import on_stack
 from daifugo_sim.jit.weight_registry import WEIGHT_MATRIX
 from daifugo_sim.view.calls import as_moves, separate_view_kernel
 from daifugo_sim.view.view import View, next_fraction, seen_by, table_of, widest
@@ -69,15 +71,16 @@ def _play_out(
         _check_move(view, int(move))
     for world in worlds:
         _check_world(view, world)
-    for work in np.empty(1, playout.WORKSPACE):
-        playout.play_out(work, seen_by(view), worlds, moves, weights, is_brief, points)
+    playouts = np.empty(min(WIDTH, len(worlds) * len(moves)), playout.PLAYOUT)
+    work = on_stack(playout.WORKSPACE)
+    playout.play_out(work, playouts, seen_by(view), worlds, moves, weights, is_brief, points)
     return 0
 
 
 @separate_view_kernel(_WORLDS, WEIGHT_MATRIX, types.float64[::1])
 def _weigh(view: View, worlds: Worlds, weights: Shorts, out: NDArray[np.float64]) -> int:
-    for work in np.empty(1, playout.WORKSPACE):
-        likelihood.weigh(work, seen_by(view), worlds, weights, out)
+    work = on_stack(likelihood.WORKSPACE)
+    likelihood.weigh(work, seen_by(view), worlds, weights, out)
     return 0
 
 

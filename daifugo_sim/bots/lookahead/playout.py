@@ -1,10 +1,21 @@
-"""Playing a hand out from guessed cards, with the evaluator in every seat."""
+"""Playing a hand out from guessed cards, with the evaluator in every seat.
+
+Playouts go side by side, so that the evaluator gets a decision from each in one round.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.bots.choices import is_choosing, sensible_choice
-from daifugo_sim.bots.evaluator.evaluation import EVALUATION, argmax, best_gift, evaluate
+from daifugo_sim.bots.choices import sensible_choice
+from daifugo_sim.bots.evaluator.choosing import best_gift
+from daifugo_sim.bots.evaluator.evaluation import (
+    EVALUATION,
+    add_decision,
+    best_move,
+    clear,
+    evaluate,
+    has_room,
+)
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.cards import REAL
 from daifugo_sim.core.match.memory import MATCH
@@ -16,22 +27,26 @@ from daifugo_sim.core.seats import of_seat, seat_bit
 from daifugo_sim.core.table import in_play, read_table, titles_at, write_table
 from daifugo_sim.jit.accumulator import Shorts
 from daifugo_sim.jit.compiling import jitable
-from daifugo_sim.jit.records import Record, record_type
+from daifugo_sim.jit.members import members_of
+from daifugo_sim.jit.records import Record, Records, record_type
 from daifugo_sim.view.view import view_in
 
 STILL_IN = -(2**15)
 """In place of the points of a seat that had not finished when its playout ended."""
 
 _NO_TITLE_YET = 7
+_MADE = -1  # in place of a playout's next move
 
-WORKSPACE = record_type(match=MATCH, evaluation=EVALUATION, moves=(np.int64, MAX_MOVES))
+PLAYOUT = record_type("number", "move", match=MATCH)
 """A hypothetical match. Nothing of the true one gets into it but what one seat has seen."""
+
+WORKSPACE = record_type(evaluation=EVALUATION, gifts=EVALUATION, moves=(np.int64, MAX_MOVES))
+"""What the playouts share. Gifts are judged apart, while others' turns wait in the evaluation."""
 
 
 @jitable
-def enter(work: Record, seen: Record) -> None:
-    """Start the match in `work` from what a seat has `seen`, with no cards in any hand."""
-    match = work.match
+def enter(match: Record, seen: Record) -> None:
+    """Start a match from what a seat has `seen`, with no cards in any hand."""
     match.seen = seen
     match.lots = match.blind = 0
     match.handed_on[:], match.handed_in[:] = 0, 0
@@ -48,25 +63,62 @@ def blind_in(seen: Record, world: NDArray[np.int64]) -> int:
 
 
 @jitable
-def _experts_choice(work: Record, weights: Shorts) -> int:
-    """The move or gift that `expert` would choose for the seat in turn in `work`."""
-    match = work.match
-    moves = work.moves[: list_choices(match, match.seen.rules, work.moves)]
-    if len(moves) == 1:
-        return int(moves[0])
-    show(match, read_table(match.seen.table).seat, match.seen.rules)
-    view = view_in(match.seen, match.scratch[0])
-    if match.seen.phase == Phase.GIFT:
-        return best_gift(view, moves, weights, work.evaluation)
-    if is_choosing(view):
-        return sensible_choice(view, moves)
-    count = evaluate(view, moves, 0, weights, work.evaluation)
-    return int(work.evaluation.moves[argmax(work.evaluation, count)])
+def _begin(playout: Record, seen: Record, worlds: Worlds, moves: Moves, number: int) -> None:
+    """Start the playout of this number. They go through the moves in each world in turn."""
+    match, world = playout.match, number // len(moves)
+    playout.number, playout.move = number, moves[number % len(moves)]
+    match.deals = world  # U17, V13: each world has its own lots
+    match.blind = blind_in(seen, worlds[world])
+    match.seen.phase, match.seen.count = seen.phase, seen.count
+    write_table(match.seen.table, read_table(seen.table))
+    for seat in range(seen.rules.players):
+        match.hands[seat] = worlds[world, seat]
+        match.seen.points[seat] = seen.points[seat]
+
+
+@jitable
+def _play_on(work: Record, playout: Record, watched: int, weights: Shorts) -> int:
+    """Make a playout's move, and any others up to the next turn that is the evaluator's.
+
+    Gives how many moves that turn has, which are in `work`, or 0 once no `watched` seat is in.
+    """
+    match, move = playout.match, int(playout.move)
+    while True:
+        if move != _MADE:
+            apply(match, move)
+        table = read_table(match.seen.table)
+        if not (in_play(table) and table.alive & watched):
+            return 0
+        moves = work.moves[: list_choices(match, match.seen.rules, work.moves)]
+        move = int(moves[0])
+        if len(moves) > 1:
+            show(match, table.seat, match.seen.rules)
+            view = view_in(match.seen, match.scratch[0])
+            if not view.to_give:
+                playout.move = _MADE
+                return len(moves)
+            is_gift = match.seen.phase == Phase.GIFT
+            move = (
+                best_gift(view, moves, weights, work.gifts)
+                if is_gift
+                else sensible_choice(view, moves)
+            )
+
+
+@jitable
+def _score(match: Record, seen: Record, points: NDArray[np.int64]) -> None:
+    """Fill in each seat's points from a playout that has ended."""
+    table, players = read_table(match.seen.table), seen.rules.players
+    titles = titles_at(table, players, _NO_TITLE_YET) if in_play(table) else match.titles
+    for seat in range(players):
+        title = of_seat(titles, seat)
+        points[seat] = STILL_IN if title == _NO_TITLE_YET else points_now(seen, title, seen.rules)
 
 
 @jitable
 def play_out(
     work: Record,
+    playouts: Records,
     seen: Record,
     worlds: Worlds,
     moves: Moves,
@@ -76,30 +128,35 @@ def play_out(
 ) -> None:
     """Fill in each seat's points, for each world and each of these legal moves.
 
+    `playouts` has a record for each that goes side by side with the others, and none to spare.
     A brief playout ends when the seat that has `seen` is out, and may leave others `STILL_IN`.
     """
-    enter(work, seen)
-    match, players = work.match, seen.rules.players
+    evaluation, total = work.evaluation, len(worlds) * len(moves)
     watched = seat_bit(seen.seat) if is_brief else -1  # play goes on while one of these is in
-    for world in range(len(worlds)):
-        match.deals = world  # U17, V13: each world has its own lots
-        match.blind = blind_in(seen, worlds[world])
-        for index in range(len(moves)):
-            move = int(moves[index])
-            match.seen.phase, match.seen.count = seen.phase, seen.count
-            write_table(match.seen.table, read_table(seen.table))
-            for seat in range(players):
-                match.hands[seat] = worlds[world, seat]
-                match.seen.points[seat] = seen.points[seat]
-            while True:
-                apply(match, move)
-                table = read_table(match.seen.table)
-                if not (in_play(table) and table.alive & watched):
-                    break
-                move = _experts_choice(work, weights)
-            titles = titles_at(table, players, _NO_TITLE_YET) if in_play(table) else match.titles
-            for seat in range(players):
-                title = of_seat(titles, seat)
-                points[world, index, seat] = (
-                    STILL_IN if title == _NO_TITLE_YET else points_now(seen, title, seen.rules)
+    for number in range(len(playouts)):
+        enter(playouts[number].match, seen)
+        _begin(playouts[number], seen, worlds, moves, number)
+    begun, busy = len(playouts), (1 << len(playouts)) - 1
+    while busy:
+        clear(evaluation)
+        waiting = 0
+        for index in members_of(busy):
+            playout, match = playouts[index], playouts[index].match
+            count = _play_on(work, playout, watched, weights)
+            if not count:
+                _score(
+                    match, seen, points[playout.number // len(moves), playout.number % len(moves)]
                 )
+                if begun < total:
+                    _begin(playout, seen, worlds, moves, begun)
+                    begun += 1
+                else:
+                    busy ^= 1 << index
+            elif has_room(evaluation, count):  # or else its turn comes in a later round
+                add_decision(
+                    evaluation, view_in(match.seen, match.scratch[0]), work.moves[:count], 0
+                )
+                waiting |= 1 << index
+        evaluate(evaluation, view_in(seen, playouts[0].match.scratch[0]), weights)
+        for decision, index in enumerate(members_of(waiting)):
+            playouts[index].move = best_move(evaluation, decision)

@@ -12,12 +12,13 @@ from daifugo_sim.bots.evaluator.counting import (
     held,
     jokers_in,
     level_at,
+    levels_per_card,
     threats_in,
 )
-from daifugo_sim.bots.evaluator.evaluation import accumulate_position, logit_of
+from daifugo_sim.bots.evaluator.evaluation import OUTPUT_SCALE, sum_position
 from daifugo_sim.bots.evaluator.features import LEVELS, ROWS, Features
-from daifugo_sim.core.plays import multiples
-from daifugo_sim.jit.accumulator import Shorts, append_rows, row_in
+from daifugo_sim.core.plays import by_suit, multiples
+from daifugo_sim.jit.accumulator import Shorts, append_rows, gated_sum, row_in
 from daifugo_sim.jit.bits import highest_bit, lowest_bit, popcount
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record
@@ -36,10 +37,10 @@ _WEAKEST = CRITIC_FEATURES.add("weakest", order=6, level=LEVELS, runs=2, pairs=3
 @jitable
 def _append_hand_rows(view: View, hand: int, order: int, active: Shorts, length: int) -> int:
     """Append the rows of one seat's `hand` to a list of `length` rows. Gives the new length."""
-    others = (view.unseen | view.hand) & ~hand
-    threats = threats_in(view, others, view.revolution, 99)
-    real = by_strength(hand, view.revolution)
-    shape = hand_shape(view, real, threats)
+    others, inverted = (view.unseen | view.hand) & ~hand, int(view.revolution)
+    threats = threats_in(view, by_suit(others), levels_per_card(others), inverted, 99)
+    real = by_strength(by_suit(hand), inverted)
+    shape = hand_shape(view.rules, real, threats)
     for pair in range(6):
         weaker, stronger = count_in(real, 1 << 2 * pair), count_in(real, 2 << 2 * pair)
         if weaker | stronger:
@@ -66,7 +67,7 @@ def estimate_value(
 ) -> None:
     """Put the value of a position, to the seat in turn, in `value.logits[0]`.
 
-    `policy` and `value` are `EVALUATION` records. The critic takes the position's rows from the
+    `policy` and `value` are `FORWARD` records. The critic takes the position's rows from the
     first, and adds rows for every hand. It has no moves, and so just one output.
     """
     for index in range(policy.position_length):
@@ -81,5 +82,5 @@ def estimate_value(
         seat = (seat + view.direction) % view.rules.players
     value.position_length = length
     value.rows_per_move = 0
-    accumulate_position(value, weights)
-    value.logits[0] = logit_of(value, 0, weights)
+    sum_position(weights, value.position_rows[:length], value.gates, value.position_accumulator)
+    value.logits[0] = gated_sum(value.position_accumulator, value.gates) / OUTPUT_SCALE

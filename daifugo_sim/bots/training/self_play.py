@@ -13,24 +13,21 @@ from numba import types
 from numpy.typing import NDArray
 
 from daifugo_sim.bots.choices import is_choosing, sensible_choice
-from daifugo_sim.bots.evaluator.evaluation import (
-    EVALUATION,
-    MOST_MOVES,
-    evaluate,
-    logit_of,
-    softmax,
-    spare_cards,
-)
+from daifugo_sim.bots.evaluator.candidates import MOST_MOVES, spare_cards
+from daifugo_sim.bots.evaluator.choosing import softmax
+from daifugo_sim.bots.evaluator.evaluation import EVALUATION, judge_alone
 from daifugo_sim.bots.evaluator.features import GATES
+from daifugo_sim.bots.evaluator.plays import rows_per_move
 from daifugo_sim.bots.evaluator.stakes import AMBITION, utility
 from daifugo_sim.bots.training.critic import estimate_value
+from daifugo_sim.bots.training.forward import FORWARD, keep_forward
 from daifugo_sim.core.match.memory import MATCH
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.transitions import apply, deal_next, list_choices, look, start_match
 from daifugo_sim.core.moves import MAX_MOVES, cards
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.core.table import read_table
-from daifugo_sim.jit.accumulator import UNITS, Shorts
+from daifugo_sim.jit.accumulator import UNITS, Shorts, accumulate
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record, record_type
 from daifugo_sim.jit.separate import separate_kernel
@@ -45,11 +42,12 @@ _MOST_DECISIONS = 256  # of a hand that are learnt from
 _LAMBDA = 0.7  # the share of a return that is the seat's next return. The rest is the next value
 _NEGLIGIBLE = 0.002  # a logit's gradient that is too small to be worth a backward pass
 
-_DECISION = record_type("seat", "count", "chosen", policy=EVALUATION, value=EVALUATION)
+_DECISION = record_type("seat", "count", "chosen", policy=FORWARD, value=FORWARD)
 
 WORKSPACE = record_type(
     "decided",  # how many of `decisions` this hand has filled
     match=MATCH,
+    evaluation=EVALUATION,
     moves=(np.int64, MAX_MOVES),
     gained=(np.int64, MAX_SEATS),  # each seat's points from the hand
     returns=(np.float64, MAX_SEATS),  # each seat's λ-return, on the way back through the hand
@@ -66,10 +64,11 @@ def _sample_move(work: Record, moves: NDArray[np.int64], given: int, weights: Sh
     match, decision = work.match, work.decisions[work.decided]
     view = view_in(match.seen, match.scratch[match.seen.seat])
     policy = decision.policy
-    count = evaluate(view, moves, given, weights[POLICY], policy)
-    chosen = 0
+    candidates, logits = judge_alone(work.evaluation, view, moves, given, weights[POLICY])
+    count, chosen = len(candidates), 0
     if count > 1:
-        softmax(policy, count, 1.0)
+        softmax(logits, 1.0)
+        keep_forward(work.evaluation, rows_per_move(view), policy)
         left = view.random() - policy.logits[0]
         while left > 0 and chosen < count - 1:
             chosen += 1
@@ -77,7 +76,7 @@ def _sample_move(work: Record, moves: NDArray[np.int64], given: int, weights: Sh
         estimate_value(match, view, policy, weights[CRITIC], decision.value)
         decision.seat, decision.count, decision.chosen = view.seat, count, chosen
         work.decided = min(work.decided + 1, _MOST_DECISIONS)
-    return int(policy.moves[chosen])
+    return int(candidates[chosen])
 
 
 @jitable
@@ -128,9 +127,9 @@ def _add_to_rows(gradient: Gradients, rows: Shorts, gradients: Gradients) -> Non
 
 @jitable
 def _backpropagate(
-    work: Record, evaluation: Record, count: int, weights: Shorts, gradients: Gradients
+    work: Record, forward: Record, count: int, weights: Shorts, gradients: Gradients
 ) -> None:
-    """Carry `work.logit_gradients`, for `count` logits of `evaluation`, back to the weights'.
+    """Carry `work.logit_gradients`, for `count` logits of `forward`, back to the weights'.
 
     A logit is the sum of ReLU(unit) times gate. So a positive unit's gradient is its gate, and a
     gate's gradient is its unit's activation.
@@ -143,20 +142,17 @@ def _backpropagate(
     for index in range(count):
         if abs(work.logit_gradients[index]) > _NEGLIGIBLE:
             of_logit = np.float32(GRADIENT_SCALE * work.logit_gradients[index])
-            logit_of(evaluation, index, weights)  # to fill the move's accumulator again
+            rows = forward.move_rows[index, : forward.rows_per_move]
+            accumulate(forward.move_accumulator, forward.position_accumulator, weights, rows)
             for unit in range(UNITS):
-                activation = np.float32(max(0, evaluation.move_accumulator[unit]))
-                open_gate = np.float32(evaluation.gates[unit] * (activation > 0))
+                activation = np.float32(max(0, forward.move_accumulator[unit]))
+                open_gate = np.float32(forward.gates[unit] * (activation > 0))
                 of_move[unit] = np.int32(of_logit * open_gate)
                 of_position[unit] += of_move[unit]
                 of_gates[unit] += np.int32(of_logit * activation)
-            _add_to_rows(
-                of_move, evaluation.move_rows[: evaluation.rows_per_move, index], gradients
-            )
-    _add_to_rows(
-        of_position, evaluation.position_rows[GATES : evaluation.position_length], gradients
-    )
-    _add_to_rows(of_gates, evaluation.position_rows[:GATES], gradients)
+            _add_to_rows(of_move, rows, gradients)
+    _add_to_rows(of_position, forward.position_rows[GATES : forward.position_length], gradients)
+    _add_to_rows(of_gates, forward.position_rows[:GATES], gradients)
 
 
 @jitable

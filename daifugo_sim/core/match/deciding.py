@@ -1,5 +1,7 @@
 """Getting each seat's decisions, until a hand ends or an answer must come from outside."""
 
+import numpy as np
+
 from daifugo_sim.core.baselines import (
     greedy_among,
     greedy_move,
@@ -20,6 +22,7 @@ from daifugo_sim.core.movegen import Moves, list_gifts, list_moves
 from daifugo_sim.core.moves import Move, cards
 from daifugo_sim.core.seats import MAX_SEATS, of_seat
 from daifugo_sim.core.table import Table, in_play, inverted, read_table, write_table
+from daifugo_sim.jit.addresses import array_at, place_of
 from daifugo_sim.jit.bits import COPIED, SEARCHED, copy_words, index_of, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record, record_type
@@ -55,15 +58,14 @@ def _call(match: Record, seated: Record, seat: int, entry: int, moves: Moves) ->
 
 
 @jitable
-def choice_of(
-    match: Record, seated: Record, seat: int, entry: int, offer: Record, spare: Moves
-) -> Move:
-    """A compiled strategy's answer, not yet checked. It gets a copy of the moves, in `spare`."""
+def copy_of_moves(offer: Record, spare: Moves) -> Moves:
+    """The moves on offer, in `spare`, for a strategy that might write to them."""
     for start in range(0, SEARCHED, COPIED):  # copying past the last costs less than a branch
         copy_words(spare[start:], offer.moves[start:])
     for start in range(SEARCHED, offer.count, COPIED):
         copy_words(spare[start & INDEX_MASK :], offer.moves[start & INDEX_MASK :])
-    return _call(match, seated, seat, entry, spare[: offer.count & INDEX_MASK])
+    moves: Moves = array_at(place_of(spare), np.int64, offer.count)  # a slice would check its end
+    return moves
 
 
 @jitable
@@ -115,7 +117,7 @@ def decide_move(match: Record, table: Table, seated: Record, offer: Record, rule
     look(match, seat, rules)
     if decider == OUTSIDE:
         return ASK_OUTSIDE
-    move = choice_of(match, seated, seat, decider, offer, offer.spare)
+    move = _call(match, seated, seat, decider, copy_of_moves(offer, offer.spare))
     if table.owed:
         return move if is_choice(move, hand, match.seen.phase) else ILLEGAL
     return move if is_offered(move, offer) else ILLEGAL

@@ -11,17 +11,18 @@ from daifugo_sim.core.cards import JOKER, SPADE_THREE
 from daifugo_sim.core.groups import add_groups, add_singles
 from daifugo_sim.core.legality import unlocked
 from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.match.calling import COUNTS, HISTORY, OWN
-from daifugo_sim.core.match.deciding import choice_of, is_offered
+from daifugo_sim.core.match.calling import COUNTS, HISTORY, OWN, pose, view_of
+from daifugo_sim.core.match.deciding import copy_of_moves, is_offered
 from daifugo_sim.core.match.transitions import prepare, show
 from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import PASS, cards
 from daifugo_sim.core.plays import EVERY_RANK, WILD, play_of
 from daifugo_sim.core.specialising import specialised
 from daifugo_sim.core.table import Table, read_table, write_table
-from daifugo_sim.jit.bits import lanes_where, where
+from daifugo_sim.jit.addresses import call, place_of
+from daifugo_sim.jit.bits import lanes_where, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
-from daifugo_sim.jit.lanes import load
+from daifugo_sim.jit.lanes import WIDE_WIDTH, WIDTH, load
 from daifugo_sim.jit.members import members_of
 from daifugo_sim.jit.records import Record
 from daifugo_sim.jit.separate import separate_kernel
@@ -85,29 +86,41 @@ def _list_groups(work: Record, index: int, length: int, rules: Masks) -> None:
 
 
 @jitable
-def _ask(work: Record, index: int, rules: Masks) -> None:
-    """Fill in what else a lane's strategy reads of its view, and get its answer."""
-    lane, match = work.lanes[index], work.lanes[index].match
-    seat, lane.seated.answer = match.seen.seat & 7, lane.offer.moves[0]
-    if lane.offer.count == 1:
-        return
-    if work.reads:
+def _pose(work: Record, index: int, rules: Masks) -> bool:
+    """Fill in a lane's question, and what else its strategy reads. Says whether it has a choice."""
+    lane, match, question = work.lanes[index], work.lanes[index].match, work.questions[index]
+    seat, has_choice = match.seen.seat & 7, lane.offer.count > 1
+    player, view = lane.seated.players[seat], view_of(match.seen, match.scratch[seat])
+    if work.reads and has_choice:
         write_table(match.seen.table, table_in(work, index, rules))
-        reads, has_baselines = lane.seated.players[seat].reads, _has_baselines(work, index, rules)
-        if reads & where(has_baselines, COUNTS, HISTORY) and not is_irregular(rules):
+        needs_turns = player.reads & where(_has_baselines(work, index, rules), COUNTS, HISTORY)
+        if needs_turns and not is_irregular(rules):
             catch_up(work, index, rules)
-        if reads & COUNTS:
+        if player.reads & COUNTS:
             show(match, seat, rules)
-        if reads & OWN:
+        if player.reads & OWN:
             prepare(match, seat, rules)
-    choice_of(match, lane.seated, seat, lane.seated.players[seat].plays, lane.offer, work.spare)
+    pose(question, view, copy_of_moves(lane.offer, lane.offer.spare), player.values)
+    question.answer, work.entries[index] = lane.offer.moves[0], player.plays
+    return bool(has_choice)
+
+
+@jitable
+def _ask(work: Record, waiting: int) -> None:
+    """Have the questions of these lanes answered, with one call for each strategy."""
+    while waiting:
+        entry, theirs = work.entries[lowest_index(waiting) & 63], 0
+        for first in range(0, WIDTH, WIDE_WIDTH):
+            theirs |= lanes_where(load(work.entries[first:]) == entry) << first
+        call(entry, place_of(work.questions), theirs & waiting)
+        waiting &= ~theirs
 
 
 @jitable
 def _accept(work: Record, index: int, rules: Masks) -> bool:
     """Put a lane's answer in this turn's rows, if it is legal."""
     lane, rows = work.lanes[index], work.turns[work.clock & RING]
-    move = lane.seated.answer
+    move = work.questions[index].answer
     if not is_offered(move, lane.offer):
         return False
     if not is_irregular(rules):
@@ -134,8 +147,10 @@ def _answer(work: Record, asked: int, rare: int, rules: Masks) -> bool:
     for index in members_of(rare):
         offer, hand = work.lanes[index].offer, work.lanes[index].match.seen.hand
         offer.count = list_moves(hand, table_in(work, index, rules), rules, offer.moves)
+    waiting = 0
     for index in members_of(asked):
-        _ask(work, index, rules)
+        waiting |= _pose(work, index, rules) << index
+    _ask(work, waiting)
     are_legal = True
     for index in members_of(asked):
         are_legal &= _accept(work, index, rules)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.match.calling import QUESTION
 from daifugo_sim.core.match.deciding import SEATED
 from daifugo_sim.core.match.memory import MATCH, OFFER
 from daifugo_sim.core.moves import DEALT_MOVES, Move
@@ -37,8 +38,8 @@ _WORDS_OF_A_LANE = (
     "usable",  # the cards in turn that no lock bars
 )
 _PARTS: dict[str, Any] = {
-    "gap": (np.int64, 2),  # so that the moves start a cache line
-    "offer": record_type("count", moves=(np.int64, DEALT_MOVES)),  # its copy is `spare`, below
+    "gap": np.int64,  # so that the moves start a cache line
+    "offer": record_type("count", moves=(np.int64, DEALT_MOVES), spare=(np.int64, DEALT_MOVES)),
     "seated": SEATED,
     "match": MATCH,
 }
@@ -54,7 +55,8 @@ WORKSPACE = record_type(
     ranks=(np.int16, (7, WIDTH)),  # by a group's length: where one may be played
     unranked=_WORDS,
     turns=(np.int16, (RING + 1, 4, WIDTH)),
-    spare=(np.int64, DEALT_MOVES),
+    questions=(QUESTION, (WIDTH,)),
+    entries=(np.int64, (WIDTH,)),  # to which those are put
     lanes=(LANE, (WIDTH,)),
     **dict.fromkeys(("seed", "first", "seat_mode"), np.int64),
     started=np.int64,  # matches

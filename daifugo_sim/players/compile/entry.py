@@ -14,12 +14,22 @@ from numba.core import ir, types
 from numba.extending import intrinsic
 
 import daifugo_sim.helpers.cards  # noqa: F401  (teaches numba the card text functions)
-from daifugo_sim.core.match.calling import VIEW, ViewType, call_at, entry_for
+from daifugo_sim.core.match.calling import (
+    ENTRY,
+    JOINT_ENTRIES,
+    ViewType,
+    call_at,
+    moves_in,
+    question_at,
+    viewer_for,
+)
 from daifugo_sim.core.match.memory import MEMORIES
-from daifugo_sim.jit.addresses import address_of, borrowed, value_at
+from daifugo_sim.core.seats import MAX_SEATS
+from daifugo_sim.jit.addresses import address_of, value_at
 from daifugo_sim.jit.backend.inlining import ForInlining
 from daifugo_sim.jit.cache import CacheEntry
-from daifugo_sim.jit.compiling import LINKED
+from daifugo_sim.jit.compiling import INLINED, LINKED
+from daifugo_sim.jit.members import members_of
 from daifugo_sim.jit.object_code import ObjectCode, finder_of, load_or_compile
 from daifugo_sim.players.compile import cloning
 from daifugo_sim.players.compile.fallback import attempt_of
@@ -73,20 +83,39 @@ def _our_cloner(caller_of: Callable[[BaseStrategy], Any]) -> cloning.Cloner:
     return cloning.for_numba("daifugo_sim", caller_of, lambda as_python: ForInlining)
 
 
+def _entry_for(decide: Any, seats: int, draws: bool = False) -> Callable[[int, int], int]:
+    """The entry that answers each question with `decide(view, moves, values)`.
+
+    If that `draws` from the shared generators, they are seeded for each decision.
+    """
+    view_at = viewer_for(seats)
+
+    def entry(questions: int, asked: int) -> int:
+        for index in members_of(asked):
+            question = question_at(questions, index)
+            view = view_at(question.seen, question.scratch)
+            if draws:
+                seed_shared_generators(view)
+            question.answer = decide(view, moves_in(question), question.values)
+        return 0
+
+    return entry
+
+
 def compile_built_in(task: Task, cache_entry: CacheEntry | None) -> ObjectCode:
     """The entry of a function of ours, which is written for numba as it is."""
     passed = "".join(
         f", {name}={kind.__name__}(value_at(values, {place}))"
         for name, (place, kind) in task.parameters.items()
     )
-    entry = _define(
-        f"def function(view, moves, values): return strategy(view, borrowed(moves){passed})",
-        "entry",
+    decide = _define(
+        f"def function(view, moves, values): return strategy(view, moves{passed})",
+        "decision",
         strategy=_our_cloner(task.caller_of).value(task.function),
-        borrowed=borrowed,
         value_at=value_at,
     )
-    return load_or_compile(numba.njit(**LINKED)(entry), entry_for(VIEW), cache_entry)
+    entry = JOINT_ENTRIES.get(task.function) or _entry_for(numba.njit(**INLINED)(decide), MAX_SEATS)
+    return load_or_compile(numba.njit(**LINKED)(entry), ENTRY, cache_entry)
 
 
 def compile_entry(
@@ -100,22 +129,15 @@ def compile_entry(
     names |= {step.opname for code in codes for step in dis.get_instructions(code)}
     decision = _Decision(task, nudges, bool(names & _WRITERS))
     draws = uses_shared_generators(task.reached)
-    signature = entry_for(ViewType(seats))
     uses_memory = not names.isdisjoint(MEMORIES)
-    entry = _define(
-        "def function(view, moves, values):\n"
-        f"    {'seed(view)' if draws else ''}\n"
-        "    return attempt(view, borrowed(moves), values)",
-        "entry",
-        seed=seed_shared_generators,
-        borrowed=borrowed,
-        attempt=attempt_of(decision.dispatcher, uses_memory, draws, decision.skips_code),
-    )
+    attempt = attempt_of(decision.dispatcher, uses_memory, draws, decision.skips_code)
+    entry = _entry_for(attempt, seats, draws)
     for other in (each for each in task.reached if isinstance(each, BaseStrategy)):
         with contextlib.suppress(Uncompilable):  # code from the disk needs them loaded
             task.caller_of(other)
+    signature = types.int64(ViewType(seats), types.int64[::1], types.int64)
     prepare = functools.partial(decision.compile, signature)
-    return load_or_compile(numba.njit(**LINKED)(entry), signature, cache_entry, prepare)
+    return load_or_compile(numba.njit(**LINKED)(entry), ENTRY, cache_entry, prepare)
 
 
 class _Decision:

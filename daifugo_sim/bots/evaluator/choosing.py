@@ -1,0 +1,66 @@
+"""From the evaluator's logits to a choice."""
+
+import numpy as np
+
+from daifugo_sim.bots import api as ds
+from daifugo_sim.bots.evaluator.candidates import spare_cards
+from daifugo_sim.bots.evaluator.evaluation import Floats, best_move, judge_alone, judged
+from daifugo_sim.jit.accumulator import Shorts
+from daifugo_sim.jit.bits import where
+from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.records import Record
+
+
+@jitable
+def argmax(logits: Floats) -> int:
+    """The index of the first of the highest."""
+    best, highest = 0, -np.inf
+    for index, logit in enumerate(logits):
+        best = where(logit > highest, index, best)
+        highest = max(highest, logit)
+    return best
+
+
+@jitable
+def softmax(logits: Floats, temperature: float) -> None:
+    """Replace logits by probabilities: those of `expert` with a `noise` of `temperature`."""
+    highest = logits[argmax(logits)]
+    total = 0.0
+    for index in range(len(logits)):
+        logits[index] = np.exp((logits[index] - highest) / temperature)
+        total += logits[index]
+    for index in range(len(logits)):
+        logits[index] /= total
+
+
+@jitable
+def experts_move(
+    view: ds.View, evaluation: Record, decision: int, patience: float, noise: float
+) -> int:
+    """The candidate that `expert` plays with these parameters. It may change the logits."""
+    if not (patience or noise):
+        return best_move(evaluation, decision)
+    candidates, logits = judged(evaluation, decision)
+    logits[0] += patience * (candidates[0] == ds.PASS)
+    # Taking the highest logit after adding Gumbel noise draws a move from their softmax.
+    for index in range(len(logits) if noise else 0):
+        logits[index] -= noise * np.log(-np.log(view.random() + 1e-300))
+    return int(candidates[argmax(logits)])
+
+
+@jitable
+def best_gift(view: ds.View, gifts: ds.Moves, weights: Shorts, evaluation: Record) -> int:
+    """One of `gifts`, chosen a card at a time: the one that will be missed least, then the next."""
+    given = 0
+    workspace = np.empty(64, np.int64)
+    for _ in range(view.to_give):
+        offered = 0  # the cards that some gift has beside those given so far
+        for gift in gifts:
+            offered |= where((gift & given) == given, ds.cards(gift) ^ given, 0)
+        judge_alone(evaluation, view, spare_cards(offered, workspace), given, weights)
+        card = ds.cards(best_move(evaluation, 0))
+        given |= card if card & offered else offered & -offered  # the second joker
+    for gift in gifts:
+        if ds.cards(gift) == given:
+            return int(gift)
+    return int(gifts[0])
