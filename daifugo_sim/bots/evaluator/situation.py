@@ -118,13 +118,13 @@ def _read_passes(view: ds.View, passes: ds.Moves) -> None:
     passes[:] = 0
     turns, bits = view.turns, _PASSED_BITS[int(view.revolution)]
     top_bit = owner = 0  # of the latest play
-    for turn in range(max(0, len(turns) - _REMEMBERED * (view.rules.players - 1)), len(turns)):
-        seat, move = turns[turn & 2047, 0], turns[turn & 2047, 1]
+    for turn in turns[-_REMEMBERED * (view.rules.players - 1) :]:
+        seat, move = turn[0] & 7, turn[1]
         if ds.size(move) > 3 and revolts_by_options(view, move):
             passes[:] = 0
         top_bit = where(move, bits[ds.size(move), ds.rank(move) & 15], top_bit)
         owner = where(move, seat, owner)
-        passes[seat & 7] |= where(seat == owner, 0, top_bit)
+        passes[seat] |= where(seat == owner, 0, top_bit)
 
 
 @jitable
