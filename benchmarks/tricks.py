@@ -34,7 +34,7 @@ def _rate(prelude: str, cache: str, strategy: str) -> float:
 
 
 def arena() -> Iterator[Row]:
-    """Small arrays on the stack (jit/backend/arena.py), as a multiple of the speed without."""
+    """Arrays and lists on the stack (jit/backend/arena.py), as a multiple of the speed without."""
     names = [f"{SAMPLES / name}.py:play" for name in ("lowest_first", "keep_pairs", "argmax_score")]
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
         for name in [*names, "tips", "expert"]:

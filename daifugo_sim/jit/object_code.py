@@ -5,6 +5,7 @@ piece of object code which of its arguments' parts it reads, and fill in only th
 """
 
 import pickle
+import re
 import uuid
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
@@ -27,7 +28,9 @@ _FLAG = "flag."
 _UNCACHEABLE = "uncacheable"  # the flag of code that is good in this process alone
 _ADDRESS = "numba.dynamic.globals"  # as of a large array. Weak linkage keeps it in sight, if used
 _NOT_FOR_NUMBA = f"{_ADDRESS}.ours"  # its own cache could not fetch our object code
-_SHARING = ("Py", "_Py", "numba_gil", "numba_parallel")  # calls that may let an array get away
+
+# Calls that may let an array get away. Python's fatal error, as after a failure of BLAS, cannot.
+_SHARING = re.compile("_?Py(?!_FatalError)|numba_parallel")
 
 _IN_USE: list[Any] = []  # dispatchers that keep alive what loaded code has the address of
 
@@ -98,7 +101,7 @@ def _build(dispatcher: Any, signature: Any) -> _Built:
     compiled = dispatcher.overloads[signature.args]
     module = linked(compiled.library)
     flags = _close(module, compiled.fndesc.llvm_func_name)
-    if not any(function.name.startswith(_SHARING) for function in module.functions):
+    if not any(_SHARING.match(function.name) for function in module.functions):
         module = with_arena(module)
     machine.optimise(module)
     if any(each.name.startswith(_ADDRESS) for each in module.global_variables):
