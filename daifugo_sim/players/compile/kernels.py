@@ -9,6 +9,7 @@ from numba.core import types
 from numba.extending import overload
 from numba.np.numpy_support import as_dtype
 
+from daifugo_sim.jit.bits import lowest_index
 from daifugo_sim.jit.compiling import INLINED, JITABLE, jitable, lowering_of
 from daifugo_sim.players.compile.obstacles import NeedsPython
 from daifugo_sim.players.compile.sequences import FrozenType, as_array, item_type
@@ -131,11 +132,58 @@ def count_in(items: Any, item: Any) -> Any:
 
 
 @_by_types
-def are_below_eight(items: Any) -> Any:
-    """Whether these are all whole numbers from 0 to 7."""
-    if isinstance(items.dtype, types.Integer | types.Boolean):
-        return lambda items: min(items) >= 0 and max(items) < 8
-    return lambda items: False
+def bits_for(items: Any) -> Any:
+    """A bit for each item, if all are whole numbers from 0 to 7. Otherwise it is 0."""
+
+    def gather(items: Any) -> int:
+        bits = 0
+        for item in items:
+            if not 0 <= item < 8:
+                return 0
+            bits |= 1 << int(item)
+        return bits
+
+    return gather if _are_whole(items) else lambda items: 0
+
+
+@_by_types
+def lowest_of(items: Any, bits: Any) -> Any:
+    """The item that the lowest of these `bits_for` stands for. With no bits, it is the first."""
+    if not _are_whole(items):
+        return lambda items, bits: items[0]
+    dtype = items.dtype
+    return lambda items, bits: dtype(lowest_index(bits)) if bits else items[0]
+
+
+def _are_whole(items: Any) -> bool:
+    return isinstance(items.dtype, types.Integer | types.Boolean)
+
+
+@_by_types
+def next_set_bit(word: Any, first: Any, last: Any) -> Any:
+    """The lowest place from `first` on at which a word has a set bit, but no later than `last`.
+
+    Of anything but a 64-bit integer nothing is assumed, and it is `first`.
+    """
+    if word != types.int64:
+        return lambda word, first, last: first
+    return lambda word, first, last: first + lowest_index((word | 1 << last) >> first)
+
+
+@_by_types
+def new_array(values: Any) -> Any:
+    """`as_array`, with a copy of what is an array already."""
+    if isinstance(values, types.List | types.BaseTuple):
+        return lambda values: as_array(values)
+    return lambda values: as_array(values).copy()
+
+
+@_by_types
+def flattened(values: Any) -> Any:
+    """`np.ravel(values)`, which numba leaves to a call of C even for an array that is flat."""
+    if getattr(values, "ndim", 0) == 1:
+        return lambda values: values
+    return lambda values: np.asarray(values).ravel()
 
 
 @_by_types
@@ -157,6 +205,8 @@ def listless(value: Any) -> Any:
 @_by_types
 def shaped_like(flat: Any, model: Any) -> Any:
     """Values in the shape of an array, or the only one for a number."""
+    if getattr(model, "ndim", 0) == 1:
+        return lambda flat, model: flat
     if isinstance(model, types.Array):
         return lambda flat, model: flat.reshape(model.shape)
     return lambda flat, model: flat[0]

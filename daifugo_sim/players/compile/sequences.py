@@ -12,7 +12,7 @@ import numba
 import numpy as np
 from numba.core import cgutils, types
 from numba.core.imputils import lower_constant
-from numba.cpython.listobj import ListInstance
+from numba.cpython.listobj import ListInstance, ListPayloadAccessor, get_itemsize
 from numba.extending import (
     lower_builtin,
     make_attribute_wrapper,
@@ -28,6 +28,8 @@ from daifugo_sim.players.compile.obstacles import NeedsPython
 from daifugo_sim.players.compile.values import as_record
 
 _AMBIGUOUS = "this is an array here and a list elsewhere, and the two differ; use list() on it"
+_NO_ROWS = "an array of no rows has another shape; test for that first"
+_RAGGED = "the rows of an array must be as long as each other"
 _FIRST_CAPACITY = 16
 _OPERATORS = "add", "mul", "sub", "truediv", "eq", "ne", "lt", "le", "gt", "ge"
 
@@ -202,7 +204,7 @@ def _as_array(value: Any) -> Any:
         return lambda value: as_array(value._items)
     if not isinstance(value, types.List | types.BaseTuple):
         return lambda value: value
-    if isinstance(value, types.List) and isinstance(value.dtype, types.Number | types.Boolean):
+    if _is_list_of_numbers(value):
         dtype = value.dtype
 
         def copy(value: Any) -> Any:
@@ -212,24 +214,43 @@ def _as_array(value: Any) -> Any:
             return numbers
 
         return copy
+    if isinstance(value, types.List) and _is_list_of_numbers(value.dtype):
+        dtype = value.dtype.dtype
+
+        def copy_rows(value: Any) -> Any:
+            if not len(value):
+                raise NeedsPython(_NO_ROWS)
+            rows = np.empty((len(value), len(value[0])), dtype)
+            for index, row in enumerate(value):
+                if len(row) != rows.shape[1]:
+                    raise ValueError(_RAGGED)
+                for place, number in enumerate(row):
+                    rows[index, place] = number
+            return rows
+
+        return copy_rows
     if all(isinstance(each, types.Number | types.Boolean) for each in _item_types(value)):
         return lambda value: np.array(value)
 
     def stack_rows(value: Any) -> Any:
         """`as_array` for a sequence of rows: a matrix, as `np.array` would give."""
         if not len(value):
-            raise NeedsPython("an array of no rows has another shape; test for that first")
+            raise NeedsPython(_NO_ROWS)
         first = as_array(value[0])
         rows = np.empty((len(value), *first.shape), first.dtype)
         for index, item in enumerate(value):
             row = as_array(item)
             if row.shape != first.shape:
-                raise ValueError("the rows of an array must be as long as each other")
+                raise ValueError(_RAGGED)
             for place, number in enumerate(row):
                 rows[index, place] = number
         return rows
 
     return stack_rows
+
+
+def _is_list_of_numbers(kind: Any) -> bool:
+    return isinstance(kind, types.List) and isinstance(kind.dtype, types.Number | types.Boolean)
 
 
 def _item_types(kind: Any) -> Any:
@@ -344,16 +365,24 @@ def append(items: list[Any], item: Any) -> None:
     items.append(item)
 
 
-def _grow(items: list[Any]) -> None:
-    """Double a list's capacity. Its length is left wrong."""
-    raise NotImplementedError
+def _payload(context: Any, builder: Any, kind: Any, items: Any) -> Any:
+    """For a code generator: a list's length and items. It is good until the list grows."""
+    data = context.nrt.meminfo_data(builder, ListInstance(context, builder, kind, items).meminfo)
+    return ListPayloadAccessor(context, builder, kind, data)
 
 
-@lowering_of(_grow, lambda items: types.none(items))
-def _emit_grow(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    items = ListInstance(context, builder, signature.args[0], args[0])
-    items.resize(builder.add(builder.add(items.size, items.size), items.size.type(_FIRST_CAPACITY)))
-    return context.get_dummy_value()
+def _grow(context: Any, builder: Any, kind: Any, items: Any, size: Any) -> None:
+    """For a code generator: double the capacity of a list that is full."""
+    capacity = builder.add(builder.add(size, size), size.type(_FIRST_CAPACITY))
+    item_bytes = get_itemsize(context, kind)
+    with_one_item = context.get_abi_sizeof(context.get_data_type(types.ListPayload(kind)))
+    needed = builder.add(builder.mul(capacity, size.type(item_bytes)), size.type(with_one_item))
+    instance = ListInstance(context, builder, kind, items)
+    data = context.nrt.meminfo_varsize_realloc_unchecked(builder, instance.meminfo, needed)
+    cgutils.guard_memory_error(context, builder, data, "cannot resize list")
+    instance._payload.allocated = capacity
+    if context.data_model_manager[kind.dtype].contains_nrt_meminfo():
+        instance.zfill(size, capacity)  # numba's own `append` drops what was in its place
 
 
 def _appending(items: Any, item: Any) -> Any:
@@ -367,14 +396,15 @@ def _append(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
     numba's own `append` would shrink a new list's capacity, and then grow it again and again.
     """
-    items = ListInstance(context, builder, signature.args[0], args[0])
-    size, more = items.size, builder.add(items.size, items.size.type(1))
-    with cgutils.if_unlikely(builder, builder.icmp_signed(">", more, items._payload.allocated)):
-        grow = types.none(signature.args[0])  # out of line, as it is long
-        context.compile_internal(builder, lambda items: _grow(items), grow, [args[0]])
-    items.size = more
-    item = owned_cast(context, builder, signature.args[1], signature.args[0].dtype, args[1])
-    items.inititem(size, item, incref=False)
+    kind = signature.args[0]
+    payload = _payload(context, builder, kind, args[0])
+    size = payload.size
+    with cgutils.if_unlikely(builder, builder.icmp_signed(">=", size, payload._payload.allocated)):
+        _grow(context, builder, kind, args[0], size)
+    item = owned_cast(context, builder, signature.args[1], kind.dtype, args[1])
+    payload = _payload(context, builder, kind, args[0])
+    payload.size = builder.add(size, size.type(1))
+    builder.store(payload._datamodel.as_data(builder, item), payload._gep(size))
     return context.get_dummy_value()
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from daifugo_sim.players.compile.kernels import next_set_bit
+from daifugo_sim.players.compile.translate.flow import Flow
 from tests.players.compile.programs import assert_alike, function_of, noting
 
 EXPRESSIONS = {
@@ -62,7 +64,7 @@ EXPRESSIONS = {
         [max(WORTH, key=WORTH.get), *dict.fromkeys(ranks), *(WORTH | {k: 1}).values()]
         sorted(set(ranks) & RANKS | set(sizes) - {1} ^ {k})
         [len({*ranks}), {1} <= set(sizes), set(ranks) == {0}, RANKS.isdisjoint(ranks), k in RANKS]
-        [*RANKS, *{s for s in sizes if s < 8}]
+        [*RANKS, *{s for s in sizes if s < 8}, *{7 - r % 8 for r in ranks}, *{k / 2}, *{k + 8}]
         [max(({"rank": ds.rank(m), "move": m} for m in moves), key=lambda row: row["rank"])["move"]]
     """,
     "numbers": """
@@ -74,11 +76,19 @@ EXPRESSIONS = {
         [2**-k, k**2, -k // 3, -k % 3, round(k / 2), int(-k / 2), math.floor(-k / 3), abs(k - n)]
         [ds.has_joker(m) + ds.has_eight(m) + ds.is_group(m) for m in moves] + [(k > 1) + (n > 1)]
     """,
+    "bits": """
+        [bit // 4 for bit in range(53) if view.hand & (1 << bit)]
+        [bit for bit in range(7, 40) if view.unseen >> bit & 1 == 1 and view.random_below(2)]
+        [bit for m in (-k, moves[-1], 0) for bit in range(63) if 1 << bit & m != 0]
+        [bit for bit in range(12) if k >> bit & 1 == 0] + [b for b in range(12) if b >> b & 1]
+        [bit for bit in range(20) if n >> bit & 1 or bit > k]
+    """,
     "numpy": """
         np.array([[r, s, r > s] for r, s in zip(ranks, sizes)], dtype=float) @ ARRAY
         np.argsort(sizes, kind="stable").tolist() + np.lexsort((ranks, sizes)).tolist()
         np.array(GRID).max(axis=0).tolist() + np.argmin([ranks, sizes], axis=1).tolist()
         [np.mean(ranks), np.argmax(sizes), np.std(ranks, ddof=1), np.dot(ranks, sizes)]
+        np.array([[r] * 3 for r in ranks]).sum(axis=1).tolist() + np.isin(GRID, ranks)[1].tolist()
         np.isin(ranks, HIGH).tolist() + np.concatenate([ranks, HIGH]).clip(2, 9).tolist()
     """,
     "chance": """
@@ -159,6 +169,49 @@ def test_statements(tmp_path):
         del by_size[ds.size(moves[0])]
         note(view, 6, [*map(len, by_size.values()), *queue, heapq.heappop(heap)[1]])
     """
+    assert_alike(function_of(tmp_path, body))
+
+
+def test_a_loop_over_bits_skips_only_rounds_that_do_nothing(tmp_path, monkeypatch):
+    head = """
+        class Dice(NamedTuple):
+            view: object
+            @property
+            def roll(self):
+                return self.view.random_below(4096)
+    """
+    body = """
+        cards, found = view.hand, []
+        for bit in range(53):
+            if cards >> bit & 1:
+                found.append(bit)
+                cards = cards ^ view.unseen if bit % 3 else cards >> 1
+        for last in range(2, 30):
+            if not view.hand & 1 << last:
+                continue
+            found.append(last)
+        for other in range(12):
+            if k >> other & 1:
+                found.append(other)
+            else:
+                found.append(-1)
+        dice = [Dice(view)][0]
+        note(view, 0, [bit, last, *found, *(b for b in range(12) if dice.roll >> b & 1)])
+    """
+    lines, call = set(), Flow.call_numba
+
+    def noting_skips(self, function, *arguments):
+        if function is next_set_bit:
+            lines.add(self.place.line)
+        return call(self, function, *arguments)
+
+    monkeypatch.setattr(Flow, "call_numba", noting_skips)
+    assert_alike(function_of(tmp_path, body, head))
+    assert len(lines) == 2
+
+
+def test_an_array_made_of_an_array_is_a_copy(tmp_path):
+    body = "a = np.array(ranks)\nb = np.array(a)\na[0] = 50\nnote(view, 0, b)"
     assert_alike(function_of(tmp_path, body))
 
 

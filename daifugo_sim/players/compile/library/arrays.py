@@ -61,7 +61,7 @@ def _as_type(values: Any, dtype: Any) -> Any:
 
 @stands_for(np.array)
 def _array(values: Any, dtype: Any = None) -> Any:
-    return as_array(values).copy() if dtype is None else as_array(values).astype(dtype)
+    return kernels.new_array(values) if dtype is None else as_array(values).astype(dtype)
 
 
 @stands_for(np.asarray)
@@ -165,10 +165,12 @@ def _unique(values: Any, *, return_counts: bool = False) -> Any:
 @stands_for(np.isin)
 def _is_in(values: Any, others: Any, *, invert: bool = False) -> Any:
     """`np.isin`, by a plain search. numba's own takes many seconds to compile."""
-    others = as_array(others)
-    flat = np.asarray(values).ravel()
-    found = np.array([(kernels.position(others.ravel(), value) >= 0) != invert for value in flat])
-    return kernels.shaped_like(found, as_array(values))
+    values, others = kernels.listless(as_array(values)), kernels.flattened(as_array(others))
+    flat = kernels.flattened(values)
+    found = np.empty(len(flat), bool)
+    for index, value in enumerate(flat):
+        found[index] = (kernels.position(others, value) >= 0) != invert
+    return kernels.shaped_like(found, values)
 
 
 @stands_for(np.clip, "clip")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from daifugo_sim.players.compile.kernels import are_below_eight, position
+from daifugo_sim.players.compile.kernels import bits_for, lowest_of, position
 from daifugo_sim.players.compile.library.dicts import add_key
 from daifugo_sim.players.compile.library.registry import is_variable, stands_for
 from daifugo_sim.players.compile.obstacles import NeedsPython
@@ -26,9 +26,12 @@ class Set:
 
         Python goes by hash, in a hash table of at least 8. So only small numbers are sure to rise.
         """
-        if len(self) > 1 and not are_below_eight(self.members):
+        bits = bits_for(self.members)
+        if len(self) > 1 and not bits:
             raise NeedsPython("the order of a set is Python's secret; loop over sorted() of it")
-        yield from sorted(self.members)
+        for _ in range(len(self)):
+            yield lowest_of(self.members, bits)
+            bits &= bits - 1
 
     def add(self, item: Any) -> None:
         if item not in self:

@@ -22,7 +22,10 @@ from daifugo_sim.players.rng import is_shared_generator
 
 _TRANSLATED = {sorted, "list.sort", "array.argsort", np.argsort, np.argpartition, np.partition}
 _MOVING = {"list.pop", "list.remove", "list.insert", "list.clear", operator.delitem}
-_GIVE_PYTHONS = {int, float, bool, len, range, kernels.position, kernels.count_in, operator.not_}
+_GIVE_PYTHONS = {
+    *(int, float, bool, len, range, operator.not_),
+    *(kernels.position, kernels.count_in, kernels.next_set_bit),
+}
 _NUMBAS_OWN = (types.Set, types.DictType, types.LiteralList, types.LiteralStrKeyDict)
 _HAVE_IDENTITY = (types.Boolean, types.EnumMember, types.List)
 

@@ -146,11 +146,18 @@ class Attributes(Flow):
         found = self.member(value, name)
         return getattr(value, name) if inspect.isdatadescriptor(found) else found
 
+    def _records(self) -> list[Lesson]:
+        """The class and the fields of each kind of named tuple that compiled code holds."""
+        return [lesson[1:] for lesson in self.lessons if lesson[0] == "record"]
+
+    def records_with(self, name: str) -> set[type]:
+        """The author's classes that have a member of this name, and that data may be of."""
+        return {kind for kind, _ in self._records() if self.is_inlined(kind) and name in dir(kind)}
+
     def _of_data(self, value: Value, name: str) -> Value:
         """An attribute of data. The type is not known yet, so the name must say what is meant."""
-        records = [lesson[1:] for lesson in self.lessons if lesson[0] == "record"]
-        is_field = any(field_for(name) in fields for _, fields in records)
-        kinds = {kind for kind, _ in records if self.is_inlined(kind) and name in dir(kind)}
+        is_field = any(field_for(name) in fields for _, fields in self._records())
+        kinds = self.records_with(name)
         if kinds and not is_field and name not in dir(tuple):
             if len({inspect.getattr_static(kind, name) for kind in kinds}) > 1:
                 return self.refuse(f"several classes in a list have a {name}; use a field instead")

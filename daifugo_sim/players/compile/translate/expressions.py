@@ -10,8 +10,10 @@ from typing import Any
 from numba.core import ir
 
 from daifugo_sim.players.compile import library, source
+from daifugo_sim.players.compile.kernels import next_set_bit
 from daifugo_sim.players.compile.reasons import CHANGES_A_GLOBAL
 from daifugo_sim.players.compile.sequences import append
+from daifugo_sim.players.compile.translate.bit_tests import word_tested
 from daifugo_sim.players.compile.translate.calls import Calls, Super
 from daifugo_sim.players.compile.translate.flow import Label
 from daifugo_sim.players.compile.translate.inlining import Closure, Scope
@@ -27,6 +29,8 @@ from daifugo_sim.players.compile.values import (
 )
 
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
+
+_FEW_BITS = 8  # a loop over no more is best unrolled
 
 OPERATORS: dict[type, Any] = {
     **{ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul},
@@ -311,7 +315,47 @@ class Expressions(Calls):
             self.enter(skip)
 
         self._move_to(clauses[0], clauses[0].iter.lineno)
-        self.iterate(items, body)
+        self.iterate_where(clauses[0].target, items, next(iter(clauses[0].ifs), None), body)
+
+    def iterate_where(
+        self, target: ast.expr, items: Value, condition: ast.expr | None, consume: Consumer
+    ) -> None:
+        """A loop whose rounds do nothing unless a condition holds, which `consume` tests.
+
+        One that tests each bit of a word in turn goes straight from one set bit to the next. It
+        always runs the last round, so that the loop's variable ends as it would have.
+        """
+        word = self._word_to_scan(target, items, condition)
+        if word is None:
+            self.iterate(items, consume)
+            return
+        place, more, after = self.local("place"), self.label(), self.label()
+        self.write(place, items.start)
+        with self.loop():
+            index = self.read(place)
+            self.branch(self.truth(self.binary(operator.lt, index, items.stop)), more, after)
+            self.enter(more)
+            if isinstance(bits := self.visit(word), Variable):
+                index = self.call_numba(next_set_bit, [bits, index, items[-1]])
+            self.write(place, self.binary(operator.add, index, 1))
+            consume(index)
+        self.enter(after)
+
+    def _word_to_scan(
+        self, target: ast.expr, items: Value, condition: ast.expr | None
+    ) -> ast.expr | None:
+        """The word whose bits a loop tests one by one, if reading it again changes nothing."""
+        if not (isinstance(items, range) and isinstance(target, ast.Name) and condition):
+            return None
+        if items.step != 1 or items.start < 0 or items.stop > 63 or len(items) <= _FEW_BITS:
+            return None
+        match word := word_tested(condition, target.id):
+            case ast.Name(name) if name != target.id:
+                return word
+            case ast.Attribute(ast.Name(name) as owner, field) if name != target.id:
+                is_stored = isinstance(self.visit(owner), Variable) and not self.records_with(field)
+                return word if is_stored else None
+        return None
 
     def visit_ListComp(self, node: ast.ListComp) -> Value:
         return self.call(list, [self.visit_GeneratorExp(node)])

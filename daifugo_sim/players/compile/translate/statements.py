@@ -112,7 +112,7 @@ class Translator(Expressions):
             self._round(node.body, after)
 
         after = self.label()
-        self.iterate(self.only_read(node.iter), body)
+        self.iterate_where(node.target, self.only_read(node.iter), _guard_of(node.body), body)
         self._run_all(node.orelse)
         self.enter(after)
 
@@ -239,6 +239,16 @@ class Translator(Expressions):
             case _:
                 self.refuse("compiled code matches only values and tuples of them; use if")
         self.enter(fits)
+
+
+def _guard_of(body: list[ast.stmt]) -> ast.expr | None:
+    """The condition without which a loop's body does nothing, if it has one."""
+    match body:
+        case [ast.If(condition, _, [])]:
+            return condition
+        case [ast.If(ast.UnaryOp(ast.Not(), condition), [ast.Continue()], []), *_]:
+            return condition
+    return None
 
 
 def translate(
