@@ -11,6 +11,7 @@ from daifugo_sim.helpers.consequences import (
     has_own_rules,
     overturns_revolution,
 )
+from daifugo_sim.jit.bits import where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.separate import separate_jitable
 
@@ -29,19 +30,19 @@ def holding(cards: int, least: int) -> int:
 
 @jitable
 def acting(view: ds.View, move: int) -> int:
-    """The cards of a move that have the effects of their ranks."""
-    if view.rules.uecda and ds.is_sequence(move):  # its joker acts too
-        run = (ds.suits(move) * CLUBS) & ((1 << 4 * ds.size(move)) - 1)  # as if it began at the 3
-        return (run << (4 * ds.rank(move) + 4)) >> 4  # the rank may be -1
-    return 0 if view.rules.quiet_sequences and ds.is_sequence(move) else move
+    """Cards with the ranks that take effect in a move, which may be in lanes."""
+    if view.rules.uecda:  # a sequence's joker acts too
+        run = CLUBS & ((1 << 4 * ds.size(move)) - 1)  # as if it began at the 3
+        run = (run << (4 * ds.rank(move) + 4)) >> 4  # the rank may be -1
+        return where(ds.is_sequence(move), run, move)
+    return where(ds.is_sequence(move) & view.rules.quiet_sequences, 0, move)
 
 
 @jitable
 def revolts_by_options(view: ds.View, move: int) -> bool:
-    """Whether the options make a move a revolution."""
-    if view.rules.sequence_revolution and ds.is_sequence(move):
-        return ds.size(move) >= view.rules.sequence_revolution
-    return ds.is_revolution(move) and not view.rules.no_revolution
+    """Whether the options make a move a revolution. It may be in lanes."""
+    is_long = ds.is_sequence(move) & (ds.size(move) >= (view.rules.sequence_revolution or 99))
+    return is_long | (ds.is_revolution(move) & (not view.rules.no_revolution))
 
 
 @jitable

@@ -3,6 +3,8 @@
 Each adds to the score of a play, on a scale where one rank is 1 and the pass is 0.
 """
 
+from typing import NamedTuple
+
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.choices import is_choosing, sensible_choice
 from daifugo_sim.bots.effects import acting, cleanest, holding, revolts
@@ -12,6 +14,27 @@ from daifugo_sim.jit.members import members_of
 ACE = 11  # the strength from which a card is worth keeping
 LOW = ds.parse_cards("8c") - 1  # 3s to 7s
 HIGH = ds.JOKER - ds.parse_cards("Jc")  # jacks to 2s
+
+
+class Advice(NamedTuple):
+    """Which pieces of advice are followed: the parameters of `tips`."""
+
+    weak_first: bool
+    shape: bool
+    eights: bool
+    revolution: bool
+    urgency: bool
+
+
+class Outlook(NamedTuple):
+    """What is the same for all of a turn's moves."""
+
+    stops: int  # cards
+    shortest: int  # the fewest cards that a rival holds
+    plays: int  # that the hand takes
+    free: int  # how many of those cost no turn, as they are further stops
+    is_urgent: bool  # whether any lead may be the last
+    rival_may_revolt: bool
 
 
 def weakness(cards: int, inverted: bool) -> int:
@@ -48,6 +71,50 @@ def give_back(view: ds.View, gifts: ds.Moves, shape: bool = True, eights: bool =
     return int(best)
 
 
+def outlook_of(view: ds.View, layouts: ds.Moves, advice: Advice) -> Outlook:
+    """The outlook for a hand with these `layouts`."""
+    stops, shortest = ds.stop_cards(view), shortest_rival(view)
+    return Outlook(
+        stops=stops,
+        shortest=shortest,
+        plays=split(view.hand, layouts)[0],
+        free=max(0, ds.size(holding(view.hand & stops, 1)) - 1),
+        is_urgent=advice.urgency and (shortest <= 2 or ds.size(stops) > 24),
+        rival_may_revolt=(holding(view.unseen, 4) != 0) & (not view.rules.no_revolution),
+    )
+
+
+def score_of(
+    view: ds.View, move: int, plays: int, is_revolution: int, outlook: Outlook, advice: Advice
+) -> int:
+    """The score of a play, after which the hand takes so many `plays`.
+
+    It multiplies by what depends on the move, where it might branch, so it can score many at once.
+    """
+    leads = view.table == ds.PASS
+    rest = view.hand ^ ds.cards(move)
+    strength = ds.strength(move, view.inverted)
+    is_strong = (strength >= ACE) | ds.has_joker(move)
+    turns = plays - outlook.free
+    is_late, is_early = turns <= 1, turns > 1
+    score = 14 + 85 * (rest == 0) + ds.size(move)
+
+    if advice.weak_first:  # strong cards are for taking the table near the end
+        score -= strength + 4 * ds.has_joker(move)
+        score += is_strong * (15 * is_late + is_early * (3 - turns) * (not outlook.is_urgent))
+    if advice.shape:  # a play that breaks nothing leaves one play fewer
+        score -= (12 - 10 * is_strong) * (plays + 1 - outlook.plays)
+    if advice.eights:  # a stop buys the lead, so it is wasted on one
+        is_stop = (acting(view, move) & outlook.stops) != 0
+        score += is_stop * (15 * is_late + (2 - 5 * leads) * is_early)
+    if advice.revolution:  # a rival's revolution would make the weakest rank the strongest
+        is_wasted = outlook.rival_may_revolt & (strength == 0) & (turns > 4) & (is_revolution == 0)
+        score += is_revolution * 5 * weakness(rest, view.revolution) - 2 * is_wasted
+    if outlook.is_urgent:  # lead more cards than the rival holds, and cover at any cost
+        score += 15 * (ds.size(move) > outlook.shortest) if leads else strength
+    return score
+
+
 @ds.strategy(give_back=give_back)
 def tips(
     view: ds.View,
@@ -59,39 +126,15 @@ def tips(
     urgency: bool = True,
 ) -> int:
     """Follows five pieces of advice, each of which can be switched off."""
+    advice = Advice(weak_first, shape, eights, revolution, urgency)
     layouts = layouts_of(view.hand, view.rules.no_sequences)
-    leads = view.table == ds.PASS
-    stops = ds.stop_cards(view)
-    shortest = shortest_rival(view)
-    free = max(0, ds.size(holding(view.hand & stops, 1)) - 1)  # further stops cost no turn
-    plays_now = split(view.hand, layouts)[0] - free
-    is_urgent = urgency and (shortest <= 2 or ds.size(stops) > 24)  # any lead may then be the last
-    rival_may_revolt = (holding(view.unseen, 4) != 0) & (not view.rules.no_revolution)
-
+    outlook = outlook_of(view, layouts, advice)
     moves = cleanest(view, moves)
     may_pass = moves[0] == ds.PASS  # a caller may have ruled the pass out
     best, highest = moves[0], 0 if may_pass else -999
     for move in moves[1:] if may_pass else moves:
-        rest = view.hand ^ ds.cards(move)
-        strength = ds.strength(move, view.inverted)
-        plays = split(rest, layouts)[0] - free
-        is_strong = (strength >= ACE) | ds.has_joker(move)
-        score = (14 if rest else 99) + ds.size(move)
-
-        if weak_first:  # strong cards are for taking the table near the end
-            score -= strength + 4 * ds.has_joker(move)
-            score += is_strong * (15 if plays <= 1 else (3 - plays) * (not is_urgent))
-        if shape:  # a play that breaks nothing leaves one play fewer
-            score -= (2 if is_strong else 12) * (plays + 1 - plays_now)
-        if eights:  # a stop buys the lead, so it is wasted on one
-            score += ((acting(view, move) & stops) != 0) * (15 if plays <= 1 else 2 - 5 * leads)
-        if revolution and revolts(view, move):
-            score += 5 * weakness(rest, view.revolution)
-        elif revolution:  # a rival's revolution would make the weakest rank the strongest
-            score -= 2 * rival_may_revolt * (strength == 0) * (plays > 4)
-        if is_urgent:  # lead more cards than the rival holds, and cover at any cost
-            score += 15 * (ds.size(move) > shortest) if leads else strength
-
+        plays = split(view.hand ^ ds.cards(move), layouts)[0]
+        score = score_of(view, move, plays, revolts(view, move), outlook, advice)
         if score > highest:
             best, highest = move, score
     return int(best)

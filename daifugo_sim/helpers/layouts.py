@@ -14,12 +14,11 @@ from daifugo_sim.core.masks import ANYWHERE, INNER
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.jit.bits import least, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
-from daifugo_sim.jit.lanes import WIDE_WIDTH, load, store, width_of
+from daifugo_sim.jit.lanes import LANE_NUMBERS, WIDE_WIDTH, load, store, width_of
 
 _COUNT_SHIFT = 59  # where a layout keeps its number of sequences
 _IMPOSSIBLE = 99  # more plays than any hand needs
 _PLACE_BITS = 32
-_PLACES = np.arange(WIDE_WIDTH)
 _RUN_OF_THREE = 0x111  # times a card, it is the run from that card
 _ONLY_GROUPS = np.zeros(1, np.int64)
 
@@ -119,8 +118,18 @@ def split(cards: Cards, layouts: Moves, largest_group: int) -> tuple[int, Cards]
     best = _IMPOSSIBLE << _PLACE_BITS
     for start in range(0, len(layouts), width_of(layouts)):
         plays = _plays_with(load(layouts[start:]), int(cards), largest_group)
-        found = (plays << _PLACE_BITS) | (start + load(_PLACES))
+        found = (plays << _PLACE_BITS) | (start + load(LANE_NUMBERS))
         best = where(found < best, found, best)
     winner = least(best)
     place = winner & ((1 << _PLACE_BITS) - 1)
     return winner >> _PLACE_BITS, int(layouts[place]) & CARDS
+
+
+@jitable
+def fewest_in_lanes(cards: Cards, layouts: Moves, largest_group: int) -> int:
+    """The plays of `split`, for other cards in each lane."""
+    fewest = _plays_with(0, cards, largest_group)
+    for layout in layouts[1:]:
+        plays = _plays_with(int(layout), cards, largest_group)
+        fewest = where(plays < fewest, plays, fewest)
+    return fewest

@@ -11,8 +11,9 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, lower_cast, models, register_model
 from numpy.typing import NDArray
@@ -27,6 +28,9 @@ WIDTH = 1 if not JIT else 32 if "+avx512f" in _FEATURES else 16
 WIDE_WIDTH = 8 if JIT else 1
 """Lanes in a value of whole 64-bit words."""
 
+
+LANE_NUMBERS = np.arange(WIDE_WIDTH)
+"""`load` of this has the number of each wide lane."""
 
 CAN_COMPRESS = "+avx512vbmi2" in _FEATURES
 """Whether one instruction lists the set bits of a word."""
@@ -109,6 +113,11 @@ def load(words: NDArray[Any]) -> int:
     return int(words[0])
 
 
+def load_first(words: NDArray[Any]) -> int:
+    """As `load`, for an array that may be shorter than the lanes. The others are then 0."""
+    return int(words[0])
+
+
 def store(words: NDArray[Any], lanes: int) -> None:
     """Put lanes at the start of an array."""
     half = 1 << 8 * words.itemsize - 1
@@ -138,6 +147,22 @@ def _width_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     place = data_as(signature.return_type, context, builder, signature.args[0], args[0])
     return builder.load(place, align=2)
+
+
+@lowering_of(load_first, lambda words: _lanes_in(words)(words))
+def _load_first(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    vector, kind = signature.return_type.vector, signature.args[0]
+    length = context.make_array(kind)(context, builder, args[0]).nitems
+    numbers = ir.VectorType(length.type, vector.count)([*range(vector.count)])
+    is_there = builder.icmp_signed("<", numbers, spread(builder, length, numbers.type))
+    place = data_as(signature.return_type, context, builder, kind, args[0])
+    given = [place, ir.IntType(32)(2), is_there, vector(None)]  # 2 is the alignment
+    masked_load = cgutils.get_or_insert_function(
+        builder.module,
+        ir.FunctionType(vector, [each.type for each in given]),
+        f"llvm.masked.load.v{vector.count}{vector.element}.p0",
+    )
+    return builder.call(masked_load, given)
 
 
 @lowering_of(store, lambda words, lanes: types.none(words, _lanes_in(words)))

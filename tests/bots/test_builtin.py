@@ -48,7 +48,7 @@ def test_they_know_the_game_only_through_public_names():
     plain = {"layouts", "can_foul", "VIEW"}
     plain |= {"can_choose", "has_own_rules", "overturns_revolution", "reaches_beyond"}
     plain |= {"left_after_choices", "only_fouls", "points_per_place"}
-    plain |= {"stop_ranks", "JOINT_ENTRIES", "moves_in", "question_at", "viewer_for", "MAX_SEATS"}
+    plain |= {"stop_ranks"}
     for file in (
         each for each in files if each.stem not in ("greedy", "random", "storage", "weights")
     ):

@@ -68,9 +68,6 @@ QUESTION = record_type(
 ENTRY = types.int64(types.int64, types.int64)
 """A strategy's way in. It gets the address of an array of questions, and the set to answer."""
 
-JOINT_ENTRIES: dict[Callable[..., Any], Callable[[int, int], int]] = {}
-"""For a built-in's function, any entry of its own that answers many questions faster together."""
-
 
 def reads_of(flags: Collection[str]) -> int:
     """The parts that are read by code with these usage flags."""
@@ -96,6 +93,9 @@ def viewer_for(seats: int) -> Callable[[int, int], Any]:
     return view_at
 
 
+_view_at = viewer_for(MAX_SEATS)
+
+
 def _addresses_in(view: Any) -> tuple[int, int]:
     """The addresses of a view's records. Only compiled code calls this."""
     raise NotImplementedError
@@ -108,6 +108,12 @@ lower_addresses(_addresses_in)
 def question_at(questions: int, index: int) -> Record:
     """One of the questions that an entry is given."""
     return array_at(questions, QUESTION, 64)[index & 63]
+
+
+@jitable
+def view_for(question: Record) -> Any:
+    """A question's view, with room for six seats."""
+    return _view_at(question.seen, question.scratch)
 
 
 @jitable

@@ -16,7 +16,6 @@ from numba.extending import intrinsic
 import daifugo_sim.helpers.cards  # noqa: F401  (teaches numba the card text functions)
 from daifugo_sim.core.match.calling import (
     ENTRY,
-    JOINT_ENTRIES,
     ViewType,
     call_at,
     moves_in,
@@ -114,8 +113,14 @@ def compile_built_in(task: Task, cache_entry: CacheEntry | None) -> ObjectCode:
         strategy=_our_cloner(task.caller_of).value(task.function),
         value_at=value_at,
     )
-    entry = JOINT_ENTRIES.get(task.function) or _entry_for(numba.njit(**INLINED)(decide), MAX_SEATS)
+    entry = _entry_for(numba.njit(**INLINED)(decide), MAX_SEATS)
     return load_or_compile(numba.njit(**LINKED)(entry), ENTRY, cache_entry)
+
+
+def compile_own_entry(task: Task, cache_entry: CacheEntry | None) -> ObjectCode:
+    """One of the entries that are written by hand."""
+    entry = _our_cloner(task.caller_of).value(task.function).py_func
+    return load_or_compile(numba.njit(**INLINED)(entry), ENTRY, cache_entry)
 
 
 def compile_entry(

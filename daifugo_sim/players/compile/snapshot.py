@@ -3,10 +3,11 @@
 import contextlib
 import contextvars
 import functools
+import importlib
 import inspect
 from collections.abc import Iterator
 from types import CodeType
-from typing import Any
+from typing import Any, cast
 
 from numba.extending import is_jitted
 
@@ -22,13 +23,15 @@ from daifugo_sim.players.compile import entry
 from daifugo_sim.players.compile.cloning import for_python
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
 from daifugo_sim.players.compile.reasons import RECURSION
-from daifugo_sim.players.definition import BaseStrategy, Function, first_move
+from daifugo_sim.players.definition import BUILT_IN_PACKAGE, BaseStrategy, Function, first_move
 from daifugo_sim.players.identity.cache_key import key_for
 from daifugo_sim.players.identity.fingerprint import Fingerprint, all_read_by, fingerprint_of
 from daifugo_sim.players.identity.ownership import is_own
 from daifugo_sim.players.identity.randomness import uses_shared_generators
 from daifugo_sim.players.identity.references import codes_of, references
 from daifugo_sim.players.parameters import Handle, Value, inside
+
+_WITH_OWN_ENTRIES = "tips", "expert"
 
 # By all that goes into them. Each keeps alive the unknown values whose ids are in its key.
 _ENTRIES: dict[tuple[Any, ...], tuple[ObjectCode | Uncompilable, Any]] = {}
@@ -74,6 +77,12 @@ class Snapshot:
         """The strategy's function for turns or for gifts."""
         return self.definition.gives if gives else self.definition.plays
 
+    def _source(self, gives: bool) -> Function:
+        """What is compiled for that function: itself, or an entry that is written by hand."""
+        if gives or (name := self.definition.built_in) not in _WITH_OWN_ENTRIES:
+            return self.function(gives)
+        return cast(Function, importlib.import_module(f"{BUILT_IN_PACKAGE}.entries.{name}").entry)
+
     @functools.cached_property
     def has_njit(self) -> bool:
         """Whether any of the strategy's helpers has `@njit`."""
@@ -116,7 +125,7 @@ class Snapshot:
         `form` tells apart the things that are made of one user's strategy.
         """
         if name := self.built_in_name(gives):
-            return CacheEntry(self.function(gives).__module__, name, gives)
+            return CacheEntry(self._source(gives).__module__, name, gives)
         key = key_for(self.strategy, self.fingerprint)
         return CacheEntry("daifugo_sim", "user", (key, form), quiet=True) if key else None
 
@@ -138,7 +147,7 @@ class Snapshot:
         return outcome
 
     def _compile(self, gives: bool, seats: int, nudges: bool, form: object) -> ObjectCode:
-        function = self.function(gives)
+        function = self._source(gives)
         cache_entry = self.cache_entry(gives, form)
         parameters = {
             name: (place, next(kind for kind in (bool, int, float) if isinstance(default, kind)))
@@ -147,13 +156,15 @@ class Snapshot:
         }
         compile_in_background(self.separate_callees_of(gives))
         task = entry.Task(function, parameters, self.reached, _caller_at(seats), self.place(gives))
+        if function is not self.function(gives):
+            return entry.compile_own_entry(task, cache_entry)
         if self.built_in_name(gives):
             return entry.compile_built_in(task, cache_entry)
         return entry.compile_entry(task, seats, cache_entry, nudges)
 
     def separate_callees_of(self, gives: bool) -> list[SeparatelyCompiled]:
         """The package's separately compiled functions that the function is seen to call."""
-        values = _named_by(self.function(gives)) if self.built_in_name(gives) else self.reached
+        values = _named_by(self._source(gives)) if self.built_in_name(gives) else self.reached
         ours = (each for each in values if inspect.isfunction(each) and each in JITABLE)
         return [callee for each in ours for callee in separate_callees(inspect.unwrap(each))]
 
