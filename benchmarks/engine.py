@@ -11,7 +11,8 @@ from typing import Any
 import daifugo_sim as ds
 from benchmarks import charts
 from benchmarks.baseline import baseline_rate, baseline_turn_rate
-from benchmarks.measuring import Row, alternate, match_rate, seconds, turn_rate
+from benchmarks.measuring import Row, alternate, geometric_mean, match_rate, seconds, turn_rate
+from benchmarks.ordinary import sample_speeds
 from benchmarks.players import dump, own_greedy, write_released_expert
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.loops.driver import play_chunk
@@ -21,9 +22,10 @@ from daifugo_sim.run.lineups import strategies_from
 
 HOUSE_RULES = ds.Rules(jack_back=True, suit_lock=True, spade_three=True, fallen_millionaire=True)
 LINEUPS = {  # with the matches of a round, and the target
-    "uuuu": ("a ten-line strategy in all four seats", 40_000, "1.1×"),
-    "uggg": ("a ten-line strategy, three greedy", 100_000, "2×"),
+    "uuuu": ("a ten-line strategy in all four seats", 40_000, "1.3×"),
+    "uggg": ("a ten-line strategy, three greedy", 100_000, "2.3×"),
     "tttt": ("four tips", 10_000, "0.35×"),
+    "eeee": ("four expert", 4_000, "0.10×"),
     "xxxx": ("a 400-line strategy in all four seats", 2_000, "0.05×"),
     "gggg": ("four greedy", 300_000, "5×"),
     "grgr": ("two greedy, two random", 200_000, "2×"),
@@ -33,7 +35,7 @@ LINEUPS = {  # with the matches of a round, and the target
 
 def named(lineup: str, **others: Any) -> list[Any]:
     """The players of a line-up in the baseline's letters, with `u` for a user's strategy."""
-    known = {"g": "greedy", "r": "random", "t": "tips", "u": dump, **others}
+    known = {"g": "greedy", "r": "random", "t": "tips", "e": "expert", "u": dump, **others}
     return [known[letter] for letter in lineup]
 
 
@@ -45,10 +47,16 @@ def speed() -> Iterator[Row]:
         for lineup, (title, matches, target) in LINEUPS.items():
             theirs = partial(baseline_rate, re.sub("[^r]", "g", lineup), 30_000)
             ours = partial(match_rate, named(lineup, x=expert), matches)
-            ratios[title] = ratio = alternate(ours, theirs)
+            ratios[lineup] = ratio = alternate(ours, theirs)
             what = f"{title}: {ratio.ours:,.0f}/s, baseline {ratio.theirs:,.0f}/s"
             yield Row(what, str(ratio), target)
-    charts.draw_speed(ratios)
+    if charts.folder():
+        samples = [ratio for _, ratio in sample_speeds()]
+        shown = {
+            f"{len(samples)} ordinary strategies (mean), three greedy": geometric_mean(samples)
+        }
+        shown |= {LINEUPS[each][0]: ratios[each] for each in ("uggg", "uuuu", "eeee", "gggg")}
+        charts.draw_speed(dict(sorted(shown.items(), key=lambda item: -item[1].median)))
     for lineup in ("gggg", "rrrr"):
         house = partial(turn_rate, named(lineup), HOUSE_RULES)
         standard = alternate(house, partial(turn_rate, named(lineup), ds.Rules()))

@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import daifugo_sim as ds
@@ -43,6 +43,11 @@ def alternate(
     ratios = [a / b for a, b in pairs]
     medians = [statistics.median(each) for each in zip(*pairs, strict=True)]
     return Ratio(statistics.median(ratios), min(ratios), max(ratios), *medians)
+
+
+def geometric_mean(ratios: Sequence[Ratio]) -> Ratio:
+    """The geometric mean of each of some ratios' figures."""
+    return Ratio(*map(statistics.geometric_mean, zip(*ratios, strict=True)))
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -16,7 +16,7 @@ from typing import Any
 
 import daifugo_sim as ds
 from benchmarks.baseline import baseline_rate
-from benchmarks.measuring import Row, alternate, match_rate, run, seconds
+from benchmarks.measuring import Ratio, Row, alternate, geometric_mean, match_rate, run, seconds
 from benchmarks.players import dump
 from benchmarks.release import LATEST, both_versions, timer
 from daifugo_sim.players.player import Player
@@ -74,10 +74,9 @@ def samples() -> Iterator[Row]:
                 yield Row(f"{what}: {', '.join(names)}", "")
 
 
-def speeds() -> Iterator[Row]:
-    """Each sample that compiles against three `greedy`, as a multiple of the baseline's `gggg`."""
+def sample_speeds() -> Iterator[tuple[str, Ratio]]:
+    """Each sample that compiles against three `greedy`, beside the baseline's `gggg`."""
     logging.getLogger("daifugo_sim").setLevel(logging.ERROR)
-    medians = []
     for file in _files():
         strategy = ds.get_strategy(f"{file}:play")
         if Player(strategy, ds.Rules()).in_python:
@@ -86,11 +85,17 @@ def speeds() -> Iterator[Row]:
         match_rate(players, 4)  # which compiles it
         matches = round(0.2 * match_rate(players, 1000))  # for about a fifth of a second
         ours = functools.partial(match_rate, players, matches)
-        ratio = alternate(ours, functools.partial(baseline_rate, "gggg", 20_000))
-        medians.append(ratio.median)
-        yield Row(f"{file.stem}: {ratio.ours:,.0f}/s", str(ratio))
-    mean = statistics.geometric_mean(medians)
-    yield Row(f"geometric mean of {len(medians)}", f"{mean:.2f}×", "0.6×")
+        yield file.stem, alternate(ours, functools.partial(baseline_rate, "gggg", 20_000))
+
+
+def speeds() -> Iterator[Row]:
+    """Each sample that compiles against three `greedy`, as a multiple of the baseline's `gggg`."""
+    ratios = []
+    for name, ratio in sample_speeds():
+        ratios.append(ratio)
+        yield Row(f"{name}: {ratio.ours:,.0f}/s", str(ratio))
+    mean = geometric_mean(ratios)
+    yield Row(f"geometric mean of {len(ratios)}: {mean.ours:,.0f}/s", str(mean), "0.6×")
 
 
 def _with_min(view: ds.View, moves: ds.Moves) -> Any:

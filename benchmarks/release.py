@@ -25,14 +25,23 @@ LINEUPS = {
     "greedy random greedy random": 30_000,
     "greedy random random random": 30_000,
     "random random random random": 30_000,
-    "mine.py:dump greedy greedy greedy": 20_000,
+    "mine.py:dump greedy greedy greedy": 30_000,
     "mine.py:own_greedy greedy greedy greedy": 20_000,
-    "mine.py:dump mine.py:dump mine.py:dump mine.py:dump": 6_000,
+    "mine.py:dump mine.py:dump mine.py:dump mine.py:dump": 15_000,
     "old.py:expert old.py:expert old.py:expert old.py:expert": 240,
     "tips greedy greedy greedy": 8_000,
-    "expert greedy greedy greedy": 2_400,
+    "tips tips tips tips": 6_000,
+    "expert greedy greedy greedy": 4_000,
+    "expert expert expert expert": 2_400,
     "search greedy greedy greedy": 8,
     "mine.py:trivial greedy greedy greedy": 600,
+}
+
+_TARGETS = {  # any other is to be no slower
+    "dump greedy greedy greedy": "1.1×",
+    "dump dump dump dump": "1.3×",
+    "tips tips tips tips": "1.3×",
+    "expert expert expert expert": "2×",
 }
 
 _TRIVIAL = "@ds.strategy(jit=False)\ndef trivial(view, moves):\n    return moves[-1]\n"
@@ -44,6 +53,20 @@ for seed, line in enumerate(sys.stdin):
     players, start = [*map(ds.get_strategy, names)], time.process_time()
     ds.simulate(players, int(matches), seed=seed, **terms)
     print(int(matches) / (time.process_time() - start), flush=True)
+"""
+_PLAYOUT_TIMER = """
+import sys, time, daifugo_sim as ds
+games = [ds.replay(["expert"] * 4, seed=seed) for seed in range(6)]
+games = [game.at(2, turn) for game in games for turn in (3, 10, 20, 30)]
+for line in sys.stdin:
+    tasks = [
+        (view, ds.sample_worlds(view, int(line)), [*map(ds.parse_move, game.legal_moves()[:2])])
+        for game in games
+        for view in [game.view()]
+    ]
+    start = time.process_time()
+    count = sum(ds.play_out(*task)[..., 0].size for task in tasks)
+    print(count / (time.process_time() - start), flush=True)
 """
 
 
@@ -59,10 +82,13 @@ def both_versions(release: str) -> Iterator[tuple[Path, Path]]:
 
 
 @contextlib.contextmanager
-def timer(package: Path) -> Iterator[Callable[[str], float]]:
-    """Matches a second of CPU time for a line of names and a count, in a process that stays."""
+def timer(package: Path, program: str = _TIMER) -> Iterator[Callable[[str], float]]:
+    """Matches a second of CPU time for a line of names and a count, in a process that stays.
+
+    Another `program` may answer each line with another rate.
+    """
     environment, pipe = os.environ | {"PYTHONPATH": str(package)}, subprocess.PIPE
-    command = [sys.executable, "-c", _TIMER]
+    command = [sys.executable, "-c", program]
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, text=True) as child:
 
         def rate(line: str) -> float:
@@ -83,11 +109,20 @@ def speeds() -> Iterator[Row]:
         for lineup, matches in LINEUPS.items():
             line = f"{lineup} {matches}"
             ratio = alternate(partial(ours, line), partial(theirs, line), ROUNDS)
-            yield Row(
-                lineup.replace("mine.py:", "").replace("old.py:expert", "400-line"),
-                str(ratio),
-                "0.97×",
-            )
+            names = lineup.replace("mine.py:", "").replace("old.py:expert", "400-line")
+            yield Row(names, str(ratio), _TARGETS.get(names, "0.97×"))
+
+
+def playouts() -> Iterator[Row]:
+    """Playouts a second in `ds.play_out`, as a multiple of the latest release's."""
+    with (
+        both_versions(LATEST) as (new, old),
+        timer(new, _PLAYOUT_TIMER) as ours,
+        timer(old, _PLAYOUT_TIMER) as theirs,
+    ):
+        for worlds, target in (("200", "2×"), ("10", "")):
+            ratio = alternate(partial(ours, worlds), partial(theirs, worlds), ROUNDS)
+            yield Row(f"two moves in {worlds} worlds: {ratio.ours:,.0f}/s", str(ratio), target)
 
 
 def compiling() -> Iterator[Row]:

@@ -16,6 +16,7 @@ from daifugo_sim.bots import api, expert, tips
 from daifugo_sim.bots.shapes import layouts_of, split
 from daifugo_sim.game.game import history_of
 from daifugo_sim.jit import cache
+from daifugo_sim.players.player import Player
 from daifugo_sim.testing import check_strategy, hands, reference
 
 HOUSE_RULES = "jack-back+suit-lock+spade-three+fallen-millionaire"
@@ -123,6 +124,33 @@ def test_they_choose_alike_with_an_entry_for_each_player_and_with_six(rules):
         assert (expert.give_back if view.to_give else ds.expert.definition.plays)(
             view, moves
         ) == ds.expert(view, moves)
+
+
+def nines(play, effect):
+    effect.revolution ^= play.count("9") > 0
+
+
+@pytest.mark.parametrize("rules", [None, "uecda", TABLES[4], TABLES[5], [nines]])
+def test_tips_in_lanes_is_its_plain_function_with_any_advice(rules):
+    game, chance = ds.Game(2, rules=rules, hands=3), random.Random(0)
+    while not game.over:
+        view, moves = game.view(), history_of(game).state.legal()
+        advice = {name: chance.random() < 0.7 for name in ds.tips.parameters}
+        if not view.to_give:
+            ours = Player(ds.tips.with_parameters(**advice), game.rules)
+            ours.get_ready()  # or it might answer uncompiled
+            assert ours.choose(view, moves) == ds.tips.definition.plays(view, moves, **advice)
+        game.play(game.ask("random"))
+
+
+def test_a_copy_of_tips_compiles_as_a_users_strategy(tmp_path):
+    source = Path(tips.__file__).read_text("utf-8")
+    own = source.replace("from daifugo_sim.bots import api as ds", "import daifugo_sim as ds")
+    (tmp_path / "mine.py").write_text(
+        own.replace("ds.strategy(", "ds.strategy(jit=True, "), "utf-8"
+    )
+    runs = [ds.simulate([name] * 4, 40, seed=1) for name in ("tips", f"{tmp_path}/mine.py:tips")]
+    assert runs[0].hands["turns"].equals(runs[1].hands["turns"])
 
 
 @pytest.mark.parametrize("rules", [TABLES[2], TABLES[3], TABLES[5]])

@@ -282,6 +282,19 @@ def test_the_true_cards_explain_the_turns_better_than_most_guesses(rules):
     assert np.mean(shares) > 0.75
 
 
+@pytest.mark.parametrize("rules", [None, "japanese+blind=4", "uecda", "give=7+bomb=Q"])
+@pytest.mark.parametrize("turn", [0, 1, 14])  # a gift, and a lead whose moves outgrow an evaluation
+def test_worlds_that_go_side_by_side_get_what_each_would_alone(rules, turn):
+    game = ds.replay(["expert"] * ds.Game(rules=rules).rules.players, seed=1, rules=rules, hands=2)
+    view, moves = game.at(2, turn).view(), history_of(game.at(2, turn)).state.legal()[:2]
+    worlds, weights = ds.sample_worlds(view, 40), weights_for(view, 0)
+    alone = [[ds.play_out(view, [world], [move])[0, 0] for move in moves] for world in worlds]
+    assert (ds.play_out(view, worlds, moves) == alone).all()
+    alone = [likelihoods(view, world[None], weights)[0] for world in worlds]
+    assert likelihoods(view, worlds, weights).tolist() == alone
+    assert ds.play_out(view, worlds[:0], moves).size == 0
+
+
 def test_turns_that_do_not_start_with_the_hand_weigh_no_guess():
     game = ds.Game.from_position(["Kc 4c 5c", "3d 6d 2s", "2d 7d", "9h As"], table="9s Ts Js")
     while len(game.view().turns) < 5:

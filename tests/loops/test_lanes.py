@@ -76,6 +76,12 @@ def test_a_strategy_is_shown_the_parts_that_it_reads(reader, parts):
             assert_loops_agree([reader, *others], Setup(1, rules_from(rules), 3, "fixed"), 0, 100)
 
 
+@pytest.mark.parametrize("rules", ["standard", "uecda", "japanese+give=7+bomb=Q+players=3"])
+def test_experts_that_are_asked_together_each_keep_their_own_parameters(rules):
+    lineup = ["expert", "expert,noise=2", "expert,weights=general,patience=1", "tips", "expert"]
+    assert_loops_agree(lineup, Setup(1, rules_from(rules), 3, "fixed"), 0, 120)
+
+
 @pytest.mark.parametrize("rules", [0, 15])
 def test_and_do_so_through_rare_positions(rules):
     assert_loops_agree(

@@ -52,8 +52,5 @@ def utility(view: ds.View, seat: int, gained: NDArray[Any], ambition: float) -> 
     """
     most = view.rules.players - 1
     rise = win_chance(view, seat, gained) - win_chance(view, seat, _NO_POINTS) if ambition else 0.0
-    last = ds.points_for(view, most)
-    points = (gained[seat] - last - (points_at_stake(view) / (most + 1) - last)) / points_per_place(
-        view
-    )
+    points = (gained[seat] - points_at_stake(view) / (most + 1)) / points_per_place(view)
     return float((1 - ambition) * points + ambition * 2 * most * rise)

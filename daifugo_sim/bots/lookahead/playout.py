@@ -28,7 +28,7 @@ from daifugo_sim.core.table import in_play, read_table, titles_at, write_table
 from daifugo_sim.jit.accumulator import Shorts
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
-from daifugo_sim.jit.records import Record, Records, record_type
+from daifugo_sim.jit.records import Record, Records, on_stack, record_type
 from daifugo_sim.view.view import view_in
 
 STILL_IN = -(2**15)
@@ -40,8 +40,8 @@ _MADE = -1  # in place of a playout's next move
 PLAYOUT = record_type("number", "move", match=MATCH)
 """A hypothetical match. Nothing of the true one gets into it but what one seat has seen."""
 
-WORKSPACE = record_type(evaluation=EVALUATION, gifts=EVALUATION, moves=(np.int64, MAX_MOVES))
-"""What the playouts share. Gifts are judged apart, while others' turns wait in the evaluation."""
+WORKSPACE = record_type(evaluation=EVALUATION, moves=(np.int64, MAX_MOVES))
+"""What the playouts share."""
 
 
 @jitable
@@ -65,8 +65,8 @@ def blind_in(seen: Record, world: NDArray[np.int64]) -> int:
 @jitable
 def _begin(playout: Record, seen: Record, worlds: Worlds, moves: Moves, number: int) -> None:
     """Start the playout of this number. They go through the moves in each world in turn."""
-    match, world = playout.match, number // len(moves)
-    playout.number, playout.move = number, moves[number % len(moves)]
+    match, (world, move) = playout.match, divmod(number, len(moves))
+    playout.number, playout.move = number, moves[move]
     match.deals = world  # U17, V13: each world has its own lots
     match.blind = blind_in(seen, worlds[world])
     match.seen.phase, match.seen.count = seen.phase, seen.count
@@ -97,12 +97,10 @@ def _play_on(work: Record, playout: Record, watched: int, weights: Shorts) -> in
             if not view.to_give:
                 playout.move = _MADE
                 return len(moves)
-            is_gift = match.seen.phase == Phase.GIFT
-            move = (
-                best_gift(view, moves, weights, work.gifts)
-                if is_gift
-                else sensible_choice(view, moves)
-            )
+            if match.seen.phase == Phase.GIFT:
+                move = best_gift(view, moves, weights, on_stack(EVALUATION))
+            else:
+                move = sensible_choice(view, moves)
 
 
 @jitable
@@ -144,18 +142,16 @@ def play_out(
             playout, match = playouts[index], playouts[index].match
             count = _play_on(work, playout, watched, weights)
             if not count:
-                _score(
-                    match, seen, points[playout.number // len(moves), playout.number % len(moves)]
-                )
+                world, move = divmod(playout.number, len(moves))
+                _score(match, seen, points[world, move])
                 if begun < total:
                     _begin(playout, seen, worlds, moves, begun)
                     begun += 1
                 else:
                     busy ^= 1 << index
             elif has_room(evaluation, count):  # or else its turn comes in a later round
-                add_decision(
-                    evaluation, view_in(match.seen, match.scratch[0]), work.moves[:count], 0
-                )
+                view = view_in(match.seen, match.scratch[0])
+                add_decision(evaluation, view, work.moves[:count], 0)
                 waiting |= 1 << index
         evaluate(evaluation, view_in(seen, playouts[0].match.scratch[0]), weights)
         for decision, index in enumerate(members_of(waiting)):
