@@ -10,7 +10,7 @@ import numpy as np
 import daifugo_sim as ds
 from benchmarks.measuring import Row, seconds
 from daifugo_sim.bots.evaluator.shipped import content_of
-from daifugo_sim.loops.scalar.stepping import GAME
+from daifugo_sim.loops.scalar.games import GAME
 from daifugo_sim.players.identity.fingerprint import fingerprint_of
 
 MATCHES = 2000

@@ -19,20 +19,21 @@ from daifugo_sim.encoding.fields import (
     layout_of,
 )
 from daifugo_sim.errors import InputError
+from daifugo_sim.jit.addresses import borrowed
 from daifugo_sim.jit.bits import lowest_index, where
 from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.jit.lanes import WIDTH, load, store, width_of
 from daifugo_sim.view.view import View, seen_by, table_of, widest
 
 _LONGEST = len(layout_of(Rules(players=MAX_SEATS, give="7")).low)
-_BITS_OF = ((np.arange(256)[:, None] >> np.arange(8)) & 1).astype(np.int16)  # by byte
+_LANE_NUMBERS = np.arange(WIDTH, dtype=np.int16)
 
 
 @jitable
 def _put_bits(out: Observation, at: int, bits: int, count: int) -> int:
     """Write the lowest `count` bits of a word, one to a number."""
-    part = out[at : at + count]
     for bit in range(count):
-        part[bit] = (bits >> bit) & 1
+        out[at + bit] = (bits >> bit) & 1
     return at + count
 
 
@@ -40,14 +41,14 @@ def _put_bits(out: Observation, at: int, bits: int, count: int) -> int:
 def _put_cards(out: Observation, at: int, held: Cards) -> int:
     """Write a 0 or a 1 for each real card, and then the number of jokers.
 
-    It goes by whole bytes, so it writes past its end. Later fields write over that.
+    Each lane picks out one card. The last vector overlaps the one before, to end with the cards.
     """
-    part = out[at:]
-    for start in range(0, REAL_CARDS, 8):
-        bits = _BITS_OF[(held >> start) & 255]
-        for bit in range(8):
-            part[start + bit] = bits[bit]
-    part[REAL_CARDS] = jokers_in(held)
+    lane, width = load(_LANE_NUMBERS), width_of(_LANE_NUMBERS)
+    for start in range(0, REAL_CARDS, width):
+        first = min(start, REAL_CARDS - width)
+        word = where(lane < 16, (held >> first) & 0xFFFF, (held >> first + 16) & 0xFFFF)
+        store(out[at + first :], (word >> (lane & 15)) & 1)
+    out[at + REAL_CARDS] = jokers_in(held)
     return at + REAL_CARDS + 1
 
 
@@ -59,21 +60,33 @@ def _put_numbers(out: Observation, at: int, numbers: tuple[int, ...]) -> int:
 
 
 @jitable
-def _put_by_seat(out: Observation, at: int, values: tuple[int, ...], view: View) -> int:
-    """Write a value for each player, starting with the view's own seat and going round."""
-    own, players = view.seat, view.rules.players
+def _put_by_seat(out: Observation, at: int, values: tuple[int, ...], own: int, players: int) -> int:
+    """Write a value for each player, starting with the view's `own` seat and going round."""
     for seat in range(MAX_SEATS):
         if seat < players:
-            place = at + seat - own + where(seat < own, players, 0)
-            out[place] = max(-MOST, min(MOST, values[seat]))
+            later = seat - own + where(seat < own, players, 0)
+            out[at + (later & 7)] = max(-MOST, min(MOST, values[seat]))
     return at + players
+
+
+@jitable
+def _put_seats(out: Observation, at: int, view: View, players: int) -> int:
+    """Write the fields of format 1 that have a value for each player."""
+    own = view.seat
+    at = _put_by_seat(out, at, view.counts, own, players)
+    maker = where(view.table, 1 << ((view.table_seat - own) % players), 0)
+    at = _put_bits(out, at, maker, players)
+    at = _put_by_seat(out, at, view.passed, own, players)
+    at = _put_by_seat(out, at, view.titles, own, players)
+    at = _put_by_seat(out, at, view.finished, own, players)
+    return _put_by_seat(out, at, view.points, own, players)
 
 
 @jitable
 def _put_format_2(out: Observation, at: int, view: View) -> int:
     """Write the fields that format 2 adds to format 1."""
     on, masks = view.rules, seen_by(view).rules
-    at = _put_by_seat(out, at, view.waiting, view)
+    at = _put_by_seat(out, at, view.waiting, view.seat, on.players)
     at = _put_numbers(out, at, (view.direction, on.players, on.jokers))
     at = _put_numbers(out, at, (masks.sequence_jokers, masks.leader, on.sequence_revolution))
     at = _put_numbers(out, at, (lowest_index(masks.opener) & 63,))
@@ -113,16 +126,19 @@ def _put_format_3(out: Observation, at: int, view: View) -> int:
     return _put_numbers(out, at, view.owed)
 
 
-@kernel
+@jitable
 def write(view: View, chosen: Cards, out: Observation) -> int:
     """Write an observation, and give its length. The `chosen` cards of a gift count as given."""
+    out = borrowed(out)
     top = view.table
     on = view.rules
     hand = subtract(view.hand, chosen)
     gave = union(view.gave, chosen)
-    at = 0
-    for held in (hand, cards(top), view.unseen, gave, view.received):
-        at = _put_cards(out, at, held)
+    at = _put_cards(out, 0, hand)
+    at = _put_cards(out, at, cards(top))
+    at = _put_cards(out, at, view.unseen)
+    at = _put_cards(out, at, gave)
+    at = _put_cards(out, at, view.received)
     at = _put_bits(out, at, view.locked_suits, 4)
     at = _put_numbers(
         out, at, (on.jack_back, on.suit_lock, on.spade_three, on.fallen_millionaire, on.no_exchange)
@@ -130,12 +146,8 @@ def write(view: View, chosen: Cards, out: Observation) -> int:
     at = _put_numbers(out, at, (rank(top), size(top)))
     at = _put_numbers(out, at, (is_sequence(top), view.revolution, view.jack_back, view.inverted))
     at = _put_numbers(out, at, (view.to_give - size(chosen), view.hand_number, view.hand_count))
-    at = _put_by_seat(out, at, view.counts, view)
-    maker = where(top, 1 << ((view.table_seat - view.seat) % on.players), 0)
-    at = _put_bits(out, at, maker, on.players)
-    at = _put_by_seat(out, at, view.passed, view)
-    for values in (view.titles, view.finished, view.points):
-        at = _put_by_seat(out, at, values, view)
+    # The usual number of players gets code of its own, in which every place is a constant.
+    at = _put_seats(out, at, view, 4) if on.players == 4 else _put_seats(out, at, view, on.players)
     version = format_for(seen_by(view).rules)
     if version == 1:
         return at

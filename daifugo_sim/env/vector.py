@@ -14,8 +14,9 @@ from daifugo_sim.env.rewards import earned, pays_for_wins
 from daifugo_sim.errors import IllegalMoveError, InputError, import_extra, one_of, whole_number
 from daifugo_sim.game import failures
 from daifugo_sim.loops.plan import Plan
+from daifugo_sim.loops.scalar.games import Numbers
 from daifugo_sim.loops.scalar.parallel import CALLER, Games
-from daifugo_sim.loops.scalar.stepping import OVER, Numbers
+from daifugo_sim.loops.scalar.stepping import OVER
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.compile.obstacles import listed
@@ -83,7 +84,7 @@ class DaifugoVectorEnv(VectorEnv[Array, Array, Array]):
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
 
-        self._all = np.arange(count)
+        self._all = np.arange(count, dtype=np.int64)
         self._strides = np.empty(count, np.int64)  # from each game's match number to its next
         self._paid = np.zeros((count, plan.setup.players))  # so far in each episode, by seat
         self._is_ready = False

@@ -56,16 +56,16 @@ def array_at(address: int, dtype: Any, count: int) -> Any:
     return np.frombuffer((ctypes.c_byte * size).from_address(address), dtype)
 
 
-@intrinsic
-def borrowed(typing_context: Any, array: Any) -> Any:
+def borrowed(array: Any) -> Any:
     """An array whose references need no counting, since the caller keeps it alive."""
+    return array
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        copy = context.make_array(array)(context, builder, args[0])
-        copy.meminfo = copy.meminfo.type(None)
-        return copy._getvalue()
 
-    return array(array), emit
+@lowering_of(borrowed, lambda array: array(array))
+def _borrowed(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    copy = context.make_array(signature.args[0])(context, builder, args[0])
+    copy.meminfo = copy.meminfo.type(None)
+    return copy._getvalue()
 
 
 @intrinsic

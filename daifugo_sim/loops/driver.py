@@ -96,6 +96,7 @@ def _play_in_batches(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records |
         lineup = lineup_at(lineups, games.failed)
         raise _with_history(error, plan, chunk.first + games.failed, lineup) from error.__cause__
     chunk.seatings[:] = games.records["match"]["seating"]
+    games.close()
 
 
 def _with_history(

@@ -70,7 +70,6 @@ def test_masks_rewards_and_autoreset_are_the_references(referee_of, seed, table)
             assert rewards[game] == referee.earned(0, reward) - before
             assert (ended[game], truncated[game]) == (referee.match.over, False)
             assert seen[game, fields["points"]].tolist() == referee.match.points
-    assert len(getattr(stepping.play, "signatures", ())) <= 1  # for every table
 
 
 @pytest.mark.parametrize(("table", "count"), [("jack-back", 4), ("tycoon+reverse=9", 3)])
@@ -200,7 +199,7 @@ def test_a_failing_opponent_is_named_and_a_reset_recovers(fault, words):
 def test_a_kernel_that_cannot_run_is_not_blamed_on_an_opponent(monkeypatch):
     env = vector_env(2)
     env.reset(seed=1)
-    monkeypatch.setattr(stepping, "play", None)
+    monkeypatch.setattr(stepping.play, "ready", lambda: None)
     for call in (lambda: env.step(last_legal(env)), env.reset, vector_env(1).reset):
         with pytest.raises(TypeError, match="not callable"):
             call()

@@ -1,7 +1,15 @@
 """`greedy`'s move, found by bit operations with no list of moves."""
 
 from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.plays import Play, Suits, either, group_at, sequence_over, suits_at
+from daifugo_sim.core.plays import (
+    Play,
+    Suits,
+    count_cards,
+    either,
+    group_at,
+    sequence_over,
+    suits_at,
+)
 from daifugo_sim.core.suited.options import Options, by_size, group_places, unranked_play, weakest
 from daifugo_sim.core.suited.runs import weakest_covering_run
 from daifugo_sim.jit.bits import any_lane, popcount, where
@@ -49,3 +57,12 @@ def greedy_play(options: Options, rules: Masks) -> Play:
         play = either(is_longer, sequence_over(run, run, suit_bit, 0), play)
     cover = weakest_covering_run(options, rules)
     return either(cover.code, cover, play)
+
+
+@jitable
+def is_forced(hand: Suits, options: Options, greedy: Play) -> int:
+    """Whether a hand has only one move, given `greedy`'s: the pass, or the lead of its last card.
+
+    It does not hold for a choice, or where the hand `meets_exception`.
+    """
+    return (greedy.code == 0) | ((options.may_pass == 0) & (count_cards(hand) == 1))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from daifugo_sim.core.advance import advance
+from daifugo_sim.core.advance import Step, advance
 from daifugo_sim.core.cards import Cards
 from daifugo_sim.core.choices import BOMB, Choice, choice_due, count_owed
 from daifugo_sim.core.effects import Changes, effects_of
@@ -98,7 +98,7 @@ def _give_and_bomb(games: Record, choice: Choice, card: Play, rules: Masks) -> i
 
 
 @jitable
-def take_turns(games: Record, table: Table, hand: Suits, play: Play, rules: Masks) -> Table:
+def step_in_lanes(games: Record, table: Table, hand: Suits, play: Play, rules: Masks) -> Step:
     """Take a turn in every lane. Where the hand is over, the play must be the pass."""
     rest = subtract_suits(hand, cards_in(play))
     if rules.bomb:  # its card only names a rank
@@ -114,4 +114,11 @@ def take_turns(games: Record, table: Table, hand: Suits, play: Play, rules: Mask
         made, goes_out = or_pass(table.owed == 0, play), where(emptied & mover, 1, goes_out)
     changes = look_up_changes(games, table, made, rules) if rules.own else (mover & 0, mover & 0)
     effects = effects_of(made, table.top, goes_out, table, changes, rules)
-    return advance(table, play.code, effects, emptied & ~mover, rules)[0]
+    after, skipped, fallen = advance(table, play.code, effects, emptied & ~mover, rules)
+    return Step(after, effects, skipped, fallen)
+
+
+@jitable
+def take_turns(games: Record, table: Table, hand: Suits, play: Play, rules: Masks) -> Table:
+    """`step_in_lanes`, for a caller that needs only the tables."""
+    return step_in_lanes(games, table, hand, play, rules).table

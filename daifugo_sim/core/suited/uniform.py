@@ -22,10 +22,22 @@ from daifugo_sim.core.plays import (
     sequence_over,
     suits_at,
 )
+from daifugo_sim.core.streams import TURN_STRIDE, quick_below
 from daifugo_sim.core.suited.options import Options, by_size, if_possible, unranked_play
 from daifugo_sim.core.suited.runs import in_places, longer_runs, reach, runs_from, starts_in
-from daifugo_sim.jit.bits import any_lane, lowest_bit, lowest_index, nth_bit, popcount, where
+from daifugo_sim.jit.bits import (
+    any_lane,
+    lowest_bit,
+    lowest_index,
+    nth_bit,
+    popcount,
+    where,
+    wrapping_add,
+    wrapping_multiply,
+)
 from daifugo_sim.jit.compiling import jitable
+from daifugo_sim.jit.lanes import WIDTH, load, store
+from daifugo_sim.jit.records import Record
 
 _ONE, _TWO, _THREE, _FOUR = (
     sum(1 << suits for suits in range(16) if suits.bit_count() == count) for count in range(1, 5)
@@ -201,3 +213,17 @@ def nth_play(options: Options, number: int, rules: Masks) -> Play:
         )
     other = plain_play(number & 0, where(options.may_pass, 0, JOKER_PAIR_CODE))
     return either(number >= 0, play, either(number == -1, unranked_play(options), other))
+
+
+@jitable
+def random_play(work: Record, clock: int, options: Options, rules: Masks) -> Play:
+    """The move of `random` in each lane: count the legal moves, draw a number, and build that.
+
+    `work` has each lane's stream at clock 0 in its `streams`, and a row of `numbers` to spare.
+    """
+    store(work.numbers, count_plays(options, rules))
+    ahead = wrapping_multiply(clock, TURN_STRIDE)
+    for lane in range(WIDTH):
+        stream = wrapping_add(work.streams[lane], ahead)
+        work.numbers[lane] = quick_below(stream, int(work.numbers[lane]))
+    return nth_play(options, load(work.numbers), rules)

@@ -8,21 +8,14 @@ from daifugo_sim.core.own_rules import BANNED
 from daifugo_sim.core.plays import Play, count_cards, either, multiples, or_pass, plain_play
 from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.specialising import specialised
-from daifugo_sim.core.streams import TURN_STRIDE, quick_below
 from daifugo_sim.core.suited.greedy import greedy_play
 from daifugo_sim.core.suited.options import Options, options_for, with_every_bomb
 from daifugo_sim.core.suited.runs import may_run
 from daifugo_sim.core.suited.turns import hand_at, look_up_changes, take_turns
-from daifugo_sim.core.suited.uniform import count_plays, nth_play
+from daifugo_sim.core.suited.uniform import random_play
 from daifugo_sim.core.table import Table, in_play, read_table, write_table
 from daifugo_sim.jit.addresses import call
-from daifugo_sim.jit.bits import (
-    any_lane,
-    lanes_where,
-    where,
-    wrapping_add,
-    wrapping_multiply,
-)
+from daifugo_sim.jit.bits import any_lane, lanes_where, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH, load, store
 from daifugo_sim.jit.records import Record
@@ -118,17 +111,6 @@ def _called_plays(
 
 
 @jitable
-def _random_play(work: Record, options: Options, rules: Masks) -> Play:
-    """The move of `random` in each lane: count the legal moves, draw a number, and build that."""
-    store(work.numbers, count_plays(options, rules))
-    ahead = wrapping_multiply(work.clock, TURN_STRIDE)
-    for index in range(WIDTH):
-        stream = wrapping_add(work.streams[index], ahead)
-        work.numbers[index] = quick_below(stream, int(work.numbers[index]))
-    return nth_play(options, load(work.numbers), rules)
-
-
-@jitable
 def _sure_of(play: Play, is_greedy: int, games: Record, table: Table, rules: Masks) -> int:
     """`is_greedy`, where its `play` from the masks is right whatever exceptions the hand meets.
 
@@ -157,7 +139,7 @@ def _play_until_a_hand_ends(work: Record, busy: int, rules: Masks) -> int:
         if any_lane(mover & ~(random_seats | called_seats)):
             play = or_pass(mover & ~called_seats, greedy_play(options, rules))
         if any_lane(mover & random_seats):
-            drawn = _random_play(work, with_every_bomb(options, table, rules), rules)
+            drawn = random_play(work, work.clock, with_every_bomb(options, table, rules), rules)
             play = either(mover & random_seats, drawn, play)
         if any_lane(called_seats) or has_exceptions(rules):
             is_called, is_odd = mover & called_seats, mover & 0

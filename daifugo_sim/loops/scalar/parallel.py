@@ -4,28 +4,48 @@ Batched strategies are asked here. An environment answers for its learner.
 """
 
 import functools
+import weakref
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.masks import most_held
-from daifugo_sim.core.match.deciding import OUTSIDE, PLAYER
+from daifugo_sim.core.match.deciding import GREEDY, OUTSIDE, PLAYER, RANDOM
 from daifugo_sim.core.match.memory import set_terms
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.moves import Move, room_for_moves
+from daifugo_sim.core.specialising import fits_specialisation
 from daifugo_sim.encoding.batches import Batch, actions_from, wrong_action
 from daifugo_sim.encoding.spaces import Spaces
 from daifugo_sim.game.game import StrategyError
-from daifugo_sim.jit.records import Records
+from daifugo_sim.jit.background import compile_in_background
+from daifugo_sim.jit.records import Records, blank
 from daifugo_sim.loops.plan import Lineups, Plan, lineup_at
-from daifugo_sim.loops.scalar import stepping
+from daifugo_sim.loops.scalar import rivals, stepping
 from daifugo_sim.loops.scalar.failures import Scene
-from daifugo_sim.loops.scalar.stepping import GAME, NO_GAME, SHARED, START, WAIT, Numbers
+from daifugo_sim.loops.scalar.games import GAME, Numbers
+from daifugo_sim.loops.scalar.stepping import NO_GAME, SHARED, START, WAIT, Listed
 from daifugo_sim.players.player import Player
 
 CALLER = -1
 """In place of a player's index: a seat whose decisions are left to whoever drives the games."""
+
+_ADDRESSED = "_seated", "_shared"  # the attributes that hold addresses of code
+
+_spare = weakref.WeakKeyDictionary[Plan, tuple[Records, Listed]]()
+"""The memory of the last games to be closed, for as long as their plan lives."""
+
+
+def _memory_for(plan: Plan, count: int) -> tuple[Records, Listed]:
+    """Records for some games, and room for their actions. Fresh pages are slow to come by."""
+    spare = _spare.pop(plan, None)
+    if spare and len(spare[0]) >= count:
+        return spare[0][:count], spare[1][:count]
+    records = np.zeros(count, GAME)
+    set_terms(records["match"], plan.setup)
+    most = most_held(plan.setup.masks) if plan.setup.masks.give else 0  # or else a dealt hand
+    return records, np.zeros((count, room_for_moves(most)), np.int16)
 
 
 class Games:
@@ -37,22 +57,33 @@ class Games:
 
     def __init__(self, plan: Plan, lineups: Lineups, count: int) -> None:
         self.plan, self._lineups, self.spaces = plan, lineups, Spaces(plan.setup.rules)
-        self.records, self.waits = np.zeros(count, GAME), np.zeros(count, WAIT)
-        most = most_held(plan.setup.masks) if plan.setup.masks.give else 0  # or else a dealt hand
-        self._listed = np.zeros((count, room_for_moves(most)), np.int16)
+        self.records, self._listed = _memory_for(plan, count)
+        self.waits = np.zeros(count, WAIT)
         self.outcomes, self.logs = np.empty((0, plan.setup.hands), np.int64), plan.blank_logs(0)
-        self.failed, self._shared = NO_GAME, np.zeros(1, SHARED)
-        self._shared["seat_mode"] = plan.setup.seat_mode
-        set_terms(self.records["match"], plan.setup)
+        self.failed = NO_GAME
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy needs its own addresses for the players, above all in another process."""
-        return {name: value for name, value in vars(self).items() if name != "_seated"}
+        return {name: value for name, value in vars(self).items() if name not in _ADDRESSED}
 
     def seat(self, plan: Plan) -> None:
         """Have other strategies play on."""
         self.plan = plan
-        vars(self).pop("_seated", None)
+        for name in _ADDRESSED:
+            vars(self).pop(name, None)
+
+    @functools.cached_property
+    def _shared(self) -> Records:
+        """The `SHARED` record. Its lanes are used only where a baseline plays."""
+        shared = blank(SHARED)
+        shared.seat_mode = self.plan.setup.seat_mode
+        fits = fits_specialisation(self.plan.setup.masks)
+        lanes = rivals.for_standard_rules if fits else rivals.for_any_rules
+        has_baselines = np.isin(self._seated[0]["plays"], (GREEDY, RANDOM)).any()
+        compile_in_background([lanes, stepping.observe] if has_baselines else [stepping.observe])
+        stepping.play.ready()  # first, since another process may be at those
+        shared.rivals = lanes.address if has_baselines else 0
+        return np.asarray(shared).reshape(1)
 
     @functools.cached_property
     def _seated(self) -> tuple[Records, dict[int, Player]]:
@@ -66,13 +97,18 @@ class Games:
         lineups = entries.astype(PLAYER)[self._lineups]
         return lineups, {index: self.plan.players[index] for index in firsts.values()}
 
+    def close(self) -> None:
+        """Leave the memory to the plan's next games. These must not be used again."""
+        _spare.clear()
+        _spare[self.plan] = self.records, self._listed
+
     def start(self, which: Numbers) -> None:
         """Begin the match of each game's seed and number, and play on as `act` does."""
-        self._play(which, np.full(len(which), START))
+        self._play(which, np.full(len(which), START, np.int64))
 
     def begin(self, first: int) -> None:
         """Start every game, with the plan's matches from this number on."""
-        which = np.arange(len(self.records))
+        which = np.arange(len(self.records), dtype=np.int64)
         self.records["seed"], self.records["number"] = self.plan.setup.seed, first + which
         self.start(which)
 
@@ -88,9 +124,7 @@ class Games:
 
     def legal(self, which: Numbers) -> Numbers:
         """Each game's legal actions, padded."""
-        actions = np.empty((len(which), self.waits["choices"][which].max()), np.int64)
-        stepping.list_legal(self._listed, self.waits, which, actions)
-        return actions
+        return stepping.list_legal(self._listed, self.waits, which)
 
     def masks(self) -> NDArray[np.bool_]:
         """For every game, which actions are legal."""
