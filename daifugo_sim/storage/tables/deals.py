@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from daifugo_sim.core.cards import JOKER, JOKERS, REAL, jokers_in
 from daifugo_sim.core.match.dealing import NO_TITLES
 from daifugo_sim.core.match.log import exchanged_in
+from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.run import scores
@@ -27,14 +28,20 @@ def _held(dealt: Any, gave: Any, received: Any) -> Any:
     return ((dealt ^ gave ^ received) & REAL) | np.array([0, JOKER, JOKERS])[jokers]
 
 
-def columns_of(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Columns:
-    """Each player's cards before, in and after the exchange, and the titles before and after."""
+def columns_of(
+    plan: Plan, chunk: Chunk, logs: NDArray[np.record], out: Columns | None = None
+) -> Columns:
+    """Each player's cards before, in and after the exchange, and the titles before and after.
+
+    It fills any `out`.
+    """
     columns = seat_columns(chunk, plan.setup, np.int64)
     seats, titles = columns["seat"], scores.titles_of(chunk)
     before = logs["last_titles"][..., None]
     last = np.where(before == NO_TITLES, np.int8(-1), scores.pick(before, seats))
     by_seat = logs["dealt"], *exchanged_in(logs)
-    dealt, gave, received = (np.take_along_axis(each, seats, 2) for each in by_seat)
+    places = MAX_SEATS * np.arange(logs.size).reshape(*logs.shape, 1) + seats  # once flattened
+    dealt, gave, received = (each.take(places) for each in by_seat)
     columns |= {
         "hand": np.arange(1, plan.setup.hands + 1, dtype=np.int16)[:, None],
         "dealt": dealt,
@@ -45,4 +52,7 @@ def columns_of(plan: Plan, chunk: Chunk, logs: NDArray[np.record]) -> Columns:
         "title": titles,
         "points": chunk.points_for(titles),
     }
-    return {name: np.broadcast_to(each, titles.shape).ravel() for name, each in columns.items()}
+    out = out or {name: np.empty(titles.size, each.dtype) for name, each in columns.items()}
+    for name, each in columns.items():
+        out[name].reshape(titles.shape)[...] = each
+    return out

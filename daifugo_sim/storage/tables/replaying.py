@@ -58,10 +58,11 @@ class _Filler:
         shift = sum(len(each.seatings) for each in earlier) - saved.first
         for chunk, logs in play_logged(self._plan, first, stop):
             _check_same(chunk, saved.cut(chunk.first, chunk.stop))
-            part = coded(self._kind.module.columns_of(self._plan, chunk, logs), self._names)
             rows = slice(self._starts[chunk.first + shift], self._starts[chunk.stop + shift])
+            out = {name: whole[rows] for name, whole in self._columns.items()}
+            part = coded(self._kind.module.columns_of(self._plan, chunk, logs, out), self._names)
             for name, whole in self._allocated_like(part).items():
-                whole[rows] = part[name]
+                whole[rows] = part[name]  # NumPy skips those that were made in place
 
     def _allocated_like(self, part: Columns) -> Columns:
         """The whole table's columns, which the first part to arrive gives their names and types."""

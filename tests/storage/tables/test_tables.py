@@ -17,10 +17,13 @@ from daifugo_sim.core.masks import has_choices, masks_of
 from daifugo_sim.env import Spaces, observe
 from daifugo_sim.game.game import history_of
 from daifugo_sim.game.narration import events
+from daifugo_sim.loops.driver import play_logged
+from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.cards import titles_for
+from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.storage.tables import deals, turns
 from daifugo_sim.view.view import table_of
-from tests.env.tables import OTHERS
+from tests.env.tables import CHOICES, OTHERS
 
 TABLES = ["standard", "jack-back+suit-lock+spade-three+fallen-millionaire", *OTHERS]
 LINEUP = ["greedy", "random", "tips", "random", "greedy", "random"]
@@ -95,6 +98,19 @@ def test_turns_are_those_of_the_games(table):
         sum(rows[name].array.nbytes for name in rows if name != "task") // len(rows)
         == turns.ROW_BYTES
     )
+
+
+@pytest.mark.parametrize("table", ["standard", CHOICES, "partial-lock+players=5"])
+def test_a_hand_has_the_same_turns_whatever_its_lane_held_before(table):
+    lineup, terms = run_at(table)
+    setup = setup_from(terms["seed"], table, HANDS, terms["seats"])
+    plan = Plan(tuple(map(ds.get_strategy, lineup)), setup)
+
+    def rows_of(first, stop):
+        return pd.DataFrame(turns.columns_of(plan, *next(play_logged(plan, first, stop))))
+
+    alone = [rows_of(number, number + 1) for number in range(25)]  # enough to fill the lanes twice
+    assert rows_of(0, 25).equals(pd.concat(alone, ignore_index=True))
 
 
 @pytest.mark.parametrize("table", TABLES)
