@@ -1,6 +1,9 @@
 """Every turn as data, and batched strategies."""
 
+import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,8 +16,24 @@ import daifugo_sim as ds
 from benchmarks.baseline import baseline_rate
 from benchmarks.engine import named
 from benchmarks.measuring import COMMAND, Row, alternate, match_rate, run, seconds
+from benchmarks.release import LATEST, both_versions, timer
 
 _TERMS: dict[str, Any] = {"seed": 1, "seats": "fixed", "threads": 1, "progress": False}
+
+_BATCHED = """
+import numpy as np, daifugo_sim as ds
+
+@ds.strategy(batch=True)
+def last(batch):
+    return batch.actions[np.arange(len(batch)), (batch.actions >= 0).sum(axis=1) - 1]
+"""
+_TURNS = f"""
+import time, daifugo_sim as ds
+for _ in range(3):  # only the last counts, so that the code is loaded and the memory has been used
+    start = time.process_time()
+    ds.simulate(["greedy"] * 4, 20_000, **{_TERMS}).turns
+print(20_000 / (time.process_time() - start))
+"""
 
 
 def _table_rate(table: str, matches: int) -> float:
@@ -69,6 +88,23 @@ def batches() -> Iterator[Row]:
         yield Row(
             f"batched in {lineup.count('u')} of 4 seats: {ratio.ours:,.0f}/s", str(ratio), "8×"
         )
+
+
+def _turns_rate(package: Path) -> float:
+    environment = os.environ | {"PYTHONPATH": str(package)}
+    return float(subprocess.check_output([sys.executable, "-c", _TURNS], env=environment))
+
+
+def gains() -> Iterator[Row]:
+    """A batched seat, and a run with its turns, as multiples of the latest release's speed."""
+    with both_versions(LATEST) as (new, old):
+        Path("mine.py").write_text(_BATCHED)
+        line = "mine.py:last greedy greedy greedy 10240"
+        with timer(new) as ours, timer(old) as theirs:
+            ratio = alternate(partial(ours, line), partial(theirs, line), 21)
+        yield Row(f"batched against three greedy: {ratio.ours:,.0f}/s", str(ratio), "1.6×")
+        ratio = alternate(partial(_turns_rate, new), partial(_turns_rate, old))
+        yield Row(f"a run and its results.turns: {ratio.ours:,.0f}/s", str(ratio), "1.5×")
 
 
 def memory() -> Iterator[Row]:
