@@ -3,10 +3,7 @@
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.choices import is_choosing, sensible_choice
 from daifugo_sim.bots.evaluator.choosing import best_gift, experts_move
-from daifugo_sim.bots.evaluator.evaluation import (
-    EVALUATION,
-    judge_alone,
-)
+from daifugo_sim.bots.evaluator.evaluation import EVALUATION, judge_alone
 from daifugo_sim.bots.evaluator.weights import SHIPPED, weights_for
 from daifugo_sim.jit.records import on_stack
 
@@ -15,8 +12,7 @@ def give_back(view: ds.View, gifts: ds.Moves, weights: int = SHIPPED) -> int:
     """The gift of the card that `expert` will miss least, and then of the next."""
     if is_choosing(view):
         return sensible_choice(view, gifts)
-    evaluation = on_stack(EVALUATION)
-    return best_gift(view, gifts, weights_for(view, weights), evaluation)
+    return best_gift(view, gifts, weights_for(view, weights))
 
 
 @ds.strategy(give_back=give_back, ranges={"patience": (-10, 10), "noise": (0, 10)})

@@ -78,8 +78,7 @@ def gift_gaps(view: ds.View, gifts: ds.Moves, weights: int) -> Floats:
     The evaluator takes a card at a time, so a gift's gap is the sum of two cards', in the order
     that makes it smaller. A gift of three keeps one card of `expert`'s.
     """
-    evaluation = on_stack(EVALUATION)
-    experts_gift = best_gift(view, gifts, weights_for(view, weights), evaluation)
+    experts_gift = best_gift(view, gifts, weights_for(view, weights))
     gaps = np.empty(len(gifts))
     for index, gift in enumerate(gifts):
         gaps[index] = -1e-9 if gift == experts_gift else np.inf

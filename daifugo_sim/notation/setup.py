@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Sequence
 
 from daifugo_sim.core.match.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, SEATINGS, Setup
+from daifugo_sim.core.own_rules import OwnRule
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import Count, one_of, whole_number
 from daifugo_sim.notation.rules import RulesLike, rules_from
@@ -34,9 +35,14 @@ def with_start(setup: Setup, dealt: str | None, title: str | int | None) -> Setu
     return setup._replace(start=start_from(dealt, title, setup.masks))
 
 
+def typed_name(rule: str | OwnRule) -> str:
+    """What `--rule` takes for a rule. One that came as a function has a blank to fill in."""
+    return rule if isinstance(rule, str) else rule.typed_name or f"FILE.py:{rule.name}"
+
+
 def typed_names(rules: Rules) -> list[str]:
-    """What `--rule` takes for each own rule. One that came as a function has a blank to fill in."""
-    return [rule.typed_name or f"FILE.py:{rule.name}" for rule in rules.own]
+    """The `typed_name` of each own rule."""
+    return [*map(typed_name, rules.own)]
 
 
 def rule_flags(names: Sequence[str]) -> list[str]:

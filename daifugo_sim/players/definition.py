@@ -20,6 +20,7 @@ Function = Callable[..., Any]
 
 BUILT_IN_PACKAGE = "daifugo_sim.bots"
 IN_THE_ENGINE = {"greedy": GREEDY, "random": RANDOM}
+NO_MOVES = "a built-in was given no moves to choose from. Pass `moves` where your list is empty"
 
 
 def first_move(view: View, moves: Moves) -> Move:

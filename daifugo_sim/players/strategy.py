@@ -16,6 +16,7 @@ from daifugo_sim.files import PathLike
 from daifugo_sim.loading.texts import texts_of
 from daifugo_sim.players.definition import (
     BUILT_IN_PACKAGE,
+    NO_MOVES,
     BaseStrategy,
     Definition,
     Function,
@@ -51,6 +52,9 @@ class Strategy(BaseStrategy):
         if not isinstance(view, View):
             kind = type(view).__name__
             raise TypeError(f"{self.name} needs a view, as from game.view(), not {kind}.")
+        offered = as_moves(moves)
+        if self.definition.built_in and not offered.size:
+            raise ValueError(NO_MOVES)
         callees = CALLEES.get()
         if callees is None or (player := callees.get(self.definition.identity)) is None:
             player = self._callee(view)
@@ -58,7 +62,7 @@ class Strategy(BaseStrategy):
                 callees[self.definition.identity] = player
         if values or player.strategy is not self:
             player = player.with_values_of(self.with_parameters(**values))
-        return player.choose(view, as_moves(moves))
+        return player.choose(view, offered)
 
     def _callee(self, view: View) -> Player:
         """This strategy's player for calls from Python: the last one, if nothing has changed."""

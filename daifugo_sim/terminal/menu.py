@@ -44,12 +44,14 @@ def move_from(typed: str, game: Game) -> str:
     line = unicodedata.normalize("NFKC", typed).upper().replace(",", " ")
     verb = task if (task := game.view().task) in VERBS.values() else ""  # which may be left out
     line = line.removeprefix(verb.upper())
-    if verb and (line.strip() in ("P", "PASS") or is_choice_text(line)):
-        return "pass" if line.strip() == "P" else line  # for the game to say what is due
+    if line.strip() in ("P", "PASS"):
+        return "pass"
+    if verb and is_choice_text(line):
+        return line  # for the game to say what is due
     if ranks := _ranks_in(line.split()):
         return f"bomb {' '.join(ranks)}" if verb == "bomb" else _by_ranks(ranks, game)
     if not re.fullmatch(r"[\d#\s]*", line):
-        return "pass" if line == "P" else f"{verb} {line}" if verb else typed
+        return f"{verb} {line}" if verb else typed
     choices, words = numbered(game), line.replace("#", " ").split()
     if not words or any(word not in choices for word in words):
         raise InputError(f"Choose from #{next(iter(choices))} to #{list(choices)[-1]}.")

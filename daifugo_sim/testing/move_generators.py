@@ -1,10 +1,10 @@
 """Compare someone's own move generator with the rules, and find a small position where it errs."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 from daifugo_sim.notation.cards import format_move, parse_move
 from daifugo_sim.notation.commands import command_line
+from daifugo_sim.notation.setup import typed_name
 from daifugo_sim.testing.examples import seeded_positions
 from daifugo_sim.testing.reaching import is_reachable
 from daifugo_sim.testing.reference import Position, legal_moves
@@ -116,16 +116,11 @@ def _listed(items: list[str]) -> str:
     return ", ".join(items[:_SHOWN]) + more
 
 
-def _typed(rule: Any) -> str:
-    """An option or an own rule, as `--rule` takes it."""
-    return rule if isinstance(rule, str) else rule.typed_name or f"FILE.py:{rule.name}"
-
-
 def _report(p: Position, differences: list[str]) -> str:
     command = ["moves", "--hand", p["hand"]]
     command += [word for play in p["table"] for word in ("--table", play)]
     command += ["--revolution"] if p["revolution"] else []
-    rules = [_typed(each) for each in p["rules"]]
+    rules = [typed_name(each) for each in p["rules"]]
     command += [word for name in rules for word in ("--rule", name)]
     lines = [
         "the move generator differs from the rules",

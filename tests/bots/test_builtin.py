@@ -126,6 +126,16 @@ def test_they_choose_alike_with_an_entry_for_each_player_and_with_six(rules):
         ) == ds.expert(view, moves)
 
 
+def asks_about_nothing(view, moves):
+    return ds.expert(view, [move for move in moves if ds.size(move) > 20])
+
+
+@pytest.mark.parametrize("jit", [True, False])
+def test_one_that_is_given_no_moves_says_so(jit):
+    with pytest.raises(ds.StrategyError, match="given no moves to choose from"):
+        ds.simulate([ds.strategy(jit=jit)(asks_about_nothing), *["greedy"] * 3], 4, seed=1)
+
+
 def nines(play, effect):
     effect.revolution ^= play.count("9") > 0
 

@@ -1,14 +1,18 @@
 """From the evaluator's logits to a choice."""
 
 import numpy as np
+from numba import types
 
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.evaluator.candidates import spare_cards
-from daifugo_sim.bots.evaluator.evaluation import Floats, best_move, judge_alone, judged
+from daifugo_sim.bots.evaluator.evaluation import EVALUATION, Floats, best_move, judge_alone, judged
+from daifugo_sim.core.match.calling import VIEW
 from daifugo_sim.jit.accumulator import Shorts
 from daifugo_sim.jit.bits import where
 from daifugo_sim.jit.compiling import jitable
-from daifugo_sim.jit.records import Record
+from daifugo_sim.jit.records import Record, on_stack
+from daifugo_sim.jit.separate import separate_jitable
+from daifugo_sim.jit.weight_registry import WEIGHT_MATRIX
 
 
 @jitable
@@ -48,11 +52,11 @@ def experts_move(
     return int(candidates[argmax(logits)])
 
 
-@jitable
-def best_gift(view: ds.View, gifts: ds.Moves, weights: Shorts, evaluation: Record) -> int:
+@separate_jitable(VIEW, types.int64[::1], WEIGHT_MATRIX)
+def best_gift(view: ds.View, gifts: ds.Moves, weights: Shorts) -> int:
     """One of `gifts`, chosen a card at a time: the one that will be missed least, then the next."""
     given = 0
-    workspace = np.empty(64, np.int64)
+    evaluation, workspace = on_stack(EVALUATION), np.empty(64, np.int64)
     for _ in range(view.to_give):
         offered = 0  # the cards that some gift has beside those given so far
         for gift in gifts:

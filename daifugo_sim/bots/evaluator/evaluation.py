@@ -118,11 +118,12 @@ def _find_move_rows(evaluation: Record, view: ds.View) -> None:
     for index in range(evaluation.candidates):
         plays[0, index], plays[1, index], plays[2, index] = play_of(int(evaluation.moves[index]))
     for first in range(0, evaluation.candidates, width_of(plays)):
-        for word in range(words_for(view.rules.players)):
+        for word in range(words_for(view.rules.players)):  # `pick` is quick only beside its `load`
             store(picked[word], pick(evaluation.situations[word], load(evaluation.owners[first:])))
         play = Play(load(plays[0, first:]), load(plays[1, first:]), load(plays[2, first:]))
         places, active = load(_PLACES[first:]), evaluation.move_rows[:, first:]
-        for lane in members_of(list_move_rows(view, picked[:, 0:], play, places, active)):
+        words = picked[:, 0:]  # a slice, as the positions' are, so that their readers compile once
+        for lane in members_of(list_move_rows(view, words, play, places, active)):
             index = first + lane  # past the last candidate, lanes hold rubbish
             if index < evaluation.candidates and index < evaluation.stops[evaluation.owners[index]]:
                 decision = evaluation.owners[index]

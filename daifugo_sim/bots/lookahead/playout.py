@@ -28,7 +28,7 @@ from daifugo_sim.core.table import in_play, read_table, titles_at, write_table
 from daifugo_sim.jit.accumulator import Shorts
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
-from daifugo_sim.jit.records import Record, Records, on_stack, record_type
+from daifugo_sim.jit.records import Record, Records, record_type
 from daifugo_sim.view.view import view_in
 
 STILL_IN = -(2**15)
@@ -98,7 +98,7 @@ def _play_on(work: Record, playout: Record, watched: int, weights: Shorts) -> in
                 playout.move = _MADE
                 return len(moves)
             if match.seen.phase == Phase.GIFT:
-                move = best_gift(view, moves, weights, on_stack(EVALUATION))
+                move = best_gift(view, moves, weights)
             else:
                 move = sensible_choice(view, moves)
 

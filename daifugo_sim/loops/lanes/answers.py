@@ -18,7 +18,7 @@ from daifugo_sim.core.movegen import list_moves
 from daifugo_sim.core.moves import PASS, cards
 from daifugo_sim.core.plays import EVERY_RANK, WILD, play_of
 from daifugo_sim.core.specialising import specialised
-from daifugo_sim.core.table import Table, read_table
+from daifugo_sim.core.table import SEAT, Table, read_table
 from daifugo_sim.jit.addresses import call, place_of
 from daifugo_sim.jit.bits import lanes_where, lowest_index, where
 from daifugo_sim.jit.compiling import jitable
@@ -35,9 +35,7 @@ from daifugo_sim.loops.lanes.workspace import (
     WORKSPACE_TYPE,
 )
 
-_SEAT, _TOP, _REVOLUTION, _JACK_BACK = map(
-    Table._fields.index, ("seat", "top", "revolution", "jack_back")
-)
+_TOP, _REVOLUTION, _JACK_BACK = map(Table._fields.index, ("top", "revolution", "jack_back"))
 # For a set of seven ranks, all their cards.
 _CARDS = np.array([sum(15 << 4 * rank for rank in members_of(ranks)) for ranks in range(128)])
 
@@ -51,11 +49,8 @@ def _has_baselines(work: Record, index: int, rules: Masks) -> bool:
 @jitable
 def _show_table(work: Record, index: int, rules: Masks) -> None:
     """Fill in the parts of a lane's view that every strategy gets."""
-    lane, seen, table = (
-        work.lanes[index],
-        work.lanes[index].match.seen,
-        table_in(work, index, rules),
-    )
+    lane, table = work.lanes[index], table_in(work, index, rules)
+    seen = lane.match.seen
     if is_irregular(rules):
         catch_up(work, index, rules)
     seen.seat, seen.hand = table.seat, lane.match.hands[table.seat & 7]
@@ -96,7 +91,7 @@ def _pose(work: Record, index: int, rules: Masks) -> bool:
     if work.reads and has_choice:
         for field in range(_TOP + 1, len(match.seen.table)):  # the top is there already
             match.seen.table[field] = work.games.table[field, index]
-        match.seen.table[_SEAT] = seat
+        match.seen.table[SEAT] = seat
         needs_turns = player.reads & where(_has_baselines(work, index, rules), COUNTS, HISTORY)
         if needs_turns and not is_irregular(rules):
             catch_up(work, index, rules)

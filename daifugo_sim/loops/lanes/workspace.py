@@ -55,8 +55,8 @@ WORKSPACE = record_type(
     ranks=(np.int16, (7, WIDTH)),  # by a group's length: where one may be played
     unranked=_WORDS,
     turns=(np.int16, (RING + 1, 4, WIDTH)),
+    entries=(np.int64, (WIDTH,)),  # to which the lanes' questions are put
     questions=(QUESTION, (WIDTH,)),
-    entries=(np.int64, (WIDTH,)),  # to which those are put
     lanes=(LANE, (WIDTH,)),
     **dict.fromkeys(("seed", "first", "seat_mode"), np.int64),
     started=np.int64,  # matches

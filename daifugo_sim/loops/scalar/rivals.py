@@ -111,10 +111,8 @@ def _copy_back(work: Record, lane: int, match: Record, rules: Masks) -> None:
     for turn in range(work.taken[lane]):
         words = work.turns[work.began[lane] + turn & _RING, :, lane]
         declared = int(words[_DECLARED]) if rules.declares else 0
-        seat, move = (
-            words[_SEAT] & 7,
-            move_of(Play(int(words[_RANKS]), int(words[_CODE]), declared)),
-        )
+        seat = words[_SEAT] & 7
+        move = move_of(Play(int(words[_RANKS]), int(words[_CODE]), declared))
         seen.turns[first + turn, 0], seen.turns[first + turn, 1] = seat, move
         spend(match, seat, cards(move), rules)
         top = where(move, move, top)

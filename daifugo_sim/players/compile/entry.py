@@ -37,11 +37,10 @@ from daifugo_sim.players.compile.passes.pipeline import pipeline_for
 from daifugo_sim.players.compile.reasons import reason_for
 from daifugo_sim.players.compile.translate.flow import Lesson
 from daifugo_sim.players.compile.translate.statements import translate
-from daifugo_sim.players.definition import BaseStrategy
+from daifugo_sim.players.definition import NO_MOVES, BaseStrategy
 from daifugo_sim.players.identity.ownership import package_of
 from daifugo_sim.players.identity.randomness import uses_shared_generators
 from daifugo_sim.players.identity.references import codes_of, files_of
-from daifugo_sim.players.parameters import Value
 from daifugo_sim.players.rng import seed_shared_generators
 from daifugo_sim.view.calls import as_moves
 
@@ -207,15 +206,19 @@ class _Decision:
         return Uncompilable(Obstacle(reason or "numba cannot tell the type of a value", *place))
 
 
-def caller_of(plays: ObjectCode, gives: ObjectCode, values: Mapping[str, Value]) -> Any:
+def caller_of(strategy: BaseStrategy, plays: ObjectCode, gives: ObjectCode) -> Any:
     """What stands for a strategy in another's code: a call by address, which compiles at once."""
+    values = strategy.parameters
     signature = "".join(f", {name}={value!r}" for name, value in values.items())
     packed = "".join(f"1.0 * {name}, " for name in values)
     source = _define(
         f"def function(_view, _moves{signature}):\n"
+        "    if _is_built_in and not len(_moves): raise ValueError(_NO_MOVES)\n"
         "    _entry = _gives() if _view.to_give else _plays()\n"
         f"    return _call_at(_entry, _view, _array(_moves), _address_of(({packed}0.0,)))",
         "another_strategy",
+        _is_built_in=bool(strategy.definition.built_in),  # which checks no bounds
+        _NO_MOVES=NO_MOVES,
         _plays=finder_of(plays),
         _gives=finder_of(gives),
         _call_at=call_at,

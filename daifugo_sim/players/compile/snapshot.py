@@ -199,6 +199,6 @@ def _caller_at(seats: int) -> Any:
             raise Uncompilable(Obstacle(f"it calls {strategy.name}, which {what}"))
         snapshot = Snapshot(strategy)
         plays, gives = snapshot.entry(False, seats), snapshot.entry(True, seats)
-        return entry.caller_of(plays, gives, strategy.parameters)
+        return entry.caller_of(strategy, plays, gives)
 
     return caller_of
