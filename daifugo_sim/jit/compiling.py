@@ -12,17 +12,17 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import types
+from numba.core import event, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, overload
 
-from daifugo_sim.jit.backend.inlining import ForInlining
+from daifugo_sim.jit.backend.short_pipeline import Short, ShortForInlining
 from daifugo_sim.jit.cache import DiskCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 JIT = not numba.config.DISABLE_JIT
-LINKED = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": ForInlining}
+LINKED = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": ShortForInlining}
 """numba's options for a function that only compiled code calls."""
 
 INLINED = {"forceinline": True, "error_model": "numpy", **LINKED}
@@ -52,23 +52,36 @@ def jitable(function: F) -> F:
     return compiled_as(function)(function)
 
 
+class _Sweeper(event.Listener):
+    """Collects each function's garbage as it is finished, while the processor has that at hand."""
+
+    def on_start(self, compiling: Any) -> None:
+        pass
+
+    def on_end(self, compiling: Any) -> None:
+        gc.collect(0)
+
+
 @contextlib.contextmanager
 def collecting_later() -> Iterator[None]:
-    """Hold off the garbage collector, which would take a tenth of the compiler's time."""
-    was_on = gc.isenabled()
+    """Hold off the collector's own rounds, which would take a tenth of the compiler's time."""
+    if not gc.isenabled():
+        yield
+        return
     gc.disable()
     try:
-        yield
+        with event.install_listener("numba:compile", _Sweeper()):
+            yield
     finally:
-        if was_on:
-            gc.enable()
+        gc.enable()
 
 
 def kernel(function: F) -> F:
     """Compile `function` when it is first called, unless the disk has it."""
     if not JIT:
         return function
-    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": Short}
+    dispatcher: Any = numba.njit(nogil=True, **options)(function)
     dispatcher._cache = DiskCache(function.__module__, function.__name__)
     dispatcher.compile = collecting_later()(dispatcher.compile)
     return cast(F, dispatcher)

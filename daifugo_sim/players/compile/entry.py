@@ -25,7 +25,7 @@ from daifugo_sim.core.match.calling import (
 from daifugo_sim.core.match.memory import MEMORIES
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.jit.addresses import address_of, value_at
-from daifugo_sim.jit.backend.inlining import ForInlining
+from daifugo_sim.jit.backend.short_pipeline import ShortForInlining
 from daifugo_sim.jit.cache import CacheEntry
 from daifugo_sim.jit.compiling import INLINED, LINKED
 from daifugo_sim.jit.members import members_of
@@ -78,7 +78,7 @@ def _as_move(typing_context: Any, returned: Any) -> Any:
 @functools.cache
 def _our_cloner(caller_of: Callable[[BaseStrategy], Any]) -> cloning.Cloner:
     """The one cloner for all the built-ins, so that they share their helpers."""
-    return cloning.for_numba("daifugo_sim", caller_of, lambda as_python: ForInlining)
+    return cloning.for_numba("daifugo_sim", caller_of, lambda as_python: ShortForInlining)
 
 
 def _entry_for(decide: Any, seats: int, draws: bool = False) -> Callable[[int, int], int]:
