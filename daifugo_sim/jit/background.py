@@ -3,6 +3,9 @@
 numba compiles under one lock, so the other core needs a process of its own. Each function that is
 wanted has a ticket, an empty file, and whichever process removes that first compiles it. The
 helper leaves its work in the cache. Whatever it fails to leave is compiled as if it had never run.
+
+The helper takes the largest first, so that the two finish close together. This process takes each
+as it comes to need it, and takes others sooner than wait for the helper.
 """
 
 import atexit
@@ -17,7 +20,8 @@ import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
-from daifugo_sim.jit.cache import PROMISED, CacheEntry, cache_folder, can_keep
+from daifugo_sim.jit.cache import PROMISED, cache_folder, can_keep
+from daifugo_sim.jit.call_graph import separate_callees, size_of
 from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.jit.object_code import SEPARATELY_COMPILED
 from daifugo_sim.jit.separate import SeparatelyCompiled
@@ -30,24 +34,29 @@ _HELPER = (
 
 
 def compile_in_background(functions: Iterable[SeparatelyCompiled]) -> None:
-    """Have a helper process compile those of these functions that the disk lacks, in this order."""
+    """Have a helper process compile what the disk lacks of these functions and their callees."""
     is_python = Path(sys.executable or "").name.lower().startswith("python")  # and no frozen app
     if not (JIT and is_python and usable_cores() > 1):
         return
-    entries = {
-        function.key: function.cache_entry for function in functions if not function.is_loaded
-    }
-    entries = {
-        key: at for key, at in entries.items() if not (at.name in PROMISED or at.is_filled())
-    }
-    if entries and can_keep():
+    wanted = [each for each in dict.fromkeys(functions) if _is_missing(each)]
+    for caller in wanted:  # it grows as we go
+        callees = dict.fromkeys(separate_callees(caller.function))
+        wanted += [each for each in callees if each not in wanted and _is_missing(each)]
+    if wanted and can_keep():
         with contextlib.suppress(OSError):
-            _start(entries)
+            _start(sorted(wanted, key=lambda each: size_of(each.function), reverse=True))
 
 
-def _start(entries: dict[tuple[str, str], CacheEntry]) -> None:
+def _is_missing(function: SeparatelyCompiled) -> bool:
+    if function.is_loaded:
+        return False
+    cache_entry = function.cache_entry
+    return not (cache_entry.name in PROMISED or cache_entry.is_filled())
+
+
+def _start(functions: list[SeparatelyCompiled]) -> None:
     # Named as entries are, so that any that a killed run leaves are swept in time.
-    tickets = {key: cache_folder() / f"ticket-{uuid.uuid4().hex}.compiled" for key in entries}
+    tickets = {each: cache_folder() / f"ticket-{uuid.uuid4().hex}.compiled" for each in functions}
     for ticket in tickets.values():
         ticket.touch()
         atexit.register(_take, ticket)
@@ -56,9 +65,10 @@ def _start(entries: dict[tuple[str, str], CacheEntry]) -> None:
     atexit.register(_dismiss, helper)
     assert helper.stdin is not None
     with helper.stdin:
-        helper.stdin.write(pickle.dumps(sys.path) + pickle.dumps(tickets))
-    for key, cache_entry in entries.items():
-        PROMISED[cache_entry.name] = functools.partial(_wait, helper, tickets[key], cache_entry)
+        by_key = {function.key: ticket for function, ticket in tickets.items()}
+        helper.stdin.write(pickle.dumps(sys.path) + pickle.dumps(by_key))
+    for function in functions:
+        PROMISED[function.cache_entry.name] = functools.partial(_wait, helper, tickets, function)
 
 
 def _take(ticket: Path) -> bool:
@@ -68,9 +78,19 @@ def _take(ticket: Path) -> bool:
     return False
 
 
-def _wait(helper: subprocess.Popen[bytes], ticket: Path, cache_entry: CacheEntry) -> None:
-    if not _take(ticket):
-        while helper.poll() is None and not cache_entry.is_filled():
+def _wait(
+    helper: subprocess.Popen[bytes],
+    tickets: dict[SeparatelyCompiled, Path],
+    function: SeparatelyCompiled,
+) -> None:
+    """If the helper has begun on a function, compile others until it is done, or else sleep."""
+    if _take(tickets[function]):
+        return
+    cache_entry = function.cache_entry
+    while helper.poll() is None and not cache_entry.is_filled():
+        if other := next((each for each, ticket in tickets.items() if _take(ticket)), None):
+            other.compile_for_disk()
+        else:
             time.sleep(0.02)
 
 
@@ -84,4 +104,4 @@ def work() -> None:
     for (module, name), ticket in pickle.load(sys.stdin.buffer).items():
         importlib.import_module(module)
         if _take(ticket):
-            _ = SEPARATELY_COMPILED[module, name].code
+            SEPARATELY_COMPILED[module, name].compile_for_disk()

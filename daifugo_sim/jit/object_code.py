@@ -2,6 +2,9 @@
 
 Code may set a *usage flag*, which follows it into whatever it is inlined in. So a caller can ask a
 piece of object code which of its arguments' parts it reads, and fill in only those.
+
+Code calls one of our separate functions by its symbol, and takes on its flags only when both are
+loaded. So each can be compiled without the other, in any order and by any process.
 """
 
 import pickle
@@ -48,7 +51,8 @@ class ObjectCode(NamedTuple):
 
 class _Built(NamedTuple):
     code: bytes
-    needs: list[str]  # the names of what it calls
+    callees: list[str]  # the symbols of our separate functions that it calls
+    needs: list[str]  # the names of all else that it calls
     flags: frozenset[str]
 
 
@@ -64,18 +68,31 @@ def _leave(builder: Any, names: set[str]) -> None:
         variable.linkage, variable.initializer = "weak_odr", cgutils.int8_t(0)
 
 
-def address_in(builder: Any, code: ObjectCode) -> Any:
-    """For a code generator: the address of some object code. Its flags come with it."""
-    set_usage_flags(builder, code.flags)
+def address_in(builder: Any, symbol: str) -> Any:
+    """For a code generator: the address of the object code that has this symbol."""
     _leave(builder, {_NOT_FOR_NUMBA})
     kind = ir.FunctionType(ir.VoidType(), [])
-    code = cgutils.get_or_insert_function(builder.module, kind, code.symbol)
+    code = cgutils.get_or_insert_function(builder.module, kind, symbol)
     return builder.ptrtoint(code, cgutils.intp_t)
 
 
 def finder_of(code: ObjectCode) -> Any:
-    """A function that gives compiled code the address of some object code."""
-    return intrinsic(lambda _: (types.int64(), lambda _, builder, *__: address_in(builder, code)))
+    """A function that gives compiled code the address of some object code, and its flags."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        set_usage_flags(builder, code.flags)
+        return address_in(builder, code.symbol)
+
+    return intrinsic(lambda _: (types.int64(), emit))
+
+
+def _separate_among(names: Collection[str]) -> list[Any]:
+    """Our separately compiled functions whose symbols are among these names."""
+    stems = {name.rpartition("-")[0] for name in names}  # a whole symbol takes some hashing
+    likely = [
+        each for key, each in SEPARATELY_COMPILED.copy().items() if f"object.{key[1]}" in stems
+    ]
+    return [each for each in likely if each.symbol in names]
 
 
 def _close(module: Any, entry: str) -> set[str]:
@@ -101,6 +118,7 @@ def _build(dispatcher: Any, signature: Any) -> _Built:
     compiled = dispatcher.overloads[signature.args]
     module = linked(compiled.library)
     flags = _close(module, compiled.fndesc.llvm_func_name)
+    callees = [each.symbol for each in _separate_among({each.name for each in module.functions})]
     if not any(_SHARING.match(function.name) for function in module.functions):
         module = with_arena(module)
     machine.optimise(module)
@@ -108,22 +126,38 @@ def _build(dispatcher: Any, signature: Any) -> _Built:
         flags.add(_UNCACHEABLE)
     named = (each for each in (*module.functions, *module.global_variables) if each.is_declaration)
     needs = [each.name for each in named if not each.name.startswith("llvm.")]
+    needs = [name for name in needs if name not in callees]
     numbas = cpu_target.target_context.codegen()._engine
     for name in needs:
         if not llvm.address_of_symbol(name):
             llvm.add_symbol(name, numbas.get_global_value_address(name))
         if name.startswith(".numba") or machine.ENVIRONMENT in name:
             flags.add(_UNCACHEABLE)
-    return _Built(machine.emit(module), needs, frozenset(flags))
+    return _Built(machine.emit(module), callees, needs, frozenset(flags))
 
 
-def _is_loaded(symbol: str) -> bool:
-    """Whether LLVM knows a name, once any of our functions that has it has been loaded."""
-    if symbol.startswith("object.") and not llvm.address_of_symbol(symbol):
-        for each in list(SEPARATELY_COMPILED.values()):
-            if symbol == f"object.{each.cache_entry.name}":
-                return bool(each.address)
-    return bool(llvm.address_of_symbol(symbol))
+def _can_load(built: _Built) -> bool:
+    """Whether this process has all that some code from the disk calls."""
+    has_callees = len(_separate_among(built.callees)) == len(built.callees)
+    return has_callees and all(map(llvm.address_of_symbol, built.needs))
+
+
+def compile_and_keep(
+    dispatcher: Any,
+    signature: Any,
+    cache_entry: CacheEntry | None,
+    prepare: Callable[[], None] = lambda: None,
+) -> _Built:
+    """Compile a function, and fill its cache entry if the code is good in other processes.
+
+    The dispatcher's pipeline must be `ForInlining`. `prepare` is called before any compiling.
+    """
+    with global_compiler_lock, collecting_later():
+        prepare()
+        built = _build(dispatcher, signature)
+    if cache_entry and _UNCACHEABLE not in built.flags:
+        cache_entry.write(pickle.dumps(tuple(built)))
+    return built
 
 
 def load_or_compile(
@@ -132,21 +166,16 @@ def load_or_compile(
     cache_entry: CacheEntry | None,
     prepare: Callable[[], None] = lambda: None,
 ) -> ObjectCode:
-    """The code of a function, from its cache entry if that is filled, or else compiled for it.
-
-    The dispatcher's pipeline must be `ForInlining`. `prepare` is called before any compiling.
-    """
+    """The code of a function, from its cache entry if that is filled, or else compiled for it."""
     with global_compiler_lock:
         rtsys.initialize(cpu_target.target_context)
         kept = cache_entry.read() if cache_entry else None
         built = _Built(*pickle.loads(kept)) if kept else None
-        if not (built and all(map(_is_loaded, built.needs))):
-            with collecting_later():
-                prepare()
-                built = _build(dispatcher, signature)
-            if cache_entry and _UNCACHEABLE not in built.flags:
-                cache_entry.write(pickle.dumps(tuple(built)))
+        if not (built and _can_load(built)):
+            built = compile_and_keep(dispatcher, signature, cache_entry, prepare)
         flags = built.flags if cache_entry else built.flags | {_UNCACHEABLE}
+        for callee in _separate_among(built.callees):
+            flags |= callee.code.flags - {_UNCACHEABLE}  # its symbol is the same in any process
         if _UNCACHEABLE in built.flags:
             _IN_USE.append(dispatcher)
         symbol = (

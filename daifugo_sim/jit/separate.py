@@ -7,14 +7,22 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+import llvmlite.binding as llvm
 import numba
 from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 
 from daifugo_sim.jit.addresses import UNCOMPILED, call, emit_call
+from daifugo_sim.jit.backend.inlining import load_in_time
 from daifugo_sim.jit.cache import CacheEntry
 from daifugo_sim.jit.compiling import JIT, LINKED, F, kernel, lowering_of
-from daifugo_sim.jit.object_code import SEPARATELY_COMPILED, ObjectCode, address_in, load_or_compile
+from daifugo_sim.jit.object_code import (
+    SEPARATELY_COMPILED,
+    ObjectCode,
+    address_in,
+    compile_and_keep,
+    load_or_compile,
+)
 
 
 class SeparatelyCompiled:
@@ -31,6 +39,11 @@ class SeparatelyCompiled:
         """Where the function's object code is kept on disk."""
         return CacheEntry(*self.key, None)
 
+    @functools.cached_property
+    def symbol(self) -> str:
+        """The name by which other code calls it, which is known before it is compiled."""
+        return f"object.{self.cache_entry.name}"
+
     @property
     def is_loaded(self) -> bool:
         """Whether this process has its code."""
@@ -41,11 +54,19 @@ class SeparatelyCompiled:
         """The function's object code, which is loaded or compiled if need be."""
         if self._code is None:
             with global_compiler_lock:  # a thread that waited here may find the work done
-                dispatcher = numba.njit(error_model="numpy", **LINKED)(self.function)
-                self._code = self._code or load_or_compile(
-                    dispatcher, self._signature, self.cache_entry
+                code = self._code or load_or_compile(
+                    self._dispatcher(), self._signature, self.cache_entry
                 )
+                llvm.add_symbol(self.symbol, code.address)
+                self._code = code
         return self._code
+
+    def compile_for_disk(self) -> None:
+        """Fill its cache entry. That needs none of the separate functions that it calls."""
+        compile_and_keep(self._dispatcher(), self._signature, self.cache_entry)
+
+    def _dispatcher(self) -> Any:
+        return numba.njit(error_model="numpy", **LINKED)(self.function)
 
     @property
     def address(self) -> int:
@@ -77,7 +98,9 @@ class SeparatelyCompiled:
 
         @lowering_of(function, lambda *given: self._signature)
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            return emit_call(context, builder, address_in(builder, self.code), signature.args, args)
+            load_in_time(context.active_code_library, lambda: self.code)
+            address = address_in(builder, self.symbol)
+            return emit_call(context, builder, address, signature.args, args)
 
         return function
 
@@ -90,14 +113,6 @@ def separate_kernel(*arguments: Any) -> Callable[[Callable[..., int]], Separatel
 def separate_jitable(*arguments: Any) -> Callable[[F], F]:
     """Compile a function separately, for these numba types. Python calls the plain function."""
     return lambda function: SeparatelyCompiled(function, arguments).stand_for(function)
-
-
-def separate_callees(function: Callable[..., Any]) -> list[SeparatelyCompiled]:
-    """The separately compiled functions of its own module that a function of ours is or calls."""
-    keys = [
-        (function.__module__, name) for name in (function.__name__, *function.__code__.co_names)
-    ]
-    return [SEPARATELY_COMPILED[key] for key in keys if key in SEPARATELY_COMPILED]
 
 
 def _enter(address: int, arguments: tuple[Any, ...]) -> int:

@@ -134,15 +134,10 @@ def _may_play_in_lanes(player: Player) -> bool:
 
 
 def share_compiling(plans: Sequence[Plan]) -> None:
-    """Have the other core start on what this one would come to later.
-
-    This one begins with the first strategy that needs compiling, or else with the loop.
-    """
-    players = [each for plan in plans for each in plan.players]
-    first, *later = [
-        each.separate_callees for each in players if not each.definition.is_in_the_engine
-    ] or [[]]
-    wanted = [function for each in later for function in each if function not in first]
+    """Have the other core take a share of all that these plans need compiled."""
+    wanted = [
+        function for plan in plans for each in plan.players for function in each.separate_callees
+    ]
     for plan in plans:
         if all(map(_may_play_in_lanes, plan.players)):
             parts = (refill, answers) if _asks(plan) else (refill,)

@@ -2,14 +2,17 @@
 
 import json
 import os
+import pickle
 import subprocess
 import sys
+from unittest import mock
 
 import numpy as np
 import pytest
 
 import daifugo_sim as ds
-from daifugo_sim.jit import background, cache
+from daifugo_sim.helpers import plans
+from daifugo_sim.jit import background, cache, call_graph, object_code
 from daifugo_sim.players.compile.snapshot import Snapshot
 from daifugo_sim.players.identity import cache_key
 
@@ -81,14 +84,15 @@ unit = object_code.SEPARATELY_COMPILED[plans.__name__, "_fewest_of_any"]
 print(unit.address > 0, len(built))
 """
 START = "background.compile_in_background([unit])"
-TAKEN = "while background.PROMISED[min(background.PROMISED)].args[1].exists(): time.sleep(0.01)"
+PROMISE = "background.PROMISED[unit.cache_entry.name]"
+TAKEN = f"while {PROMISE}.args[1][unit].exists(): time.sleep(0.01)"
 
 
 @pytest.mark.parametrize(
     ("steps", "built_here"),
     [
         ([START, TAKEN], 0),
-        ([START, TAKEN, "background.PROMISED[min(background.PROMISED)].args[0].kill()"], 1),
+        ([START, TAKEN, f"{PROMISE}.args[0].kill()"], 1),
         (["sys.executable = '/nowhere/python'", START], 1),
     ],
     ids=["the helper does it", "it is killed", "it cannot start"],
@@ -108,6 +112,39 @@ def test_one_core_gets_no_helper(monkeypatch):
     monkeypatch.setattr(background, "_start", (started := []).append)
     background.compile_in_background([background.SEPARATELY_COMPILED.pop(unit.key)])
     assert len(started) == 1
+
+
+def test_the_helper_is_given_callees_too_and_the_largest_first(monkeypatch):
+    monkeypatch.setattr(background, "usable_cores", lambda: 2)
+    monkeypatch.setattr(background, "_is_missing", lambda function: True)
+    monkeypatch.setattr(background, "_start", (started := []).extend)
+    background.compile_in_background([background.SEPARATELY_COMPILED[plans.__name__, "_fill"]])
+    assert [each.key[1] for each in started] == ["_list", "_fewest_of_any", "_fill", "_fewest"]
+
+
+def test_waiting_for_the_helper_is_spent_on_what_it_has_not_begun(tmp_path):
+    begun, other, spare = units = [mock.Mock() for _ in range(3)]
+    tickets = {unit: tmp_path / str(number) for number, unit in enumerate(units)}
+    tickets[other].touch()
+    tickets[spare].touch()
+    begun.cache_entry.is_filled = lambda: other.compile_for_disk.called
+    background._wait(mock.Mock(poll=lambda: None), tickets, begun)
+    assert [unit.compile_for_disk.call_count for unit in units] == [0, 1, 0]
+    assert [ticket.exists() for ticket in tickets.values()] == [False, False, True]
+
+
+@pytest.mark.parametrize("name", ["tips", "expert", "search"])
+def test_the_calls_told_from_the_bytecode_are_those_of_the_compiled_code(name):
+    def called_by(cache_entry):
+        return set(object_code._Built(*pickle.loads(cache_entry.read())).callees)
+
+    snapshot = Snapshot(ds.get_strategy(name))
+    snapshot.entry(False, 4)
+    told = snapshot.separate_callees_of(False)
+    assert {each.symbol for each in told} == called_by(snapshot.cache_entry(False))
+    for caller in told:  # it grows as we go
+        told += (callees := call_graph.separate_callees(caller.function))
+        assert {each.symbol for each in callees} == called_by(caller.cache_entry)
 
 
 MINE = """

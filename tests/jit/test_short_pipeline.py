@@ -116,3 +116,13 @@ def test_an_operator_is_typed_once_for_the_same_operands(monkeypatch):
     operators.signature_of.cache_clear()
     llvm_for(lambda a, b: a ^ b, numba.int64, numba.int32)
     assert operator.xor in asked
+
+
+def test_a_record_is_copied_whole():
+    inner = np.dtype([("words", np.int64, 100)], align=True)
+
+    def copy(target, source):
+        target.inner = source
+
+    kinds = [numba.from_dtype(each) for each in (np.dtype([("inner", inner)], align=True), inner)]
+    assert "@llvm.mem" in str(inlining.tidy(llvm_for(copy, *kinds)))

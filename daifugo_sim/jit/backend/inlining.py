@@ -4,6 +4,7 @@ numba links each function with all that it calls, optimises the lot and makes ma
 chain of ten small functions pays for the innermost ten times. Here only the one at the top pays.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -19,7 +20,10 @@ class _Library(JITCodeLibrary):
     A function that steps out to Python needs numba's environment, and is finished in numba's way.
     """
 
-    _needs_python = False
+    def __init__(self, codegen: Any) -> None:
+        super().__init__(codegen, "inlined")
+        self._needs_python = False
+        self._loaders: list[Callable[[], object]] = []  # of what its code calls by address
 
     def add_ir_module(self, ir_module: Any) -> None:
         text = str(ir_module)
@@ -28,8 +32,13 @@ class _Library(JITCodeLibrary):
 
     def finalize(self) -> None:
         if self._needs_python:
+            self._load()
             super().finalize()
         self._finalized = True
+
+    def _load(self) -> None:
+        for load in self._loaders:
+            load()
 
     @property
     def codegen(self) -> Any:
@@ -41,6 +50,8 @@ class _Library(JITCodeLibrary):
     def _get_module_for_linking(self) -> Any:
         if self._needs_python:
             return super()._get_module_for_linking()
+        for each in _reach(self)[0]:
+            each._load()
         module = linked(self)
         for function in module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.external:
@@ -48,14 +59,31 @@ class _Library(JITCodeLibrary):
         return module
 
 
-def linked(library: Any) -> Any:
-    """A new module with a library's code, and once each all that it calls."""
-    module, found, finished = library._final_module.clone(), [library], list[Any]()
+def load_in_time(library: Any, load: Callable[[], object]) -> None:
+    """Have what a library calls by address loaded before numba makes machine code of the call.
+
+    For one that is only inlined, that may be never.
+    """
+    if isinstance(library, _Library):
+        library._loaders.append(load)
+    else:
+        load()
+
+
+def _reach(library: Any) -> tuple[list[_Library], list[Any]]:
+    """A library with all the unfinished ones that it calls, and the finished ones that they do."""
+    found, finished = [library], list[Any]()
     for caller in found:  # it grows as we go
         for callee in caller._linking_libraries:
             is_open = isinstance(callee, _Library) and not callee._needs_python
             if callee not in (kind := found if is_open else finished):
                 kind.append(callee)
+    return found, finished
+
+
+def linked(library: Any) -> Any:
+    """A new module with a library's code, and once each all that it calls."""
+    module, (found, finished) = library._final_module.clone(), _reach(library)
     for callee in found[1:]:
         module.link_in(callee._final_module, preserve=True)
     for callee in finished:  # last, since only what is called by then is taken from these
@@ -67,4 +95,4 @@ class ForInlining(Compiler):
     """numba's pipeline, with that library."""
 
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
-        super().__init__(typing, target, _Library(target.codegen(), "inlined"), *others)
+        super().__init__(typing, target, _Library(target.codegen()), *others)

@@ -61,6 +61,7 @@ def tidy(text: str) -> Any:
     passes = llvm.create_new_module_pass_manager()
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()
+    passes.add_mem_copy_opt_pass()  # or a record would be copied to the stack a byte to a line
     passes.run(module, _builder(1))
     return module
 

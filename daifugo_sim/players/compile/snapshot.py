@@ -15,9 +15,10 @@ from daifugo_sim.core.match.memory import MEMORIES
 from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.jit.background import compile_in_background
 from daifugo_sim.jit.cache import CacheEntry
+from daifugo_sim.jit.call_graph import separate_parts
 from daifugo_sim.jit.compiling import JITABLE
 from daifugo_sim.jit.object_code import ObjectCode
-from daifugo_sim.jit.separate import SeparatelyCompiled, separate_callees
+from daifugo_sim.jit.separate import SeparatelyCompiled
 from daifugo_sim.players import rng
 from daifugo_sim.players.compile import entry
 from daifugo_sim.players.compile.cloning import for_python
@@ -166,7 +167,7 @@ class Snapshot:
         """The package's separately compiled functions that the function is seen to call."""
         values = _named_by(self._source(gives)) if self.built_in_name(gives) else self.reached
         ours = (each for each in values if inspect.isfunction(each) and each in JITABLE)
-        return [callee for each in ours for callee in separate_callees(inspect.unwrap(each))]
+        return [callee for each in ours for callee in separate_parts(inspect.unwrap(each))]
 
 
 def _named_by(function: Any) -> Iterator[Any]:
