@@ -11,6 +11,8 @@ from benchmarks.players import ROOT, write_released_expert
 
 SIMULATE = [*COMMAND, "simulate", "greedy", "greedy", "random", "random", "--seed", "1", "-n"]
 
+_ADVISE = ["advise", "--hand", "4c 8d Ks 2h", "--table", "7s", "--counts", "3,5,2", "--seed", "1"]
+
 
 _GAME = """
 import daifugo_sim as ds
@@ -38,6 +40,7 @@ def first_uses(large_strategy: str, package: Path = ROOT) -> dict[str, float]:
         {"replay": [*COMMAND, "replay", "greedy", "greedy", "random", "random", "--seed", "1"]},
         {"Game": [sys.executable, "-c", _GAME]},
         {"play": [sys.executable, "-c", _PLAY]},
+        {"advise": [*COMMAND, *_ADVISE, "--playouts", "1000"]},
         {"simulate": simulate("greedy")}
         | {f"then {name}": simulate(name) for name in ("tips", "expert", "search")}
         | {"then a 400-line strategy": large, "and that again": large},

@@ -1,5 +1,6 @@
 """The `daifugo` command. Each subcommand is a thin call of the function of the same name."""
 
+import gc
 import logging
 import os
 import signal
@@ -33,6 +34,7 @@ from daifugo_sim.cli import (
     verify,
 )
 from daifugo_sim.cli.watchdog import exit_on_second_interrupt
+from daifugo_sim.loading.places import LOADED
 from daifugo_sim.notation.commands import printable
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -132,4 +134,6 @@ def main() -> None:
     if status == INTERRUPTED:  # a normal exit would wait for a strategy that never returns
         sys.stderr.flush()
         os._exit(status)
+    if not LOADED:  # a user's code may leave a file for the collector to close
+        gc.freeze()  # Python's last collections would take a tenth of a short command's time
     sys.exit(status)

@@ -11,6 +11,9 @@ from daifugo_sim.files import expanded
 from daifugo_sim.loading import modules
 from daifugo_sim.loading.texts import quote_line
 
+LOADED: set[str] = set()
+"""The places whose code this process has run, or tried to."""
+
 
 def is_file_name(place: str) -> bool:
     """Whether what stands before the colon of a name is a path, and not a dotted module name."""
@@ -22,6 +25,7 @@ def load(place: str) -> ModuleType:
     path = Path(expanded(place))
     if is_file_name(place) and not path.is_file():
         raise InputError(f"There is no file {place}. Write path/to/file.py:function.")
+    LOADED.add(place)
     try:
         return modules.run_file(path) if is_file_name(place) else modules.import_module(place)
     except (Exception, SystemExit) as error:

@@ -100,6 +100,24 @@ def test_exit_statuses(daifugo, monkeypatch, error, status, words):
     assert words in ran.err
 
 
+EXITING = """
+import atexit, gc, daifugo_sim.cli
+before = gc.get_freeze_count()
+atexit.register(lambda: print(gc.get_freeze_count() > before + 1000))
+daifugo_sim.cli.main()
+"""
+
+
+def test_the_last_collections_are_skipped_unless_a_users_code_has_run(tmp_path):
+    def skips(*arguments):
+        command = [sys.executable, "-c", EXITING, *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True).stdout.split()[-1]
+
+    (tmp_path / "mine.py").touch()
+    assert skips("--version") == b"True"
+    assert skips("replay", "mine.py:absent", "greedy", "greedy", "greedy", "--seed=1") == b"False"
+
+
 def test_the_process_exits_with_the_commands_status():
     ran = subprocess.run([sys.executable, "-m", "daifugo_sim", "moves"], capture_output=True)
     assert (ran.returncode, ran.stdout) == (2, b"")
