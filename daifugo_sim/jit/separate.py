@@ -15,7 +15,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from daifugo_sim.jit.addresses import UNCOMPILED, call, emit_call
 from daifugo_sim.jit.backend.inlining import load_in_time
 from daifugo_sim.jit.cache import CacheEntry
-from daifugo_sim.jit.compiling import JIT, LINKED, F, kernel, lowering_of
+from daifugo_sim.jit.compiling import INLINED, JIT, F, kernel, lowering_of
 from daifugo_sim.jit.object_code import (
     SEPARATELY_COMPILED,
     ObjectCode,
@@ -66,7 +66,8 @@ class SeparatelyCompiled:
         compile_and_keep(self._dispatcher(), self._signature, self.cache_entry)
 
     def _dispatcher(self) -> Any:
-        return numba.njit(error_model="numpy", **LINKED)(self.function)
+        # numba compiles a callee anew for each set of options that its callers have.
+        return numba.njit(**INLINED)(self.function)
 
     @property
     def address(self) -> int:
