@@ -135,9 +135,11 @@ def _may_play_in_lanes(player: Player) -> bool:
 
 def share_compiling(plans: Sequence[Plan]) -> None:
     """Have the other core take a share of all that these plans need compiled."""
-    wanted = [
-        function for plan in plans for each in plan.players for function in each.separate_callees
-    ]
+    wanted: list[SeparatelyCompiled] = []
+    for player in (each for plan in plans for each in plan.players):
+        wanted += player.separate_callees
+        if player.may_compile and player.has_gifts:
+            wanted += player.separate_callees_of(gives=True)
     for plan in plans:
         if all(map(_may_play_in_lanes, plan.players)):
             parts = (refill, answers) if _asks(plan) else (refill,)

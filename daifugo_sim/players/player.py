@@ -158,10 +158,7 @@ class Player(Snapshot):
     @property
     def separate_callees(self) -> list[SeparatelyCompiled]:
         """The package's separately compiled functions that this player is seen to call."""
-        kinds = (False, True) if self.has_gifts else (False,)
-        return [
-            each for gives in kinds if self.may_compile for each in self.separate_callees_of(gives)
-        ]
+        return self.separate_callees_of(False) if self.may_compile else []
 
     def for_engine(self) -> tuple[int, int, int, int]:
         """The fields of a `PLAYER` record. They are good for as long as this object lives."""
