@@ -1,11 +1,11 @@
 """Compiling on a second core.
 
-numba compiles under one lock, so the other core needs a process of its own. Each function that is
-wanted has a ticket, an empty file, and whichever process removes that first compiles it. The
+numba compiles under one lock, so the other core needs a process of its own. Each job, of one or a
+few functions, has a ticket, an empty file, and whichever process removes that first does it. The
 helper leaves its work in the cache. Whatever it fails to leave is compiled as if it had never run.
 
-The helper takes the largest first, so that the two finish close together. This process takes each
-as it comes to need it, and takes others sooner than wait for the helper.
+The helper takes the largest job first, so that the two finish close together. This process takes
+each as it comes to need it, and takes others sooner than wait for the helper.
 """
 
 import atexit
@@ -20,12 +20,14 @@ import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
-from daifugo_sim.jit.cache import PROMISED, cache_folder, can_keep
-from daifugo_sim.jit.call_graph import separate_callees, size_of
+from daifugo_sim.jit.cache import PROMISED, CacheEntry, cache_folder, can_keep
+from daifugo_sim.jit.call_graph import in_jobs, separate_callees
 from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.jit.object_code import SEPARATELY_COMPILED
 from daifugo_sim.jit.separate import SeparatelyCompiled
 from daifugo_sim.resources import usable_cores
+
+Job = list[SeparatelyCompiled]
 
 _HELPER = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
@@ -44,7 +46,7 @@ def compile_in_background(functions: Iterable[SeparatelyCompiled]) -> None:
         wanted += [each for each in callees if each not in wanted and _is_missing(each)]
     if wanted and can_keep():
         with contextlib.suppress(OSError):
-            _start(sorted(wanted, key=lambda each: size_of(each.function), reverse=True))
+            _start(in_jobs(wanted))
 
 
 def _is_missing(function: SeparatelyCompiled) -> bool:
@@ -54,10 +56,10 @@ def _is_missing(function: SeparatelyCompiled) -> bool:
     return not (cache_entry.name in PROMISED or cache_entry.is_filled())
 
 
-def _start(functions: list[SeparatelyCompiled]) -> None:
+def _start(jobs: list[Job]) -> None:
     # Named as entries are, so that any that a killed run leaves are swept in time.
-    tickets = {each: cache_folder() / f"ticket-{uuid.uuid4().hex}.compiled" for each in functions}
-    for ticket in tickets.values():
+    tickets = {cache_folder() / f"ticket-{uuid.uuid4().hex}.compiled": job for job in jobs}
+    for ticket in tickets:
         ticket.touch()
         atexit.register(_take, ticket)
     command, nowhere = [sys.executable, "-P", "-c", _HELPER], subprocess.DEVNULL
@@ -65,10 +67,12 @@ def _start(functions: list[SeparatelyCompiled]) -> None:
     atexit.register(_dismiss, helper)
     assert helper.stdin is not None
     with helper.stdin:
-        by_key = {function.key: ticket for function, ticket in tickets.items()}
-        helper.stdin.write(pickle.dumps(sys.path) + pickle.dumps(by_key))
-    for function in functions:
-        PROMISED[function.cache_entry.name] = functools.partial(_wait, helper, tickets, function)
+        keys = {ticket: [each.key for each in job] for ticket, job in tickets.items()}
+        helper.stdin.write(pickle.dumps(sys.path) + pickle.dumps(keys))
+    for ticket, job in tickets.items():
+        for function in job:
+            wait = functools.partial(_wait, helper, ticket, tickets, function.cache_entry)
+            PROMISED[function.cache_entry.name] = wait
 
 
 def _take(ticket: Path) -> bool:
@@ -78,19 +82,23 @@ def _take(ticket: Path) -> bool:
     return False
 
 
+def _do(ticket: Path, job: Job) -> bool:
+    """Do a job if its ticket is still there. Gives whether it was."""
+    if not _take(ticket):
+        return False
+    for function in job:
+        function.compile_for_disk()
+    return True
+
+
 def _wait(
-    helper: subprocess.Popen[bytes],
-    tickets: dict[SeparatelyCompiled, Path],
-    function: SeparatelyCompiled,
+    helper: subprocess.Popen[bytes], ticket: Path, tickets: dict[Path, Job], cache_entry: CacheEntry
 ) -> None:
-    """If the helper has begun on a function, compile others until it is done, or else sleep."""
-    if _take(tickets[function]):
+    """Do the job that fills an entry. If the helper has begun on that, do others meanwhile."""
+    if _do(ticket, tickets[ticket]):
         return
-    cache_entry = function.cache_entry
     while helper.poll() is None and not cache_entry.is_filled():
-        if other := next((each for each, ticket in tickets.items() if _take(ticket)), None):
-            other.compile_for_disk()
-        else:
+        if not any(_do(*other) for other in tickets.items()):
             time.sleep(0.02)
 
 
@@ -100,8 +108,8 @@ def _dismiss(helper: subprocess.Popen[bytes]) -> None:
 
 
 def work() -> None:
-    """The helper process: compile each function on standard input whose ticket is still there."""
-    for (module, name), ticket in pickle.load(sys.stdin.buffer).items():
-        importlib.import_module(module)
-        if _take(ticket):
-            SEPARATELY_COMPILED[module, name].compile_for_disk()
+    """The helper process: do each job on standard input whose ticket is still there."""
+    for ticket, keys in pickle.load(sys.stdin.buffer).items():
+        for module, _ in keys:
+            importlib.import_module(module)
+        _do(ticket, [SEPARATELY_COMPILED[key] for key in keys])

@@ -6,7 +6,7 @@ This only plans the sharing of work. A call that it misses is compiled all the s
 import dis
 import functools
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -63,6 +63,24 @@ def separate_parts(function: Callable[..., Any]) -> list[SeparatelyCompiled]:
     return [itself] if itself else separate_callees(function)
 
 
-def size_of(function: Callable[..., Any]) -> int:
-    """The bytes of bytecode that go into a function, which tell about how long it compiles."""
-    return sum(len(each.__code__.co_code) for each in _reach(function).inlined)
+def _size(functions: Iterable[Callable[..., Any]]) -> int:
+    """Their bytes of bytecode, which tell about how long they take to compile."""
+    return sum(len(each.__code__.co_code) for each in functions)
+
+
+def in_jobs(functions: Iterable[SeparatelyCompiled]) -> list[list[SeparatelyCompiled]]:
+    """These functions in groups that are each best compiled by one process, the largest first.
+
+    A process compiles an inlined function once. So one that is mostly made of the same functions
+    as a larger one joins that.
+    """
+    inlined = {each: set(_reach(each.function).inlined) for each in functions}
+    jobs: list[list[SeparatelyCompiled]] = []
+    for each in sorted(inlined, key=lambda each: _size(inlined[each]), reverse=True):
+        most = 0.75 * _size(inlined[each])
+        alike = [job for job in jobs if _size(inlined[each] & inlined[job[0]]) > most]
+        if alike:
+            alike[0].append(each)
+        else:
+            jobs.append([each])
+    return jobs

@@ -13,6 +13,8 @@ import pytest
 import daifugo_sim as ds
 from daifugo_sim.helpers import plans
 from daifugo_sim.jit import background, cache, call_graph, object_code
+from daifugo_sim.loops.lanes import loop
+from daifugo_sim.loops.lanes.deals import deal_ahead
 from daifugo_sim.players.compile.snapshot import Snapshot
 from daifugo_sim.players.identity import cache_key
 
@@ -85,7 +87,7 @@ print(unit.address > 0, len(built))
 """
 START = "background.compile_in_background([unit])"
 PROMISE = "background.PROMISED[unit.cache_entry.name]"
-TAKEN = f"while {PROMISE}.args[1][unit].exists(): time.sleep(0.01)"
+TAKEN = f"while {PROMISE}.args[1].exists(): time.sleep(0.01)"
 
 
 @pytest.mark.parametrize(
@@ -119,18 +121,25 @@ def test_the_helper_is_given_callees_too_and_the_largest_first(monkeypatch):
     monkeypatch.setattr(background, "_is_missing", lambda function: True)
     monkeypatch.setattr(background, "_start", (started := []).extend)
     background.compile_in_background([background.SEPARATELY_COMPILED[plans.__name__, "_fill"]])
-    assert [each.key[1] for each in started] == ["_list", "_fewest_of_any", "_fill", "_fewest"]
+    assert started[0][0].key[1] == "_list"
+    assert {each.key[1] for job in started for each in job} >= {"_fill", "_fewest_of_any"}
+
+
+def test_functions_that_are_mostly_alike_are_one_job():
+    both = [loop.for_standard_rules, loop.for_any_rules]
+    assert call_graph.in_jobs([deal_ahead, *both]) == [both, [deal_ahead]]
 
 
 def test_waiting_for_the_helper_is_spent_on_what_it_has_not_begun(tmp_path):
-    begun, other, spare = units = [mock.Mock() for _ in range(3)]
-    tickets = {unit: tmp_path / str(number) for number, unit in enumerate(units)}
-    tickets[other].touch()
-    tickets[spare].touch()
-    begun.cache_entry.is_filled = lambda: other.compile_for_disk.called
-    background._wait(mock.Mock(poll=lambda: None), tickets, begun)
+    units = [mock.Mock() for _ in range(3)]
+    tickets = {tmp_path / str(number): [unit] for number, unit in enumerate(units)}
+    begun, *others = tickets
+    for ticket in others:
+        ticket.touch()
+    cache_entry = mock.Mock(is_filled=lambda: units[1].compile_for_disk.called)
+    background._wait(mock.Mock(poll=lambda: None), begun, tickets, cache_entry)
     assert [unit.compile_for_disk.call_count for unit in units] == [0, 1, 0]
-    assert [ticket.exists() for ticket in tickets.values()] == [False, False, True]
+    assert [ticket.exists() for ticket in tickets] == [False, False, True]
 
 
 @pytest.mark.parametrize("name", ["tips", "expert", "search"])

@@ -99,7 +99,7 @@ def _solve(view: View, move: Move, nodes: int) -> int:
 
 def get_ready() -> None:
     """Compile what guesses and plays out, on two cores, and where Ctrl-C can stop it."""
-    compile_in_background([_weigh, _sample])
+    compile_in_background([_play_out, _sample, _weigh])
     for kernel in (_play_out, _sample, _weigh):
         kernel.ready()
 
