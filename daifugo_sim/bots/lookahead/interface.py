@@ -8,6 +8,7 @@ from daifugo_sim.bots.evaluator.weights import weights_for
 from daifugo_sim.bots.lookahead import endgame, likelihood, playout, sampling
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.cards import normalised, subtract
+from daifugo_sim.core.match.calling import VIEW
 from daifugo_sim.core.match.phases import Phase, pending
 from daifugo_sim.core.match.transitions import is_legal, points_now
 from daifugo_sim.core.movegen import Moves
@@ -17,11 +18,13 @@ from daifugo_sim.core.table import stack_size
 from daifugo_sim.errors import Count
 from daifugo_sim.helpers.arguments import public
 from daifugo_sim.jit.accumulator import Shorts
+from daifugo_sim.jit.addresses import array_at, place_of
 from daifugo_sim.jit.background import compile_in_background
 from daifugo_sim.jit.bits import lowest_index, popcount
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.lanes import WIDTH
 from daifugo_sim.jit.records import on_stack
+from daifugo_sim.jit.separate import separate_jitable
 from daifugo_sim.jit.weight_registry import WEIGHT_MATRIX
 from daifugo_sim.view.calls import as_moves, separate_view_kernel
 from daifugo_sim.view.view import View, next_fraction, seen_by, table_of, widest
@@ -29,10 +32,11 @@ from daifugo_sim.view.view import View, next_fraction, seen_by, table_of, widest
 Points = NDArray[np.int64]
 
 _WORLDS = types.int64[:, ::1]
+_PLAYOUT_WORDS = playout.PLAYOUT.itemsize // 8
 
 
-@jitable
-def _check_move(view: View, move: Move) -> None:
+@separate_jitable(VIEW, types.int64)
+def _check_move(view: View, move: Move) -> int:
     """Raise unless it is this seat's turn, and `move` is legal."""
     seen, table = seen_by(view), table_of(view)
     due = pending(seen)
@@ -40,6 +44,7 @@ def _check_move(view: View, move: Move) -> None:
         raise ValueError("looking ahead needs the view of a seat whose turn it is to play")
     if not is_legal(seen, table, view.hand, move):
         raise ValueError("looking ahead needs legal moves")
+    return 0
 
 
 @jitable
@@ -62,17 +67,25 @@ def _sample(view: View, worlds: Worlds) -> int:
 
 
 @separate_view_kernel(
-    _WORLDS, types.int64[::1], WEIGHT_MATRIX, types.boolean, types.int64[:, :, ::1]
+    _WORLDS, types.int64[::1], WEIGHT_MATRIX, types.boolean, types.int64[:, :, ::1], _WORLDS
 )
 def _play_out(
-    view: View, worlds: Worlds, moves: Moves, weights: Shorts, is_brief: bool, points: Points
+    view: View,
+    worlds: Worlds,
+    moves: Moves,
+    weights: Shorts,
+    is_brief: bool,
+    points: Points,
+    room: NDArray[np.int64],
 ) -> int:
     for move in moves:
         _check_move(view, int(move))
     for world in worlds:
         _check_world(view, world)
-    playouts = np.empty(min(WIDTH, len(worlds) * len(moves)), playout.PLAYOUT)
-    work = on_stack(playout.WORKSPACE)
+    work, playouts = (
+        on_stack(playout.WORKSPACE),
+        array_at(place_of(room), playout.PLAYOUT, len(room)),
+    )
     playout.play_out(work, playouts, seen_by(view), worlds, moves, weights, is_brief, points)
     return 0
 
@@ -95,6 +108,12 @@ def _solve(view: View, move: Move, nodes: int) -> int:
     result = endgame.solve_move(view.hand, view.unseen, table, seen.rules, move, nodes)
     title = stack_size(table.risen) + 1 - result  # the better of the two that are left, if it wins
     return unknown if result == endgame.UNKNOWN else points_now(seen, title, seen.rules)
+
+
+@jitable
+def _room_for(points: Points) -> NDArray[np.int64]:
+    """A row for each playout that goes side by side. Python passes words sooner than records."""
+    return np.empty((min(WIDTH, points.shape[0] * points.shape[1]), _PLAYOUT_WORDS), np.int64)
 
 
 def get_ready() -> None:
@@ -130,7 +149,9 @@ def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
     tried = as_moves(moves)
     points = np.empty((len(rows), len(tried), rows.shape[-1]), np.int64)
     weights = weights_for(view, 0)
-    _play_out(widest(view), np.ascontiguousarray(rows), tried, weights, False, points)
+    _play_out(
+        widest(view), np.ascontiguousarray(rows), tried, weights, False, points, _room_for(points)
+    )
     return points
 
 
@@ -141,7 +162,7 @@ def brief_playouts(view: View, worlds: Worlds, moves: Moves, weights: Shorts) ->
     Seats that have not finished by then get `STILL_IN`.
     """
     points = np.empty((len(worlds), len(moves), worlds.shape[1]), np.int64)
-    _play_out(widest(view), worlds, moves, weights, True, points)
+    _play_out(widest(view), worlds, moves, weights, True, points, _room_for(points))
     return points
 
 
