@@ -15,6 +15,7 @@ from daifugo_sim.helpers.tiering import HELPERS
 from daifugo_sim.jit import cache, tiers
 from daifugo_sim.jit.compiling import JIT
 from daifugo_sim.loops import driver
+from daifugo_sim.players.identity import cache_key
 from daifugo_sim.records import bulk
 
 tiers.seconds_left = 0  # so that the clock does not decide which code is tested: see `each_tier`
@@ -45,6 +46,17 @@ def every_kernel_can_be_kept():
         save(self, signature, compiled)
 
     cache.DiskCache.save_overload = checked
+
+
+@pytest.fixture(autouse=True, scope="session")
+def tests_do_not_extend_numba():
+    """What a test teaches numba would keep every later test's strategies out of the cache."""
+    extensions = cache_key.extensions
+
+    def others():
+        return (each for each in extensions() if "test_" not in cache_key._home(each))
+
+    cache_key.extensions = others
 
 
 collect_ignore = [] if sys.version_info < (3, 15) else ["env/test_agents.py"]

@@ -198,7 +198,6 @@ def test_a_users_strategy_is_kept_until_anything_that_it_reads_changes(python, t
     ],
 )
 def test_code_that_was_not_hashed_whole_is_never_kept(tmp_path, monkeypatch, lines, is_kept):
-    monkeypatch.setattr(cache_key, "extensions", list)  # other tests have taught numba their own
     source = f"import ctypes, numba\n{lines}\ndef mine(view, moves):\n    return moves[pick(0)]\n"
     (file := tmp_path / "mine.py").write_text(source)
     strategy = ds.get_strategy(f"{file}:mine")
