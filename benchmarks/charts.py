@@ -32,7 +32,7 @@ def draw_speed(ratios: Mapping[str, Ratio]) -> None:
         labels = [f"{each.median:#.2g}×  ({each.ours:,.0f}/s)" for each in ratios.values()]
         axes.bar_label(bars, labels, padding=6, bbox={"color": "white", "pad": 1})
         axes.axvline(1, color=COLOURS[1])
-        axes.margins(x=0.3)
+        axes.margins(x=0.35)
         axes.invert_yaxis()
         axes.set_xlabel("matches a second on one core, where the C baseline is 1")
         axes.figure.savefig(Path(folder(), "speed.png"))

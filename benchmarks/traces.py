@@ -85,9 +85,7 @@ def batches() -> Iterator[Row]:
     for lineup in ("uggg", "uuuu"):
         ours = partial(match_rate, named(lineup, u=batched), 10_240)
         ratio = alternate(ours, partial(match_rate, named(lineup, u=alone), 1500))
-        yield Row(
-            f"batched in {lineup.count('u')} of 4 seats: {ratio.ours:,.0f}/s", str(ratio), "8×"
-        )
+        yield Row(f"batched in {lineup.count('u')} of 4 seats: {ratio.ours:,.0f}/s", str(ratio))
 
 
 def _turns_rate(package: Path) -> float:

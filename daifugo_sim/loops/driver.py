@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from daifugo_sim.core.masks import has_choices, has_exceptions
+from daifugo_sim.core.match.deciding import GREEDY, RANDOM
 from daifugo_sim.core.match.memory import set_terms
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.specialising import fits_specialisation
@@ -159,6 +160,8 @@ def _play_in_lanes(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | N
     work.refill = _variant(refill, setup).address
     work.answers = _variant(answers, setup).address if _asks(plan) else 0
     work.irregular = decide_irregular.address if _has_irregular_turns(plan) else 0
+    called = {*plan.entries["plays"].tolist()} - {GREEDY, RANDOM}
+    work.only_entry = called.pop() if len(called) == 1 else 0
     work.reads = np.bitwise_or.reduce(entries["reads"], axis=None)
     work.keeps_turns, logs = logs is not None, plan.blank_logs(0) if logs is None else logs
     deals = deals_of(setup, chunk.first, chunk.stop)

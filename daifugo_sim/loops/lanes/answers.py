@@ -107,6 +107,9 @@ def _pose(work: Record, index: int, rules: Masks) -> bool:
 @jitable
 def _ask(work: Record, waiting: int) -> None:
     """Have the questions of these lanes answered, with one call for each strategy."""
+    if work.only_entry:
+        call(work.only_entry, place_of(work.questions), waiting)
+        return
     while waiting:
         entry, theirs = work.entries[lowest_index(waiting) & 63], 0
         for first in range(0, WIDTH, WIDE_WIDTH):

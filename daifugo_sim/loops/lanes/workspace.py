@@ -66,6 +66,7 @@ WORKSPACE = record_type(
     answers=np.int64,  # the address of the code that asks strategies
     irregular=np.int64,  # of that which takes the turns that the masks cannot list
     refill=np.int64,  # and of that which starts hands
+    only_entry=np.int64,  # if all the called players have the same, and else 0
     offer=OFFER,  # for those irregular turns
 )
 """All that a chunk needs. It is one allocation, so threads share no cache lines."""
