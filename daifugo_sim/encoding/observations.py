@@ -65,7 +65,7 @@ def _put_by_seat(out: Observation, at: int, values: tuple[int, ...], own: int, p
     for seat in range(MAX_SEATS):
         if seat < players:
             later = seat - own + where(seat < own, players, 0)
-            out[at + (later & 7)] = max(-MOST, min(MOST, values[seat]))
+            out[at + (later & 7)] = max(-MOST, min(MOST, int(values[seat])))
     return at + players
 
 

@@ -26,6 +26,8 @@ _FOR_LISTS = {"NRT_MemInfo_new_varsize_dtor": "new_list", "NRT_MemInfo_varsize_r
 _OF_SETS = {"NRT_MemInfo_varsize_alloc", "NRT_MemInfo_varsize_free"}
 
 _DEFINITION = r"(?ms)^define [^\n]*? @({})\([^\n]*\n(?:\S[^\n]*\n)?(.*?^}})"  # its name and body
+# llvmlite 0.45 puts an attribute on the return value, where LLVM's parser refuses it.
+_MISPLACED = re.compile(r"(?m)^(define [^@\n]*)alwaysinline ")
 _DESTRUCTOR = r'\.dtor\.list\.[\w.]+|"\.dtor\.list\.[^"]+"'
 
 
@@ -56,7 +58,7 @@ def _allocating_from_the_block(module: Any, replacements: dict[str, str]) -> Any
             function.add_function_attribute("alwaysinline")
     module.link_in(llvm.parse_assembly(pieces.ALLOCATORS))
     optimise(module, 1)
-    text = _without_idle_destructors(str(module))
+    text = _without_idle_destructors(_MISPLACED.sub(r"\1", str(module)))
     return llvm.parse_assembly(re.sub(_DEFINITION.format(ENTRY), _with_block, text))
 
 
