@@ -1,7 +1,6 @@
 """A fast, strong player: the evaluator's first choice."""
 
 from daifugo_sim.bots import api as ds
-from daifugo_sim.bots.choices import is_choosing, sensible_choice
 from daifugo_sim.bots.evaluator.choosing import best_gift, experts_move
 from daifugo_sim.bots.evaluator.evaluation import EVALUATION, judge_alone
 from daifugo_sim.bots.evaluator.weights import SHIPPED, weights_for
@@ -10,8 +9,6 @@ from daifugo_sim.jit.records import on_stack
 
 def give_back(view: ds.View, gifts: ds.Moves, weights: int = SHIPPED) -> int:
     """The gift of the card that `expert` will miss least, and then of the next."""
-    if is_choosing(view):
-        return sensible_choice(view, gifts)
     return best_gift(view, gifts, weights_for(view, weights))
 
 

@@ -14,7 +14,7 @@ from daifugo_sim.core.cards import (
 )
 from daifugo_sim.core.choices import BOMB, DISCARD, GIVE, bombed_cards, count_owed
 from daifugo_sim.core.effects import Effects, effects_at, is_foul, is_stop, own_changes
-from daifugo_sim.core.masks import has_choices, has_fouls, usual_gap
+from daifugo_sim.core.masks import Masks, has_choices, has_fouls, option_bits, usual_gap
 from daifugo_sim.core.match.calling import VIEW
 from daifugo_sim.core.match.transitions import points_now
 from daifugo_sim.core.moves import Move, as_group, cards, size
@@ -28,6 +28,8 @@ from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
 from daifugo_sim.jit.separate import separate_jitable
 from daifugo_sim.view.view import View, at_hand, table_of
+
+_POINTS = option_bits(["points", "final-points"])
 
 
 @jitable
@@ -172,6 +174,18 @@ def overturns_revolution(view: View, move: Move) -> int:
     """For the built-ins: whether own rules undo what the options say of a move's revolution."""
     changes = own_changes(play_of(int(move)), view.revolution, view.inverted, at_hand(view).rules)
     return changes & REVOLUTION != 0
+
+
+@jitable
+def has_own_points(view: View) -> bool:
+    """For the built-ins: whether the places are worth anything but the usual."""
+    return bool(at_hand(view).rules.changed & _POINTS)
+
+
+@jitable
+def masks_in(view: View) -> Masks:
+    """For the built-ins: the view's rules, as the engine reads them."""
+    return at_hand(view).rules  # type: ignore[no-any-return]
 
 
 @jitable

@@ -4,6 +4,7 @@ import numpy as np
 from numba import types
 
 from daifugo_sim.bots import api as ds
+from daifugo_sim.bots.choices import choice_cost, is_choosing
 from daifugo_sim.bots.evaluator.candidates import spare_cards
 from daifugo_sim.bots.evaluator.evaluation import EVALUATION, Floats, best_move, judge_alone, judged
 from daifugo_sim.core.match.calling import VIEW
@@ -13,6 +14,8 @@ from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import Record, on_stack
 from daifugo_sim.jit.separate import separate_jitable
 from daifugo_sim.jit.weight_registry import WEIGHT_MATRIX
+
+_LOGITS_PER_COST = 1.5
 
 
 @jitable
@@ -52,11 +55,24 @@ def experts_move(
     return int(candidates[argmax(logits)])
 
 
+@jitable
+def count_costs(evaluation: Record, decision: int, view: ds.View) -> None:
+    """Finish the logits of a choice in mid-hand. The network only corrects a rule of thumb."""
+    candidates, logits = judged(evaluation, decision)
+    for index, candidate in enumerate(candidates):
+        logits[index] -= _LOGITS_PER_COST * choice_cost(view, int(candidate))
+    evaluation.best[decision] = evaluation.starts[decision] + argmax(logits)
+
+
 @separate_jitable(VIEW, types.int64[::1], WEIGHT_MATRIX)
 def best_gift(view: ds.View, gifts: ds.Moves, weights: Shorts) -> int:
-    """One of `gifts`, chosen a card at a time: the one that will be missed least, then the next."""
+    """The best choice in mid-hand, or the best gift. That is chosen a card at a time."""
     given = 0
     evaluation, workspace = on_stack(EVALUATION), np.empty(64, np.int64)
+    if is_choosing(view):
+        judge_alone(evaluation, view, gifts, 0, weights)
+        count_costs(evaluation, 0, view)
+        return best_move(evaluation, 0)
     for _ in range(view.to_give):
         offered = 0  # the cards that some gift has beside those given so far
         for gift in gifts:

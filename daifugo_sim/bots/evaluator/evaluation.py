@@ -19,7 +19,7 @@ from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.effects import cleanest
 from daifugo_sim.bots.evaluator.candidates import MOST_MOVES, list_candidates
 from daifugo_sim.bots.evaluator.features import GATES, NOTHING
-from daifugo_sim.bots.evaluator.plays import MOVE_ROWS, list_move_rows, rows_per_move
+from daifugo_sim.bots.evaluator.plays import MOVE_ROWS, USUAL_ROWS, list_move_rows, rows_per_move
 from daifugo_sim.bots.evaluator.position import MOST_ROWS, list_position_rows
 from daifugo_sim.bots.evaluator.situation import words_for, write_situation
 from daifugo_sim.core.match.calling import VIEW
@@ -37,6 +37,8 @@ Floats = NDArray[np.float64]
 
 UNIT_SCALE, GATE_SCALE = 128, 256  # what stands for 1 in the quantised weights
 OUTPUT_SCALE = UNIT_SCALE * GATE_SCALE
+PLACES_PER_LOGIT = 0.0043
+"""What a lead of 1 between two close moves is worth, as training fits it."""
 
 _MOST_CANDIDATES = 2 * MOST_MOVES  # of all the decisions together
 _COLUMNS = _MOST_CANDIDATES + WIDTH  # the last candidates' lanes may reach past them
@@ -138,7 +140,7 @@ def sum_position(weights: Shorts, rows: Shorts, gates: Shorts, accumulator: Shor
 
 
 @jitable
-def _sum_rows(evaluation: Record, weights: Shorts, needs_all_rows: bool) -> None:
+def _sum_rows(evaluation: Record, weights: Shorts, rows_per_move: int) -> None:
     """Fill in the logits, and each decision's best candidate. A lone one needs no sums.
 
     One loop takes the candidates of all decisions, since the end of each would be mispredicted.
@@ -160,9 +162,9 @@ def _sum_rows(evaluation: Record, weights: Shorts, needs_all_rows: bool) -> None
         for lane in members_of(lanes_where(is_open & is_candidate)):
             index = (first + lane) & 511
             decision, rows = evaluation.owners[index] & 63, evaluation.move_rows[:, index]
-            accumulate(units, accumulators[decision], weights, rows[: MOVE_ROWS - 2])
-            if needs_all_rows:
-                accumulate(units, units, weights, rows[MOVE_ROWS - 2 :])
+            accumulate(units, accumulators[decision], weights, rows[:USUAL_ROWS])
+            if rows_per_move > USUAL_ROWS:
+                accumulate(units, units, weights, rows[USUAL_ROWS:rows_per_move])
             output = gated_sum(units, gates[decision])
             evaluation.logits[index] = output / OUTPUT_SCALE
             is_best = (decision != previous) | (output > highest)
@@ -178,7 +180,7 @@ def evaluate(evaluation: Record, view: ds.View, weights: Shorts) -> int:
     """
     _find_position_rows(evaluation, view)
     _find_move_rows(evaluation, view)
-    _sum_rows(evaluation, weights, rows_per_move(view) == MOVE_ROWS)
+    _sum_rows(evaluation, weights, rows_per_move(view))
     return 0
 
 

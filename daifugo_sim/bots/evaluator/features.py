@@ -39,7 +39,9 @@ _feature = FEATURES.add
 GATE_TASK = _feature("gate: task", cover_lead_or_give=3, rivals_less_one=5)
 GATE_CARDS = _feature("gate: cards held", cards=13)
 GATE_SHORTEST = _feature("gate: shortest rival", cards=8)
-GATES = len(FEATURES)  # how many features are gates
+GATE_CHOICE = _feature("gate: choice", bomb_give_or_discard=3, cards_in_fours=3)
+GATE_RULES = _feature("gate: rules", players_less_three=4, other_rules=2)
+GATES = 4  # how many rows of them a position has. A choice in mid-hand has only its own
 GATES_END = FEATURES.stop  # one past their last row
 
 # The position.
@@ -57,6 +59,10 @@ RIVAL_CARDS = _feature("rival's cards", order_and_rivals=15, cards_less_one=12)
 RIVAL_ROLE = _feature("rival's role", order=5, title=6, waiting_owner_or_neither=3)
 RIVAL_PASSES = _feature("rival's passes", order=5, weakest_single=8, weakest_pair=4)
 RIVAL_POINTS = _feature("rival's points", order=5, hands_left=3, lead_over_it=9)
+PARTNER = _feature("cards given", order=5, two_ranks=2, level=LEVELS, partners_cards=5)
+MORE_RULES = _feature("more rules", rank_lock=2, partial_lock=2, completion=2, blind=3, skips=2)
+CHOICE_RULES = _feature("choice rules", bombs=2, gives=2, discards=2, owed=4, rank_locked=2)
+STAKES = _feature("stakes", first_gap=5, second_gap=5, third_gap=5)
 RANK_HELD = _feature("each rank held", loose=5, level_or_stop=LEVELS + 1, ranks_that_cover=4)
 
 # What a move leaves.
@@ -67,6 +73,10 @@ WEAKEST = _feature("weakest", level=LEVELS, paired=2, next_level=LEVELS)
 BEST = _feature("best", level=5, of_the_top_rank=3, pairs_over_best_pair=4, jokers=3)
 RUNS = _feature("runs", kept=3, others=2, with_joker=3, longer=2)
 SPECIAL = _feature("special", revolution=3, weak_surplus=5, spade_three=2, jacks=2)
+SINGLES = _feature("singles", count=6, best=6, second_best=6, third_weakest=4)
+GROUPS = _feature("groups", pairs=4, larger=3, over_weakest_pair=7, over_best_pair=4)
+RACE = _feature("race", weak_less_others=8, covers=6, shortest_rival=4, plays=4)
+ACTING = _feature("acting cards kept", bombs=3, gives=4, discards=4, skips=3)
 FOULS = _feature("fouls", clean_plays=4, fouling_plays=4)
 
 # The move itself. A *kind* is the pass, one card, two, more, or a gift. For the pass, the play in
@@ -78,6 +88,11 @@ EFFECTS = _feature("effects", jokers=2, revolts=2, turns_back=2, lock_none_old_n
 REPLY = _feature("own reply", kind=KINDS, none_some_stop_or_best=4, locked=2, level=5)
 PASSED = _feature("rivals who passed on less", kind=KINDS, rivals=4, others_able=3, one_goes_out=2)
 NEXT = _feature("next rival", kind=KINDS, cards_less_one=6, level=6)
+PARTLY = _feature("in shared suits", kind=KINDS, own_none_some_or_best=3, unseen=5, locked=2)
+HOLDERS = _feature("likely covers", kind=KINDS, next_rival=4, shortest_rival=4, rivals=4)
+SHORTEST = _feature("shortest rival", kind=KINDS, cards_less_one=4, covers=6, order=3)
+ACTS = _feature("acts", bombs=3, gives=3, discards=3, skips=3, reverses=2, locks_rank=2)
+CHOSEN = _feature("chosen", bomb_give_or_discard=3, strength=STRENGTHS, own=4, unseen=5)
 SUITED = _feature("in the same suits", kind=KINDS, own_none_some_or_best=3, unseen=5, locked=2)
 
 ROWS = FEATURES.stop

@@ -15,7 +15,8 @@ from daifugo_sim.bots.evaluator.counting import (
     near_runs_in,
     runs_in,
 )
-from daifugo_sim.core.plays import multiples
+from daifugo_sim.core.masks import Masks
+from daifugo_sim.core.plays import EVERY_RANK, Suits, any_suit, multiples
 from daifugo_sim.jit.accumulator import row_in
 from daifugo_sim.jit.bits import highest_bit, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
@@ -48,6 +49,54 @@ def _special_row(rules: ds.Rules, shape: HandShape, jokers: int, threats: Threat
     three = in_order(where(threats.jokers, THREE * rules.spade_three, 0), threats.inverted)
     beats_joker = shape.real[3] & three
     return row_in(f.SPECIAL, can_revolt, surplus_bucket, beats_joker, once & threats.jacks)
+
+
+@jitable
+def _singles_row(shape: HandShape, threats: Threats) -> int:
+    """The row for the loose singles: how many, the best two, and the middle of the weak ones."""
+    ranks, pairs, _, _ = multiples(shape.loose)
+    singles = ranks & ~(pairs | threats.stops)
+    best = highest_bit(singles)
+    second = highest_bit(singles ^ best)
+    past_weakest = singles & (singles - 1)
+    third_weakest = lowest_bit(past_weakest & (past_weakest - 1))
+    return row_in(
+        f.SINGLES,
+        popcount(singles),
+        (level_at(threats, best) + 1) >> 1,
+        (level_at(threats, second) + 1) >> 1,
+        (level_at(threats, third_weakest) >> 1) - (level_at(threats, third_weakest) > 1),
+    )
+
+
+@jitable
+def _groups_row(shape: HandShape, threats: Threats) -> int:
+    """The row for the loose groups, and how many unseen pairs beat the weakest and the best."""
+    _, groups, larger, _ = multiples(shape.loose)
+    unseen_pairs = held(threats.unseen, 2)
+    pairs = groups & ~(larger | threats.stops)
+    over_weakest = popcount(unseen_pairs & above(lowest_bit(pairs)))
+    over_best = popcount(unseen_pairs & above(highest_bit(pairs)))
+    return row_in(f.GROUPS, popcount(pairs), popcount(larger), over_weakest, over_best)
+
+
+@jitable
+def race_row(shape: HandShape, jokers: int, covers_level: int, shortest: int) -> int:
+    """The row for whether the strong plays can carry the weak, before the shortest rival is out."""
+    ranks, weak = popcount(any_suit(shape.loose)), popcount(shape.weak)
+    surplus = 2 * weak - ranks - jokers + 2
+    surplus = where(surplus < 0, 0, surplus)
+    return row_in(f.RACE, surplus, covers_level, shortest - 1, ranks + shape.runs - 1)
+
+
+@jitable
+def acting_row(rules: Masks, real: Suits, inverted: int) -> int:
+    """The row for the cards in a hand that would bring a choice or a skip."""
+    bombs = count_in(real, in_order(rules.bomb & EVERY_RANK, inverted))
+    gives = count_in(real, in_order(rules.give & EVERY_RANK, inverted))
+    discards = count_in(real, in_order(rules.discard & EVERY_RANK, inverted))
+    skips = count_in(real, in_order(rules.skip & EVERY_RANK, inverted))
+    return row_in(f.ACTING, bombs, gives, discards, skips)
 
 
 @jitable
@@ -84,6 +133,8 @@ def hand_rows(
         row_in(f.BEST, best_level, of_top_rank, over_best_pair, jokers),
         _runs_row(rules, shape, jokers),
         _special_row(rules, shape, jokers, threats),
+        _singles_row(shape, threats),
+        _groups_row(shape, threats),
     )
     eight = in_order(EIGHT * rules.foul_eight, threats.inverted)
     fouling = popcount(ranks & ((_TOP * rules.foul_two) | eight))

@@ -24,8 +24,8 @@ from daifugo_sim.bots.evaluator.counting import (
     strength_of,
     threats_in,
 )
-from daifugo_sim.bots.evaluator.hands import hand_rows
-from daifugo_sim.bots.evaluator.position import GIFT, PASSING, play_shape, rivals_in
+from daifugo_sim.bots.evaluator.hands import acting_row, hand_rows, race_row
+from daifugo_sim.bots.evaluator.position import GIFT, PASSING, Rivals, play_shape, rivals_in
 from daifugo_sim.bots.evaluator.situation import (
     Situation,
     hand_in,
@@ -33,6 +33,7 @@ from daifugo_sim.bots.evaluator.situation import (
     read_situation,
     unseen_in,
 )
+from daifugo_sim.core.masks import Masks
 from daifugo_sim.core.plays import (
     EVERY_RANK,
     LONE_JOKER_CODE,
@@ -44,15 +45,16 @@ from daifugo_sim.core.plays import (
     cards_in,
     count_cards,
     multiples,
+    rank_in,
     size_in,
-    subtract_suits,
 )
-from daifugo_sim.helpers.consequences import can_foul, has_own_rules
-from daifugo_sim.jit.accumulator import Shorts, append_rows, row_in
+from daifugo_sim.helpers.consequences import can_choose, can_foul, has_own_rules, masks_in
+from daifugo_sim.jit.accumulator import Block, Shorts, append_rows, row_in
 from daifugo_sim.jit.bits import any_lane, highest_bit, lanes_where, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
-MOVE_ROWS = 19  # the last two count only under rules with suit locks or fouls
+USUAL_ROWS = 22  # of a candidate, which count under any rules
+MOVE_ROWS = USUAL_ROWS + 5  # with those for suit locks, fouls, and ranks that act
 
 
 class Candidate(NamedTuple):
@@ -99,6 +101,27 @@ def _rivals_facing(play: Candidate, words: Shorts, players: int) -> tuple[int, i
         passers += where(passed & as_weak, is_able, 0)
         may_finish |= is_able & (rival.cards == play.size)
     return able * is_answerable, passers, may_finish
+
+
+@jitable
+def _holders_row(play: Candidate, words: Shorts, players: int, covers: int, kind: int) -> int:
+    """The row for which rivals may well hold the ranks of these `covers`.
+
+    A rival seldom keeps more of a rank that it has played.
+    """
+    of_next = of_shortest = holders = seen_one = covers & 0
+    shortest = holders + 99
+    for steps in range(1, players):
+        rival = read_seat(words, steps)
+        ranks = where(rival.cards >= play.size, popcount(covers & ~rival.played), 0)
+        is_shorter = (rival.cards != 0) & (rival.cards < shortest)
+        shortest, of_shortest = (
+            where(is_shorter, rival.cards, shortest),
+            where(is_shorter, ranks, of_shortest),
+        )
+        of_next, seen_one = where(seen_one, of_next, ranks), seen_one | rival.cards
+        holders += ranks != 0
+    return row_in(f.HOLDERS, kind, of_next, of_shortest, holders)
 
 
 @jitable
@@ -170,13 +193,19 @@ def _count_covers(
 
 @jitable
 def _suited_row(
-    play: Candidate, rest: Suits, threats: Threats, covering: int, kind: int, lock: int
+    feature: Block,
+    play: Candidate,
+    rest: Suits,
+    threats: Threats,
+    covering: int,
+    kind: int,
+    lock: int,
 ) -> int:
     """The row for who has covers in the suits of `play`, which would start a lock or follow one."""
     theirs = _matching_ranks(threats, _in_suits(threats.unseen, play.suits), 0, play) & covering
     own = _matching_ranks(threats, _in_suits(rest, play.suits), 0, play) & covering
     none_some_or_best = (own != 0) + (own > theirs)
-    return row_in(f.SUITED, kind, none_some_or_best, popcount(theirs), lock)
+    return row_in(feature, kind, none_some_or_best, popcount(theirs), lock)
 
 
 @jitable
@@ -186,12 +215,12 @@ def _play_rows(
     play: Candidate,
     rest: Suits,
     threats: Threats,
-    next_rival_cards: int,
-) -> tuple[tuple[int, ...], int, int]:
+    rivals: Rivals,
+) -> tuple[tuple[int, ...], int, int, int]:
     """The features of a move that leaves the `rest` of a hand.
 
-    Gives the rows that always count, the row that counts only under suit locks, and whether the
-    move is sure to keep the lead.
+    Gives the rows that always count, the row that counts only under suit locks, the coarse
+    level of its covers, and whether it is sure to keep the lead.
     """
     situation = read_situation(words)
     jokers_left = situation.jokers - play.jokers
@@ -238,18 +267,62 @@ def _play_rows(
         ),
         row_in(f.REPLY, kind, reply, lock, coarse_level),
         row_in(f.PASSED, kind, passers, able - passers, (covers > 0) & may_finish_rival),
-        row_in(f.NEXT, kind, next_rival_cards - 1, coarse_level),
+        _holders_row(play, words, rules.players, where(able, their_ranks, 0), kind),
+        row_in(f.NEXT, kind, rivals.next_cards - 1, coarse_level),
+        row_in(f.SHORTEST, kind, rivals.shortest - 1, coarse_level, rivals.shortests_order),
     )
     suited_row = f.NOTHING
     if rules.suit_lock:
-        suited_row = _suited_row(play, rest, threats, covering, kind, lock)
-    return rows, suited_row, is_play & (play.shape != GIFT) & (covers == 0)
+        suited_row = _suited_row(f.SUITED, play, rest, threats, covering, kind, lock)
+    elif rules.partial_lock:
+        shared = situation.lock | (play.suits & situation.top * is_play)
+        suited_row = _suited_row(f.PARTLY, play, rest, threats, covering, kind, shared)
+    return rows, suited_row, coarse_level, is_play & (play.shape != GIFT) & (covers == 0)
+
+
+@jitable
+def _acts_row(rules: Masks, situation: Situation, move: Play) -> int:
+    """The row for the choices and skips that a play brings, a reverse, and a rank lock."""
+    is_run = (move.code & RUN) != 0
+    ranks = where((is_run & rules.quiet_sequences) | situation.to_give, 0, move.ranks)
+    each = popcount(move.code & 15)  # how many cards the play has of each of its ranks
+    step = rank_in(move.code) - rank_in(situation.top)
+    are_groups = (ranks != 0) & (situation.top != 0) & (is_run == 0)
+    return row_in(
+        f.ACTS,
+        each * popcount(ranks & rules.bomb),
+        each * popcount(ranks & rules.give),
+        each * popcount(ranks & rules.discard),
+        each * popcount(ranks & rules.skip),
+        ranks & rules.reverse,
+        are_groups & (step * step == 1) & rules.rank_lock,
+    )
+
+
+@jitable
+def _chosen_row(situation: Situation, play: Candidate, hand: Suits, threats: Threats) -> int:
+    """The row for the rank of a choice in mid-hand, and who has how many cards of it."""
+    strength = popcount((play.span - 1) & EVERY_RANK)
+    own, unseen = count_in(hand, play.span), count_in(threats.unseen, play.span)
+    row = row_in(f.CHOSEN, situation.choice - 1, strength, own, unseen)
+    return where(situation.choice, row, f.NOTHING)
+
+
+@jitable
+def _left_by(play: Candidate, hand: Suits, is_bomb: int) -> Suits:
+    """The real cards that a move leaves in a hand. A bomb takes its whole rank."""
+    bombed = where(is_bomb, play.span, 0)
+    clubs, diamonds = hand[0] & ~(play.real[0] | bombed), hand[1] & ~(play.real[1] | bombed)
+    return clubs, diamonds, hand[2] & ~(play.real[2] | bombed), hand[3] & ~(play.real[3] | bombed)
 
 
 @jitable
 def rows_per_move(view: ds.View) -> int:
     """How many of a candidate's rows count under a view's rules."""
-    return MOVE_ROWS if view.rules.suit_lock | can_foul(view) else MOVE_ROWS - 2
+    rules = masks_in(view)
+    if can_choose(view) or rules.skip | rules.reverse | rules.rank_lock:
+        return MOVE_ROWS
+    return USUAL_ROWS + 2 * bool(rules.suit_lock | rules.partial_lock | can_foul(view))
 
 
 @jitable
@@ -266,13 +339,18 @@ def list_move_rows(view: ds.View, words: Shorts, move: Play, place: int, active:
         view, unseen_in(situation), situation.levels_per_card, inverted, rivals.longest
     )
     play = _unpacked(move, situation, inverted)
-    rest = subtract_suits(by_strength(hand, inverted), play.real)
-    of_play, suited_row, keeps_lead = _play_rows(
-        rules, words, play, rest, threats, rivals.next_cards
-    )
-    size = count_cards(hand) - size_in(move.code)
-    jokers = jokers_among(hand) - play.jokers
+    real = by_strength(hand, inverted)
+    rest, jokers = _left_by(play, real, situation.choice == 1), jokers_among(hand) - play.jokers
+    of_play, suited_row, level, keeps_lead = _play_rows(rules, words, play, rest, threats, rivals)
+    size = count_cards(rest) + jokers
     shape = hand_shape(rules, rest, threats)
     of_rest, fouls_row, risky = hand_rows(rules, shape, size, jokers, threats, keeps_lead)
-    append_rows(active, 0, *of_play, *of_rest, suited_row, fouls_row * can_foul(view))
+    of_race = race_row(shape, jokers, where(move.code, level, 5), rivals.shortest)
+    length = append_rows(
+        active, 0, *of_play, *of_rest, of_race, suited_row, fouls_row * can_foul(view)
+    )
+    if rows_per_move(view) == MOVE_ROWS:
+        acts_row = _acts_row(masks_in(view), situation, move)
+        kept_row = acting_row(masks_in(view), rest, inverted)
+        append_rows(active, length, acts_row, kept_row, _chosen_row(situation, play, real, threats))
     return 0 if can_foul(view) | has_own_rules(view) else lanes_where(keeps_lead & (risky <= 1))

@@ -16,6 +16,7 @@ from daifugo_sim.bots.evaluator.counting import (
     count_in,
     hand_shape,
     held,
+    in_order,
     level_at,
     strength_of,
     threats_in,
@@ -28,14 +29,20 @@ from daifugo_sim.bots.evaluator.situation import (
     unseen_in,
 )
 from daifugo_sim.core.plays import RUN, Suits, any_suit, size_in
-from daifugo_sim.helpers.consequences import can_foul, stop_ranks
+from daifugo_sim.helpers.consequences import (
+    can_choose,
+    can_foul,
+    has_own_points,
+    masks_in,
+    stop_ranks,
+)
 from daifugo_sim.jit.accumulator import Shorts, append_rows, row_in
 from daifugo_sim.jit.bits import lanes_where, lowest_bit, lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 OWN_ORDER = 5  # stands for the player itself, where a rival's order is wanted
 PASSING, SINGLE, PAIR, TRIPLE, FOUR, SHORT_RUN, LONG_RUN, GIFT = range(f.SHAPES)
-MOST_ROWS = 12 + 4 * 5 + 7 + 13  # with those of each rival, the unseen cards and each rank held
+MOST_ROWS = 17 + 4 * 5 + 7 + 13  # with those of each rival, the unseen cards and each rank held
 
 _NONE_PASSED = 1 << 13  # beyond every strength
 
@@ -47,6 +54,7 @@ class Rivals(NamedTuple):
     next_cards: int  # how many the next to play holds
     shortest: int  # the fewest cards that one holds
     longest: int
+    shortests_order: int  # of the first that holds the fewest
 
 
 @jitable
@@ -59,15 +67,17 @@ def play_shape(code: int) -> int:
 @jitable
 def rivals_in(words: Shorts, players: int) -> Rivals:
     """A summary of the rivals in each lane of some situations' `words`."""
-    number = next_cards = longest = read_seat(words, 0).cards & 0
+    number = next_cards = longest = shortests_order = read_seat(words, 0).cards & 0
     shortest = longest + 99
     for steps in range(1, players):
         cards = read_seat(words, steps).cards
+        is_shorter = (cards != 0) & (cards < shortest)
+        shortest = where(is_shorter, cards, shortest)
+        shortests_order = where(is_shorter, number, shortests_order)
         number += cards != 0
         next_cards = where(next_cards, next_cards, cards)
-        shortest = where((cards != 0) & (cards < shortest), cards, shortest)
         longest = where(cards > longest, cards, longest)
-    return Rivals(number, next_cards, shortest, longest)
+    return Rivals(number, next_cards, shortest, longest, shortests_order)
 
 
 @jitable
@@ -148,6 +158,59 @@ def _append_table_rows(
 
 
 @jitable
+def _append_unusual_rows(view: ds.View, situation: Situation, active: Shorts, length: int) -> int:
+    """Append the rows of the rules that few tables have, if this one has any."""
+    rules = masks_in(view)
+    if rules.rank_lock | rules.partial_lock | rules.completion | rules.blind | rules.skip:
+        locks, blind = (rules.rank_lock, rules.partial_lock), (rules.blind + 3) >> 2
+        row = row_in(f.MORE_RULES, *locks, rules.completion, blind, rules.skip)
+        length = append_rows(active, length, row)
+    if can_choose(view) or rules.rank_lock:
+        choices = rules.bomb, rules.give, rules.discard
+        row = row_in(f.CHOICE_RULES, *choices, situation.owed, situation.rank_locked)
+        length = append_rows(active, length, row)
+    if has_own_points(view):
+        stakes = situation.stakes
+        row = row_in(f.STAKES, stakes & 7, (stakes >> 3) & 7, stakes >> 6)
+        length = append_rows(active, length, row)
+    return length
+
+
+@jitable
+def _partner_row(rules: ds.Rules, words: Shorts, threats: Threats) -> int:
+    """The row for the cards that the player gave in the exchange, if its partner may hold any."""
+    gave, title = in_order(read_situation(words).gave, threats.inverted), read_seat(words, 0).title
+    order = partners_order = partners_cards = gave & 0
+    for steps in range(1, rules.players):
+        rival = read_seat(words, steps)
+        is_partner = rival.title + title == rules.players - 1
+        partners_order = where(is_partner, order, partners_order)
+        partners_cards = where(is_partner, rival.cards, partners_cards)
+        order += rival.cards != 0
+    level = level_at(threats, lowest_bit(gave))
+    row = row_in(f.PARTNER, partners_order, gave & (gave - 1), level, partners_cards - 1)
+    return where((gave != 0) & (partners_cards != 0), row, f.NOTHING)
+
+
+@jitable
+def _append_gate_rows(
+    view: ds.View, situation: Situation, cards: int, rivals: Rivals, active: Shorts
+) -> int:
+    """Start the list with the gates' rows."""
+    task, is_usual = where(situation.to_give, 2, situation.top == 0), situation.choice == 0
+    of_rules = row_in(f.GATE_RULES, view.rules.players - 3, masks_in(view).changed)
+    of_choice = row_in(f.GATE_CHOICE, situation.choice - 1, (cards - 1) >> 2)
+    return append_rows(
+        active,
+        0,
+        is_usual * row_in(f.GATE_TASK, task, rivals.number - 1),
+        is_usual * row_in(f.GATE_CARDS, cards),
+        is_usual * row_in(f.GATE_SHORTEST, rivals.shortest),
+        where(is_usual, of_rules, of_choice),
+    )
+
+
+@jitable
 def _append_unseen_rows(situation: Situation, threats: Threats, active: Shorts, length: int) -> int:
     """Append the rows of the order of strength, and of the unseen cards."""
     has_four = held(threats.unseen, 4 - threats.jokers) != 0
@@ -192,13 +255,9 @@ def list_position_rows(view: ds.View, words: Shorts, lanes: int, active: Shorts)
     threats = threats_in(
         view, unseen_in(situation), situation.levels_per_card, inverted, rivals.longest
     )
-    length = append_rows(
-        active,
-        0,
-        row_in(f.GATE_TASK, where(situation.to_give, 2, situation.top == 0), rivals.number - 1),
-        row_in(f.GATE_CARDS, own.cards),
-        row_in(f.GATE_SHORTEST, rivals.shortest),
-    )
+    length = _append_gate_rows(view, situation, own.cards, rivals, active)
+    length = _append_unusual_rows(view, situation, active, length)
+    length = append_rows(active, length, _partner_row(rules, words, threats))
     length = _append_table_rows(view, situation, own.title, rivals, active, length)
     length = _append_rival_rows(rules, words, rivals.number, active, length)
     length = _append_unseen_rows(situation, threats, active, length)

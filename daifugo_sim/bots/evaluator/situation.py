@@ -12,22 +12,28 @@ import numpy as np
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.effects import revolts_by_options
 from daifugo_sim.bots.evaluator.counting import jokers_in, levels_per_card
-from daifugo_sim.core.plays import Suits, by_suit, play_of
-from daifugo_sim.helpers.consequences import points_per_place
+from daifugo_sim.core.choices import BOMB, DISCARD, GIVE, count_owed, kind_due
+from daifugo_sim.core.plays import EVERY_RANK, Suits, any_suit, by_suit, play_of
+from daifugo_sim.core.table import stack_size
+from daifugo_sim.helpers.consequences import has_own_points, points_per_place
 from daifugo_sim.jit.accumulator import Shorts
-from daifugo_sim.jit.bits import where
+from daifugo_sim.jit.bits import popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import tuple_access
+from daifugo_sim.view.view import table_of
 
 _REMEMBERED = 8  # turns for each rival, in which passes are looked for
 _MOST = 99  # of a lead either way, and of the hands left. Features tell far less apart
 _SCALE_BITS = 25  # of the fraction by which a lead is scaled
 
-# By the revolution and a play's size and rank: bit n for a single of strength n, 16 + n for a pair.
-_PASSED_BITS = np.zeros((2, 64, 16), np.int32)
-for _revolution, _size, _rank in itertools.product((0, 1), (1, 2), range(14)):
+# By the revolution and a play's size and rank: bit n for a single of strength n, 16 + n for a pair,
+# and 32 + n for any play.
+_BITS = np.zeros((2, 64, 16), np.int64)
+for _revolution, _size, _rank in itertools.product((0, 1), range(1, 4), range(14)):
     _strength = abs(_rank - 12 * _revolution)
-    _PASSED_BITS[_revolution, _size, _rank] = (_strength < 13) << (_strength + 16 * (_size - 1))
+    _BITS[_revolution, _size, _rank] = (_strength < 13) * (
+        (_size < 3) << 16 * (_size - 1) | 1 << 32
+    ) << _strength
 
 
 class Situation(NamedTuple):
@@ -53,11 +59,15 @@ class Situation(NamedTuple):
     waiting: int  # seats
     locked_out: int  # the seats that a pass has locked out
     hands_left: int
+    choice: int  # 0, or from 1 for a bomb, a give or a discard that is due
+    owed: int  # how many choices the player has yet to make
+    stakes: int  # as from `_stakes`
+    gave: int  # the ranks that it gave in the exchange and has not seen since, with jokers as 2s
     first_revolution: int  # the place among the candidates from which on they are revolutions
 
 
 class Seat(NamedTuple):
-    """One player. The last two fields are the strengths that it has lately passed on."""
+    """One player. The last three fields are strengths that it has lately passed on or played."""
 
     number: int
     cards: int
@@ -65,6 +75,7 @@ class Seat(NamedTuple):
     lead: int  # in places, of the player who decides over this one
     passed_singles: int
     passed_pairs: int
+    played: int
 
 
 _read_situation, _write_situation = tuple_access(Situation)
@@ -116,15 +127,16 @@ def _set_of(flags: tuple[bool, ...]) -> int:
 def _read_passes(view: ds.View, passes: ds.Moves) -> None:
     """Fill in a word for each seat, with what it has lately passed on, since any revolution."""
     passes[:] = 0
-    turns, bits = view.turns, _PASSED_BITS[int(view.revolution)]
+    turns, bits = view.turns, _BITS[int(view.revolution)]
     top_bit = owner = 0  # of the latest play
     for turn in turns[-_REMEMBERED * (view.rules.players - 1) :]:
         seat, move = turn[0] & 7, turn[1]
         if ds.size(move) > 3 and revolts_by_options(view, move):
             passes[:] = 0
-        top_bit = where(move, bits[ds.size(move), ds.rank(move) & 15], top_bit)
+        played = bits[ds.size(move), ds.rank(move) & 15]
+        top_bit = where(move, played & 0xFFFFFFFF, top_bit)
         owner = where(move, seat, owner)
-        passes[seat] |= where(seat == owner, 0, top_bit)
+        passes[seat] |= where(seat == owner, played & ~0xFFFFFFFF, top_bit)
 
 
 @jitable
@@ -156,9 +168,32 @@ def _write_seats(view: ds.View, hands_left: int, passes: ds.Moves, column: Short
             steps = (seat - own) * direction
             steps += where(steps < 0, players, 0)
             lead = max(-_MOST, min(_MOST, ((own_points - points) * scale) >> _SCALE_BITS))
-            singles, pairs = passes[seat] & 0x7FFF, passes[seat] >> 16
-            facts = Seat(seat, counts[seat], titles[seat], lead, singles, pairs)
+            singles, pairs = passes[seat] & 0x7FFF, (passes[seat] >> 16) & 0x7FFF
+            facts = Seat(seat, counts[seat], titles[seat], lead, singles, pairs, passes[seat] >> 32)
             _write_seat(column, words_for(steps), facts)
+
+
+@jitable
+def _ranks_in(cards: int) -> int:
+    """The ranks of a bitboard's cards, with jokers as 2s."""
+    return (any_suit(by_suit(cards)) & EVERY_RANK) | (ds.has_joker(cards) << 12)
+
+
+@jitable
+def _stakes(view: ds.View) -> int:
+    """What this hand's next three places are worth, each over the one below it.
+
+    Each gap has three bits, from 0 for nothing, by 2 for the usual, to 4 for twice that or more.
+    """
+    table, stakes = table_of(view), 0
+    best = stack_size(table.risen)
+    for step in range(3):
+        gap = 2.0
+        if step + 1 < popcount(table.alive):
+            gap *= ds.points_for(view, best + step) - ds.points_for(view, best + step + 1)
+            gap /= points_per_place(view)
+        stakes |= min(4, int(gap + 0.6)) << (3 * step)
+    return stakes
 
 
 @jitable
@@ -166,7 +201,8 @@ def write_situation(
     view: ds.View, given: int, first_revolution: int, passes: ds.Moves, column: Shorts
 ) -> None:
     """Write a decision down a column. `passes` is workspace, by seat."""
-    hands_left = view.hand_count - view.hand_number
+    hands_left, owed = view.hand_count - view.hand_number, table_of(view).owed
+    stakes = _stakes(view) if has_own_points(view) else 0
     situation = Situation(
         *by_suit(view.hand ^ given),
         *by_suit(view.unseen),
@@ -182,6 +218,10 @@ def write_situation(
         _set_of(view.waiting),
         _set_of(view.passed) * view.rules.pass_lock,
         min(hands_left, _MOST),
+        where(owed, kind_due(owed) - BOMB + 1, 0),
+        count_owed(owed, BOMB) + count_owed(owed, GIVE) + count_owed(owed, DISCARD),
+        stakes,
+        _ranks_in(view.gave & view.unseen),
         first_revolution,
     )
     _write_situation(column, 0, situation)

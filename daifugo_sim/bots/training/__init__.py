@@ -1,1 +1,1 @@
-"""Fitting the evaluator's weights by self-play."""
+"""Fitting the evaluator's weights to what its own playouts show."""

@@ -6,38 +6,44 @@ the seed fixes the weights after any number of steps.
 
 import concurrent.futures
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.bots.evaluator.evaluation import GATE_SCALE, UNIT_SCALE
 from daifugo_sim.bots.evaluator.features import GATES_END, NOTHING, ROWS
+from daifugo_sim.bots.evaluator.stakes import AMBITION
 from daifugo_sim.bots.evaluator.storage import LARGEST, Fitted
-from daifugo_sim.bots.training.critic import CRITIC_FEATURES
-from daifugo_sim.bots.training.self_play import CRITIC, POLICY, WORKSPACE, Gradients, practise
-from daifugo_sim.core.match.memory import MATCH, set_terms
+from daifugo_sim.bots.training.gradients import Gradients
+from daifugo_sim.bots.training.practice import LANE, practise
+from daifugo_sim.core.match.deciding import OUTSIDE, PLAYER
+from daifugo_sim.core.match.memory import set_terms
 from daifugo_sim.core.match.setup import Setup
+from daifugo_sim.core.rules import DEFAULT_HANDS
+from daifugo_sim.core.seats import MAX_SEATS
 from daifugo_sim.jit.accumulator import UNITS, Shorts
 from daifugo_sim.jit.compiling import jitable, kernel
+from daifugo_sim.jit.lanes import WIDTH
+from daifugo_sim.jit.records import Records
 from daifugo_sim.jit.weight_registry import aligned
 
 Floats = NDArray[np.float32]
 
 _HANDS_PER_STEP = 1200
 _LONGEST_MATCH = 20  # hands. The features count leads in a longer match as in a shorter
-_CRITIC_WARM_UP = 60  # steps in which only the critic learns, if the policy is already trained
+_WARM_UP = 20  # steps over which the learning rate rises, while the moments are still rough
 _HEAD_START = 1500  # steps that weights from other rules count as having behind them
 
-_LEARNING_RATE = 3e-3  # at the first step
-_ENTROPY_COEFFICIENT = 0.012  # at the first step
-_ANNEALING_STEPS = 1000  # both are divided by the root of 1 + steps / this
+_LEARNING_RATE = 6e-3  # at the first step
+_ANNEALING_STEPS = 1000  # it is divided by the root of 1 + steps / this
 _BETA1, _BETA2 = 0.9, 0.995
 _EPSILON = 1500.0  # a gradient this small, as of a row that is seldom met, gets half a step
 _WEIGHT_DECAY = 0.02
 _DENORMAL_GUARD = 1e-20  # keeps a fading moment from the floats on which processors are slow
 _INITIAL_STD, _INITIAL_GATE_STD = 0.03, 0.13  # of random weights
 
-_WEIGHTS, _AVERAGE, _FIRST_MOMENT, _SECOND_MOMENT = range(4)  # the parts of a network's state
+_WEIGHTS, _AVERAGE, _FIRST_MOMENT, _SECOND_MOMENT = range(4)  # the parts of the optimiser's state
 
 
 @jitable
@@ -63,7 +69,7 @@ def _adam_step(
     rates: tuple[float, float, float],
     quantised: Shorts,
 ) -> None:
-    """Take one network a step up its `gradients`, which are by thread, and set those to zero.
+    """Take the weights a step up their `gradients`, which are by thread, and set those to zero.
 
     `rates` are the learning rate, 1 - β₂, and the new weights' share in their running average.
     `quantised` gets the new weights times their rows' `scales`. All sums are in single precision.
@@ -95,47 +101,61 @@ def _adam_step(
 
 
 def _annealing(steps: int) -> float:
-    """The factor on the learning rate and the entropy coefficient after so many steps."""
+    """The factor on the learning rate after so many steps."""
     return float((1 + steps / _ANNEALING_STEPS) ** -0.5)
 
 
-class Learner:
-    """Trains the policy and its critic by self-play under each of `setups` in turn.
+class Field(NamedTuple):
+    """Who sits at the table, as `PLAYER` records. The evaluator takes the `OUTSIDE` places."""
 
-    `rules` names those in the file. The policy begins from `start`, or else from random weights.
+    lineup: Records
+    is_self_contained: bool = True  # as for a `Plan`. If not, its matches go one after another
+
+
+_SELF_PLAY = Field(np.array([(OUTSIDE, OUTSIDE, 0, 0)] * MAX_SEATS, PLAYER))
+
+
+class Learner:
+    """Trains the evaluator under each of `setups` in turn, by self-play or against a `field`.
+
+    `rules` names those in the file. It begins from `start`, or else from random weights.
     """
 
     def __init__(
-        self, setups: Sequence[Setup], rules: str, start: Fitted | None, threads: int
+        self,
+        setups: Sequence[Setup],
+        rules: str,
+        start: Fitted | None,
+        threads: int,
+        field: Field | None = None,
     ) -> None:
         self._seed = setups[0].seed
         self._rules = rules
         self._start = start
         self._steps = 0
         self._hands = min(setups[0].hands, _LONGEST_MATCH)
+        self._setups = [each._replace(hands=self._hands) for each in setups]
+        self._field = field or _SELF_PLAY
         self._earlier_hands = start.hands if start and start.rules == rules else 0
         self._earlier_steps = (
             max(self._earlier_hands // _HANDS_PER_STEP, _HEAD_START) if start else 0
         )
-        self._starts = np.zeros(len(setups), MATCH)
-        for index, setup in enumerate(setups):
-            set_terms(self._starts[index : index + 1], setup._replace(hands=self._hands))
+        self._lanes = np.zeros((threads, WIDTH if self._field.is_self_contained else 1), LANE)
+        self._lanes["has_field"] = field is not None
+        # The longer the match, the less one hand can do for winning it but to score.
+        self._lanes["ambition"] = AMBITION * min(1, DEFAULT_HANDS / self._hands)
 
-        # The first axis of these arrays is the network. The policy uses only its first `ROWS` rows.
-        rows = CRITIC_FEATURES.stop
-        is_gate = np.arange(rows)[:, None] < GATES_END
+        is_gate = np.arange(ROWS)[:, None] < GATES_END
         self._scales = np.where(is_gate, GATE_SCALE, UNIT_SCALE).astype(np.float32)
-        weights = np.random.default_rng(self._seed).normal(size=(2, rows, UNITS))
+        weights = np.random.default_rng(self._seed).normal(size=(ROWS, UNITS))
         weights *= np.where(is_gate, _INITIAL_GATE_STD, _INITIAL_STD)
-        if start:
-            weights[POLICY, :ROWS] = start.weights / self._scales[:ROWS]
-        weights[:, NOTHING] = 0
-        self._state = np.zeros((2, 4, rows, UNITS), np.float32)
-        self._state[:, _WEIGHTS] = self._state[:, _AVERAGE] = weights
-        self._quantised = aligned(2 * rows).reshape(2, rows, UNITS)
+        weights = start.weights / self._scales if start else weights
+        weights[NOTHING] = 0
+        self._state = np.zeros((4, ROWS, UNITS), np.float32)
+        self._state[_WEIGHTS] = self._state[_AVERAGE] = weights
+        self._quantised = aligned(ROWS)
         self._quantised[:] = np.rint(weights * self._scales)
-        self._gradients = np.zeros((2, threads, rows, UNITS), np.int32)
-        self._workspaces = np.zeros((threads, 1), WORKSPACE)
+        self._gradients = np.zeros((threads, ROWS, UNITS), np.int32)
 
     @property
     def matches(self) -> int:
@@ -144,50 +164,35 @@ class Learner:
 
     @property
     def fitted(self) -> Fitted:
-        """The policy's weights, as an average over about the last tenth of the steps."""
-        state = self._state[POLICY, :, :ROWS]
-        weights = np.rint(state[_AVERAGE] * self._scales[:ROWS]).astype(np.int16)
+        """The weights, as an average over about the last fifth of the steps."""
+        weights = np.rint(self._state[_AVERAGE] * self._scales).astype(np.int16)
         if not self._start:
-            never_met = state[_SECOND_MOMENT].max(axis=1) < 1e-9
+            never_met = self._state[_SECOND_MOMENT].max(axis=1) < 1e-9
             weights[never_met] = 0  # those rows are still random
         return Fitted(weights, self._rules, self._earlier_hands + self.matches * self._hands)
 
-    def step(self, pool: concurrent.futures.Executor) -> None:
-        """Play a batch of matches, and update both networks by their gradients."""
-        threads = len(self._workspaces)
-        first = self._earlier_hands // self._hands + self.matches
-        stop = first + _HANDS_PER_STEP // self._hands
-        policy_annealing = _annealing(self._earlier_steps + self._steps)
-        entropy_coefficient = _ENTROPY_COEFFICIENT * policy_annealing
-        is_warming_up = self._start and self._steps < _CRITIC_WARM_UP
-        learning_rates = {
-            POLICY: 0.0 if is_warming_up else _LEARNING_RATE * policy_annealing,
-            CRITIC: _LEARNING_RATE * _annealing(self._steps),
-        }
+    def step(self, pool: concurrent.futures.Executor) -> bool:
+        """Play a batch of matches, and learn from them. It is false if the field broke a rule."""
+        threads, setup = len(self._lanes), self._setups[self._steps % len(self._setups)]
+        first, count = (
+            self._earlier_hands // self._hands + self.matches,
+            _HANDS_PER_STEP // self._hands,
+        )
+        lineup = self._field.lineup[: setup.players]
+        set_terms(self._lanes["match"], setup)
 
-        def play(thread: int) -> None:
-            practise(
-                self._workspaces[thread],
-                self._starts,
-                self._seed,
-                (first + thread, stop, threads),
-                self._quantised,
-                entropy_coefficient,
-                (self._gradients[POLICY, thread], self._gradients[CRITIC, thread]),
-            )
+        def play(thread: int) -> int:
+            numbers = first + count * thread // threads, first + count * (thread + 1) // threads
+            lanes, gradients = self._lanes[thread], self._gradients[thread]
+            return int(practise(lanes, lineup, self._seed, numbers, self._quantised, gradients))
 
-        def update(network: int) -> None:
-            # At first the second moment is a plain mean, which needs no correction for bias.
-            second_share = max(1 - _BETA2, 1 / self._steps)
-            average_share = 10 / (self._steps + 9)
-            _adam_step(
-                self._state[network],
-                self._gradients[network],
-                self._scales[:, 0].copy(),
-                (learning_rates[network], second_share, average_share),
-                self._quantised[network],
-            )
-
-        list(pool.map(play, range(threads)))
+        if any([*pool.map(play, range(threads))]):
+            return False
         self._steps += 1
-        list(pool.map(update, (POLICY, CRITIC)))
+        rate = _LEARNING_RATE * _annealing(self._earlier_steps + self._steps)
+        rate *= min(1, self._steps / _WARM_UP) if self._start else 1
+        # At first the second moment is a plain mean, which needs no correction for bias.
+        second_share, average_share = max(1 - _BETA2, 1 / self._steps), 4 / (self._steps + 3)
+        rates = rate, second_share, average_share
+        _adam_step(self._state, self._gradients, self._scales[:, 0].copy(), rates, self._quantised)
+        return True
