@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from daifugo_sim.analysis.tuning import tune
     from daifugo_sim.bots.expert import expert
     from daifugo_sim.bots.greedy import greedy
-    from daifugo_sim.bots.lookahead.interface import play_out, sample_worlds, solve
+    from daifugo_sim.bots.lookahead.interface import move_scores, play_out, sample_worlds, solve
     from daifugo_sim.bots.random import random
     from daifugo_sim.bots.search import search
     from daifugo_sim.bots.tips import tips
@@ -128,6 +128,7 @@ __all__ = [
     "leaves_foul",
     "legal_moves",
     "load",
+    "move_scores",
     "moves",
     "next_seat",
     "parse_cards",

@@ -3,38 +3,34 @@
 import numpy as np
 
 from daifugo_sim.bots import api as ds
-from daifugo_sim.bots.choices import choice_cost, is_choosing
-from daifugo_sim.bots.evaluator.candidates import spare_cards
-from daifugo_sim.bots.evaluator.choosing import argmax, best_gift
-from daifugo_sim.bots.evaluator.evaluation import EVALUATION, Floats, judge_alone
+from daifugo_sim.bots.evaluator.evaluation import Floats
 from daifugo_sim.bots.evaluator.weights import SHIPPED, weights_for
 from daifugo_sim.bots.lookahead.interface import solve
 from daifugo_sim.bots.lookahead.race import race
-from daifugo_sim.jit.records import on_stack
+from daifugo_sim.bots.lookahead.scores import RULED_OUT, scores_by
 
 REACH = 3.5  # how much further behind, in logits, a move may be for each doubling of the playouts
 NODES = 10  # of the endgame solver, for each playout in the budget
 FULL_SHARE = 5  # cards in play. With more, playouts are longer, and a decision gets fewer
 
 
-def candidates(view: ds.View, moves: ds.Moves, given: int, weights: int) -> tuple[ds.Moves, Floats]:
-    """The evaluator's candidates among `moves`, and their gaps: each logit's from the highest."""
-    evaluation = on_stack(EVALUATION)
-    found, logits = judge_alone(evaluation, view, moves, given, weights_for(view, weights))
-    kept, gaps = np.empty(len(found), np.int64), np.empty(len(found))
-    highest = logits[argmax(logits)]
-    for index, move in enumerate(found):
-        kept[index], gaps[index] = move, highest - logits[index]
-    return kept, gaps
+def candidates(view: ds.View, moves: ds.Moves, weights: int) -> tuple[ds.Moves, Floats]:
+    """The distinct moves that `expert` considers, best first, and how far each is behind its own.
 
-
-def sort_by_gap(moves: ds.Moves, gaps: Floats) -> None:
-    """Sort `moves` and their `gaps` in place, smallest gap first. Ties keep their order."""
-    for end in range(1, len(moves)):
-        for at in range(end, 0, -1):
-            if gaps[at] < gaps[at - 1]:
-                moves[at - 1], moves[at] = moves[at], moves[at - 1]
-                gaps[at - 1], gaps[at] = gaps[at], gaps[at - 1]
+    Ties keep their order.
+    """
+    scores = scores_by(view, moves, weights_for(view, weights), True)
+    ranked, gaps = np.empty(len(moves), np.int64), np.empty(len(moves))
+    count = 0
+    for index, score in enumerate(scores):
+        if score > RULED_OUT:
+            at = count
+            while at and gaps[at - 1] > -score:
+                ranked[at], gaps[at] = ranked[at - 1], gaps[at - 1]
+                at -= 1
+            ranked[at], gaps[at] = moves[index], -score
+            count += 1
+    return ranked[:count], gaps[:count]
 
 
 def race_the_best(
@@ -72,32 +68,6 @@ def best_points_left(view: ds.View) -> int:
     return ds.points_for(view, ds.size(unbroken) - 1)
 
 
-def gift_gaps(view: ds.View, gifts: ds.Moves, weights: int) -> Floats:
-    """How far each gift is behind `expert`'s own, in logits.
-
-    The evaluator takes a card at a time, so a gift's gap is the sum of two cards', in the order
-    that makes it smaller. A gift of three keeps one card of `expert`'s.
-    """
-    experts_gift = best_gift(view, gifts, weights_for(view, weights))
-    gaps = np.empty(len(gifts))
-    for index, gift in enumerate(gifts):
-        gaps[index] = -1e-9 if gift == experts_gift else np.inf
-    kept = experts_gift & -experts_gift if view.to_give == 3 else 0
-    workspace = np.empty(64, np.int64)
-    firsts, first_gaps = candidates(view, spare_cards(view.hand ^ kept, workspace), kept, weights)
-    for one, first in enumerate(firsts):
-        given = kept | ds.cards(first)
-        seconds, second_gaps = firsts[one : one + 1], np.zeros(1)  # a lone card is its own second
-        if view.to_give >= 2:
-            rest = spare_cards(view.hand ^ given, workspace)
-            seconds, second_gaps = candidates(view, rest, given, weights)
-        for other, second in enumerate(seconds):
-            for index, gift in enumerate(gifts):
-                if ds.cards(gift) == (given | ds.cards(second)):
-                    gaps[index] = min(gaps[index], first_gaps[one] + second_gaps[other])
-    return gaps
-
-
 def give_back(
     view: ds.View,
     gifts: ds.Moves,
@@ -107,17 +77,7 @@ def give_back(
     weights: int = SHIPPED,
 ) -> int:
     """The gift or the choice that wins a race between the likeliest, from `expert`'s own on."""
-    ranked = gifts.copy()
-    if is_choosing(view):
-        gaps, least = np.empty(len(gifts)), np.inf
-        for index, gift in enumerate(gifts):
-            gaps[index] = choice_cost(view, gift)
-            least = min(least, gaps[index])
-        for index in range(len(gaps)):
-            gaps[index] -= least
-    else:
-        gaps = gift_gaps(view, gifts, weights)
-    sort_by_gap(ranked, gaps)
+    ranked, gaps = candidates(view, gifts, weights)
     return race_the_best(view, ranked, gaps, playouts, trust, ambition, weights)
 
 
@@ -138,8 +98,7 @@ def search(
     of `expert`'s log odds. An `ambition` of 0 plays for this hand's points, and 1 for the match.
     `weights` is as for `expert`.
     """
-    moves, gaps = candidates(view, moves, 0, weights)
-    sort_by_gap(moves, gaps)
+    moves, gaps = candidates(view, moves, weights)
     most = best_points_left(view)
     for move in moves:  # one that is proved to win the endgame needs no playouts
         if len(moves) == 1 or solve(view, int(move), NODES * playouts // len(moves)) == most:

@@ -16,7 +16,7 @@ _NEVER_GIVEN = 4  # the strongest cards
 
 
 @jitable
-def _cards_whose_suits_matter(view: ds.View, hand: int) -> int:
+def cards_whose_suits_matter(view: ds.View, hand: int) -> int:
     """A mask of the bits of a move that can make it differ from another of its size.
 
     Under suit locks and own rules that is every bit. Otherwise it is the cards that could be in a
@@ -40,7 +40,7 @@ def list_candidates(view: ds.View, moves: ds.Moves, hand: int, out: ds.Moves) ->
     Revolutions come last. Of moves that differ only in suits that do not matter, the first stands
     for all. A move that empties the `hand` is the only candidate.
     """
-    suits_matter = _cards_whose_suits_matter(view, hand)
+    suits_matter = cards_whose_suits_matter(view, hand)
     may_revolt = 0 if has_own_rules(view) else min(4, view.rules.sequence_revolution or 4)  # a size
     count = others = 0
     for revolutions in (False, True):

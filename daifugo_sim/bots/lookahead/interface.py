@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from daifugo_sim.bots.evaluator.weights import weights_for
 from daifugo_sim.bots.lookahead import endgame, likelihood, playout, sampling
 from daifugo_sim.bots.lookahead.sampling import Worlds
+from daifugo_sim.bots.lookahead.scores import scores_by
 from daifugo_sim.core.cards import normalised, subtract
 from daifugo_sim.core.match.calling import VIEW
 from daifugo_sim.core.match.phases import Phase, pending
@@ -44,6 +45,13 @@ def _check_move(view: View, move: Move) -> int:
         raise ValueError("looking ahead needs the view of a seat whose turn it is to play")
     if not is_legal(seen, table, view.hand, move):
         raise ValueError("looking ahead needs legal moves")
+    return 0
+
+
+@separate_view_kernel(types.int64[::1])
+def _check_moves(view: View, moves: Moves) -> int:
+    for move in moves:
+        _check_move(view, int(move))
     return 0
 
 
@@ -153,6 +161,18 @@ def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
         widest(view), np.ascontiguousarray(rows), tried, weights, False, points, _room_for(points)
     )
     return points
+
+
+@public
+def move_scores(view: View, moves: Moves) -> NDArray[np.float64]:
+    """`expert`'s opinion of each of these legal moves, as log odds against its own, which gets 0.
+
+    Moves that differ only in suits that do not matter score alike. One that `expert` does not
+    consider, such as a needless foul or any move beside a sure finish, gets -1000.
+    """
+    listed = as_moves(moves)
+    _check_moves(widest(view), listed)
+    return scores_by(view, listed, weights_for(view, 0), False)
 
 
 @jitable
