@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from daifugo_sim.analysis.tuning import tune
     from daifugo_sim.bots.expert import expert
     from daifugo_sim.bots.greedy import greedy
-    from daifugo_sim.bots.lookahead.interface import move_scores, play_out, sample_worlds, solve
+    from daifugo_sim.bots.lookahead.interface import move_scores, sample_worlds, solve
+    from daifugo_sim.bots.lookahead.policies import play_out
     from daifugo_sim.bots.random import random
     from daifugo_sim.bots.search import search
     from daifugo_sim.bots.tips import tips
@@ -70,6 +71,7 @@ if TYPE_CHECKING:
     from daifugo_sim.helpers.kinds import is_group, is_revolution, is_sequence, rank, strength
     from daifugo_sim.helpers.legal import count_covers, legal_moves
     from daifugo_sim.helpers.plans import fewest_plays, shortest_plan
+    from daifugo_sim.helpers.states import State, imagine
     from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
     from daifugo_sim.notation.positions import moves
     from daifugo_sim.players.lookup import get_strategy, program
@@ -99,6 +101,7 @@ __all__ = [
     "Results",
     "Rules",
     "RunError",
+    "State",
     "Strategy",
     "StrategyError",
     "View",
@@ -121,6 +124,7 @@ __all__ = [
     "greedy",
     "has_eight",
     "has_joker",
+    "imagine",
     "is_group",
     "is_revolution",
     "is_sequence",

@@ -56,7 +56,7 @@ def with_top(table: Table, top: int) -> Table:
     return Table(table.seat, top, *table[2:])
 
 
-SEAT, RISEN, _ALIVE, _RANK_LOCK = map(Table._fields.index, ("seat", "risen", "alive", "rank_lock"))
+SEAT, RISEN, ALIVE, _RANK_LOCK = map(Table._fields.index, ("seat", "risen", "alive", "rank_lock"))
 _ZEROS = (0,) * (len(Table._fields) - Table._fields.index("turn"))
 
 
@@ -71,7 +71,7 @@ def opening(leader: int, defender: int, players: int) -> Table:
 def cleared(table: Table, leader: int) -> Table:
     """A table as it would be once cleared, with this seat to lead."""
     before = leader, PASS, 0, 0, 0, table.backward, table.revolution, 0, 0
-    return Table(*(before + table[_ALIVE:_RANK_LOCK] + (0, 0, 0, 0, table.chosen)))
+    return Table(*(before + table[ALIVE:_RANK_LOCK] + (0, 0, 0, 0, table.chosen)))
 
 
 @jitable

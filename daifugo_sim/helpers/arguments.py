@@ -44,6 +44,7 @@ _WANTED: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "inverted": _FLAG,
     "locked_suits": ("four bits, as from ds.suits", _is_integer),
     "moves": ("a list of moves, as from ds.parse_move", lambda value: _dimensions(value) == 1),
+    "world": ("one row of ds.sample_worlds", lambda value: _dimensions(value) == 1),
     "worlds": ("rows of bitboards, as from ds.sample_worlds", lambda value: _dimensions(value) > 0),
 }
 

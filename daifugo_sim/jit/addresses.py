@@ -45,6 +45,18 @@ def array_at(address: int, dtype: Any, count: int) -> Any:
     return np.frombuffer((ctypes.c_byte * size).from_address(address), dtype)
 
 
+def copy_bytes(target: int, source: int, count: int) -> None:
+    """Copy so many bytes from one address to another. The two stretches must not overlap."""
+    ctypes.memmove(target, source, int(count))
+
+
+@lowering_of(copy_bytes, lambda *given: types.none(types.int64, types.int64, types.int64))
+def _copy_bytes(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    target, source = (builder.inttoptr(each, cgutils.voidptr_t) for each in args[:2])
+    cgutils.raw_memcpy(builder, target, source, args[2], 1)
+    return context.get_dummy_value()
+
+
 def borrowed(array: Any) -> Any:
     """An array whose references need no counting, since the caller keeps it alive."""
     return array

@@ -2,6 +2,9 @@
 
 This is how a user's compiled code can be handed engine memory that it cannot write or look beyond.
 Each `lower_` function here gives a Python function its meaning in compiled code.
+
+As a rule the engine keeps those records alive. Where compiled code has allocated them itself, the
+value also has *owners*: counted references to that memory, which follow the pointers.
 """
 
 from collections.abc import Callable, Collection
@@ -9,7 +12,7 @@ from typing import Any, ClassVar
 
 from numba.core import cgutils, types
 from numba.core.typeconv import Conversion
-from numba.extending import NativeValue, lower_cast, models, register_model, unbox
+from numba.extending import NativeValue, box, lower_cast, models, register_model, unbox
 
 from daifugo_sim.jit.compiling import lowering_of
 from daifugo_sim.jit.object_code import set_usage_flags
@@ -17,8 +20,11 @@ from daifugo_sim.jit.object_code import set_usage_flags
 Function = Callable[..., Any]
 
 
+_OWNER = types.MemInfoPointer(types.voidptr)
+
+
 class _Pointers(models.StructModel):
-    """A struct that is returned as it is. numba's own would return a copy of each record."""
+    """A struct that is returned and stored as it is. numba's own would copy each record."""
 
     def get_return_type(self) -> Any:
         return self.get_value_type()
@@ -29,23 +35,46 @@ class _Pointers(models.StructModel):
     def from_return(self, builder: Any, value: Any) -> Any:
         return value
 
+    get_data_type, as_data, from_data = get_return_type, as_return, from_return
+
+    def load_from_data_pointer(self, builder: Any, pointer: Any, align: Any = None) -> Any:
+        return builder.load(pointer, align=align)
+
 
 class Opaque(types.Type):
     """The base of such numba types. A subclass names its `RECORDS`, with their numba types."""
 
     RECORDS: ClassVar[dict[str, Any]]
 
+    def __init__(self, name: str, owners: int = 0) -> None:
+        super().__init__(name + " (owning)" * (owners > 0))
+        self.bare_name, self.owners = name, owners
+
     def __init_subclass__(cls) -> None:
-        members = list(cls.RECORDS.items())
-        register_model(cls)(lambda manager, kind: _Pointers(manager, kind, members))
-        lower_cast(cls, cls)(lambda context, builder, source, target, value: value)
+        def model(manager: Any, kind: Opaque) -> Any:
+            owners = [(f"owner{index}", _OWNER) for index in range(kind.owners)]
+            return _Pointers(manager, kind, [*cls.RECORDS.items(), *owners])
+
+        register_model(cls)(model)
+        lower_cast(cls, cls)(_cast)
 
     def serves_as(self, other: Any) -> bool:
         """Whether a value of this type may be passed where another type of its class is wanted."""
         return False
 
     def can_convert_to(self, typing_context: Any, other: Any) -> Any:
-        return Conversion.safe if self.serves_as(other) else None
+        """A value may gain empty owners anywhere. It may lose its own only for a call."""
+        is_alike = isinstance(other, Opaque) and other.bare_name == self.bare_name
+        is_safe = not self.owners and (is_alike or self.serves_as(other))
+        return Conversion.safe if is_safe else None
+
+
+def _cast(context: Any, builder: Any, source: Opaque, target: Opaque, value: Any) -> Any:
+    """The same pointers as a value of another type. Any owners that it gains are empty."""
+    cast = context.get_constant_null(target)
+    for index in range(len(source.RECORDS) + min(source.owners, target.owners)):
+        cast = builder.insert_value(cast, builder.extract_value(value, index), index)
+    return cast
 
 
 def lower_constructor(function: Function, kind: Opaque) -> None:
@@ -54,6 +83,46 @@ def lower_constructor(function: Function, kind: Opaque) -> None:
     @lowering_of(function, lambda *records: kind(*records))
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return cgutils.make_anonymous_struct(builder, args, context.get_value_type(kind))
+
+
+def lower_owning_constructor(function: Function, kind_for: Callable[[Any], Opaque]) -> None:
+    """Compile `function(like, *records, *holders)` as a value that keeps its records alive.
+
+    Each holder is an array or a value with one owner. `kind_for` gets the type of `like`.
+    """
+
+    @lowering_of(function, lambda like, *others: kind_for(like)(like, *others))
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind, first_holder = signature.return_type, 1 + len(signature.return_type.RECORDS)
+        holders = zip(signature.args[first_holder:], args[first_holder:], strict=True)
+        owners = [context.nrt.get_meminfos(builder, *holder)[0][1] for holder in holders]
+        members = [*args[1:first_holder], *owners]
+        value = cgutils.make_anonymous_struct(builder, members, context.get_value_type(kind))
+        context.nrt.incref(builder, kind, value)
+        return value
+
+
+def lower_keeping(function: Function, record: str) -> None:
+    """Compile `function(value, part)` as that part of a record, with any owner that the record has.
+
+    The part is an array, or an opaque value whose class takes a name and a number of owners.
+    """
+
+    def signature_for(kind: Opaque, part: Any) -> Any:
+        gains_owner = kind.owners and isinstance(part, Opaque)
+        return (type(part)(part.bare_name, 1) if gains_owner else part)(kind, part)
+
+    @lowering_of(function, signature_for)
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        (kind, bare), result = signature.args, signature.return_type
+        if not kind.owners:
+            return args[1]
+        owner = builder.extract_value(args[0], len(kind.RECORDS) + list(kind.RECORDS).index(record))
+        field = "owner0" if isinstance(result, Opaque) else "meminfo"
+        place = context.data_model_manager[result].get_field_position(field)
+        part = builder.insert_value(context.cast(builder, args[1], bare, result), owner, place)
+        context.nrt.incref(builder, result, part)
+        return part
 
 
 def lower_constructor_over_buffers(function: Function, kind: Opaque) -> None:
@@ -131,3 +200,34 @@ def unbox_from_attributes(kind: type[Opaque], prefix: str) -> None:
             c.pyapi.decref(record)
             value = c.builder.insert_value(value, pointer.value, index)
         return NativeValue(value, is_error=c.pyapi.c_api_error())
+
+
+def pass_as_words(kind: type[Opaque], attribute: str, maker: Function) -> None:
+    """Let Python pass and get back a value that owns its one record, as an array of words.
+
+    Python's object has that array under an `attribute`. `maker` makes one from their bytes.
+    """
+    (record_type,), words_type = kind.RECORDS.values(), types.int64[::1]
+
+    @unbox(kind)
+    def emit_unboxing(numba_type: Any, holder: Any, c: Any) -> Any:
+        words = c.pyapi.object_getattr_string(holder, attribute)
+        array = c.context.make_array(words_type)(
+            c.context, c.builder, c.unbox(words_type, words).value
+        )
+        c.pyapi.decref(words)
+        record = c.builder.bitcast(array.data, c.context.get_value_type(record_type))
+        struct = c.context.get_value_type(numba_type)
+        value = cgutils.make_anonymous_struct(c.builder, [record, array.meminfo], struct)
+        return NativeValue(value, is_error=c.pyapi.c_api_error())
+
+    @box(kind)
+    def emit_boxing(numba_type: Any, value: Any, c: Any) -> Any:
+        start = c.builder.bitcast(c.builder.extract_value(value, 0), cgutils.voidptr_t)
+        content = c.pyapi.bytes_from_string_and_size(start, cgutils.intp_t(record_type.size))
+        function = c.pyapi.unserialize(c.pyapi.serialize_object(maker))
+        made = c.pyapi.call_function_objargs(function, [content])
+        c.pyapi.decref(function)
+        c.pyapi.decref(content)
+        c.context.nrt.decref(c.builder, numba_type, value)
+        return made

@@ -31,7 +31,7 @@ from daifugo_sim.players.identity.ownership import package_of
 from daifugo_sim.players.identity.randomness import uses_own_generator
 from daifugo_sim.players.parameters import name_of
 from daifugo_sim.view.calls import as_values, call_entry
-from daifugo_sim.view.view import View
+from daifugo_sim.view.view import View, is_imagined
 
 Callees = dict[tuple[Any, ...], "Player"]
 
@@ -174,6 +174,10 @@ class Player(Snapshot):
             flags = flags.union(*(each.flags for each in entries))
         return plays, gives if self.has_gifts else GREEDY, self._values_at, reads_of(flags)
 
+    def addresses(self) -> tuple[int, int, int]:
+        """Those of its entries for turns and for gifts, and of its parameters' values."""
+        return self._entry(False).address, self._entry(True).address, self._values_at
+
     def check(self) -> None:
         """Give any notice or error that compiling the strategy would."""
         if not self.definition.built_in:
@@ -187,7 +191,8 @@ class Player(Snapshot):
     def choose(self, view: View, moves: Moves) -> Move:
         """The player's choice among `moves`, not yet checked against the rules."""
         gives = view.to_give > 0
-        if self.in_python:
+        # No imagined view seeds compiled code's generators, so there it draws from its caller's.
+        if self.in_python or (self.seeds_generators and is_imagined(view)):
             with rng.outside_a_run() if self.seeds_generators else contextlib.nullcontext():
                 return self.choose_in_python(view, moves, gives)
         if (entry := self._entries.get(gives)) is None:

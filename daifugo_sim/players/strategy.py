@@ -55,14 +55,7 @@ class Strategy(BaseStrategy):
         offered = as_moves(moves)
         if self.definition.built_in and not offered.size:
             raise ValueError(NO_MOVES)
-        callees = CALLEES.get()
-        if callees is None or (player := callees.get(self.definition.identity)) is None:
-            player = self._callee(view)
-            if callees is not None and self.definition.may_compile:
-                callees[self.definition.identity] = player
-        if values or player.strategy is not self:
-            player = player.with_values_of(self.with_parameters(**values))
-        return player.choose(view, offered)
+        return player_for(self, view, **values).choose(view, offered)
 
     def _callee(self, view: View) -> Player:
         """This strategy's player for calls from Python: the last one, if nothing has changed."""
@@ -102,6 +95,18 @@ class Strategy(BaseStrategy):
         duplicate = memo[id(self)] = Strategy.__new__(Strategy)  # a function's copy is itself
         duplicate.__setstate__(copy.deepcopy(self.__getstate__(), memo))
         return duplicate
+
+
+def player_for(strategy: Strategy, view: View, /, **values: Value) -> Player:
+    """The player that answers when Python calls a strategy, with any other values, at a view."""
+    callees, definition = CALLEES.get(), strategy.definition
+    if callees is None or (player := callees.get(definition.identity)) is None:
+        player = strategy._callee(view)
+        if callees is not None and definition.may_compile:
+            callees[definition.identity] = player
+    if values or player.strategy is not strategy:
+        player = player.with_values_of(strategy.with_parameters(**values))
+    return player
 
 
 def redefined(original: Strategy, **changes: Any) -> Strategy:

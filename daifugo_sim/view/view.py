@@ -18,7 +18,7 @@ In Python the accessors set no flags, and differ only in speed.
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numba.extending import overload_attribute, overload_method, typeof_impl
@@ -51,6 +51,7 @@ from daifugo_sim.jit.compiling import INLINED, compiled_as, implemented_by, jita
 from daifugo_sim.jit.opaque import (
     lower_accessor,
     lower_constructor,
+    lower_keeping,
     lower_retyping,
     unbox_from_attributes,
 )
@@ -61,6 +62,7 @@ from daifugo_sim.view.by_seat import members_by_seat, nibbles_by_seat, words_by_
 from daifugo_sim.view.rules_in_force import in_force, in_force_from
 
 BySeat = tuple[int, ...]
+T = TypeVar("T")
 
 _SeenWords, _ScratchWords = words_type(SEEN), words_type(SCRATCH)
 _OPTIONS_AT: int = SEEN.fields["options"][1]  # type: ignore[index]
@@ -215,7 +217,8 @@ class View:
     @property
     def turns(self) -> NDArray[np.int64]:
         """This hand's plays and passes so far: a row of seat and move for each."""
-        return _read_only(seen_by(self)["turns"][: tables.plays_so_far(table_of(self))])
+        turns = seen_by(self)["turns"][: tables.plays_so_far(table_of(self))]
+        return _in_seen(self, _read_only(turns))
 
     @property
     def to_give(self) -> int:
@@ -305,13 +308,13 @@ class View:
     def memory(self) -> NDArray[np.int64]:
         """128 integers that are yours to write. They are zero when a match starts."""
         memory: NDArray[np.int64] = scratch_of(self)["memory"]
-        return memory
+        return _in_scratch(self, memory)
 
     @property
     def float_memory(self) -> NDArray[np.float64]:
         """128 floats that are yours to write. They are zero when a match starts."""
         memory: NDArray[np.float64] = scratch_of(self)["float_memory"]
-        return memory
+        return _in_scratch(self, memory)
 
     def random(self) -> float:
         """A uniform float in [0, 1) from your own stream, which the seed fixes."""
@@ -364,13 +367,21 @@ def _stream_of(view: View) -> Record:
     return view._scratch_words
 
 
+def is_imagined(view: View) -> bool:
+    """Whether a view is of a `State`. A real one has counted the decision that it is for."""
+    return not _stream_of(view).decisions
+
+
 def words_of_scratch(scratch: Record) -> Words:
     """The `Words` of a `SCRATCH` record, which share its memory."""
     return _ScratchWords(np.frombuffer(np.asarray(scratch), np.int64).data)
 
 
 def widest(view: View) -> View:
-    """The view with entries for six seats, the spare ones out. A kernel then compiles only once."""
+    """The view with entries for six seats, the spare ones out. A kernel then compiles only once.
+
+    In compiled code it owns nothing, so it is good only while its caller holds `view`.
+    """
     wide = View(view._bytes, view._scratch, view._scratch_words)
     vars(wide)["_seats"] = MAX_SEATS
     return wide
@@ -382,7 +393,7 @@ def view_in(seen: Record, scratch: Record) -> View:
 
 
 def _rules_compiled(view: View) -> Rules:
-    return in_force(at_hand(view).options)
+    return _in_seen(view, in_force(at_hand(view).options))
 
 
 @compiled_as(_rules_compiled)
@@ -416,7 +427,19 @@ def _read_only(rows: NDArray[np.int64]) -> NDArray[np.int64]:
     return rows  # Python's view is a copy in immutable bytes
 
 
-lower_retyping(widest, lambda view: VIEW(view) if isinstance(view, ViewType) else None)
+def _in_seen(view: View, part: T) -> T:
+    """A part of a view's `SEEN` record. In compiled code it keeps an imagined view's alive."""
+    return part
+
+
+def _in_scratch(view: View, part: T) -> T:
+    """A part of a view's `SCRATCH` record. In compiled code it keeps an imagined view's alive."""
+    return part
+
+
+lower_keeping(_in_seen, "seen")
+lower_keeping(_in_scratch, "scratch")
+lower_retyping(widest, lambda view: VIEW(VIEW) if isinstance(view, ViewType) else None)
 lower_retyping(_read_only, lambda rows: rows.copy(readonly=True)(rows))
 
 

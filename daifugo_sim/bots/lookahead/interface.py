@@ -8,8 +8,8 @@ from daifugo_sim.bots.evaluator.weights import weights_for
 from daifugo_sim.bots.lookahead import endgame, likelihood, playout, sampling
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.bots.lookahead.scores import scores_by
-from daifugo_sim.core.cards import normalised, subtract
 from daifugo_sim.core.match.calling import VIEW
+from daifugo_sim.core.match.imagining import check_world
 from daifugo_sim.core.match.phases import Phase, pending
 from daifugo_sim.core.match.transitions import is_legal, points_now
 from daifugo_sim.core.movegen import Moves
@@ -49,22 +49,11 @@ def _check_move(view: View, move: Move) -> int:
 
 
 @separate_view_kernel(types.int64[::1])
-def _check_moves(view: View, moves: Moves) -> int:
+def check_moves(view: View, moves: Moves) -> int:
+    """Raise unless it is this seat's turn, and all of `moves` are legal."""
     for move in moves:
         _check_move(view, int(move))
     return 0
-
-
-@jitable
-def _check_world(view: View, world: NDArray[np.int64]) -> None:
-    """Raise unless `world` gives this seat its hand, and each rival its count of unseen cards."""
-    seen, spare = seen_by(view), view.unseen
-    for seat in range(len(world)):
-        hand = normalised(int(world[seat]))
-        allowed = view.hand if seat == view.seat else spare
-        if hand & ~allowed or popcount(hand) != seen.counts[seat]:
-            raise ValueError("a world must give each rival as many unseen cards as it holds")
-        spare = spare if seat == view.seat else subtract(spare, hand)
 
 
 @separate_view_kernel(_WORLDS)
@@ -89,7 +78,7 @@ def _play_out(
     for move in moves:
         _check_move(view, int(move))
     for world in worlds:
-        _check_world(view, world)
+        check_world(seen_by(view), world)
     work, playouts = (
         on_stack(playout.WORKSPACE),
         array_at(place_of(room), playout.PLAYOUT, len(room)),
@@ -145,22 +134,10 @@ def sample_worlds(view: View, count: Count) -> Worlds:
     return worlds
 
 
-@public
-def play_out(view: View, worlds: Worlds, moves: Moves) -> NDArray[np.int64]:
-    """The points that each move leads to, in an array by world, move and seat.
-
-    After the move, the choice or the gift, `expert` plays every seat.
-    """
-    rows = np.asarray(worlds).astype(np.int64)
-    if rows.ndim != 2 or rows.shape[-1] != view.rules.players:
-        raise ValueError("each row of worlds must have a bitboard for each seat")
-    tried = as_moves(moves)
-    points = np.empty((len(rows), len(tried), rows.shape[-1]), np.int64)
-    weights = weights_for(view, 0)
-    _play_out(
-        widest(view), np.ascontiguousarray(rows), tried, weights, False, points, _room_for(points)
-    )
-    return points
+@jitable
+def experts_playouts(view: View, worlds: Worlds, moves: Moves, points: Points) -> None:
+    """Fill in the `points` by world, move and seat, with `expert` playing each hand to its end."""
+    _play_out(widest(view), worlds, moves, weights_for(view, 0), False, points, _room_for(points))
 
 
 @public
@@ -171,7 +148,7 @@ def move_scores(view: View, moves: Moves) -> NDArray[np.float64]:
     consider, such as a needless foul or any move beside a sure finish, gets -1000.
     """
     listed = as_moves(moves)
-    _check_moves(widest(view), listed)
+    check_moves(widest(view), listed)
     return scores_by(view, listed, weights_for(view, 0), False)
 
 

@@ -14,11 +14,11 @@ from daifugo_sim.bots.evaluator.evaluation import (
     judged,
 )
 from daifugo_sim.bots.lookahead.clues import played_by_seat
-from daifugo_sim.bots.lookahead.playout import blind_in, enter
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.advance import step
 from daifugo_sim.core.cards import REAL, subtract, union
 from daifugo_sim.core.masks import deck_of
+from daifugo_sim.core.match.imagining import enter, unheld_in
 from daifugo_sim.core.match.memory import MATCH
 from daifugo_sim.core.match.phases import Phase, expect
 from daifugo_sim.core.match.transitions import list_choices, show
@@ -99,7 +99,7 @@ def _hands_at_the_start(seen: Record, worlds: Worlds, played: NDArray[np.int64])
         for seat in range(players):
             hands[world, seat] = union(int(worlds[world, seat]), int(played[seat]))
             unheld = unheld if seat == seen.seat else subtract(unheld, int(worlds[world, seat]))
-        hands[world, players] = 0 if now.defender & ~now.alive else blind_in(seen, worlds[world])
+        hands[world, players] = 0 if now.defender & ~now.alive else unheld_in(seen, worlds[world])
         if now.defender & ~now.alive:  # H4: the cards that nobody holds are a fallen Millionaire's
             fallen = lowest_index(now.defender)
             hands[world, fallen] = union(int(hands[world, fallen]), unheld)

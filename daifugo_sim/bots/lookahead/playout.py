@@ -17,14 +17,14 @@ from daifugo_sim.bots.evaluator.evaluation import (
     has_room,
 )
 from daifugo_sim.bots.lookahead.sampling import Worlds
-from daifugo_sim.core.cards import REAL
+from daifugo_sim.core.match.imagining import deal_world, enter, fill_points
 from daifugo_sim.core.match.memory import MATCH
 from daifugo_sim.core.match.phases import Phase
-from daifugo_sim.core.match.transitions import apply, list_choices, points_now, show
+from daifugo_sim.core.match.transitions import apply, list_choices, show
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import MAX_MOVES
-from daifugo_sim.core.seats import of_seat, seat_bit
-from daifugo_sim.core.table import in_play, read_table, titles_at, write_table
+from daifugo_sim.core.seats import seat_bit
+from daifugo_sim.core.table import in_play, read_table
 from daifugo_sim.jit.accumulator import Shorts
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
@@ -34,32 +34,13 @@ from daifugo_sim.view.view import view_in
 STILL_IN = -(2**15)
 """In place of the points of a seat that had not finished when its playout ended."""
 
-_NO_TITLE_YET = 7
 _MADE = -1  # in place of a playout's next move
 
 PLAYOUT = record_type("number", "move", match=MATCH)
-"""A hypothetical match. Nothing of the true one gets into it but what one seat has seen."""
+"""An imagined match, with its place among the playouts and its next move."""
 
 WORKSPACE = record_type(evaluation=EVALUATION, moves=(np.int64, MAX_MOVES))
 """What the playouts share."""
-
-
-@jitable
-def enter(match: Record, seen: Record) -> None:
-    """Start a match from what a seat has `seen`, with no cards in any hand."""
-    match.seen = seen
-    match.lots = match.blind = 0
-    match.handed_on[:], match.handed_in[:] = 0, 0
-    match.hands[:], match.gave[:], match.received[:] = 0, 0, 0
-
-
-@jitable
-def blind_in(seen: Record, world: NDArray[np.int64]) -> int:
-    """Under `blind`, the unseen cards that nobody holds in a world, which stay unseen (V20)."""
-    rest = int(seen.unseen) & REAL if seen.rules.blind else 0
-    for hand in world:
-        rest &= ~int(hand)
-    return rest
 
 
 @jitable
@@ -68,12 +49,7 @@ def _begin(playout: Record, seen: Record, worlds: Worlds, moves: Moves, number: 
     match, (world, move) = playout.match, divmod(number, len(moves))
     playout.number, playout.move = number, moves[move]
     match.deals = world  # U17, V13: each world has its own lots
-    match.blind = blind_in(seen, worlds[world])
-    match.seen.phase, match.seen.count = seen.phase, seen.count
-    write_table(match.seen.table, read_table(seen.table))
-    for seat in range(seen.rules.players):
-        match.hands[seat] = worlds[world, seat]
-        match.seen.points[seat] = seen.points[seat]
+    deal_world(match, seen, worlds[world])
 
 
 @jitable
@@ -101,16 +77,6 @@ def _play_on(work: Record, playout: Record, watched: int, weights: Shorts) -> in
                 move = best_gift(view, moves, weights)
             else:
                 move = sensible_choice(view, moves)
-
-
-@jitable
-def _score(match: Record, seen: Record, points: NDArray[np.int64]) -> None:
-    """Fill in each seat's points from a playout that has ended."""
-    table, players = read_table(match.seen.table), seen.rules.players
-    titles = titles_at(table, players, _NO_TITLE_YET) if in_play(table) else match.titles
-    for seat in range(players):
-        title = of_seat(titles, seat)
-        points[seat] = STILL_IN if title == _NO_TITLE_YET else points_now(seen, title, seen.rules)
 
 
 @jitable
@@ -143,7 +109,7 @@ def play_out(
             count = _play_on(work, playout, watched, weights)
             if not count:
                 world, move = divmod(playout.number, len(moves))
-                _score(match, seen, points[world, move])
+                fill_points(match.seen, points[world, move], STILL_IN)
                 if begun < total:
                     _begin(playout, seen, worlds, moves, begun)
                     begun += 1

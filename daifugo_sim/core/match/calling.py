@@ -39,13 +39,13 @@ USAGE_FLAGS = {TABLE: "table", COUNTS: "counts", HISTORY: "history", OWN: "own"}
 class ViewType(Opaque):
     """A view in compiled code: two pointers, which a strategy cannot reach but through getters.
 
-    Its tuples by seat have this `length`. That is all in which these types differ.
+    Its tuples by seat have this `length`. The view of an imagined hand also owns both records.
     """
 
     RECORDS = {"seen": numba.from_dtype(SEEN), "scratch": numba.from_dtype(SCRATCH)}  # noqa: RUF012
 
-    def __init__(self, seats: int) -> None:
-        super().__init__(f"View of {seats} seats")
+    def __init__(self, seats: int, owners: int = 0) -> None:
+        super().__init__(f"View of {seats} seats", owners)
         self.length = seats
 
     def serves_as(self, other: Any) -> bool:

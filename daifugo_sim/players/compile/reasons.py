@@ -3,6 +3,7 @@
 import re
 
 from daifugo_sim.errors import unknown
+from daifugo_sim.helpers.states import STATE_NAMES
 from daifugo_sim.view.rules_in_force import FIELDS
 from daifugo_sim.view.view import VIEW_NAMES
 
@@ -73,6 +74,8 @@ def reason_for(message: str) -> str:
         return str(unknown("field of view.rules", missing[1], FIELDS))
     if missing := re.search(r"Unknown attribute '(\w+)' of type View", message):
         return str(unknown("view attribute", missing[1], VIEW_NAMES))
+    if missing := re.search(r"Unknown attribute '(\w+)' of type State of", message):
+        return str(unknown("attribute of a state", missing[1], STATE_NAMES))
     found = ((re.search(pattern, message, re.M), words) for pattern, words in _REASONS)
     return next(
         (match.expand(words)[:300] for match, words in found if match), "numba gave no reason"

@@ -99,7 +99,8 @@ class Snapshot:
         """Whether it is, or is seen to call, a player that has the package's weights by default."""
         values = (*self.strategy.parameters.values(), *self.reached)
         names = (getattr(each, "__name__", "") for each in values if inspect.isfunction(each))
-        return any(isinstance(each, Handle) and not each for each in values) or "play_out" in names
+        has_default = any(isinstance(each, Handle) and not each for each in values)
+        return has_default or not {"play_out", "move_scores"}.isdisjoint(names)
 
     def python_function(self, gives: bool, keeps_njit: bool) -> Function:
         """The function for Python to run beside its compiled code, with safe `@njit` helpers."""

@@ -11,14 +11,17 @@ from typing import Any
 
 import numpy as np
 
+from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.references import files_of
 
-_PLAYOUT = 50
+_PLAYOUT, _STEP = 50, 5
 _BUILT_INS = {"greedy": 20, "random": 100, "tips": 500, "expert": 30}
 
 # By the name of one of our functions, its cost from its arguments.
 _COSTS: dict[str, Callable[[dict[str, Any]], float]] = {
-    "play_out": lambda given: _PLAYOUT * len(given["worlds"]) * np.size(given["moves"]),
+    "play_out": lambda given: _cost_of_playouts(given),
+    "move_scores": lambda given: _BUILT_INS["expert"],
+    **dict.fromkeys(("imagine", "State.copy", "State.moves", "State.play"), lambda given: _STEP),
     "sample_worlds": lambda given: 5 * given["count"],
     "solve": lambda given: given["nodes"] / 100,
     "Player.choose": lambda given: _cost_of(given["self"].strategy),
@@ -32,6 +35,13 @@ def _cost_of(strategy: Any) -> float:
     if built_in == "search":
         return float(_PLAYOUT * strategy.parameters["playouts"])
     return _BUILT_INS.get(built_in, 0)
+
+
+def _cost_of_playouts(given: dict[str, Any]) -> float:
+    """The work of `play_out`. A policy that searches makes each playout that much dearer."""
+    policy = given.get("policy")
+    dearness = _cost_of(policy) / _BUILT_INS["tips"] if isinstance(policy, BaseStrategy) else 0
+    return float(_PLAYOUT * len(given["worlds"]) * np.size(given["moves"]) * max(1, dearness))
 
 
 class OutOfWork(BaseException):

@@ -28,7 +28,7 @@ from daifugo_sim.players.compile.library.lists import repeated as repeated
 from daifugo_sim.players.compile.library.loops import Columns as Columns
 from daifugo_sim.players.compile.library.loops import chain as chain
 from daifugo_sim.players.compile.library.loops import is_among as is_among
-from daifugo_sim.players.compile.library.registry import ASKED_NOW, STAND_INS, TAKE_TUPLES
+from daifugo_sim.players.compile.library.registry import ASKED_NOW, INLINED, STAND_INS, TAKE_TUPLES
 from daifugo_sim.players.compile.library.registry import METHODS as METHODS
 from daifugo_sim.players.compile.library.registry import Native as Native
 from daifugo_sim.players.compile.values import Display, Symbolic, class_of, is_known
@@ -48,7 +48,7 @@ _PYTHONS_CLASS = {dicts.Dict: dict, sets.FrozenSet: frozenset, sets.Set: set}
 
 def has(value: Any) -> bool:
     """Whether a function or a class is one of this library's."""
-    return (getattr(value, "__module__", None) or "").startswith(__name__)
+    return (getattr(value, "__module__", None) or "").startswith(__name__) or _is_in(value, INLINED)
 
 
 def _is_in(function: Any, functions: Any) -> bool:

@@ -16,6 +16,9 @@ METHODS: dict[str, Any] = {}
 ASKED_NOW: set[Any] = set()
 """Functions that the translator calls on its own values, and does not inline."""
 
+INLINED: set[Any] = set()
+"""Functions of ours that lie outside this library, and that the translator inlines all the same."""
+
 TAKE_TUPLES: set[Any] = set()
 """Stand-ins that do the same for a tuple as for a list that is written out."""
 
@@ -41,6 +44,12 @@ def stands_for(*originals: Any, takes_tuples: bool = False) -> Callable[[F], F]:
         return function
 
     return decorate
+
+
+def inlined(function: F) -> F:
+    """Have the translator treat a function as one of this library's, wherever it lies."""
+    INLINED.add(function)
+    return function
 
 
 def asked_now(function: F) -> F:

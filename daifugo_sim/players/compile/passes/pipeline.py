@@ -9,6 +9,7 @@ from numba.core.compiler_machinery import FunctionPass, PassManager, register_pa
 from numba.core.ir_utils import build_definitions
 
 from daifugo_sim.jit.backend.inlining import ForInlining
+from daifugo_sim.jit.view_methods import RenameViews
 from daifugo_sim.players.compile.obstacles import Uncompilable
 from daifugo_sim.players.compile.passes.differences import TypedFunction
 from daifugo_sim.players.compile.passes.inference import infer
@@ -87,7 +88,8 @@ def pipeline_for(
             start = usual.index(typed_passes.NopythonTypeInference)
             manager = PassManager("nopython")
             # The rewrites would fuse array expressions, even across a change to one of the arrays.
-            back = [each for each in usual[start:] if each is not typed_passes.NopythonRewrites]
+            rewrites = typed_passes.NopythonRewrites
+            back = [RenameViews if each is rewrites else each for each in usual[start:]]
             for each in (*front, *back) if translate else usual:
                 manager.add_pass(ours.get(each, each), "")
             manager.finalize()

@@ -5,7 +5,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from types import FunctionType, ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numba.core import ir
@@ -26,6 +26,7 @@ from daifugo_sim.players.compile.values import (
     is_data,
     is_known,
 )
+from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.ownership import is_own
 
 _MISSING = object()
@@ -121,6 +122,8 @@ class Attributes(Flow):
             found = self.read(local) if local else self.member(value, name)
         elif isinstance(value, tuple) and field_for(name) in getattr(value, "_fields", ()):
             found = getattr(value, field_for(name))
+        elif isinstance(value, BaseStrategy) and name == "with_parameters":
+            found = functools.partial(functools.partial, cast(Any, value))  # each call gets them
         elif isinstance(value, ModuleType | type | SimpleNamespace):
             found = getattr(value, name, _MISSING)
         elif self.is_inlined(class_of(value)) and not isinstance(value, Symbolic):
