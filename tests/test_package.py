@@ -55,7 +55,7 @@ def as_listed(name, value):
 def test_the_reference_lists_every_public_name_with_its_arguments():
     packages = map(importlib.import_module, PACKAGES)
     names = [(name, getattr(each, name)) for each in packages for name in each.__all__]
-    for kind in (ds.Answer, ds.Game, ds.Results, ds.Strategy):
+    for kind in (ds.Answer, ds.Game, ds.Results, ds.State, ds.Strategy):
         members = [name for name in surface.members(kind) if not name.startswith("_")]
         names += [(f"{kind.__name__}.{name}", getattr(kind, name)) for name in members]
     page = (Path(__file__).parents[1] / "docs" / "reference.md").read_text("utf-8")

@@ -77,6 +77,10 @@ def _cast(context: Any, builder: Any, source: Opaque, target: Opaque, value: Any
     return cast
 
 
+# numba lets an array in a record and a plain one meet in a variable, but then lacks this cast.
+lower_cast(types.NestedArray, types.Array)(lambda context, builder, source, target, value: value)
+
+
 def lower_constructor(function: Function, kind: Opaque) -> None:
     """Compile `function(*records)` as the value that points to those records."""
 
@@ -109,8 +113,12 @@ def lower_keeping(function: Function, record: str) -> None:
     """
 
     def signature_for(kind: Opaque, part: Any) -> Any:
-        gains_owner = kind.owners and isinstance(part, Opaque)
-        return (type(part)(part.bare_name, 1) if gains_owner else part)(kind, part)
+        if not kind.owners:
+            return part(kind, part)
+        if isinstance(part, Opaque):
+            return type(part)(part.bare_name, 1)(kind, part)
+        # As a plain array, since references to one that lies in a record are not counted.
+        return types.Array(part.dtype, part.ndim, part.layout, not part.mutable)(kind, part)
 
     @lowering_of(function, signature_for)
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -118,9 +126,12 @@ def lower_keeping(function: Function, record: str) -> None:
         if not kind.owners:
             return args[1]
         owner = builder.extract_value(args[0], len(kind.RECORDS) + list(kind.RECORDS).index(record))
-        field = "owner0" if isinstance(result, Opaque) else "meminfo"
+        if isinstance(result, Opaque):
+            part, field = _cast(context, builder, bare, result, args[1]), "owner0"
+        else:
+            part, field = args[1], "meminfo"
         place = context.data_model_manager[result].get_field_position(field)
-        part = builder.insert_value(context.cast(builder, args[1], bare, result), owner, place)
+        part = builder.insert_value(part, owner, place)
         context.nrt.incref(builder, result, part)
         return part
 

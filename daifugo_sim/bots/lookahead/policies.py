@@ -23,7 +23,7 @@ from daifugo_sim.errors import IllegalMoveError, InputError
 from daifugo_sim.helpers.arguments import check
 from daifugo_sim.helpers.states import imagine, refuse, try_move
 from daifugo_sim.jit.compiling import JIT, compiled_as, jitable
-from daifugo_sim.players.compile.library.registry import asked_now, inlined, stands_for
+from daifugo_sim.players.compile.library.registry import asked_of_each, inlined, stands_for
 from daifugo_sim.players.compile.obstacles import Unsupported
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Strategy, player_for
@@ -34,8 +34,8 @@ Entries = tuple[int, int, int]
 """The addresses of a compiled policy: its entries for turns and for gifts, and its parameters."""
 
 _NO_POLICY = (
-    "play_out needs a strategy for policy, such as ds.greedy, a function under @ds.strategy, or "
-    "what ds.get_strategy gives"
+    "The policy of play_out must be a strategy: a built-in such as ds.greedy, a function under "
+    "@ds.strategy, or what ds.get_strategy gives"
 )
 
 
@@ -87,14 +87,14 @@ def _prepared(view: View, worlds: Worlds, moves: Moves) -> tuple[Worlds, Moves, 
     return np.ascontiguousarray(rows), tried, points
 
 
-@asked_now
+@asked_of_each
 def _is_expert(policy: Any) -> bool:
     """Whether a policy is `expert` with no parameter changed."""
     is_named = isinstance(policy, Strategy) and policy.definition.built_in == "expert"
     return policy is None or (is_named and policy.parameters == expert.parameters)
 
 
-@asked_now
+@asked_of_each
 def _is_strategy(policy: Any) -> bool:
     """Whether a translator's value is a strategy, which may have been given parameters."""
     return isinstance(policy.func if isinstance(policy, functools.partial) else policy, Strategy)

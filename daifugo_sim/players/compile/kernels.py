@@ -9,6 +9,7 @@ from numba.core import types
 from numba.extending import overload
 from numba.np.numpy_support import as_dtype
 
+from daifugo_sim.helpers.states import StateType
 from daifugo_sim.jit.bits import lowest_index
 from daifugo_sim.jit.compiling import INLINED, JITABLE, jitable, lowering_of
 from daifugo_sim.players.compile.obstacles import NeedsPython
@@ -50,6 +51,9 @@ require_list = _unchanged(
     lambda kind: None if isinstance(kind, types.List) else "only a list takes += [...]"
 )
 require_flat = _unchanged(lambda kind: "this takes a flat array" * (getattr(kind, "ndim", 1) != 1))
+require_state = _unchanged(
+    lambda kind: None if isinstance(kind, StateType) else "deepcopy takes only a state"
+)
 rounded = _unchanged(lambda kind: None)
 """An identity function, by which `rounding` knows a sum that Python may round otherwise."""
 

@@ -9,6 +9,7 @@ from daifugo_sim.view.view import VIEW_NAMES
 
 CHANGES_A_GLOBAL = "it changes something that outlives the decision; use view.memory, or a copy"
 CHANGES_THE_VIEW = "the view is read-only; keep notes in view.memory"
+CHANGES_A_STATE = "only state.play changes a state; keep notes beside it"
 CHANGES_AN_ITEM = "an object in a list cannot be changed; put a new one in its place"
 IMPORTS = "it imports; do that at the top of the file"
 NEEDS_SOURCE = "this compiles only from source, and none was found; put the function in a file"
@@ -24,6 +25,7 @@ UNCHECKED = {
     }.items()
 }
 
+_NOT_A_VIEW = "a state is no view; use state.view() where one is wanted"
 _OUTSIDE = "work it out outside the function, or with loops"
 
 # The first of these that is found anywhere in numba's message gives the reason.
@@ -59,6 +61,11 @@ _REASONS = [
         "this tuple's items are of different types; unpack it",
     ),
     (r">>> \w+\(.*BoundFunction.*?'(random\w*)'", r"this is a method; call it, as in view.\1()"),
+    (r">>> \w+\(.*BoundFunction.*?StateType'>, '(\w+)'", r"call this method, as in state.\1()"),
+    (r"'BoundFunction' object has no attribute", "a method is not called here, as in state.view()"),
+    (r">>> play\(State of", "state.play takes one of state.moves(), and no text"),
+    (r">>> (?!len|getitem|eq|ne|bool)\w+\(State of", _NOT_A_VIEW),
+    (r">>> imagine\(View of", "imagine takes a view, and one row of ds.sample_worlds"),
     (r"argument: 'indval2'|yield in a closure|Cannot capture|unsupported opcode", NEEDS_SOURCE),
     (r"argument: '_(view|moves)'", "a strategy must be called with both the view and the moves"),
     (r"(missing a required argument.*|too many positional arguments|got an unexpected .*)", r"\1"),
@@ -75,7 +82,9 @@ def reason_for(message: str) -> str:
     if missing := re.search(r"Unknown attribute '(\w+)' of type View", message):
         return str(unknown("view attribute", missing[1], VIEW_NAMES))
     if missing := re.search(r"Unknown attribute '(\w+)' of type State of", message):
-        return str(unknown("attribute of a state", missing[1], STATE_NAMES))
+        if missing[1] in VIEW_NAMES:
+            return _NOT_A_VIEW
+        return str(unknown("state attribute", missing[1], STATE_NAMES))
     found = ((re.search(pattern, message, re.M), words) for pattern, words in _REASONS)
     return next(
         (match.expand(words)[:300] for match, words in found if match), "numba gave no reason"

@@ -28,7 +28,13 @@ from daifugo_sim.players.compile.library.lists import repeated as repeated
 from daifugo_sim.players.compile.library.loops import Columns as Columns
 from daifugo_sim.players.compile.library.loops import chain as chain
 from daifugo_sim.players.compile.library.loops import is_among as is_among
-from daifugo_sim.players.compile.library.registry import ASKED_NOW, INLINED, STAND_INS, TAKE_TUPLES
+from daifugo_sim.players.compile.library.registry import (
+    ASKED_NOW,
+    ASKED_OF_EACH,
+    INLINED,
+    STAND_INS,
+    TAKE_TUPLES,
+)
 from daifugo_sim.players.compile.library.registry import METHODS as METHODS
 from daifugo_sim.players.compile.library.registry import Native as Native
 from daifugo_sim.players.compile.values import Display, Symbolic, class_of, is_known
@@ -86,6 +92,11 @@ def takes_tuples(function: Any) -> bool:
 def is_asked_now(function: Any) -> bool:
     """Whether the translator is to call a function on its own values, and not inline it."""
     return _is_in(function, ASKED_NOW)
+
+
+def is_asked_of_each(function: Any) -> bool:
+    """Whether such a function is to be called on each option of a `Choice`."""
+    return _is_in(function, ASKED_OF_EACH)
 
 
 def is_helper(function: Any) -> bool:

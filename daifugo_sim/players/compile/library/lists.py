@@ -109,6 +109,11 @@ def _copy(items: Any) -> Any:
     return items.copy()
 
 
+@stands_for(copy.deepcopy)
+def _deep_copy(state: Any) -> Any:
+    return kernels.require_state(state).copy()
+
+
 @stands_for(functools.cmp_to_key)
 class Comparison:
     """A key that compares two items at a time."""

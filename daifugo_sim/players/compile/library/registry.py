@@ -16,6 +16,9 @@ METHODS: dict[str, Any] = {}
 ASKED_NOW: set[Any] = set()
 """Functions that the translator calls on its own values, and does not inline."""
 
+ASKED_OF_EACH: set[Any] = set()
+"""Those of them that are asked of each option in turn, where their argument is a `Choice`."""
+
 INLINED: set[Any] = set()
 """Functions of ours that lie outside this library, and that the translator inlines all the same."""
 
@@ -56,6 +59,12 @@ def asked_now(function: F) -> F:
     """Have the translator call a function on its own values, in place of inlining it."""
     ASKED_NOW.add(function)
     return function
+
+
+def asked_of_each(function: F) -> F:
+    """As `asked_now`, for a test of one value, which the strategy may pick from several in play."""
+    ASKED_OF_EACH.add(function)
+    return asked_now(function)
 
 
 @asked_now

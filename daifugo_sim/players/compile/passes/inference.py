@@ -6,8 +6,14 @@ import numba
 from numba.core import errors, ir, typeinfer, types
 
 from daifugo_sim.core.match.calling import ViewType
+from daifugo_sim.helpers.states import StateType
 from daifugo_sim.players.compile.obstacles import Obstacle, Uncompilable
-from daifugo_sim.players.compile.reasons import CHANGES_AN_ITEM, CHANGES_THE_VIEW, reason_for
+from daifugo_sim.players.compile.reasons import (
+    CHANGES_A_STATE,
+    CHANGES_AN_ITEM,
+    CHANGES_THE_VIEW,
+    reason_for,
+)
 from daifugo_sim.players.compile.sequences import (
     FrozenType,
     append,
@@ -184,6 +190,7 @@ class Inferer(typeinfer.TypeInferer):
             if not isinstance(owner, types.Record | types.ClassInstanceType | None):
                 is_view = isinstance(owner, ViewType | RulesType)
                 reason = CHANGES_THE_VIEW if is_view else CHANGES_AN_ITEM
+                reason = CHANGES_A_STATE if isinstance(owner, StateType) else reason
                 self.obstacles.append(Obstacle(reason, store.loc.filename, store.loc.line))
 
     def _a_list_that_stays_empty(self) -> Any:
@@ -220,4 +227,6 @@ def _infer_with(inferer: Inferer, state: Any, known: dict[str, Any]) -> None:
             inferer.seed_argument(name, index, kind)
         if state.return_type is not None:
             inferer.seed_return(state.return_type)
-        state.typemap, state.return_type, state.calltypes = inferer.solve()
+        state.typemap, returned, state.calltypes = inferer.solve()
+        if state.return_type is None:  # else it holds, even if no path returns
+            state.return_type = returned

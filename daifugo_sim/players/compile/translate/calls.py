@@ -130,6 +130,8 @@ class Calls(Inlining):
 
     def _at_once(self, function: Value, arguments: Any, named: Any) -> Value:
         """The calls that ask about values, or that are operators, or else `NotImplemented`."""
+        if library.is_asked_of_each(function) and isinstance(arguments[0], Choice):
+            return self.choose(arguments[0], function)
         if function is functools.partial or library.is_asked_now(function):
             return function(*arguments, **named)
         if named or not (inspect.isbuiltin(function) or function in _ASKING_TYPES):
