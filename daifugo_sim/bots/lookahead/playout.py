@@ -6,7 +6,6 @@ Playouts go side by side, so that the evaluator gets a decision from each in one
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_sim.bots.choices import sensible_choice
 from daifugo_sim.bots.evaluator.choosing import best_gift
 from daifugo_sim.bots.evaluator.evaluation import (
     EVALUATION,
@@ -19,7 +18,6 @@ from daifugo_sim.bots.evaluator.evaluation import (
 from daifugo_sim.bots.lookahead.sampling import Worlds
 from daifugo_sim.core.match.imagining import deal_world, enter, fill_points
 from daifugo_sim.core.match.memory import MATCH
-from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.transitions import apply, list_choices, show
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import MAX_MOVES
@@ -73,10 +71,7 @@ def _play_on(work: Record, playout: Record, watched: int, weights: Shorts) -> in
             if not view.to_give:
                 playout.move = _MADE
                 return len(moves)
-            if match.seen.phase == Phase.GIFT:
-                move = best_gift(view, moves, weights)
-            else:
-                move = sensible_choice(view, moves)
+            move = best_gift(view, moves, weights)
 
 
 @jitable

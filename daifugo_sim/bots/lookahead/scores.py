@@ -4,9 +4,9 @@ import numpy as np
 from numba import types
 
 from daifugo_sim.bots import api as ds
-from daifugo_sim.bots.choices import choice_cost, is_choosing
+from daifugo_sim.bots.choices import is_choosing
 from daifugo_sim.bots.evaluator.candidates import cards_whose_suits_matter, spare_cards
-from daifugo_sim.bots.evaluator.choosing import argmax
+from daifugo_sim.bots.evaluator.choosing import argmax, count_costs
 from daifugo_sim.bots.evaluator.evaluation import EVALUATION, Floats, judge_alone
 from daifugo_sim.core.match.calling import VIEW
 from daifugo_sim.jit.accumulator import Shorts
@@ -30,8 +30,11 @@ _MOVES, _FLOATS = types.int64[::1], types.float64[::1]
 def _score_candidates(
     view: ds.View, moves: ds.Moves, given: int, weights: Shorts, distinct: bool, scores: Floats
 ) -> int:
-    """Score plays, or the single cards that may follow those already `given` in the exchange."""
-    candidates, logits = judge_alone(on_stack(EVALUATION), view, moves, given, weights)
+    """Score plays, choices, or the single cards that may follow those already `given` in the exchange."""
+    evaluation = on_stack(EVALUATION)
+    candidates, logits = judge_alone(evaluation, view, moves, given, weights)
+    if is_choosing(view):
+        count_costs(evaluation, 0, view)
     best = argmax(logits)
     telling = -1 if distinct else cards_whose_suits_matter(view, view.hand ^ given)
     for index, move in enumerate(moves):
@@ -76,10 +79,7 @@ def score_moves(
     view: ds.View, moves: ds.Moves, weights: Shorts, distinct: bool, scores: Floats
 ) -> int:
     """Fill in the `scores` of one or more legal moves, gifts or choices."""
-    if is_choosing(view):
-        for index, move in enumerate(moves):
-            scores[index] = -choice_cost(view, int(move))
-    elif view.to_give:
+    if view.to_give and not is_choosing(view):
         _score_gifts(view, moves, weights, distinct, scores)
     else:
         _score_candidates(view, moves, 0, weights, distinct, scores)

@@ -141,7 +141,6 @@ class Learner:
             max(self._earlier_hands // _HANDS_PER_STEP, _HEAD_START) if start else 0
         )
         self._lanes = np.zeros((threads, WIDTH if self._field.is_self_contained else 1), LANE)
-        self._lanes["has_field"] = field is not None
         # The longer the match, the less one hand can do for winning it but to score.
         self._lanes["ambition"] = AMBITION * min(1, DEFAULT_HANDS / self._hands)
 

@@ -27,7 +27,6 @@ from daifugo_sim.bots.evaluator.evaluation import (
 from daifugo_sim.bots.evaluator.plays import rows_per_move
 from daifugo_sim.bots.evaluator.stakes import utility
 from daifugo_sim.bots.training.gradients import TRIAL, Gradients, backpropagate, keep_trial
-from daifugo_sim.core.match.bookmarks import BOOKMARK, go_back, mark
 from daifugo_sim.core.match.dealing import SHUFFLED
 from daifugo_sim.core.match.deciding import (
     ASK_OUTSIDE,
@@ -37,6 +36,7 @@ from daifugo_sim.core.match.deciding import (
     play_on,
     seat_players,
 )
+from daifugo_sim.core.match.imagining import copy_match
 from daifugo_sim.core.match.memory import MATCH, OFFER
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.transitions import apply, deal_next, start_match
@@ -59,11 +59,10 @@ LANE = record_type(
     "tried",  # how many of `trials` this hand has finished
     "is_trying",  # whether the match is in the line of the next
     *("best", "given_before"),  # the move that waits for that line to end, and `given` at the time
-    "has_field",  # whether any seat is not the evaluator's
     "is_dealt",  # whether a hand is under way
     match=MATCH,
     seated=SEATED,
-    bookmark=BOOKMARK,
+    at_the_fork=MATCH,
     ambition=np.float64,  # as for `utility`
     points_before=(np.int64, MAX_SEATS),  # this hand
     trials=(TRIAL, _MOST_TRIALS),
@@ -153,7 +152,7 @@ def _next_move(lane: Record, evaluation: Record, decision: int) -> int:
     keep_trial(evaluation, decision, other, rows_per_move(view), trial)
     trial.seat = view.seat
     lane.is_trying, lane.best, lane.given_before = 1, best, lane.given
-    mark(lane.match, lane.bookmark, lane.has_field)
+    copy_match(lane.at_the_fork, lane.match)
     return int(evaluation.moves[other])
 
 
@@ -162,7 +161,7 @@ def _end_trial(lane: Record) -> None:
     """Note the result of the line that has just ended, and go back to make the best move."""
     trial = lane.trials[lane.tried]
     trial.result = _utility(lane, trial.seat)
-    go_back(lane.match, lane.bookmark, lane.has_field)
+    copy_match(lane.match, lane.at_the_fork)
     lane.is_trying, lane.tried, lane.given = 0, lane.tried + 1, lane.given_before
     _make(lane, lane.best)
 
