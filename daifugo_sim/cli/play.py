@@ -8,6 +8,7 @@ from daifugo_sim.cli import options
 
 @click.command("play")
 @click.argument("opponents", nargs=-1, metavar="[B C D ...]")
+@click.option("--level", type=int, metavar="1..10", help="Play against expert at this level.")
 @options.seed
 @options.rules
 @options.hands
@@ -23,6 +24,7 @@ def command(opponents: tuple[str, ...], **arguments: Any) -> None:
     Name two to five opponents, or one for all the other seats. By default they are tips.
 
     \b
+    daifugo play --level 3
     daifugo play expert --rule jack-back
     daifugo play --record match.jsonl
     """

@@ -5,12 +5,14 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from daifugo_sim.bots.evaluator.choosing import TOP_LEVEL
+from daifugo_sim.bots.expert import expert
 from daifugo_sim.core.choices import choice_due
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.core.table import in_play
-from daifugo_sim.errors import InputError
+from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.files import PathLike, only_writer
 from daifugo_sim.game import narration
 from daifugo_sim.game.game import Game, history_of
@@ -19,7 +21,7 @@ from daifugo_sim.notation.commands import command_line
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import rule_flags, typed_names
 from daifugo_sim.notation.turns import format_turn, parse_turn
-from daifugo_sim.players.lookup import StrategyLike
+from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Strategy
 from daifugo_sim.run.lineups import rivals_for
@@ -184,6 +186,19 @@ class _Sitting:
         return False
 
 
+def _at_level(opponents: Any, level: int) -> list[Strategy]:
+    """The opponents, with each `expert` among them at this level."""
+    level = whole_number("level", level, 1, TOP_LEVEL)
+    names = opponents if isinstance(opponents, list | tuple) else [opponents]
+    rivals = [expert] if opponents is _USUAL else [*map(get_strategy, names)]
+    if not any(each.definition.built_in == "expert" for each in rivals):
+        raise InputError("Only expert has levels. Name it among the opponents, or name none.")
+    return [
+        each.with_parameters(level=level) if each.definition.built_in == "expert" else each
+        for each in rivals
+    ]
+
+
 def _match_for(
     opponents: Any, seed: int | None, rules: RulesLike, hands: int, record: PathLike | None
 ) -> tuple[Game, Sequence[Strategy]]:
@@ -201,6 +216,7 @@ def _match_for(
 def play(
     opponents: StrategyLike | Sequence[StrategyLike] = _USUAL,
     *,
+    level: int | None = None,
     seed: int | None = None,
     rules: RulesLike = None,
     hands: int = DEFAULT_HANDS,
@@ -211,7 +227,10 @@ def play(
 
     There are two to five `opponents`, or one for all the other seats. The match is kept in the
     file `record` as it goes. If that holds one which is not over, it is carried on.
+    With a `level` from 1 to 10 the opponents are `expert` at that level, or any `expert` named is.
     """
+    if level is not None:
+        opponents = _at_level(opponents, level)
     with contextlib.ExitStack() as locks:
         if record is not None:
             locks.enter_context(only_writer(record))

@@ -16,7 +16,9 @@ from daifugo_sim.jit.bits import lowest_index
 from daifugo_sim.jit.members import members_of
 from daifugo_sim.jit.records import on_stack
 
-_PATIENCE, _NOISE, _WEIGHTS = map([*expert.parameters].index, ("patience", "noise", "weights"))
+_PATIENCE, _NOISE, _WEIGHTS, _LEVEL = map(
+    [*expert.parameters].index, ("patience", "noise", "weights", "level")
+)
 
 
 def entry(questions: int, waiting: int) -> int:
@@ -33,10 +35,11 @@ def entry(questions: int, waiting: int) -> int:
         weights = weights_for(view_for(first), int(value_at(first.values, _WEIGHTS)))
         evaluate(evaluation, view_for(first), weights)
         patience, noise = value_at(first.values, _PATIENCE), value_at(first.values, _NOISE)
+        level = int(value_at(first.values, _LEVEL))
         for decision, index in enumerate(members_of(taken)):
             question = question_at(questions, index)
             question.answer = experts_move(
-                view_for(question), evaluation, decision, patience, noise
+                view_for(question), evaluation, decision, patience, noise, level
             )
         waiting ^= taken
     return 0

@@ -15,7 +15,12 @@ from daifugo_sim.jit.records import Record, on_stack
 from daifugo_sim.jit.separate import separate_jitable
 from daifugo_sim.jit.weight_registry import WEIGHT_MATRIX
 
-_LOGITS_PER_COST = 1.5
+TOP_LEVEL = 10
+
+_LOGITS_PER_COST = 1.5  # of a choice, by the rule of thumb
+_PLAUSIBLE = 4  # how many of its best moves a lower level chooses between
+_TEMPERATURES = np.array([400, 86, 54, 39, 30.5, 24, 18.4, 13.5, 8.3, 0])
+"""By level, from 1: `python -m benchmarks levels` shows that they make even steps."""
 
 
 @jitable
@@ -41,17 +46,35 @@ def softmax(logits: Floats, temperature: float) -> None:
 
 
 @jitable
+def _add_noise(view: ds.View, logits: Floats, temperature: float) -> None:
+    """Add Gumbel noise, so that taking the highest logit draws a move from their softmax."""
+    for index in range(len(logits) if temperature else 0):
+        logits[index] -= temperature * np.log(-np.log(view.random() + 1e-300))
+
+
+@jitable
+def _keep_highest(logits: Floats, count: int) -> None:
+    """Rule out all but so many logits. Of equal ones, the first stay."""
+    for index, logit in enumerate(logits):
+        higher = 0
+        for other in range(len(logits)):
+            higher += (logits[other] > logit) | ((logits[other] == logit) & (other < index))
+        logits[index] = logit if higher < count else -np.inf
+
+
+@jitable
 def experts_move(
-    view: ds.View, evaluation: Record, decision: int, patience: float, noise: float
+    view: ds.View, evaluation: Record, decision: int, patience: float, noise: float, level: int
 ) -> int:
     """The candidate that `expert` plays with these parameters. It may change the logits."""
-    if not (patience or noise):
+    if not (patience or noise or level < TOP_LEVEL):
         return best_move(evaluation, decision)
     candidates, logits = judged(evaluation, decision)
     logits[0] += patience * (candidates[0] == ds.PASS)
-    # Taking the highest logit after adding Gumbel noise draws a move from their softmax.
-    for index in range(len(logits) if noise else 0):
-        logits[index] -= noise * np.log(-np.log(view.random() + 1e-300))
+    _add_noise(view, logits, noise)
+    if level < TOP_LEVEL:
+        _keep_highest(logits, _PLAUSIBLE)
+        _add_noise(view, logits, _TEMPERATURES[max(level, 1) - 1])
     return int(candidates[argmax(logits)])
 
 

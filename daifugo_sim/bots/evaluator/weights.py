@@ -7,7 +7,7 @@ from typing import Any
 
 from daifugo_sim.bots.evaluator.shipped import content_of
 from daifugo_sim.bots.evaluator.storage import DRAWN, MOST_BYTES, Fitted, digest_of, from_bytes
-from daifugo_sim.core.masks import Masks, masks_of, option_bits
+from daifugo_sim.core.masks import Masks, masks_of
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import PathLike, expanded
@@ -17,17 +17,18 @@ from daifugo_sim.jit.weight_registry import register_weights, registered_weights
 from daifugo_sim.players.parameters import Handle
 from daifugo_sim.view.view import View, at_hand
 
-NAMES = ("shipped", "standard", "uecda", "general")
+_UECDA, _GENERAL = 2, 3
 
-_STANDARD, _UECDA, _GENERAL = 1, 2, 3
-_NO_EXCHANGE = option_bits(["no-exchange"])
+NAMES = {"shipped": 0, "standard": _GENERAL, "uecda": _UECDA, "general": _GENERAL}
+"""The number of the package's own weights, by each name that they have."""
+
 _FITTED: dict[int, Fitted] = {}
 
 
 class Weights(Handle):
     """A value of the `weights` parameter, as the number under which its matrix is registered.
 
-    A file's number is a hash of its weights. That of the package's own is their place in `NAMES`.
+    A file's number is a hash of its weights. The package's own have theirs in `NAMES`.
     """
 
     name, content = "shipped", b""
@@ -63,7 +64,7 @@ class Weights(Handle):
 @functools.cache
 def named(name: str) -> Weights:
     """The package's weights that have one of the `NAMES`. Pickles name this function."""
-    weights = Weights(NAMES.index(name))
+    weights = Weights(NAMES[name])
     weights.name = name
     return weights
 
@@ -106,8 +107,6 @@ def load_weights(path: PathLike) -> Weights:
 @jitable
 def _shipped_for(rules: Masks) -> int:
     """The number of the package's weights that suit these rules."""
-    if not rules.changed & ~_NO_EXCHANGE:  # those weights know only the standard rules of play
-        return _STANDARD
     return _UECDA if rules.open_table else _GENERAL
 
 
@@ -128,5 +127,5 @@ def weights_for(view: View, weights: int) -> Shorts:
     return registered_weights(weights or seen.weights or _shipped_for(seen.rules))
 
 
-for _number in (_STANDARD, _UECDA, _GENERAL):
-    _register(_number, from_bytes(content_of(NAMES[_number])))
+for _name in ("uecda", "general"):
+    _register(NAMES[_name], from_bytes(content_of(_name)))

@@ -30,7 +30,7 @@ _MOVES, _FLOATS = types.int64[::1], types.float64[::1]
 def _score_candidates(
     view: ds.View, moves: ds.Moves, given: int, weights: Shorts, distinct: bool, scores: Floats
 ) -> int:
-    """Score plays, choices, or the single cards that may follow those already `given` in the exchange."""
+    """Score plays or choices, or the single cards that may follow those `given` in the exchange."""
     evaluation = on_stack(EVALUATION)
     candidates, logits = judge_alone(evaluation, view, moves, given, weights)
     if is_choosing(view):
