@@ -55,9 +55,8 @@ def test_random_playouts_differ_but_the_seed_fixes_them():
     points = playouts(ds.random)
     assert all(np.ptp(points, axis).any() for axis in range(3))
     assert (points == playouts(ds.random)).all()
-    assert (
-        points == playouts(ds.strategy(jit=False)(lambda view, moves: ds.random(view, moves)))
-    ).all()
+    in_python = ds.strategy(jit=False)(lambda view, moves: ds.random(view, moves))
+    assert (points == playouts(in_python)).all()
 
 
 @ds.strategy(jit=True)
@@ -70,9 +69,8 @@ def planner(view, moves, place=2):
     policy = fickle if view.seat % 2 else nth.with_parameters(place=place)
     points = ds.play_out(view, worlds, tried, policy=policy)
     points += ds.play_out(view, worlds, tried, ds.expert if view.seat else ds.greedy)
-    return moves[
-        (points[:, :, view.seat].sum() + np.argmin(ds.move_scores(view, moves))) % len(moves)
-    ]
+    digest = points[:, :, view.seat].sum() + np.argmin(ds.move_scores(view, moves))
+    return moves[digest % len(moves)]
 
 
 def test_a_compiled_strategy_plays_out_as_python_does():

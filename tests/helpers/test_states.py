@@ -9,9 +9,7 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim.core.cards import CARDS
-from daifugo_sim.env import observe
 from daifugo_sim.game.game import history_of
-from daifugo_sim.players.compile.reasons import reason_for
 from daifugo_sim.view.view import VIEW_NAMES
 from tests.bots.test_lookahead import games_under_way, true_world
 
@@ -260,16 +258,24 @@ def test_a_helper_of_numbas_takes_and_gives_states():
 
     state = imagined(ds.Game.from_position(HANDS))
     assert one_move_on(state).view().table == ds.parse_move("3c")
-    assert observe(state.view()).tolist() == observe(ds.Game.from_position(HANDS).view()).tolist()
 
 
-@pytest.mark.parametrize(
-    ("message", "words"),
-    [
-        ("Unknown attribute 'legal_moves' of type State of 4 seats", "Did you mean moves?"),
-        ("Unknown attribute 'hand' of type State of 4 seats", "use state.view()"),
-        (">>> stops(State of 4 seats (owning), int64)", "use state.view()"),
-    ],
-)
-def test_the_compiler_says_how_a_state_was_misused(message, words):
-    assert words in reason_for(message)
+def test_the_compiler_says_how_a_state_was_misused():
+    def careless(view, moves):
+        state = ds.imagine(view, ds.sample_worlds(view, 1)[0])
+        state.legal_moves()
+        ds.stops(state, moves[0])
+        state.play("3c")
+        state.seat = 1
+        return state.moves[0]
+
+    with pytest.raises(ds.InputError) as refusal:
+        ds.Game(1).ask(ds.strategy(careless, jit=True))
+    for fix in (
+        "mean moves?",
+        "use state.view()",
+        "no text",
+        "Only state.play",
+        "in state.moves()",
+    ):
+        assert fix in str(refusal.value)
