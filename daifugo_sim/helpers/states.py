@@ -191,7 +191,7 @@ class State:
     def view(self) -> View:
         """What the seat in turn would know. It stays as it is when the state moves on.
 
-        Its memory is that seat's in this state, and starts as zeros. So is its random stream.
+        Its memory and its random stream are that seat's in this state. The memory starts as zeros.
         """
         if self.over:
             raise InputError(_OVER)
