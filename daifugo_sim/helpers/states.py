@@ -4,8 +4,9 @@ A state is one `STATE` record in an array of its own. What changes it is separat
 takes its address, so Python and every user's strategy share that code. The `SEEN` record in it is
 always that of the seat in turn.
 
-In compiled code a view gets a copy of that record, and shares its seat's scratch. It owns both, so
-it stays good for as long as it is held.
+A view shares its seat's scratch, and has a copy of that record, which it keeps alive. Most views
+are dropped before the next is taken. So in compiled code a state lends out one copy of its own,
+which it need only bring up to date, and makes a new copy while that one is still held.
 """
 
 from typing import Any, NoReturn
@@ -49,12 +50,19 @@ from daifugo_sim.view.by_seat import words_by_seat
 from daifugo_sim.view.calls import as_moves, separate_view_kernel
 from daifugo_sim.view.view import View, next_fraction, rules_of, seen_by, widest, words_of_scratch
 
-STATE = record_type(match=MATCH, points=(np.int64, MAX_SEATS))
-"""An imagined match, and what each seat has won in its present hand."""
+STATE = record_type(
+    # Those of `lent`: 0 until it is filled in, and then the state and each view that has it. It
+    # comes first, so its address is the state's.
+    "holders",
+    points=(np.int64, MAX_SEATS),  # what each seat has won in this hand
+    match=MATCH,
+    lent=SEEN,
+)
+"""An imagined match, as a `State` keeps it."""
 
 _LIST = record_type(moves=(np.int64, MAX_MOVES))
 _WORDS = STATE.itemsize // 8
-_SEEN_AT: int = MATCH.fields["seen"][1] // 8  # type: ignore[index]
+_SEEN_AT: int = (STATE.fields["match"][1] + MATCH.fields["seen"][1]) // 8  # type: ignore[index]
 _SeenWords, _StateWords = words_type(SEEN), words_type(STATE)
 
 _OVER = "The imagined hand is over, so no seat is in turn. Test state.over first."
@@ -85,6 +93,7 @@ def _begin(view: View, world: World, address: int) -> int:
         scratch.decisions = 0  # and it stays so, which tells an imagined view from a real one
         for index in range(MEMORY):
             scratch.memory[index] = scratch.float_memory[index] = 0
+    state.holders = 0
     imagining.fill_points(match.seen, state.points, 0)
     _show_turn(match)
     return 0
@@ -94,6 +103,7 @@ def _begin(view: View, world: World, address: int) -> int:
 def _copy(address: int, twins_address: int) -> int:
     """The twin's streams come from the original's key, which then moves on for the next twin."""
     state, twin = _state_at(address), _state_at(twins_address)
+    twin.holders = 0
     imagining.copy_match(twin.match, state.match)
     for seat in range(MAX_SEATS):
         twin.points[seat] = state.points[seat]
@@ -240,14 +250,14 @@ def _state_like(like: Any, record: Record, owner: Any) -> State:
     raise NotImplementedError
 
 
-def _view_like(like: State, seen: Record, scratch: Record, *owners: Any) -> View:
+def _view_like(like: State, seen: Record, scratch: Record, count_at: int, *owners: Any) -> View:
     """The view of two records, each with its owner. Only compiled code calls this."""
     raise NotImplementedError
 
 
 lower_accessor(_record_in, StateType, "state")
 lower_owning_constructor(_state_like, lambda like: StateType(like.length))
-lower_owning_constructor(_view_like, lambda like: ViewType(like.length, owners=2))
+lower_owning_constructor(_view_like, lambda like: ViewType(like.length, owners=3))
 
 
 @compiled_as(lambda state: _record_in(state).match.seen)
@@ -313,9 +323,18 @@ def _moves_compiled(state: State) -> Moves:
 def _view_compiled(state: State) -> View:
     if state.over:
         raise InputError(_OVER)
-    match, copies = _record_in(state).match, np.empty(1, SEEN)
-    imagining.copy_seen(copies[0], match.seen)
-    return _view_like(state, copies[0], match.scratch[match.seen.seat & 7], copies, state)
+    record = _record_in(state)
+    seen, scratch = record.match.seen, record.match.scratch[record.match.seen.seat & 7]
+    if record.holders > 1:
+        copies = np.empty(1, SEEN)
+        imagining.copy_seen(copies[0], seen)
+        return _view_like(state, copies[0], scratch, 0, copies, state)
+    if record.holders:
+        imagining.update_seen(record.lent, seen)
+    else:
+        imagining.copy_seen(record.lent, seen)
+    record.holders = 2
+    return _view_like(state, record.lent, scratch, _address_of(state), state, state)
 
 
 def _expose(name: str, function: Any) -> None:

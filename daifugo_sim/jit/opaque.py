@@ -92,18 +92,23 @@ def lower_constructor(function: Function, kind: Opaque) -> None:
 def lower_owning_constructor(function: Function, kind_for: Callable[[Any], Opaque]) -> None:
     """Compile `function(like, *records, *holders)` as a value that keeps its records alive.
 
-    Each holder is an array or a value with one owner. `kind_for` gets the type of `like`.
+    Each holder is an array, or a value with one owner. `kind_for` gets the type of `like`. The
+    records' holders come last. Before them may come an integer, which is 0 or the address of a
+    count that the caller has raised from 1 or more. That falls again when the value is dropped.
     """
+
+    def owner_of(context: Any, builder: Any, kind: Any, holder: Any) -> Any:
+        if isinstance(kind, types.Integer):  # numba finds a count at the start of an owner
+            return builder.inttoptr(holder, context.get_value_type(_OWNER))
+        context.nrt.incref(builder, kind, holder)
+        return context.nrt.get_meminfos(builder, kind, holder)[0][1]
 
     @lowering_of(function, lambda like, *others: kind_for(like)(like, *others))
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind, first_holder = signature.return_type, 1 + len(signature.return_type.RECORDS)
         holders = zip(signature.args[first_holder:], args[first_holder:], strict=True)
-        owners = [context.nrt.get_meminfos(builder, *holder)[0][1] for holder in holders]
-        members = [*args[1:first_holder], *owners]
-        value = cgutils.make_anonymous_struct(builder, members, context.get_value_type(kind))
-        context.nrt.incref(builder, kind, value)
-        return value
+        members = [*args[1:first_holder], *(owner_of(context, builder, *each) for each in holders)]
+        return cgutils.make_anonymous_struct(builder, members, context.get_value_type(kind))
 
 
 def lower_keeping(function: Function, record: str) -> None:
@@ -125,7 +130,7 @@ def lower_keeping(function: Function, record: str) -> None:
         (kind, bare), result = signature.args, signature.return_type
         if not kind.owners:
             return args[1]
-        owner = builder.extract_value(args[0], len(kind.RECORDS) + list(kind.RECORDS).index(record))
+        owner = builder.extract_value(args[0], kind.owners + list(kind.RECORDS).index(record))
         if isinstance(result, Opaque):
             part, field = _cast(context, builder, bare, result, args[1]), "owner0"
         else:

@@ -225,11 +225,14 @@ def hoarder(view, moves, mistake=0):
     while states:
         state = copy.deepcopy(states.pop(0))
         while not state.over:
-            views.append(state.view())
-            lists.append(state.moves())
-            state.play(last_or_first(views[-1], lists[-1]) + mistake)
+            now, listed = state.view(), state.moves()
+            state.play(last_or_first(now, listed) + mistake)
+            total += (now.turns % 101).sum() % 7 + now.unseen % 79 + now.discarded[0] % 5
+            if len(now.turns) % 5 == 4:  # the others are dropped, and their room is used again
+                views.append(now)
+                lists.append(listed)
         total = 7 * total + state.points[view.seat]
-    for each, listed in zip(views[1::9], lists[::9], strict=False):
+    for each, listed in zip(views[1::2], lists[::2], strict=False):
         total += ds.greedy(each, listed) % 97 + each.hand % 89 + len(each.turns) + each.counts[-1]
         total += ds.stops(each, listed[-1]) + each.memory[1] + each.random_below(50)
     view.memory[0] = total + (turns % 101).sum() + memory[0] + rules.players + views[0].hand % 83

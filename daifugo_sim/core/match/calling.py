@@ -39,7 +39,7 @@ USAGE_FLAGS = {TABLE: "table", COUNTS: "counts", HISTORY: "history", OWN: "own"}
 class ViewType(Opaque):
     """A view in compiled code: two pointers, which a strategy cannot reach but through getters.
 
-    Its tuples by seat have this `length`. The view of an imagined hand also owns both records.
+    Its tuples by seat have this `length`. The view of an imagined hand also has owners.
     """
 
     RECORDS = {"seen": numba.from_dtype(SEEN), "scratch": numba.from_dtype(SCRATCH)}  # noqa: RUF012

@@ -36,6 +36,7 @@ _SEEN_FIELDS: Any = SEEN.fields
 _MATCH_FIELDS: Any = MATCH.fields
 _TURNS_AT, _TURN_BYTES = _SEEN_FIELDS["turns"][1], 16
 _TURNS_END = _TURNS_AT + SEEN["turns"].itemsize
+_RULES_AT, _OPTIONS_AT = _SEEN_FIELDS["rules"][1], _SEEN_FIELDS["options"][1]  # which never change
 _SEEN_BYTES, _SEEN_AT = SEEN.itemsize, _MATCH_FIELDS["seen"][1]
 _SEEN_END, _CHOSEN_AT = _SEEN_AT + _SEEN_BYTES, _MATCH_FIELDS["chosen"][1]
 
@@ -46,6 +47,16 @@ def copy_seen(target: Record, seen: Record) -> None:
     to, source = place_of(target), place_of(seen)
     copy_bytes(to, source, _TURNS_AT + _TURN_BYTES * plays_so_far(read_table(seen.table)))
     copy_bytes(to + _TURNS_END, source + _TURNS_END, _SEEN_BYTES - _TURNS_END)
+
+
+@jitable
+def update_seen(target: Record, seen: Record) -> None:
+    """Bring up to date a copy of `seen` from earlier in the same hand."""
+    for turn in range(plays_so_far(read_table(target.table)), plays_so_far(read_table(seen.table))):
+        target.turns[turn, 0], target.turns[turn, 1] = seen.turns[turn, 0], seen.turns[turn, 1]
+    to, source = place_of(target), place_of(seen)
+    copy_bytes(to, source, _RULES_AT)
+    copy_bytes(to + _TURNS_END, source + _TURNS_END, _OPTIONS_AT - _TURNS_END)
 
 
 @jitable
