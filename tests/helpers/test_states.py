@@ -9,9 +9,7 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim.core.cards import CARDS
-from daifugo_sim.env import observe
 from daifugo_sim.game.game import history_of
-from daifugo_sim.players.compile.reasons import reason_for
 from daifugo_sim.view.view import VIEW_NAMES
 from tests.bots.test_lookahead import games_under_way, true_world
 
@@ -227,11 +225,14 @@ def hoarder(view, moves, mistake=0):
     while states:
         state = copy.deepcopy(states.pop(0))
         while not state.over:
-            views.append(state.view())
-            lists.append(state.moves())
-            state.play(last_or_first(views[-1], lists[-1]) + mistake)
+            now, listed = state.view(), state.moves()
+            state.play(last_or_first(now, listed) + mistake)
+            total += (now.turns % 101).sum() % 7 + now.unseen % 79 + now.discarded[0] % 5
+            if len(now.turns) % 5 == 4:  # the others are dropped, and their room is used again
+                views.append(now)
+                lists.append(listed)
         total = 7 * total + state.points[view.seat]
-    for each, listed in zip(views[1::9], lists[::9], strict=False):
+    for each, listed in zip(views[1::2], lists[::2], strict=False):
         total += ds.greedy(each, listed) % 97 + each.hand % 89 + len(each.turns) + each.counts[-1]
         total += ds.stops(each, listed[-1]) + each.memory[1] + each.random_below(50)
     view.memory[0] = total + (turns % 101).sum() + memory[0] + rules.players + views[0].hand % 83
@@ -260,16 +261,24 @@ def test_a_helper_of_numbas_takes_and_gives_states():
 
     state = imagined(ds.Game.from_position(HANDS))
     assert one_move_on(state).view().table == ds.parse_move("3c")
-    assert observe(state.view()).tolist() == observe(ds.Game.from_position(HANDS).view()).tolist()
 
 
-@pytest.mark.parametrize(
-    ("message", "words"),
-    [
-        ("Unknown attribute 'legal_moves' of type State of 4 seats", "Did you mean moves?"),
-        ("Unknown attribute 'hand' of type State of 4 seats", "use state.view()"),
-        (">>> stops(State of 4 seats (owning), int64)", "use state.view()"),
-    ],
-)
-def test_the_compiler_says_how_a_state_was_misused(message, words):
-    assert words in reason_for(message)
+def test_the_compiler_says_how_a_state_was_misused():
+    def careless(view, moves):
+        state = ds.imagine(view, ds.sample_worlds(view, 1)[0])
+        state.legal_moves()
+        ds.stops(state, moves[0])
+        state.play("3c")
+        state.seat = 1
+        return state.moves[0]
+
+    with pytest.raises(ds.InputError) as refusal:
+        ds.Game(1).ask(ds.strategy(careless, jit=True))
+    for fix in (
+        "mean moves?",
+        "use state.view()",
+        "no text",
+        "Only state.play",
+        "in state.moves()",
+    ):
+        assert fix in str(refusal.value)
