@@ -14,21 +14,21 @@ from benchmarks.ladder import SEED
 from benchmarks.measuring import Row
 from daifugo_sim.analysis.stats.moments import Moments
 
-HANDS, SEATS = 20, 5
+HANDS, DUEL_HANDS, SEATS = 20, 100, 5
 DEEP = "search,playouts=80000,ambition=0"
 
 
-def _played(lineup: list[str], matches: int) -> ds.Results:
-    return ds.simulate(lineup, matches, seed=SEED, rules="uecda", hands=HANDS)
+def _played(lineup: list[str], matches: int, hands: int = HANDS) -> ds.Results:
+    return ds.simulate(lineup, matches, seed=SEED, rules="uecda", hands=hands, seats="shuffled")
 
 
-def _points(results: ds.Results, player: int, less: int | None = None) -> str:
-    """A player's points a game, or its lead over another."""
+def _points(results: ds.Results, player: int, less: int | None = None, hands: int = HANDS) -> str:
+    """A player's points a game, or its lead over another. Each match is one observation."""
     by_player = results.matches.pivot(index="match", columns="player", values="points")
     points = by_player[player] - (0 if less is None else by_player[less])
-    least, most = (HANDS, SEATS * HANDS) if less is None else (-4 * HANDS, 4 * HANDS)
-    sums = Moments.in_blocks(points.to_numpy()[:, None], SEATS)
-    value, low, high = np.ravel(sums.estimate(least, most, swing=4).scaled(1 / HANDS))
+    least, most = (hands, SEATS * hands) if less is None else (-4 * hands, 4 * hands)
+    sums = Moments.in_blocks(points.to_numpy()[:, None], 1)
+    value, low, high = np.ravel(sums.estimate(least, most, swing=4).scaled(1 / hands))
     return f"{value:.2f} ({low:.2f} to {high:.2f})"
 
 
@@ -61,14 +61,19 @@ def duel() -> Iterator[Row]:
     if not {"CHAMPION", "POLICY"} <= os.environ.keys():
         yield Row("skipped: set CHAMPION and POLICY", "")
         return
-    ours, matches = DEEP, int(os.environ.get("DUEL", "140"))
+    ours, matches = DEEP, int(os.environ.get("DUEL", "20"))
     theirs, other = (f"program={os.environ[name]}" for name in ("CHAMPION", "POLICY"))
     _played([ours, *["greedy"] * 4], 1)  # so that no compiling is timed
     start = time.process_time()
-    results = _played([ours, theirs, other, other, other], matches)
-    own_time, games = time.process_time() - start, matches * HANDS
+    results = _played([ours, theirs, other, other, other], matches, DUEL_HANDS)
+    own_time, games = time.process_time() - start, matches * DUEL_HANDS
     assert results.programs is not None
     their_time = results.programs.set_index("program")["seconds"][theirs]
-    yield Row(f"{ours}, {own_time / games:.2f} s a game with the server", _points(results, 0))
-    yield Row(f"the champion, {their_time / games:.2f} s a game", _points(results, 1))
-    yield Row(f"the difference, in {games:,} games", _points(results, 0, less=1), "above 0")
+    yield Row(
+        f"{ours}, {own_time / games:.2f} s a game with the server",
+        _points(results, 0, None, DUEL_HANDS),
+    )
+    yield Row(
+        f"the champion, {their_time / games:.2f} s a game", _points(results, 1, None, DUEL_HANDS)
+    )
+    yield Row(f"the difference, in {games:,} games", _points(results, 0, 1, DUEL_HANDS), "above 0")

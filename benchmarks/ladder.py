@@ -13,11 +13,12 @@ from benchmarks import charts
 from benchmarks.baseline import baseline_rate
 from benchmarks.engine import HOUSE_RULES
 from benchmarks.measuring import Row, alternate, match_rate
-from benchmarks.players import write_released_expert
+from benchmarks.players import write_released_weights
 from daifugo_sim.bots.training.random_rules import random_rule_set
 from daifugo_sim.notation.rules import RulesLike, rules_from
 
 SEED = 2026
+RELEASED = "the expert of 0.2.0"
 CHOICES = "japanese+give=7+discard=T+bomb=Q+skip=5+rank-lock"
 
 
@@ -34,27 +35,46 @@ def _shown(row: dict[str, Any]) -> str:
 def strength() -> Iterator[Row]:
     """Matches won against three copies of an opponent, where 25% is par."""
     with tempfile.TemporaryDirectory() as folder:
-        fields = {"the release's expert": write_released_expert(folder)}
+        old = {name: write_released_weights(folder, name) for name in ("standard", "general")}
         for name, field, matches, target in [
             ("tips", "greedy", 100_000, "40%"),
             ("expert", "greedy", 100_000, "81%"),
             ("expert", "tips", 50_000, "38%"),
-            ("expert", "the release's expert", 50_000, "28%"),
+            ("expert", RELEASED, 400_000, "27%"),
             ("search", "greedy", 1200, "80%"),
-            ("search", "the release's expert", 4000, "33%"),
+            ("search", RELEASED, 6000, "34%"),
         ]:
-            rival = fields.get(field, field)
-            yield Row(f"{name} against {field}", _shown(_against(name, rival, matches)), target)
+            row = _against(name, old["standard"] if field == RELEASED else field, matches)
+            yield Row(f"{name} against {field}", _shown(row), target)
             if name != "search":
-                row = _against(name, rival, matches // 2, HOUSE_RULES)
+                rival = old["general"] if field == RELEASED else field
+                row = _against(name, rival, min(matches // 2, 50_000), HOUSE_RULES)
                 yield Row("and with all house rules", _shown(row))
+
+
+def levels() -> Iterator[Row]:
+    """Matches won by each level of `expert` against three `tips`."""
+    yield Row("greedy", _shown(_against("greedy", "tips", 40_000)))
+    for level in range(1, 11):
+        row = _against(f"expert,level={level}", "tips", 40_000)
+        yield Row(f"level {level}", _shown(row), "under 10%" * (level == 1))
+
+
+def responses() -> Iterator[Row]:
+    """What two minutes of `train --field` add to `expert`'s win rate against a field."""
+    for field, target in [("greedy", "+1%"), ("tips", ""), ("expert", "")]:
+        with tempfile.TemporaryDirectory() as folder:
+            answer = ds.train(f"{folder}/w.npz", field=field, minutes=2, seed=SEED, progress=False)
+        row = answer.iloc[0]
+        gain = f"{row['gain']:+.1%} ({row['gain_low']:+.1%} to {row['gain_high']:+.1%})"
+        yield Row(f"{field}: {row['before']:.1%} before, {row['after']:.1%} after", gain, target)
 
 
 def tables() -> Iterator[Row]:
     """Matches won by each against copies of `greedy`, at other tables."""
     named = "tycoon", "president", "japanese", CHOICES, "uecda"
     for rules in (*named, *(f"players={n}" for n in (3, 5, 6))):
-        for name, matches in [("tips", 30_000), ("expert", 12_000), ("search", 300)]:
+        for name, matches in [("tips", 30_000), ("expert", 12_000), ("search", 240)]:
             yield Row(f"{name} at {rules}", _shown(_against(name, "greedy", matches, rules)))
 
 
@@ -69,7 +89,7 @@ def drawn() -> Iterator[Row]:
 def budget() -> Iterator[Row]:
     """`search` against three experts, by its playouts."""
     rows = []
-    for playouts, matches in [(0, 8000), (250, 4000), (1000, 3000), (4000, 1200)]:
+    for playouts, matches in [(0, 8000), (500, 3000), (1500, 3000), (5000, 2000), (15_000, 800)]:
         rows.append(
             _against(f"search,playouts={playouts}", "expert", matches) | {"playouts": playouts}
         )

@@ -17,8 +17,8 @@ from typing import Any
 import daifugo_sim as ds
 from benchmarks.baseline import baseline_rate
 from benchmarks.measuring import Ratio, Row, alternate, geometric_mean, match_rate, run, seconds
-from benchmarks.players import dump
-from benchmarks.release import LATEST, both_versions, timer
+from benchmarks.players import LATEST, dump
+from benchmarks.release import both_versions, timer
 from daifugo_sim.players.player import Player
 from daifugo_sim.view.view import VIEW_NAMES
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import daifugo_sim as ds
 
-FIRST, ROOT = "aca86c0", Path(__file__).parents[1]
+FIRST, LATEST, ROOT = "aca86c0", "1382d71", Path(__file__).parents[1]
 
 
 @ds.strategy
@@ -38,3 +38,11 @@ def write_released_expert(folder: str) -> str:
     file = Path(folder, "old.py")
     file.write_text(re.sub(r"(?m)^from daifugo_sim\S+ import (\([^)]*\)|.*)", "", text), "utf-8")
     return f"{file}:expert"
+
+
+def write_released_weights(folder: str, name: str) -> str:
+    """Write weights that the latest release shipped. Gives the name of that release's `expert`."""
+    place, file = f"{LATEST}:daifugo_sim/players/evaluator/shipped/{name}.npz", Path(folder, name)
+    file = file.with_suffix(".npz")
+    file.write_bytes(subprocess.check_output(["git", "show", place], cwd=ROOT))
+    return f"expert,weights={file}"

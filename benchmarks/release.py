@@ -13,10 +13,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import Row, alternate
-from benchmarks.players import ROOT, dump, own_greedy, write_released_expert
+from benchmarks.players import LATEST, ROOT, dump, own_greedy, write_released_expert
 from benchmarks.startup import first_uses
 
-LATEST = "1382d71"
 ROUNDS = 41  # short ones, since the differences are of a few percent
 
 LINEUPS = {

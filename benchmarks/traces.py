@@ -16,7 +16,8 @@ import daifugo_sim as ds
 from benchmarks.baseline import baseline_rate
 from benchmarks.engine import named
 from benchmarks.measuring import COMMAND, Row, alternate, match_rate, run, seconds
-from benchmarks.release import LATEST, both_versions, timer
+from benchmarks.players import LATEST
+from benchmarks.release import both_versions, timer
 
 _TERMS: dict[str, Any] = {"seed": 1, "seats": "fixed", "threads": 1, "progress": False}
 

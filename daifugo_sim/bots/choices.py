@@ -1,4 +1,4 @@
-"""How `tips`, `expert` and the playouts make a choice in mid-hand (V15).
+"""A rule of thumb for a choice in mid-hand (V15), which `tips` follows and the evaluator corrects.
 
 Each choice gets a cost, on a scale where one rank is 1. It is low for weak cards that would each
 take a play of their own, and for a bomb it is lower the more it takes of the rivals' strong cards.

@@ -8,6 +8,7 @@ from daifugo_sim.bots.evaluator.weights import SHIPPED, weights_for
 from daifugo_sim.bots.lookahead.interface import solve
 from daifugo_sim.bots.lookahead.race import run_race
 from daifugo_sim.bots.lookahead.scores import RULED_OUT, scores_by
+from daifugo_sim.helpers.consequences import places_left
 
 NODES = 10  # of the endgame solver, for each playout in the budget
 
@@ -33,15 +34,6 @@ def candidates(
     for index in range(count):
         priors[index] *= trust
     return ranked[:count], priors[:count]
-
-
-def best_points_left(view: ds.View) -> int:
-    """The points for the best place that nobody has taken yet."""
-    taken = 0
-    for title in view.finished:
-        taken |= 1 << (title + 1)  # bit 0 is for those still in
-    unbroken = taken & ~(taken + 1)  # the bits from 0 up to the first free place
-    return ds.points_for(view, ds.size(unbroken) - 1)
 
 
 def give_back(
@@ -75,7 +67,7 @@ def search(
     `weights` is as for `expert`.
     """
     moves, priors = candidates(view, moves, trust, weights)
-    most = best_points_left(view)
+    most = ds.points_for(view, places_left(view)[0])
     for move in moves:  # one that is proved to win the endgame needs no playouts
         if len(moves) == 1 or solve(view, int(move), NODES * playouts // len(moves)) == most:
             return int(move)

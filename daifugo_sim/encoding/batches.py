@@ -15,7 +15,7 @@ from daifugo_sim.core.moves import Move, as_group, cards
 from daifugo_sim.encoding.observations import observe
 from daifugo_sim.encoding.spaces import Spaces
 from daifugo_sim.errors import WrongAnswer
-from daifugo_sim.view.rules_in_force import whole_rules
+from daifugo_sim.notation.rules import rules_from
 from daifugo_sim.view.view import View
 
 Actions = NDArray[np.int64]
@@ -26,7 +26,7 @@ PADDING = -1
 @functools.lru_cache(maxsize=64)
 def _spaces_under(in_force: Any) -> Spaces:
     """The spaces for the value of `view.rules`."""
-    return Spaces(whole_rules(in_force))
+    return Spaces(rules_from(in_force))
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)

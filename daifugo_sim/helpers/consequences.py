@@ -21,9 +21,9 @@ from daifugo_sim.core.moves import Move, as_group, cards, size
 from daifugo_sim.core.own_rules import FOUL, REVOLUTION
 from daifugo_sim.core.plays import play_of
 from daifugo_sim.core.seats import seat_bit
-from daifugo_sim.core.table import Table, inverted
+from daifugo_sim.core.table import Table, inverted, stack_size
 from daifugo_sim.helpers.tiering import view_helper
-from daifugo_sim.jit.bits import lowest_bit, lowest_index, where
+from daifugo_sim.jit.bits import lowest_bit, lowest_index, popcount, where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.members import members_of
 from daifugo_sim.jit.separate import separate_jitable
@@ -174,6 +174,12 @@ def overturns_revolution(view: View, move: Move) -> int:
     """For the built-ins: whether own rules undo what the options say of a move's revolution."""
     changes = own_changes(play_of(int(move)), view.revolution, view.inverted, at_hand(view).rules)
     return changes & REVOLUTION != 0
+
+
+@jitable
+def places_left(view: View) -> tuple[int, int]:
+    """For the built-ins: the best place that nobody has taken yet, and how many are still free."""
+    return stack_size(table_of(view).risen), popcount(table_of(view).alive)
 
 
 @jitable

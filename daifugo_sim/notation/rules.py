@@ -154,6 +154,8 @@ def listed(rules: RulesLike) -> list[RuleLike]:
     """A user's rules as a list, however few they are."""
     if isinstance(rules, str | Rules) or callable(rules):
         return [rules]
+    if hasattr(rules, "_asdict"):  # `view.rules`, which is a named tuple
+        return [Rules(**rules._asdict())]  # type: ignore[union-attr]
     if isinstance(rules, dict) or not isinstance(rules, Iterable | None):
         raise TypeError(f"rules must be a Rules or a list of rule names, not {rules!r}.")
     return list(rules or ())

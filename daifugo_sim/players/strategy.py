@@ -14,6 +14,7 @@ from daifugo_sim.core.moves import Move
 from daifugo_sim.errors import InputError, unknown
 from daifugo_sim.files import PathLike
 from daifugo_sim.loading.texts import texts_of
+from daifugo_sim.notation.rules import rules_from
 from daifugo_sim.players.definition import (
     BUILT_IN_PACKAGE,
     NO_MOVES,
@@ -26,7 +27,6 @@ from daifugo_sim.players.identity import pickling
 from daifugo_sim.players.parameters import Ranges, Value, checked, defaults_of, name_of
 from daifugo_sim.players.player import CALLEES, Player
 from daifugo_sim.view.calls import as_moves
-from daifugo_sim.view.rules_in_force import whole_rules
 from daifugo_sim.view.view import View
 
 
@@ -61,7 +61,7 @@ class Strategy(BaseStrategy):
         """This strategy's player for calls from Python: the last one, if nothing has changed."""
         rules, last = vars(self).get("_last_callee", (None, None))
         if not (rules == view.rules and last.is_still(self)):
-            last = Player(self, whole_rules(view.rules))
+            last = Player(self, rules_from(view.rules))
             if last.seeds_generators and not self.definition.must_compile:
                 last.in_python = True  # to share its caller's generators, as compiled callees do
             vars(self)["_last_callee"] = view.rules, last

@@ -40,11 +40,6 @@ def in_force(options: Record) -> Rules:
     return cast(Rules, RulesInForce._make([*values, OWN_RULES[int(own)]]))
 
 
-def whole_rules(rules: Any) -> Rules:
-    """The `Rules` for the value of `view.rules`."""
-    return Rules(**rules._asdict())
-
-
 @functools.lru_cache(maxsize=256)
 def in_force_from(content: bytes) -> Rules:
     """The rules in the bytes of a `CHOSEN` record."""

@@ -12,14 +12,15 @@ import pytest
 
 import daifugo_sim as ds
 from daifugo_sim.bots.evaluator import features, shipped, storage
-from daifugo_sim.bots.evaluator.evaluation import OUTPUT_SCALE, judge_alone
+from daifugo_sim.bots.evaluator.evaluation import EVALUATION, OUTPUT_SCALE, judge_alone
 from daifugo_sim.bots.evaluator.plays import rows_per_move
-from daifugo_sim.bots.training import learner, self_play
-from daifugo_sim.bots.training.forward import keep_forward
+from daifugo_sim.bots.training import learner, practice
+from daifugo_sim.bots.training.gradients import GRADIENT_SCALE, TRIAL, backpropagate, keep_trial
 from daifugo_sim.bots.training.random_rules import random_rule_set
 from daifugo_sim.core.rules import OPTIONS
 from daifugo_sim.game.game import history_of
 from daifugo_sim.jit.accumulator import UNITS
+from daifugo_sim.jit.records import blank
 
 
 @pytest.fixture(autouse=True)
@@ -52,16 +53,57 @@ def test_the_seed_fixes_the_weights_on_any_number_of_threads():
 def test_it_starts_from_the_shipped_weights_and_carries_on_from_its_own(monkeypatch, caplog):
     answer = ds.train("w.npz", rules="uecda", hands=100, matches=1, seed=1)
     start = storage.from_bytes(shipped.content_of("uecda"))
-    assert (fitted().weights == start.weights).all()  # only the critic has learnt yet
+    assert (fitted().weights == start.weights).all()  # the first step is too short to show
     assert answer["gain"][0] == 0
     assert "No gain is clear" in answer.notes[2]
-    monkeypatch.setattr(learner, "_CRITIC_WARM_UP", 0)
-    monkeypatch.setattr(learner, "_LEARNING_RATE", 0.3)
+    monkeypatch.setattr(learner, "_LEARNING_RATE", 1)
     answer = ds.train("w.npz", rules="uecda", minutes=0.001, seed=1)
     assert "Carrying on from the weights in w.npz" in caplog.text
     assert fitted().hands > start.hands + 1200
     assert 0 < np.abs(fitted().weights - start.weights).mean() < 5
     assert answer.best.name == answer["strategy"][0] == "expert,weights=w.npz"
+
+
+@ds.strategy
+def waits(view, moves):
+    """It never covers, so that any card keeps the lead."""
+    return moves[0]
+
+
+def test_it_learns_what_beats_one_field(daifugo):
+    ran = daifugo("train --field greedy --hands 1 --out w.npz --afresh -n 60000 --seed 1")
+    assert ran.out.splitlines()[2].split()[0] == "greedy"
+    assert "60,000 matches of practice" in ran.out
+    ds.train("other.npz", field=waits, hands=1, afresh=True, matches=60_000, seed=1)
+    verdict = ds.compare("expert,weights=w.npz", "expert,weights=other.npz", hands=1, seed=3)
+    assert verdict["verdict"][0] == "better"
+
+
+@ds.strategy
+def moody(view, moves):
+    view.memory[0] += 1
+    return moves[(view.memory[0] + np.random.randint(3)) % len(moves)]
+
+
+def test_the_seed_fixes_the_weights_against_a_field_that_keeps_notes_and_draws():
+    for name, threads in [("a", 1), ("b", 3)]:
+        field = [moody, "random", "tips"]
+        answer = ds.train(name, field=field, matches=200, afresh=True, seed=1, threads=threads)
+    assert (fitted("a").weights == fitted("b").weights).all()
+    assert answer["field"][0] == "moody + random + tips"
+
+
+@ds.strategy
+def cheats(view, moves):
+    return moves[0] if view.hand_number < 5 else ds.JOKER - 1
+
+
+def test_a_field_that_will_not_do_is_refused():
+    with pytest.raises(ds.InputError, match=r"plays as plain Python.*jit=True"):
+        ds.train("w.npz", field=ds.strategy(jit=False)(lambda view, moves: moves[0]))
+    with pytest.raises(ds.RunError, match="The field has made an illegal move"):
+        ds.train("w.npz", field=cheats, seed=1)
+    assert not Path("w.npz").exists()
 
 
 def test_ctrl_c_keeps_the_latest_weights(monkeypatch):
@@ -70,7 +112,7 @@ def test_ctrl_c_keeps_the_latest_weights(monkeypatch):
     def interrupted(self, pool):
         if self.matches > 500:
             raise KeyboardInterrupt
-        step(self, pool)
+        return step(self, pool)
 
     monkeypatch.setattr(learner.Learner, "step", interrupted)
     with pytest.raises(ds.Interrupted) as stopped:
@@ -86,8 +128,8 @@ def test_a_killed_run_leaves_good_weights():
         while run.poll() is None and not Path("w.npz").exists():
             time.sleep(0.02)
         run.kill()
-    game = ds.Game(1)
-    assert game.ask("expert,weights=w.npz") == game.ask("expert")
+    start = storage.from_bytes(shipped.content_of("general"))
+    assert np.abs(fitted().weights - start.weights).mean() < 5
 
 
 @pytest.mark.parametrize(
@@ -99,6 +141,8 @@ def test_a_killed_run_leaves_good_weights():
         ("--out no/w.npz", "no folder no"),
         ("--out a,b.npz", "cannot follow weights="),
         ("--out w.npz --minutes 0", "minutes must be above 0"),
+        ("--out w.npz --field tips --drawn-tables", "Leave out --field or --drawn-tables"),
+        ("--out w.npz --field program=./client --rule uecda", "program"),
         ("--out w.npz -n 0", "matches must be from 1"),
     ],
 )
@@ -110,32 +154,30 @@ def test_bad_input_is_refused_and_loses_nothing(daifugo, arguments, words):
 
 def test_backpropagation_gives_the_gradients_of_the_logits():
     weights = np.random.default_rng(0).integers(-20, 20, (features.ROWS, UNITS), np.int16)
-    game, work = ds.Game(1), np.zeros(1, self_play.WORKSPACE)[0]
-    evaluation, gradients = work.decisions[0].policy, np.zeros(weights.shape, np.int32)
+    weights[features.NOTHING] = 0
+    game, evaluation, trial = ds.Game(1), blank(EVALUATION), blank(TRIAL)
+    gradients = np.zeros(weights.shape, np.int32)
 
     def second_less_first():
-        judge_alone(work.evaluation, game.view(), history_of(game).state.legal()[:6], 0, weights)
-        keep_forward(work.evaluation, rows_per_move(game.view()), evaluation)
-        return (evaluation.logits[1] - evaluation.logits[0]) * OUTPUT_SCALE
+        moves = history_of(game).state.legal()[:6]
+        logits = judge_alone(evaluation, game.view(), moves, 0, weights)[1]
+        return (logits[1] - logits[0]) * OUTPUT_SCALE
 
-    before, work.logit_gradients[:2] = second_less_first(), (-1, 1)
-    self_play._backpropagate(work, evaluation, 2, weights, gradients)
-    rows = [evaluation.position_rows[0], evaluation.position_rows[9], *evaluation.move_rows[:2, 0]]
+    before, evaluation.best[0] = second_less_first(), 0
+    keep_trial(evaluation, 0, 1, rows_per_move(game.view()), trial)
+    backpropagate(trial, 1.0, weights, gradients)
+    assert trial.gap * OUTPUT_SCALE == -before
+    rows = [trial.position_rows[0], trial.position_rows[9], *trial.move_rows[:, 0]]
     for row, unit in ((row, np.abs(gradients[row]).argmax()) for row in rows):
         weights[row, unit] += 1
-        assert (
-            (second_less_first() - before) * self_play.GRADIENT_SCALE == gradients[row, unit] != 0
-        )
+        assert (second_less_first() - before) * GRADIENT_SCALE == gradients[row, unit] != 0
         weights[row, unit] -= 1
 
 
-def test_drawn_tables_have_every_option_that_the_evaluator_can_see():
+def test_drawn_tables_have_every_option():
     rng = random.Random(1)
     names = {name.partition("=")[0] for _ in range(300) for name in random_rule_set(rng).names}
-    assert {OPTIONS[name].clause for name in OPTIONS.keys() - names} == {
-        "U1",
-        *(f"V{n}" for n in range(15, 21)),
-    }
+    assert names == OPTIONS.keys() - {"uecda"}
 
 
 def test_a_second_run_on_one_file_is_refused(daifugo, monkeypatch):
@@ -143,7 +185,7 @@ def test_a_second_run_on_one_file_is_refused(daifugo, monkeypatch):
 
     def step_and_start_another(self, pool):
         others.append(daifugo("train --out ./w.npz -n 1"))
-        step(self, pool)
+        return step(self, pool)
 
     monkeypatch.setattr(learner.Learner, "step", step_and_start_another)
     ds.train("w.npz", matches=1, seed=1)
@@ -157,4 +199,4 @@ def test_a_full_disk_is_told_with_the_file(daifugo, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     ran = daifugo("train --out w.npz -n 1")
     assert (ran.status, "Cannot write to w.npz: No space left" in ran.err) == (1, True)
-    assert self_play.practise.cache_entry.is_filled()  # and the next run need not compile
+    assert practice.practise.cache_entry.is_filled()  # and the next run need not compile

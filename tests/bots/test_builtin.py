@@ -49,7 +49,7 @@ def test_they_know_the_game_only_through_public_names():
     plain = {"layouts", "can_foul", "VIEW"}
     plain |= {"can_choose", "has_own_rules", "overturns_revolution", "reaches_beyond"}
     plain |= {"left_after_choices", "only_fouls", "points_per_place"}
-    plain |= {"stop_ranks"}
+    plain |= {"stop_ranks", "has_own_points", "places_left", "masks_in", "Masks"}
     for file in (
         each for each in files if each.stem not in ("greedy", "random", "storage", "weights")
     ):

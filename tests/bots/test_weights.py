@@ -47,8 +47,7 @@ def test_search_takes_them_too():
 @pytest.mark.parametrize(
     ("rules", "fitted"),
     [
-        ("standard", "standard"),
-        ("no-exchange", "standard"),
+        ("standard", storage.DRAWN),
         ("uecda", "uecda"),
         ("suit-lock", storage.DRAWN),
         ("players=5", storage.DRAWN),
@@ -59,8 +58,19 @@ def test_the_shipped_weights_go_by_the_table(rules, fitted):
 
 
 def test_a_copy_of_the_shipped_weights_plays_as_they_do():
-    Path("w.npz").write_bytes(shipped.content_of("standard"))
+    Path("w.npz").write_bytes(shipped.content_of("general"))
     assert points("expert,weights=w.npz") == points("expert,weights=shipped") == points("expert")
+    assert points("expert,weights=standard") == points("expert,weights=general") == points("expert")
+
+
+def test_weights_that_know_no_choices_make_them_by_the_rule_of_thumb():
+    game, choices = ds.Game(3, rules="give=57+discard=T+bomb=Q"), 0
+    while not game.over:
+        if game.view().task in ("give", "discard", "bomb"):
+            assert game.ask("expert,weights=w.npz") == game.ask("tips")
+            choices += 1
+        game.play(game.ask("tips"))
+    assert choices > 30
 
 
 def test_weights_from_another_table_play_with_a_warning():
@@ -74,12 +84,17 @@ def wrapper(view, moves):
 
 
 @pytest.mark.parametrize("player", ["expert", wrapper])
-def test_every_row_of_a_sweep_has_the_same_player(player):
-    """Nobody can fall in a first hand, so the rule does nothing."""
-    terms = {"vary": "fallen-millionaire", "hands": 1, "seed": 1}
+def test_a_change_of_rules_is_no_change_of_player(player):
+    """Who leads the later hands does nothing to the first."""
+    swept = ds.sweep([player, *["greedy"] * 3], 200, vary="leader=opener", hands=1, seed=1)
+    assert swept["points"][:4].tolist() == swept["points"][4:].tolist()
+    assert swept.notes[1:] == []
+
+
+def test_a_sweep_into_the_contests_game_keeps_the_general_weights():
     swept, general = (
-        ds.sweep([each, *["greedy"] * 3], 200, **terms)
-        for each in (player, "expert,weights=general")
+        ds.sweep([each, *["greedy"] * 4], 50, vary="uecda", hands=1, seed=1)
+        for each in ("expert", "expert,weights=general")
     )
     assert swept["points"].equals(general["points"])
     assert swept.notes[1:] == [
@@ -91,7 +106,7 @@ def test_every_row_of_a_sweep_has_the_same_player(player):
 def test_a_strategy_keeps_the_weights_that_it_read_and_takes_them_to_another_process():
     player = ds.expert.with_parameters(weights=Path("w.npz"))
     before = points(player)
-    Path("w.npz").write_bytes(shipped.content_of("standard"))
+    Path("w.npz").write_bytes(shipped.content_of("general"))
     assert points(player) == before != points(player.name)
     code = "import pickle, sys, daifugo_sim as ds; player = pickle.load(sys.stdin.buffer); "
     code += "print(player.name, ds.Game(1).ask(player))"
@@ -181,7 +196,7 @@ def test_what_is_no_file_is_refused(given, words):
 
 
 def test_tune_leaves_the_weights_alone():
-    with pytest.raises(ds.InputError, match="Use patience, noise"):
+    with pytest.raises(ds.InputError, match="Use patience, noise, level"):
         ds.tune("expert", parameters=["weights"])
 
 

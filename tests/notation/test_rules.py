@@ -177,3 +177,8 @@ def test_a_copy_has_chosen_no_more_than_its_original():
     for twin in (copy.deepcopy(ds.Rules()), pickle.loads(pickle.dumps(ds.Rules()))):
         for rules in (twin, dataclasses.replace(twin, jack_back=True)):
             assert ds.simulate(["greedy"] * 5, 1, rules=rules).rules.players == 5
+
+
+def test_a_views_rules_serve_as_rules():
+    game = ds.Game(1, rules="japanese+points=6,4,2,0")
+    assert ds.Game(1, rules=game.view().rules).rules == game.rules

@@ -202,3 +202,22 @@ def test_a_second_sitting_cannot_take_the_file_of_one_under_way(monkeypatch, dai
     assert daifugo(f"play greedy --seed 1 {first}").status == 0
     assert refusals == ["Another run is writing to m. Stop it, or choose another path."]
     assert os.listdir() == ["m"]
+
+
+@pytest.mark.parametrize(
+    ("named", "seated"),
+    [("", ["expert,level=3"] * 3), ("tips expert", ["tips", "expert,level=3"])],
+)
+def test_a_level_is_that_of_each_expert(daifugo, typing, tmp_path, named, seated):
+    for _ in range(2):  # the second carries on
+        typing("quit")
+        assert daifugo(f"play {named} --level 3 --seed 1 --record {tmp_path}/m.jsonl").status == 0
+    assert next(ds.read_records(tmp_path / "m.jsonl"))["players"][1:] == seated
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [("tips --level 3", "Only expert has levels"), ("--level 11", "from 1 to 10")],
+)
+def test_a_level_that_means_nothing_is_refused(daifugo, line, words):
+    assert words in daifugo(f"play {line}").err

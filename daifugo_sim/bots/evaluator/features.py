@@ -40,7 +40,7 @@ GATE_TASK = _feature("gate: task", cover_lead_or_give=3, rivals_less_one=5)
 GATE_CARDS = _feature("gate: cards held", cards=13)
 GATE_SHORTEST = _feature("gate: shortest rival", cards=8)
 GATE_CHOICE = _feature("gate: choice", bomb_give_or_discard=3, cards_in_fours=3)
-GATE_RULES = _feature("gate: rules", players_less_three=4, other_rules=2)
+GATE_PLAYERS = _feature("gate: players", players_less_three=4)
 GATES = 4  # how many rows of them a position has. A choice in mid-hand has only its own
 GATES_END = FEATURES.stop  # one past their last row
 

@@ -27,6 +27,7 @@ from daifugo_sim.bots.evaluator.counting import (
 from daifugo_sim.bots.evaluator.hands import acting_row, hand_rows, race_row
 from daifugo_sim.bots.evaluator.position import GIFT, PASSING, Rivals, play_shape, rivals_in
 from daifugo_sim.bots.evaluator.situation import (
+    BOMBING,
     Situation,
     hand_in,
     read_seat,
@@ -340,7 +341,10 @@ def list_move_rows(view: ds.View, words: Shorts, move: Play, place: int, active:
     )
     play = _unpacked(move, situation, inverted)
     real = by_strength(hand, inverted)
-    rest, jokers = _left_by(play, real, situation.choice == 1), jokers_among(hand) - play.jokers
+    rest, jokers = (
+        _left_by(play, real, situation.choice == BOMBING),
+        jokers_among(hand) - play.jokers,
+    )
     of_play, suited_row, level, keeps_lead = _play_rows(rules, words, play, rest, threats, rivals)
     size = count_cards(rest) + jokers
     shape = hand_shape(rules, rest, threats)

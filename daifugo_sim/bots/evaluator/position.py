@@ -198,7 +198,7 @@ def _append_gate_rows(
 ) -> int:
     """Start the list with the gates' rows."""
     task, is_usual = where(situation.to_give, 2, situation.top == 0), situation.choice == 0
-    of_rules = row_in(f.GATE_RULES, view.rules.players - 3, masks_in(view).changed)
+    of_players = row_in(f.GATE_PLAYERS, view.rules.players - 3)
     of_choice = row_in(f.GATE_CHOICE, situation.choice - 1, (cards - 1) >> 2)
     return append_rows(
         active,
@@ -206,7 +206,7 @@ def _append_gate_rows(
         is_usual * row_in(f.GATE_TASK, task, rivals.number - 1),
         is_usual * row_in(f.GATE_CARDS, cards),
         is_usual * row_in(f.GATE_SHORTEST, rivals.shortest),
-        where(is_usual, of_rules, of_choice),
+        where(is_usual, of_players, of_choice),
     )
 
 

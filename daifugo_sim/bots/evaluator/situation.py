@@ -12,22 +12,21 @@ import numpy as np
 from daifugo_sim.bots import api as ds
 from daifugo_sim.bots.effects import revolts_by_options
 from daifugo_sim.bots.evaluator.counting import jokers_in, levels_per_card
-from daifugo_sim.core.choices import BOMB, DISCARD, GIVE, count_owed, kind_due
 from daifugo_sim.core.plays import EVERY_RANK, Suits, any_suit, by_suit, play_of
-from daifugo_sim.core.table import stack_size
-from daifugo_sim.helpers.consequences import has_own_points, points_per_place
+from daifugo_sim.helpers.consequences import has_own_points, places_left, points_per_place
 from daifugo_sim.jit.accumulator import Shorts
-from daifugo_sim.jit.bits import popcount, where
+from daifugo_sim.jit.bits import where
 from daifugo_sim.jit.compiling import jitable
 from daifugo_sim.jit.records import tuple_access
-from daifugo_sim.view.view import table_of
+
+BOMBING, GIVING, DISCARDING = range(1, 4)
 
 _REMEMBERED = 8  # turns for each rival, in which passes are looked for
 _MOST = 99  # of a lead either way, and of the hands left. Features tell far less apart
 _SCALE_BITS = 25  # of the fraction by which a lead is scaled
 
-# By the revolution and a play's size and rank: bit n for a single of strength n, 16 + n for a pair,
-# and 32 + n for any play.
+# By the revolution and a play's size and rank. For a strength of n, a pass on a single sets bit n,
+# a pass on a pair 16 + n, and making a play of up to three cards 32 + n.
 _BITS = np.zeros((2, 64, 16), np.int64)
 for _revolution, _size, _rank in itertools.product((0, 1), range(1, 4), range(14)):
     _strength = abs(_rank - 12 * _revolution)
@@ -59,7 +58,7 @@ class Situation(NamedTuple):
     waiting: int  # seats
     locked_out: int  # the seats that a pass has locked out
     hands_left: int
-    choice: int  # 0, or from 1 for a bomb, a give or a discard that is due
+    choice: int  # `BOMBING`, `GIVING`, `DISCARDING`, or 0 for none
     owed: int  # how many choices the player has yet to make
     stakes: int  # as from `_stakes`
     gave: int  # the ranks that it gave in the exchange and has not seen since, with jokers as 2s
@@ -125,7 +124,7 @@ def _set_of(flags: tuple[bool, ...]) -> int:
 
 @jitable
 def _read_passes(view: ds.View, passes: ds.Moves) -> None:
-    """Fill in a word for each seat, with what it has lately passed on, since any revolution."""
+    """Fill in a word for each seat, with its `_BITS` of late, since any revolution."""
     passes[:] = 0
     turns, bits = view.turns, _BITS[int(view.revolution)]
     top_bit = owner = 0  # of the latest play
@@ -185,11 +184,10 @@ def _stakes(view: ds.View) -> int:
 
     Each gap has three bits, from 0 for nothing, by 2 for the usual, to 4 for twice that or more.
     """
-    table, stakes = table_of(view), 0
-    best = stack_size(table.risen)
+    (best, left), stakes = places_left(view), 0
     for step in range(3):
         gap = 2.0
-        if step + 1 < popcount(table.alive):
+        if step + 1 < left:
             gap *= ds.points_for(view, best + step) - ds.points_for(view, best + step + 1)
             gap /= points_per_place(view)
         stakes |= min(4, int(gap + 0.6)) << (3 * step)
@@ -201,7 +199,8 @@ def write_situation(
     view: ds.View, given: int, first_revolution: int, passes: ds.Moves, column: Shorts
 ) -> None:
     """Write a decision down a column. `passes` is workspace, by seat."""
-    hands_left, owed = view.hand_count - view.hand_number, table_of(view).owed
+    hands_left = view.hand_count - view.hand_number
+    bombs, gives, discards = view.owed
     stakes = _stakes(view) if has_own_points(view) else 0
     situation = Situation(
         *by_suit(view.hand ^ given),
@@ -218,8 +217,8 @@ def write_situation(
         _set_of(view.waiting),
         _set_of(view.passed) * view.rules.pass_lock,
         min(hands_left, _MOST),
-        where(owed, kind_due(owed) - BOMB + 1, 0),
-        count_owed(owed, BOMB) + count_owed(owed, GIVE) + count_owed(owed, DISCARD),
+        where(bombs, BOMBING, where(gives, GIVING, where(discards, DISCARDING, 0))),
+        bombs + gives + discards,
         stakes,
         _ranks_in(view.gave & view.unseen),
         first_revolution,

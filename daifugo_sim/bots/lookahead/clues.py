@@ -31,8 +31,8 @@ from daifugo_sim.jit.records import Record
     CLUES,  # how many clues there are
 ) = range(11)
 
-LIKELIHOOD_RATIOS = np.array([0.85, 0.80, 1.09, 0.81, 0.92, 0.89, 0.16, 0.36, 1.23, 0.82])
-"""What each clue multiplies a card's odds by, as measured in the self-play of version 0.1.0."""
+LIKELIHOOD_RATIOS = np.array([0.78, 0.71, 1.12, 0.75, 0.93, 0.73, 0.09, 0.47, 1.20, 0.76])
+"""What each clue multiplies a card's odds by, as scripts/fit_clues.py finds in self-play."""
 
 _WEAK = (1 << 4 * 5) - 1  # 3s to 7s
 _HIGH = REAL & (-1 << 4 * 11)  # aces and 2s

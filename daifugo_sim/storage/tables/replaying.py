@@ -80,8 +80,9 @@ def _check_same(now: Chunk, saved: Chunk) -> None:
     if (number := now.first_difference(saved)) is not None:
         raise InputError(
             f"Match {number:,} ends otherwise now than it did in the run. "
-            "A strategy has been edited, or depends on more than its view and the seed. Simulate "
-            "again, or use daifugo export, which writes this table as the matches are played."
+            "A strategy has been edited or upgraded, or depends on more than its view and the "
+            "seed. Simulate again, or use daifugo export, which writes this table as the matches "
+            "are played."
         )
 
 
