@@ -88,11 +88,11 @@ EFFECTS = _feature("effects", jokers=2, revolts=2, turns_back=2, lock_none_old_n
 REPLY = _feature("own reply", kind=KINDS, none_some_stop_or_best=4, locked=2, level=5)
 PASSED = _feature("rivals who passed on less", kind=KINDS, rivals=4, others_able=3, one_goes_out=2)
 NEXT = _feature("next rival", kind=KINDS, cards_less_one=6, level=6)
-PARTLY = _feature("in shared suits", kind=KINDS, own_none_some_or_best=3, unseen=5, locked=2)
 HOLDERS = _feature("likely covers", kind=KINDS, next_rival=4, shortest_rival=4, rivals=4)
 SHORTEST = _feature("shortest rival", kind=KINDS, cards_less_one=4, covers=6, order=3)
 ACTS = _feature("acts", bombs=3, gives=3, discards=3, skips=3, reverses=2, locks_rank=2)
 CHOSEN = _feature("chosen", bomb_give_or_discard=3, strength=STRENGTHS, own=4, unseen=5)
 SUITED = _feature("in the same suits", kind=KINDS, own_none_some_or_best=3, unseen=5, locked=2)
+PARTLY = _feature("in shared suits", kind=KINDS, own_none_some_or_best=3, unseen=5, locked=2)
 
 ROWS = FEATURES.stop

@@ -15,8 +15,7 @@ from daifugo_sim.bots.evaluator.counting import (
     near_runs_in,
     runs_in,
 )
-from daifugo_sim.core.masks import Masks
-from daifugo_sim.core.plays import EVERY_RANK, Suits, any_suit, multiples
+from daifugo_sim.core.plays import any_suit, multiples
 from daifugo_sim.jit.accumulator import row_in
 from daifugo_sim.jit.bits import highest_bit, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
@@ -53,19 +52,19 @@ def _special_row(rules: ds.Rules, shape: HandShape, jokers: int, threats: Threat
 
 @jitable
 def _singles_row(shape: HandShape, threats: Threats) -> int:
-    """The row for the loose singles: how many, the best two, and the middle of the weak ones."""
+    """The row for the loose singles: how many, the best two, and the third weakest."""
     ranks, pairs, _, _ = multiples(shape.loose)
     singles = ranks & ~(pairs | threats.stops)
     best = highest_bit(singles)
     second = highest_bit(singles ^ best)
     past_weakest = singles & (singles - 1)
-    third_weakest = lowest_bit(past_weakest & (past_weakest - 1))
+    third_level = level_at(threats, lowest_bit(past_weakest & (past_weakest - 1)))
     return row_in(
         f.SINGLES,
         popcount(singles),
         (level_at(threats, best) + 1) >> 1,
         (level_at(threats, second) + 1) >> 1,
-        (level_at(threats, third_weakest) >> 1) - (level_at(threats, third_weakest) > 1),
+        where(third_level < 4, 0, (third_level >> 1) - 1),
     )
 
 
@@ -84,19 +83,9 @@ def _groups_row(shape: HandShape, threats: Threats) -> int:
 def race_row(shape: HandShape, jokers: int, covers_level: int, shortest: int) -> int:
     """The row for whether the strong plays can carry the weak, before the shortest rival is out."""
     ranks, weak = popcount(any_suit(shape.loose)), popcount(shape.weak)
-    surplus = 2 * weak - ranks - jokers + 2
+    surplus = weak - (ranks - weak) - jokers + 2  # from 0, for two fewer weak plays than others
     surplus = where(surplus < 0, 0, surplus)
     return row_in(f.RACE, surplus, covers_level, shortest - 1, ranks + shape.runs - 1)
-
-
-@jitable
-def acting_row(rules: Masks, real: Suits, inverted: int) -> int:
-    """The row for the cards in a hand that would bring a choice or a skip."""
-    bombs = count_in(real, in_order(rules.bomb & EVERY_RANK, inverted))
-    gives = count_in(real, in_order(rules.give & EVERY_RANK, inverted))
-    discards = count_in(real, in_order(rules.discard & EVERY_RANK, inverted))
-    skips = count_in(real, in_order(rules.skip & EVERY_RANK, inverted))
-    return row_in(f.ACTING, bombs, gives, discards, skips)
 
 
 @jitable

@@ -24,7 +24,7 @@ from daifugo_sim.bots.evaluator.counting import (
     strength_of,
     threats_in,
 )
-from daifugo_sim.bots.evaluator.hands import acting_row, hand_rows, race_row
+from daifugo_sim.bots.evaluator.hands import hand_rows, race_row
 from daifugo_sim.bots.evaluator.position import GIFT, PASSING, Rivals, play_shape, rivals_in
 from daifugo_sim.bots.evaluator.situation import (
     BOMBING,
@@ -34,7 +34,7 @@ from daifugo_sim.bots.evaluator.situation import (
     read_situation,
     unseen_in,
 )
-from daifugo_sim.core.masks import Masks
+from daifugo_sim.bots.evaluator.unusual import acting_row, acts_row, chosen_row, has_acting_ranks
 from daifugo_sim.core.plays import (
     EVERY_RANK,
     LONE_JOKER_CODE,
@@ -46,16 +46,16 @@ from daifugo_sim.core.plays import (
     cards_in,
     count_cards,
     multiples,
-    rank_in,
     size_in,
 )
-from daifugo_sim.helpers.consequences import can_choose, can_foul, has_own_rules, masks_in
+from daifugo_sim.helpers.consequences import can_foul, has_own_rules, masks_in
 from daifugo_sim.jit.accumulator import Block, Shorts, append_rows, row_in
 from daifugo_sim.jit.bits import any_lane, highest_bit, lanes_where, lowest_bit, popcount, where
 from daifugo_sim.jit.compiling import jitable
 
 USUAL_ROWS = 22  # of a candidate, which count under any rules
 MOVE_ROWS = USUAL_ROWS + 5  # with those for suit locks, fouls, and ranks that act
+_OPEN_LEVEL = 5  # the coarse level of covers at which the lead is as good as lost, as by a pass
 
 
 class Candidate(NamedTuple):
@@ -282,34 +282,6 @@ def _play_rows(
 
 
 @jitable
-def _acts_row(rules: Masks, situation: Situation, move: Play) -> int:
-    """The row for the choices and skips that a play brings, a reverse, and a rank lock."""
-    is_run = (move.code & RUN) != 0
-    ranks = where((is_run & rules.quiet_sequences) | situation.to_give, 0, move.ranks)
-    each = popcount(move.code & 15)  # how many cards the play has of each of its ranks
-    step = rank_in(move.code) - rank_in(situation.top)
-    are_groups = (ranks != 0) & (situation.top != 0) & (is_run == 0)
-    return row_in(
-        f.ACTS,
-        each * popcount(ranks & rules.bomb),
-        each * popcount(ranks & rules.give),
-        each * popcount(ranks & rules.discard),
-        each * popcount(ranks & rules.skip),
-        ranks & rules.reverse,
-        are_groups & (step * step == 1) & rules.rank_lock,
-    )
-
-
-@jitable
-def _chosen_row(situation: Situation, play: Candidate, hand: Suits, threats: Threats) -> int:
-    """The row for the rank of a choice in mid-hand, and who has how many cards of it."""
-    strength = popcount((play.span - 1) & EVERY_RANK)
-    own, unseen = count_in(hand, play.span), count_in(threats.unseen, play.span)
-    row = row_in(f.CHOSEN, situation.choice - 1, strength, own, unseen)
-    return where(situation.choice, row, f.NOTHING)
-
-
-@jitable
 def _left_by(play: Candidate, hand: Suits, is_bomb: int) -> Suits:
     """The real cards that a move leaves in a hand. A bomb takes its whole rank."""
     bombed = where(is_bomb, play.span, 0)
@@ -320,10 +292,9 @@ def _left_by(play: Candidate, hand: Suits, is_bomb: int) -> Suits:
 @jitable
 def rows_per_move(view: ds.View) -> int:
     """How many of a candidate's rows count under a view's rules."""
-    rules = masks_in(view)
-    if can_choose(view) or rules.skip | rules.reverse | rules.rank_lock:
+    if has_acting_ranks(view):
         return MOVE_ROWS
-    return USUAL_ROWS + 2 * bool(rules.suit_lock | rules.partial_lock | can_foul(view))
+    return USUAL_ROWS + 2 * bool(view.rules.suit_lock | view.rules.partial_lock | can_foul(view))
 
 
 @jitable
@@ -349,12 +320,13 @@ def list_move_rows(view: ds.View, words: Shorts, move: Play, place: int, active:
     size = count_cards(rest) + jokers
     shape = hand_shape(rules, rest, threats)
     of_rest, fouls_row, risky = hand_rows(rules, shape, size, jokers, threats, keeps_lead)
-    of_race = race_row(shape, jokers, where(move.code, level, 5), rivals.shortest)
+    of_race = race_row(shape, jokers, where(move.code, level, _OPEN_LEVEL), rivals.shortest)
     length = append_rows(
         active, 0, *of_play, *of_rest, of_race, suited_row, fouls_row * can_foul(view)
     )
-    if rows_per_move(view) == MOVE_ROWS:
-        acts_row = _acts_row(masks_in(view), situation, move)
-        kept_row = acting_row(masks_in(view), rest, inverted)
-        append_rows(active, length, acts_row, kept_row, _chosen_row(situation, play, real, threats))
+    if has_acting_ranks(view):
+        of_acts = acts_row(masks_in(view), situation, move)
+        of_kept = acting_row(masks_in(view), rest, inverted)
+        of_choice = chosen_row(situation, play.span, real, threats)
+        append_rows(active, length, of_acts, of_kept, of_choice)
     return 0 if can_foul(view) | has_own_rules(view) else lanes_where(keeps_lead & (risky <= 1))

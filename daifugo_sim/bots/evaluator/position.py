@@ -28,12 +28,10 @@ from daifugo_sim.bots.evaluator.situation import (
     read_situation,
     unseen_in,
 )
+from daifugo_sim.bots.evaluator.unusual import append_unusual_rows
 from daifugo_sim.core.plays import RUN, Suits, any_suit, size_in
 from daifugo_sim.helpers.consequences import (
-    can_choose,
     can_foul,
-    has_own_points,
-    masks_in,
     stop_ranks,
 )
 from daifugo_sim.jit.accumulator import Shorts, append_rows, row_in
@@ -158,25 +156,6 @@ def _append_table_rows(
 
 
 @jitable
-def _append_unusual_rows(view: ds.View, situation: Situation, active: Shorts, length: int) -> int:
-    """Append the rows of the rules that few tables have, if this one has any."""
-    rules = masks_in(view)
-    if rules.rank_lock | rules.partial_lock | rules.completion | rules.blind | rules.skip:
-        locks, blind = (rules.rank_lock, rules.partial_lock), (rules.blind + 3) >> 2
-        row = row_in(f.MORE_RULES, *locks, rules.completion, blind, rules.skip)
-        length = append_rows(active, length, row)
-    if can_choose(view) or rules.rank_lock:
-        choices = rules.bomb, rules.give, rules.discard
-        row = row_in(f.CHOICE_RULES, *choices, situation.owed, situation.rank_locked)
-        length = append_rows(active, length, row)
-    if has_own_points(view):
-        stakes = situation.stakes
-        row = row_in(f.STAKES, stakes & 7, (stakes >> 3) & 7, stakes >> 6)
-        length = append_rows(active, length, row)
-    return length
-
-
-@jitable
 def _partner_row(rules: ds.Rules, words: Shorts, threats: Threats) -> int:
     """The row for the cards that the player gave in the exchange, if its partner may hold any."""
     gave, title = in_order(read_situation(words).gave, threats.inverted), read_seat(words, 0).title
@@ -256,7 +235,7 @@ def list_position_rows(view: ds.View, words: Shorts, lanes: int, active: Shorts)
         view, unseen_in(situation), situation.levels_per_card, inverted, rivals.longest
     )
     length = _append_gate_rows(view, situation, own.cards, rivals, active)
-    length = _append_unusual_rows(view, situation, active, length)
+    length = append_unusual_rows(view, situation, active, length)
     length = append_rows(active, length, _partner_row(rules, words, threats))
     length = _append_table_rows(view, situation, own.title, rivals, active, length)
     length = _append_rival_rows(rules, words, rivals.number, active, length)

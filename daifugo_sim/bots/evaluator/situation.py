@@ -27,12 +27,13 @@ _SCALE_BITS = 25  # of the fraction by which a lead is scaled
 
 # By the revolution and a play's size and rank. For a strength of n, a pass on a single sets bit n,
 # a pass on a pair 16 + n, and making a play of up to three cards 32 + n.
+_PLAYED = 32
+_PASSED = (1 << _PLAYED) - 1
 _BITS = np.zeros((2, 64, 16), np.int64)
 for _revolution, _size, _rank in itertools.product((0, 1), range(1, 4), range(14)):
     _strength = abs(_rank - 12 * _revolution)
-    _BITS[_revolution, _size, _rank] = (_strength < 13) * (
-        (_size < 3) << 16 * (_size - 1) | 1 << 32
-    ) << _strength
+    _passed = 1 << 16 * (_size - 1) if _size < 3 else 0
+    _BITS[_revolution, _size, _rank] = (_strength < 13) * (_passed | 1 << _PLAYED) << _strength
 
 
 class Situation(NamedTuple):
@@ -133,9 +134,9 @@ def _read_passes(view: ds.View, passes: ds.Moves) -> None:
         if ds.size(move) > 3 and revolts_by_options(view, move):
             passes[:] = 0
         played = bits[ds.size(move), ds.rank(move) & 15]
-        top_bit = where(move, played & 0xFFFFFFFF, top_bit)
+        top_bit = where(move, played & _PASSED, top_bit)
         owner = where(move, seat, owner)
-        passes[seat] |= where(seat == owner, played & ~0xFFFFFFFF, top_bit)
+        passes[seat] |= where(seat == owner, played & ~_PASSED, top_bit)
 
 
 @jitable
@@ -168,7 +169,8 @@ def _write_seats(view: ds.View, hands_left: int, passes: ds.Moves, column: Short
             steps += where(steps < 0, players, 0)
             lead = max(-_MOST, min(_MOST, ((own_points - points) * scale) >> _SCALE_BITS))
             singles, pairs = passes[seat] & 0x7FFF, (passes[seat] >> 16) & 0x7FFF
-            facts = Seat(seat, counts[seat], titles[seat], lead, singles, pairs, passes[seat] >> 32)
+            played = passes[seat] >> _PLAYED
+            facts = Seat(seat, counts[seat], titles[seat], lead, singles, pairs, played)
             _write_seat(column, words_for(steps), facts)
 
 

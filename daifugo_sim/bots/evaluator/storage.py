@@ -29,7 +29,7 @@ class Fitted(NamedTuple):
 
     weights: Shorts
     rules: str  # as `Rules` prints them, or `DRAWN`
-    hands: int  # of self-play under those rules
+    hands: int  # of training under those rules
 
 
 def to_bytes(fitted: Fitted) -> bytes:
