@@ -1,3 +1,4 @@
+import concurrent.futures
 import errno
 import json
 import os
@@ -21,6 +22,7 @@ from daifugo_sim.core.rules import OPTIONS
 from daifugo_sim.game.game import history_of
 from daifugo_sim.jit.accumulator import UNITS
 from daifugo_sim.jit.records import blank
+from daifugo_sim.notation.setup import setup_from
 
 
 @pytest.fixture(autouse=True)
@@ -200,3 +202,15 @@ def test_a_full_disk_is_told_with_the_file(daifugo, monkeypatch):
     ran = daifugo("train --out w.npz -n 1")
     assert (ran.status, "Cannot write to w.npz: No space left" in ran.err) == (1, True)
     assert practice.practise.cache_entry.is_filled()  # and the next run need not compile
+
+
+def test_a_step_keeps_nothing_of_the_table_before():
+    """Each lane would keep its own blind cards, and the threads share the matches among lanes."""
+    setups = [setup_from(1, rules, 5) for rules in ("blind=12+give=7", "standard")]
+    found = []
+    for threads in (1, 3):
+        pupil = learner.Learner(setups, storage.DRAWN, None, threads)
+        with concurrent.futures.ThreadPoolExecutor(threads) as pool:
+            assert [pupil.step(pool) for _ in setups] == [True, True]
+        found.append(pupil.fitted.weights)
+    assert (found[0] == found[1]).all()

@@ -111,6 +111,14 @@ class Field(NamedTuple):
     lineup: Records
     is_self_contained: bool = True  # as for a `Plan`. If not, its matches go one after another
 
+    def lanes(self, setup: Setup) -> Records:
+        """New `LANE` records for matches against it. Used ones hold what other rules have left."""
+        lanes = np.zeros(WIDTH if self.is_self_contained else 1, LANE)
+        set_terms(lanes["match"], setup)
+        # The longer the match, the less one hand can do for winning it but to score.
+        lanes["ambition"] = AMBITION * min(1, DEFAULT_HANDS / setup.hands)
+        return lanes
+
 
 _SELF_PLAY = Field(np.array([(OUTSIDE, OUTSIDE, 0, 0)] * MAX_SEATS, PLAYER))
 
@@ -140,9 +148,6 @@ class Learner:
         self._earlier_steps = (
             max(self._earlier_hands // _HANDS_PER_STEP, _HEAD_START) if start else 0
         )
-        self._lanes = np.zeros((threads, WIDTH if self._field.is_self_contained else 1), LANE)
-        # The longer the match, the less one hand can do for winning it but to score.
-        self._lanes["ambition"] = AMBITION * min(1, DEFAULT_HANDS / self._hands)
 
         is_gate = np.arange(ROWS)[:, None] < GATES_END
         self._scales = np.where(is_gate, GATE_SCALE, UNIT_SCALE).astype(np.float32)
@@ -172,17 +177,14 @@ class Learner:
 
     def step(self, pool: concurrent.futures.Executor) -> bool:
         """Play a batch of matches, and learn from them. It is false if the field broke a rule."""
-        threads, setup = len(self._lanes), self._setups[self._steps % len(self._setups)]
-        first, count = (
-            self._earlier_hands // self._hands + self.matches,
-            _HANDS_PER_STEP // self._hands,
-        )
+        threads, setup = len(self._gradients), self._setups[self._steps % len(self._setups)]
+        first = self._earlier_hands // self._hands + self.matches
+        count = _HANDS_PER_STEP // self._hands
         lineup = self._field.lineup[: setup.players]
-        set_terms(self._lanes["match"], setup)
 
         def play(thread: int) -> int:
             numbers = first + count * thread // threads, first + count * (thread + 1) // threads
-            lanes, gradients = self._lanes[thread], self._gradients[thread]
+            lanes, gradients = self._field.lanes(setup), self._gradients[thread]
             return int(practise(lanes, lineup, self._seed, numbers, self._quantised, gradients))
 
         if any([*pool.map(play, range(threads))]):

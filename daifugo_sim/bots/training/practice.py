@@ -51,6 +51,7 @@ from daifugo_sim.jit.weight_registry import WEIGHT_MATRIX
 from daifugo_sim.view.view import View, view_in
 
 _MOST_TRIALS = 64  # in a hand
+_MOST_GAIN = 100.0  # in places, so that a last hand of huge points cannot overflow the gradients
 _CHANCE = 0.9  # of a trial, for a move that is level with the best
 _REACH = 8.0  # the gap in logits at which that chance has fallen to a quarter
 
@@ -171,6 +172,7 @@ def _end_hand(lane: Record, weights: Shorts, gradients: Gradients) -> None:
     """Add the gradients of the trials of a hand whose own line has just ended."""
     for trial in lane.trials[: lane.tried]:
         gain = trial.result - _utility(lane, trial.seat)
+        gain = max(-_MOST_GAIN, min(_MOST_GAIN, gain))
         backpropagate(trial, gain + PLACES_PER_LOGIT * trial.gap, weights, gradients)
     lane.is_dealt = 0
 
@@ -202,8 +204,8 @@ def practise(
 ) -> int:
     """Play a seed's matches in `range(*numbers)`, and add to the `gradients`.
 
-    The evaluator takes the `OUTSIDE` places of the line-up. The `lanes` must have their terms,
-    and no hand under way. The result is 0, or `ILLEGAL` if the field has made such a move.
+    The evaluator takes the `OUTSIDE` places of the line-up. The `lanes` must be blank but for
+    their terms. The result is 0, or `ILLEGAL` if the field has made such a move.
     """
     work, (number, stop) = on_stack(_WORKSPACE), numbers
     busy = (1 << len(lanes)) - 1
