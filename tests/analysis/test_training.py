@@ -58,7 +58,7 @@ def test_it_starts_from_the_shipped_weights_and_carries_on_from_its_own(monkeypa
     assert (fitted().weights == start.weights).all()  # the first step is too short to show
     assert answer["gain"][0] == 0
     assert "No gain is clear" in answer.notes[2]
-    monkeypatch.setattr(learner, "_LEARNING_RATE", 1)
+    monkeypatch.setattr(learner, "_LEARNING_RATE", 30)
     answer = ds.train("w.npz", rules="uecda", minutes=0.001, seed=1)
     assert "Carrying on from the weights in w.npz" in caplog.text
     assert fitted().hands > start.hands + 1200

@@ -62,7 +62,7 @@ def test_a_file_that_has_changed_no_longer_names_it():
     first, trained = map(ds.get_strategy, names := ["mine.py:s", "expert,weights=x.npz"])
     assert [naming.typed_name(first), naming.typed_name(trained)] == names
     Path("mine.py").write_text(CELL.format("moves[1]"))
-    Path("x.npz").write_bytes(shipped.content_of("general"))
+    Path("x.npz").write_bytes(shipped.content_of("uecda"))
     assert [naming.expression(first), naming.expression(trained)] == ["first", "trained"]
     assert naming.typed_name(ds.get_strategy("mine.py:s")) == "mine.py:s"
     assert naming.typed_name(first) is None

@@ -111,12 +111,13 @@ def test_but_not_after_an_edit_that_the_release_did_not_hash():
     assert len(ds.simulate(lineup, 20, hands=2, out="run")) == 20
 
 
-def test_a_run_of_the_second_release_resumes_by_its_hashes_and_its_built_ins_play():
-    """If this fails, users' runs would be stranded too."""
+def test_a_run_of_the_second_release_passes_by_its_hashes_and_is_not_mixed_with_todays_expert():
+    """The hashes are checked before the play. If they differed, users' runs would be stranded."""
     shutil.copytree(DATA.with_name("1382d71") / "run", "run")
     lineup = ["mine.py:careful", "mine.py:plain", "mine.py:styled", "tips", "expert"]
-    ds.simulate(lineup, 15, hands=1, out="run")
-    assert ds.load("run").hands.equals(ds.simulate(lineup, 15, seed=1, hands=1).hands)
+    with pytest.raises(ds.InputError, match="ends otherwise now"):
+        ds.simulate(lineup, 15, hands=1, out="run")
+    assert len(ds.load("run")) == 10
 
 
 def test_one_whose_player_has_since_been_corrected_opens_and_is_not_mixed():

@@ -112,7 +112,7 @@ def test_a_name_with_weights_means_the_file_as_it_now_stands():
     Path("x.npz").write_bytes(shipped.content_of("general"))
     games, name = [ds.Game(seed) for seed in range(30)], "expert,weights=x.npz"
     vector, answers = env.vector_env(32, opponents=name), []
-    for weights in ("general", "standard"):
+    for weights in ("general", "uecda"):
         Path("x.npz").write_bytes(shipped.content_of(weights))
         answers.append([game.ask(f"expert,weights={weights}") for game in games])
         for player in (name, "pol.py:play"):
