@@ -48,11 +48,7 @@ def policy() -> Iterator[Row]:
     if not (command := os.environ.get("POLICY")):
         yield Row("skipped: set POLICY", "")
         return
-    for name, matches, target in [
-        ("expert", 600, "3.0"),
-        ("search", 250, "3.5"),
-        (DEEP, 150, "3.5"),
-    ]:
+    for name, matches, target in [("expert", 1500, "3.25"), ("search", 400, "")]:
         yield Row(name, _points(_played([name, *[f"program={command}"] * 4], matches), 0), target)
 
 
@@ -61,7 +57,7 @@ def duel() -> Iterator[Row]:
     if not {"CHAMPION", "POLICY"} <= os.environ.keys():
         yield Row("skipped: set CHAMPION and POLICY", "")
         return
-    ours, matches = DEEP, int(os.environ.get("DUEL", "20"))
+    ours, matches = DEEP, int(os.environ.get("DUEL", "40"))
     theirs, other = (f"program={os.environ[name]}" for name in ("CHAMPION", "POLICY"))
     _played([ours, *["greedy"] * 4], 1)  # so that no compiling is timed
     start = time.process_time()
