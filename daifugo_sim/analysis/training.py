@@ -94,8 +94,8 @@ def _field_in(plan: Plan) -> Field:
     for player in plan.players[1:]:
         if player.in_python:
             raise InputError(
-                f"{player.strategy.name} plays as plain Python, which is too slow for the millions "
-                "of matches that train needs. Make it compile: jit=True says what is in the way."
+                f"{player.strategy.name} plays as plain Python, which is too slow for the many "
+                "matches that train needs. Make it compile: jit=True says what is in the way."
             )
     lineup = plan.entries.copy()
     lineup[0] = OUTSIDE, OUTSIDE, 0, 0
@@ -190,6 +190,7 @@ def train(
     answer = Training([{"strategy": best.name, "field": before.field, "metric": "win"} | gain])
     answer.best = best
     notes = answer._remarks(fresh, "Keep expert, or run this again to train on.")
-    played = f"{count(learner.matches, 'match')} of {'self-play' if field is None else 'practice'}"
+    manner = "self-play" if field is None else "practice"
+    played = f"{count(learner.matches, 'match')} of {manner}"
     answer._about(setup, played, runner.interrupted, *notes, "Trained:", quoted(best.name))
     return runner.deliver(answer)

@@ -17,8 +17,8 @@ from daifugo_sim.cli import options, output
     "--field",
     multiple=True,
     metavar="C",
-    help="Take one seat against this opponent in every other. Or repeat it for each of them.  "
-    "[default: self-play]",
+    help="Take one seat against this opponent in every other. Or repeat it for each of two to "
+    "five, which sets the size of the table.  [default: self-play]",
 )
 @click.option("--minutes", type=float, metavar="M", help="How long.  [default: 10, without -n]")
 @options.matches("as many as there is time for")

@@ -58,6 +58,15 @@ def legal(game):
     return np.array([ds.parse_move(move, game.rules) for move in game.legal_moves()])
 
 
+def forget_unseen_trades(game):
+    """Have each rival forget what it gave, unless the seat in turn saw those cards."""
+    view, state = game.view(), history_of(game).state
+    partner = [title + view.titles[view.seat] == game.rules.players - 1 for title in view.titles]
+    gave = [view.received if is_partner else 0 for is_partner in partner]
+    gave[view.seat] = view.gave
+    state.edit(gave=gave)
+
+
 def sure_cards(view, partner):
     """What this seat gave, less all that the partner can have played or given back."""
     spent = [ds.format_cards(move) for seat, move in view.turns if seat == partner and move]
@@ -252,6 +261,7 @@ def test_a_playout_is_the_game_that_experts_would_play(rule_sets):
             continue
         moves, twin = history_of(game).state.legal()[:8], game.copy()
         points = ds.play_out(view, true_world(game).repeat(2, axis=0), moves)
+        forget_unseen_trades(twin)
         twin.play(int(moves[choice := chance.randrange(len(moves))]))
         while not twin.over and twin.view().hand_number == view.hand_number:
             twin.play(twin.ask("expert"))
