@@ -10,10 +10,13 @@ _VALUES: dict[str, Any] = {
     "stop": ["none", "4", "T", "28"],
     "reverse": ["9", "Q"],
     "skip": ["5", "K"],
+    "sequence-jokers": ["any", "inner", "none", "beyond"],
+    "give": ["7", "7", "6"],
+    "discard": ["T", "T", "9"],
+    "bomb": ["Q", "Q", "K"],
+    "blind": [1, 2, 4, 8],
+    "exchange": [(1,), (2,), (1, 1), (3, 2), (3, 2, 1)],
 }
-_VALUES["sequence-jokers"] = ["any", "inner", "none", "beyond"]
-_VALUES |= {"give": ["7", "7", "6"], "discard": ["T", "T", "9"], "bomb": ["Q", "Q", "K"]}
-_VALUES |= {"blind": [1, 2, 4, 8], "exchange": [(1,), (2,), (1, 1), (3, 2), (3, 2, 1)]}
 _GAPS = 0, 1, 1, 1, 2, 3  # between the points of two places
 
 
