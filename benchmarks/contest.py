@@ -15,7 +15,7 @@ from benchmarks.measuring import Row
 from daifugo_sim.analysis.stats.moments import Moments
 
 HANDS, DUEL_HANDS, SEATS = 20, 100, 5
-DEEP = "search,playouts=80000,ambition=0"
+DEEP = "search,playouts=240000,ambition=0"
 
 
 def _played(lineup: list[str], matches: int, hands: int = HANDS) -> ds.Results:
@@ -57,7 +57,7 @@ def duel() -> Iterator[Row]:
     if not {"CHAMPION", "POLICY"} <= os.environ.keys():
         yield Row("skipped: set CHAMPION and POLICY", "")
         return
-    ours, matches = DEEP, int(os.environ.get("DUEL", "40"))
+    ours, matches = DEEP, int(os.environ.get("DUEL", "60"))
     theirs, other = (f"program={os.environ[name]}" for name in ("CHAMPION", "POLICY"))
     _played([ours, *["greedy"] * 4], 1)  # so that no compiling is timed
     start = time.process_time()
