@@ -74,13 +74,14 @@ if TYPE_CHECKING:
     from daifugo_sim.helpers.states import State, imagine
     from daifugo_sim.notation.cards import format_cards, format_move, parse_cards, parse_move
     from daifugo_sim.notation.positions import moves
-    from daifugo_sim.players.lookup import get_strategy, program
+    from daifugo_sim.players.lookup import bot, get_strategy, program
     from daifugo_sim.players.strategy import Strategy, strategy
     from daifugo_sim.records.reading import read_records
     from daifugo_sim.records.verification import verify
     from daifugo_sim.run.replaying import replay
     from daifugo_sim.terminal.joining import join
     from daifugo_sim.terminal.playing import play
+    from daifugo_sim.terminal.serving import serve
     from daifugo_sim.view.view import View
 else:
     __getattr__, __dir__ = lazy_names(__name__)
@@ -108,6 +109,7 @@ __all__ = [
     "add_cards",
     "advise",
     "balance",
+    "bot",
     "cards",
     "compare",
     "count_covers",
@@ -152,6 +154,7 @@ __all__ = [
     "rules",
     "sample_worlds",
     "search",
+    "serve",
     "sheds",
     "shortest_plan",
     "simulate",

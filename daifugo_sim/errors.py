@@ -36,7 +36,11 @@ class IllegalMoveError(InputError):
 
 
 class RecordError(InputError):
-    """What is wrong with a match record, and where. Lines, hands and turns count from 1."""
+    """What is wrong with a match record, and where. Lines, hands and turns count from 1.
+
+    `legal` has the moves that were legal there, and `legal_under` any options that would each make
+    the whole record legal. From `replay`, `game` is the match as far as the fault.
+    """
 
     def __init__(self, reason: str, clause: str | None = None) -> None:
         super().__init__(reason, clause)
@@ -44,14 +48,20 @@ class RecordError(InputError):
         self.line: int | None = None
         self.hand: int | None = None
         self.turn: int | None = None
+        self.match: int | str | None = None  # as the record has it
         self.legal: list[str] = []
+        self.legal_under: list[str] = []
+        self.game: Any = None
 
     def __str__(self) -> str:
-        places = {"line": self.line, "hand": self.hand, "turn": self.turn}
+        name = repr(self.match[:40]) if isinstance(self.match, str) else None
+        places = {"line": self.line, "match": name, "hand": self.hand, "turn": self.turn}
         where = ", ".join(f"{name} {number}" for name, number in places.items() if number)
         clause = f" (rule {self.clause})" if self.clause else ""
         legal = f" Legal: {some_of(self.legal)}." if self.legal else ""
-        return f"{where}{': ' * bool(where)}{self.reason}{clause}.{legal}"
+        options = " or ".join(self.legal_under)
+        cure = f" In this record all is legal under {options}." * bool(options)
+        return f"{where}{': ' * bool(where)}{self.reason}{clause}.{legal}{cure}"
 
 
 class RunError(RuntimeError):
@@ -59,7 +69,7 @@ class RunError(RuntimeError):
 
 
 class WrongAnswer(RunError):
-    """A batched strategy's answer that will not do. `move` is what it stands for, if any."""
+    """A batched strategy's or a bot's bad answer. `move` is what it stands for, if any."""
 
     def __init__(self, words: str, move: int | None = None, hint: str | None = None) -> None:
         super().__init__(words, move, hint)

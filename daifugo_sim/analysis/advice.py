@@ -138,7 +138,7 @@ def advise(
     revolution: bool = False,
     seen: str = "",
     counts: Sequence[int] | None = None,
-    match: Count | None = None,
+    match: Count | str | None = None,
     at: str | tuple[int, int] | None = None,
     implied_passes: bool = False,
     rules: RulesLike = None,

@@ -15,7 +15,7 @@ from daifugo_sim.display import figures, programs
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, texts, with_interval
 from daifugo_sim.errors import Count, one_of, positive_number
-from daifugo_sim.external.uecda.server import Server
+from daifugo_sim.external.host import Host
 from daifugo_sim.loops.driver import play_chunk
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.rules import RulesLike
@@ -79,9 +79,9 @@ class Comparison(Answer):
             figures.percent(axes.yaxis)
 
 
-def first_players_scores(plan: Plan, first: int, stop: int, server: Server | None = None) -> Counts:
+def first_players_scores(plan: Plan, first: int, stop: int, host: Host | None = None) -> Counts:
     """Play some matches. By match: the first player's win and points."""
-    return scores_of(play_chunk(plan, first, stop - first, server=server))[:, 0, : POINTS + 1]
+    return scores_of(play_chunk(plan, first, stop - first, host=host))[:, 0, : POINTS + 1]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -90,10 +90,10 @@ class PairedJob:
 
     a: Plan
     b: Plan
-    server: Server | None = None
+    host: Host | None = None
 
     def __call__(self, first: int, stop: int) -> Moments:
-        a, b = (first_players_scores(plan, first, stop, self.server) for plan in (self.a, self.b))
+        a, b = (first_players_scores(plan, first, stop, self.host) for plan in (self.a, self.b))
         return Moments.of(np.stack([a, b, a - b], axis=1), self.a.setup)
 
 
@@ -196,7 +196,7 @@ def compare(
         cap = cap_for(matches, judge.precision / judge.most)
     with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
-        chunks = runner.chunks(PairedJob(plans[0], plans[1], runner.server), 0, cap, looks=True)
+        chunks = runner.chunks(PairedJob(plans[0], plans[1], runner.host), 0, cap, looks=True)
         runner.add_up(chunks, judge.total.add, cap, judge.look)
     if (sums := judge.total.value) is None:
         return runner.deliver(None)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from daifugo_sim.analysis.stats.moments import Moments, T, Total
-from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
+from daifugo_sim.analysis.summary import Summary, summed
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.display.answers import Answer
-from daifugo_sim.display.formatting import count, plus_minus
+from daifugo_sim.display.formatting import count
 from daifugo_sim.display.programs import rows_of
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import PathLike
@@ -89,12 +89,11 @@ class Results:
 
     def _summary(self) -> Summary:
         if self._scores is None:
-            self._scores = self._add_up(lambda chunk: Moments.of(scores_of(chunk), self._setup))
-        rows = Summary(player_columns(self._names) | score_columns(self._scores, self._setup))
+            self._scores = self._add_up(
+                lambda chunk: summed(scores_of(chunk), self._names, self._setup)
+            )
+        rows = Summary.of(self._scores, self._names, self._setup)
         self._describe(rows)
-        if self._setup.rules.uecda:  # the contest's own measure
-            each = rows.filter(like="points") / self._setup.hands
-            rows.notes.insert(1, f"Points a game: {', '.join(plus_minus(each, 'points'))}.")
         return rows
 
     def summary(self) -> pd.DataFrame:

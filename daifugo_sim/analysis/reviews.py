@@ -161,7 +161,7 @@ def review(
     source: Game | Source,
     *,
     seat: int | None = None,
-    match: Count | None = None,
+    match: Count | str | None = None,
     rules: RulesLike = None,
     implied_passes: bool = False,
     playouts: Count = 10_000,

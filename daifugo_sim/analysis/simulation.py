@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.stats.moments import Moments
-from daifugo_sim.analysis.summary import win_rates
+from daifugo_sim.analysis.summary import summed, win_rates
 from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import programs
 from daifugo_sim.errors import Count, InputError, one_of, positive_number
-from daifugo_sim.external.uecda.server import Server
+from daifugo_sim.external.host import Host
 from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.loops.chunks import Chunk, joined
 from daifugo_sim.loops.driver import play_chunk, play_logged
@@ -53,17 +53,17 @@ class _Job:
     records: bool
     table: Kind | None
     version: int  # of the folder that its table goes to
-    server: Server | None
+    host: Host | None
 
     def __call__(self, first: int, stop: int) -> _Played:
         if not (self.records or self.table):
-            return self.scored(play_chunk(self.plan, first, stop - first, server=self.server))
+            return self.scored(play_chunk(self.plan, first, stop - first, host=self.host))
         chunks, lines, part = [], [], None
         if self.table:
             from daifugo_sim.storage.tables.parts import PartWriter
 
             part = PartWriter(self.table, self.plan, self.version)
-        for chunk, logs in play_logged(self.plan, first, stop, self.server):
+        for chunk, logs in play_logged(self.plan, first, stop, self.host):
             chunks.append(chunk)
             if self.records:
                 lines.append(lines_of(self.plan, chunk, logs))
@@ -73,7 +73,8 @@ class _Job:
         return self.scored(whole, b"".join(lines), part.finish(whole) if part else b"")
 
     def scored(self, chunk: Chunk, records: bytes = b"", part: bytes = b"") -> _Played:
-        scores = Moments.of(scores_of(chunk), self.plan.setup)
+        names = [strategy.name for strategy in self.plan.strategies]
+        scores = summed(scores_of(chunk), names, self.plan.setup)
         return _Played(scores, chunk if self.rows else None, records, part)
 
 
@@ -253,7 +254,7 @@ def _run(
             plan = collector.saved.plan
         announce(plan.setup, seed)
         version = collector.saved.version if collector.saved else 0
-        job = _Job(plan, keep or out is not None, record is not None, table, version, runner.server)
+        job = _Job(plan, keep or out is not None, record is not None, table, version, runner.host)
         origin = None
         if keep:  # the players are hashed now, before play can change what they read
             entries = [*map(entry_of, plan.players)]

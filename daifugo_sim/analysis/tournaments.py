@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.stats.ratings import rate
-from daifugo_sim.analysis.summary import score_columns
+from daifugo_sim.analysis.summary import points_possible, score_columns
 from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import figures, programs
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, plus_minus, texts, with_interval
 from daifugo_sim.errors import Count
-from daifugo_sim.external.uecda.server import Server
+from daifugo_sim.external.host import Host
 from daifugo_sim.loops.driver import play_chunk
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.rules import RulesLike
@@ -58,9 +58,13 @@ class Tournament(Answer):
         standing = {
             "rating": ratings,
             "95% interval": spans,
-            "wins, %": plus_minus(self, "win_rate", "%"),
-            "points": plus_minus(self, "points"),
+            "wins, %": plus_minus(self, "win_rate", "%", possible=(0, 1)),
         }
+        games = self._setup.hands if self._setup.rules.uecda else 1  # the contest's own measure
+        least, most = points_possible(self._setup)
+        standing["points\na game" if self._setup.rules.uecda else "points"] = plus_minus(
+            self.filter(like="points") / games, "points", possible=(least / games, most / games)
+        )
         sections = [Section(labels | standing, labels=2)]
 
         if len(self) > _NAMED_IN_GRID:
@@ -92,7 +96,7 @@ class _Job:
     """Each strategy's scores, and its half-wins over each other in each group of blocks."""
 
     plan: Plan
-    server: Server | None
+    host: Host | None
 
     def __call__(self, first: int, stop: int) -> _Sums:
         entrants = len(self.plan.strategies)
@@ -100,9 +104,7 @@ class _Job:
         block = self.plan.setup.players  # matches, in which one line-up goes round the seats
         stop_block = -(-stop // block)  # rounded up
         lineups = pairings_for(self.plan.setup.seed, entrants, block, first // block, stop_block)
-        scores = scores_of(
-            play_chunk(self.plan, first, len(rows), lineups=lineups, server=self.server)
-        )
+        scores = scores_of(play_chunk(self.plan, first, len(rows), lineups=lineups, host=self.host))
         seated = lineups[rows // block]  # by match and player: the entrant
 
         amounts = np.zeros((len(rows), entrants, scores.shape[2]), np.int32)
@@ -152,7 +154,7 @@ def tournament(
     total = Total[_Sums]()
     with Runner([plan], threads, scheduler, progress) as runner:
         announce(plan.setup, seed)
-        runner.add_up(runner.chunks(_Job(plan, runner.server), 0, cap), total.add, cap)
+        runner.add_up(runner.chunks(_Job(plan, runner.host), 0, cap), total.add, cap)
     if total.value is None:
         return runner.deliver(None)
 

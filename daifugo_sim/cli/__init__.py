@@ -21,10 +21,12 @@ from daifugo_sim.cli import (
     join,
     moves,
     play,
+    positions,
     replay,
     report,
     review,
     rules,
+    serve,
     simulate,
     strategies,
     sweep,
@@ -43,8 +45,8 @@ _GROUPS = {
     "Measure strategies and rules": (simulate, compare, tournament, sweep, balance),
     "Find mistakes, and get stronger": (explain, review, advise, tune, train),
     "Work with results": (report, export, replay, verify),
-    "Play": (play, join),
-    "Look up": (rules, strategies, moves),
+    "Play": (play, join, serve),
+    "Look up": (rules, strategies, moves, positions),
 }
 
 
@@ -67,7 +69,8 @@ def daifugo() -> None:
     """Play millions of matches of Daifugo, and get answers with error bars.
 
     A strategy is a built-in's name, path/to/file.py:function or package.module:function, with any
-    parameters after it: tips,eights=off. Under --rule uecda, program=COMMAND is a contest client.
+    parameters after it: tips,eights=off. "bot=COMMAND" is a program in any language, and under
+    --rule uecda, program=COMMAND is a contest client.
 
     The manual is in the folder docs of the source.
     """

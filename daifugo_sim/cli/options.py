@@ -34,6 +34,20 @@ class _Count(click.ParamType):  # type: ignore[type-arg]
 COUNT = _Count()
 
 
+def _count_or_name(text: str) -> int | str:
+    """A match as it is typed. A name may have zeros before its digits, where a number has none."""
+    try:
+        return text if re.match(r"0\d", text) else COUNT.convert(text, None, None)
+    except click.BadParameter:
+        return text
+
+
+def text_or_json(help: str) -> Decorator:
+    """`--format`, for a command whose answer is no table of rows."""
+    choice = click.Choice(["table", "json"])
+    return click.option("--format", "format_", type=choice, default="table", help=help)
+
+
 def together(*decorators: Decorator) -> Decorator:
     """Several options as one, listed in this order."""
 
@@ -89,7 +103,10 @@ timeout = click.option(
 )
 metric = click.option("--metric", default="win", show_default=True, metavar="win|points")
 match = click.option(
-    "--match", type=COUNT, metavar="K", help="Which match, from 0.  [default: the first]"
+    "--match",
+    type=_count_or_name,
+    metavar="K",
+    help="Which match: its number from 0, or its name in a file.  [default: the first]",
 )
 implied_passes = click.option(
     "--implied-passes", is_flag=True, help="The records leave the passes out."

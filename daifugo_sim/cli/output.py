@@ -3,7 +3,6 @@
 import json
 import re
 import sys
-import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -67,23 +66,16 @@ def _table(section: "Section", screen_width: int) -> "Table":
     return table
 
 
-def _with_rules_folded(sentence: str, width: int) -> str:
-    """Break a name of rules that is longer than a line between its options, and not within one."""
-
-    def folded(word: re.Match[str]) -> str:
-        spaced = textwrap.fill(word[0].replace("+", " +"), width, break_on_hyphens=False)
-        return spaced.replace(" +", "+")
-
-    return re.sub(rf"\S{{{width + 1},}}", folded, sentence)
-
-
 def echo_tables(sections: Iterable["Section"], notes: Sequence[str] = ()) -> None:
     """Print tables for people. Every cell is plain text, whatever it holds."""
     from rich.console import Console
     from rich.text import Text
 
+    from daifugo_sim.display.formatting import folded
+
     console = Console(highlight=False)
     screen_width, console.width = console.width, 10_000  # or rich would cut numbers short to fit
+    too_long = rf"\S{{{screen_width + 1},}}"  # a name of rules, or a path
     with console.capture() as capture:
         for section in sections:
             if section.title:
@@ -92,7 +84,9 @@ def echo_tables(sections: Iterable["Section"], notes: Sequence[str] = ()) -> Non
             console.print()
         for note in notes:
             if note.endswith("."):
-                sentence = _with_rules_folded(printable(note), screen_width)
+                sentence = re.sub(
+                    too_long, lambda word: folded(word[0], screen_width), printable(note)
+                )
                 console.print(Text(sentence), width=screen_width)
             else:  # it may be for pasting, so is kept whole
                 console.print(Text(printable(note)))

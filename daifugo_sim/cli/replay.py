@@ -16,15 +16,10 @@ from daifugo_sim.cli import options, output
 @options.hands
 @options.start
 @options.implied_passes
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["table", "json"]),
-    default="table",
-    help="json gives its record.",
-)
+@options.timeout
+@options.text_or_json("json gives its record.")
 def command(source: tuple[str, ...], format_: str, **arguments: Any) -> None:
-    """Tell one match, turn by turn.
+    """Tell one match, turn by turn. A bad record is told as far as its fault.
 
     \b
     daifugo replay greedy greedy random random --seed 1 --match 17
@@ -36,6 +31,7 @@ def command(source: tuple[str, ...], format_: str, **arguments: Any) -> None:
 
     try:
         tell(ds.replay(source[0] if len(source) == 1 else source, **arguments))
-    except ds.StrategyError as error:
-        tell(error.game)
+    except (ds.StrategyError, ds.RecordError) as error:
+        if error.game:
+            tell(error.game)
         raise

@@ -31,12 +31,13 @@ class Answer(pd.DataFrame):
     Whatever is derived from it is a plain DataFrame.
     """
 
-    _metadata = ["notes", "seed", "partial", "programs"]  # noqa: RUF012
+    _metadata = ["notes", "seed", "partial", "programs", "_setup"]  # noqa: RUF012
 
     notes: list[str]
     seed: int
     partial: bool
     programs: pd.DataFrame | None = None
+    _setup: Setup
 
     def _about(
         self,
@@ -53,6 +54,7 @@ class Answer(pd.DataFrame):
         if setup.hands != 5:
             terms.append(count(setup.hands, "hand"))
         self.seed, self.partial, self.programs = setup.seed, partial, programs
+        self._setup = setup
         self.notes = [
             f"{'PARTIAL: ' if partial else ''}{', '.join(terms)}.",
             *([in_words(setup.start, setup.players)] if any(setup.start) else []),

@@ -2,13 +2,22 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from daifugo_sim.notation.commands import printable
+
+_BREAKS = (
+    r"(?<= )|(?<=,)(?!-?\d)",  # between words or parameters, but not within 6,4,2,0
+    r"(?=\+)|(?<=[/\\:])",  # between rules, or the parts of a path
+    r"(?<=[=,_-])|(?=\.\D)",
+    r"(?<=[a-z])(?=[A-Z])",
+    "",
+)
+"""Where a name may be broken, from the best places to the worst."""
 
 
 def count(number: int, noun: str) -> str:
@@ -22,14 +31,19 @@ def texts(values: Iterable[Any], form: str = "") -> list[str]:
     return ["" if pd.isna(value) else format(value, form) for value in values]
 
 
-def folded(name: str, width: int) -> str:
-    """A name on as many lines as it needs, broken after a comma or a space where possible.
+def _pieces(text: str, width: int, breaks: Sequence[str]) -> list[str]:
+    """A text cut at the first kind of break, and any piece that is still too long at the next."""
+    if len(text.rstrip()) <= width:
+        return [text]
+    parts = filter(None, re.split(breaks[0], text))
+    return [piece for part in parts for piece in _pieces(part, width, breaks[1:])]
 
-    A list of numbers, as in `points=6,4,2,0`, is kept whole if it fits.
-    """
+
+def folded(name: str, width: int) -> str:
+    """A name on as many lines as it needs. Only a word that is longer than a line is broken."""
     lines = [""]
-    for piece in re.findall(rf"(?:[^, ]|,(?=-?\d)){{1,{width - 1}}}[, ]?|.", printable(name)):
-        if len(lines[-1] + piece) > width:
+    for piece in _pieces(printable(name), width, _BREAKS):
+        if len((lines[-1] + piece).rstrip()) > width:
             lines.append("")
         lines[-1] += piece
     return "\n".join(line.strip() for line in lines)
@@ -63,13 +77,25 @@ def with_interval(
 
 
 def plus_minus(
-    rows: pd.DataFrame, name: str, unit: str = "f", sign: str = "", most_digits: int = 4
+    rows: pd.DataFrame,
+    name: str,
+    unit: str = "f",
+    sign: str = "",
+    most_digits: int = 4,
+    possible: tuple[float, float] = (-math.inf, math.inf),
 ) -> list[str]:
-    """A column with the longer arm of its interval, where there is no room for both ends."""
+    """A column with the longer arm of its interval, where there is no room for both ends.
+
+    If that arm would reach past what is `possible` on the other side, each row has both its ends.
+    """
     lows, highs = bounds(rows, name)
     arms = (highs - rows[name]).clip(lower=rows[name] - lows)
     digits = min(most_digits, _digits(arms, unit))
     scale = 100 if unit == "%" else 1
     values = texts(rows[name] * scale, f"{sign}z.{digits}f")
-    rounded_up = texts(np.ceil(arms * scale * 10**digits) / 10**digits, f".{digits}f")
-    return [value and f"{value} ±{arm}" for value, arm in zip(values, rounded_up, strict=True)]
+    room = np.minimum(rows[name] - possible[0], possible[1] - rows[name])
+    spans = [f"±{arm:.{digits}f}" for arm in np.ceil(arms * scale * 10**digits) / 10**digits]
+    if (arms > room + 1e-9).any():
+        ends = zip(*(texts(each * scale, f"z.{digits}f") for each in (lows, highs)), strict=True)
+        spans = [f"({low} to {high})" for low, high in ends]
+    return [value and f"{value} {span}" for value, span in zip(values, spans, strict=True)]

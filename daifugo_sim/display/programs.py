@@ -6,11 +6,13 @@ import pandas as pd
 
 from daifugo_sim.display.formatting import count
 from daifugo_sim.external.client_stats import ClientStats
+from daifugo_sim.players.program import BOT
 
-_UNREPEATABLE = (
+_OF_CLIENTS = (
     "The seed fixes the deals but not what a program does, so this run may not repeat. Each match "
     "had new processes: a program learns only within a match, and the intervals hold."
 )
+_OF_BOTS = "The seed fixes this run only if a bot's answer follows from the request alone."
 
 
 def rows_of(stats: Mapping[str, ClientStats]) -> pd.DataFrame | None:
@@ -25,12 +27,13 @@ def _time(seconds: float) -> str:
 
 def _remarks(name: str, own: ClientStats) -> list[str]:
     mean, longest = _time(own.seconds / max(1, own.decisions)), _time(own.longest_seconds)
+    timing = f"{name} took {mean} a decision, and {longest} at most"
+    decisions = count(own.decisions, "decision")
+    if name.startswith(BOT):  # an illegal answer would have ended the run
+        return [f"{timing}, in {decisions}."]
     plays = count(own.illegal_plays, "illegal play")
     gifts = count(own.illegal_gifts, "illegal gift")
-    remarks = [
-        f"{name} took {mean} a decision, and {longest} at most. In "
-        f"{count(own.decisions, 'decision')} it made {plays} and {gifts}."
-    ]
+    remarks = [f"{timing}. In {decisions} it made {plays} and {gifts}."]
     if own.illegal_plays:
         remarks.append(f"Each illegal play was a pass. The first: {own.first_illegal_play}.")
     if own.illegal_gifts:
@@ -51,5 +54,5 @@ def remarks_on(rows: pd.DataFrame | None) -> list[str]:
     each = rows.itertuples(index=False, name=None)
     return [
         *(text for name, *row in each for text in _remarks(name, ClientStats(*row))),
-        _UNREPEATABLE,
+        _OF_BOTS if rows["program"].str.startswith(BOT).all() else _OF_CLIENTS,
     ]

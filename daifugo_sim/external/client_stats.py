@@ -18,6 +18,12 @@ class ClientStats:
     bad_exits: int = 0  # after a match's last message
     first_bad_exit: str = ""
 
+    def add_decision(self, seconds: float) -> None:
+        """Count a decision that took so long."""
+        self.decisions += 1
+        self.seconds += seconds
+        self.longest_seconds = max(self.longest_seconds, seconds)
+
     def add(self, later: "ClientStats") -> None:
         """Add the statistics of later matches. Each `first` stays the earliest."""
         longest = max(self.longest_seconds, later.longest_seconds)

@@ -8,21 +8,28 @@ import threading
 from collections.abc import Iterator, Sequence
 
 from daifugo_sim.external import reaper
-from daifugo_sim.external.link import LinkError
+from daifugo_sim.external.link import LinkError, Silence
+from daifugo_sim.notation.commands import printable
 
-_KEPT_BYTES = 2000
+GRACE_SECONDS = 2  # for a program to end by itself, so that it can save what it has learnt
+
+Pipes = tuple[int, int]
+"""The file descriptors for a program's standard input and output."""
+
+_NO_PIPES = subprocess.DEVNULL, subprocess.DEVNULL
+_KEPT_BYTES, _SHOWN_LINES = 2000, 10
 
 
 class Process:
     """A running program, in a session of its own, and the end of its error output."""
 
-    def __init__(self, words: Sequence[str], folder: str) -> None:
+    def __init__(self, words: Sequence[str], folder: str, pipes: Pipes) -> None:
         self.popen = subprocess.Popen(
             words,
             bufsize=0,
             cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
+            stdin=pipes[0],
+            stdout=pipes[1],
             stderr=subprocess.PIPE,
             start_new_session=True,
         )
@@ -67,6 +74,21 @@ class Process:
         self.popen.wait()
 
 
+def post_mortem(error: LinkError, process: Process | None, folder: str) -> tuple[str, str]:
+    """A program's fault and how it ended, to follow its name; and what it last wrote, and where."""
+    sentences, lines = [f"{error}."], []
+    if isinstance(error, Silence):
+        sentences.append("If it needs longer, raise --timeout.")
+    if process:
+        process.wait(0.1 if isinstance(error, Silence) else 1)
+        sentences.append(process.ending)
+        lines = process.last_lines(_SHOWN_LINES)
+    shown = ["The end of its error output:"] if lines else ["It wrote no error output."]
+    shown += [f"  {printable(line.expandtabs())}" for line in lines]
+    shown.append(f"It was started in {printable(folder)}.")
+    return " ".join(filter(None, sentences)), "\n".join(shown)
+
+
 class Supervisor:
     """The running programs. Any thread may start one, until it is closed."""
 
@@ -82,13 +104,15 @@ class Supervisor:
         self._to_reaper = self._reaper.stdin
 
     @contextlib.contextmanager
-    def running(self, words: Sequence[str], folder: str) -> Iterator[Process]:
+    def running(
+        self, words: Sequence[str], folder: str, pipes: Pipes = _NO_PIPES
+    ) -> Iterator[Process]:
         """A program, which is killed at the end unless it has ended."""
         with self._lock:
             if self._to_reaper.closed:
                 raise LinkError("was not started, as the run is over")
             try:
-                self._running.add(process := Process(words, folder))
+                self._running.add(process := Process(words, folder, pipes))
             except OSError as error:
                 raise LinkError(f"did not start: {error.strerror}") from None
             self._to_reaper.write(b"+%d\n" % process.popen.pid)

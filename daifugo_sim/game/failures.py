@@ -79,7 +79,7 @@ def _with_line(error: BaseException, player: Player, state: MatchState) -> BaseE
 
 
 def _wrong_answer(state: MatchState, player: Player, wrong: WrongAnswer) -> str:
-    """The message for a batched strategy whose answer will not do."""
+    """The message for a batched strategy or a bot whose answer will not do."""
     why = ""
     try:
         if wrong.move is not None and state.phase == Phase.GIFT:
@@ -90,13 +90,13 @@ def _wrong_answer(state: MatchState, player: Player, wrong: WrongAnswer) -> str:
             check_action(state, wrong.move, 0)
     except IllegalMoveError as error:
         why = why or f": {error}"
-    first = f"Strategy {printable(player.strategy.name)} {wrong.words}{why}."
-    return _with_position([first, wrong.hint] if wrong.hint else [first], state)
+    first = f"Strategy {printable(player.strategy.name)} {wrong.words.removesuffix('.')}{why}."
+    return _with_position([first, wrong.hint] if wrong.hint else [first], state, player)
 
 
 def raised(state: MatchState, player: Player, error: BaseException) -> str:
     """The message for a strategy that raised an exception."""
-    if isinstance(error, WrongAnswer) and player.is_batched:
+    if isinstance(error, WrongAnswer) and (player.is_batched or player.program):
         return _wrong_answer(state, player, error)
     error, name = _with_line(error, player, state), printable(player.strategy.name)
     detail = str(error)
@@ -104,7 +104,7 @@ def raised(state: MatchState, player: Player, error: BaseException) -> str:
         detail = "it returned nothing, but must return one of `moves`"
     lines = [f"Strategy {name} raised {type(error).__name__}: {detail}".removesuffix(": ")]
     lines += [quote_line(f.filename, f.lineno or 0) for f in _own_frames(error, player)[-3:]]
-    return _with_position(lines, state)
+    return _with_position(lines, state, player)
 
 
 def refused(state: MatchState, player: Player, answer: Any) -> str:
@@ -113,16 +113,16 @@ def refused(state: MatchState, player: Player, answer: Any) -> str:
         check(state, answer)
     except IllegalMoveError as error:
         lines = [f"Strategy {printable(player.strategy.name)} made an illegal move: {error}."]
-        if is_move_like(answer) and 0 < answer < len(state.legal()):
+        if not player.program and is_move_like(answer) and 0 < answer < len(state.legal()):
             lines.append(f"If {answer} was meant as an index, return moves[{answer}] instead.")
-        return _with_position(lines, state)
+        return _with_position(lines, state, player)
     raise AssertionError(f"the engine refused the legal move {answer}")
 
 
-def _with_position(lines: list[str], state: MatchState) -> str:
+def _with_position(lines: list[str], state: MatchState, player: Player) -> str:
     """A message's lines, and then the position and its legal moves."""
     table = state.table
-    if table.owed:
+    if table.owed and not player.program:
         lines.append("A choice in mid-hand goes to give_back too, and view.task says which it is.")
     # No-break spaces keep each move on one line as the list is wrapped.
     legal = some_of([turn.replace(" ", "\xa0") for turn in legal_turns(state)])

@@ -109,11 +109,24 @@ class Game:
     def from_record(
         cls, record: Json, *, rules: RulesLike = None, implied_passes: bool = False
     ) -> Self:
-        """A record, played to its last turn. `rules` are as for `verify`."""
+        """A record, played to its last turn. `rules` are as for `verify`.
+
+        If it breaks a rule, the `RecordError` has the match as far as that, as its `game`.
+        """
         if not isinstance(record, dict):
             raise TypeError("A record is a dictionary, as read_records and json.loads give.")
-        end, players, is_seeded, _ = read(record, rules, implied_passes, may_stop=True)
-        return cls._of(History.from_logs(end.logs(), end.setup, end.number, players, is_seeded))
+        end, players, is_seeded, _, fault = read(record, rules, implied_passes, may_stop=True)
+        if fault and not end.hand_number:
+            raise fault
+        history = History.from_logs(end.logs(), end.setup, end.number, players, is_seeded)
+        if not fault:
+            return cls._of(history)
+        if end.phase == Phase.OVER:  # so deal no next hand, which would not be the record's
+            *earlier, last = history.moves
+            history.go_through(earlier)
+            history.apply(last)
+        fault.game = cls._of(history)
+        raise fault
 
     @property
     def seed(self) -> int:
@@ -258,8 +271,8 @@ class Game:
         )
         names = narration.seat_names(self._history.players or (), 0)
         lines = [f"{title}. Rules: {self.rules}", *(f"  {name}" for name in names)]
-        lines += narration.story(self._history.start.copy(), self._history.moves)
-        if self.over:
+        lines += narration.story(self._history.start.copy(), self._history.moves, state.hand_number)
+        if self.over and state.hand_number == state.setup.hands:
             lines += ["", narration.winners_line(self.points, self._history.players)]
         return "\n".join(lines)
 

@@ -21,7 +21,7 @@ from daifugo_sim.notation.starts import shares_at
 from daifugo_sim.view.view import View, scratch_of, seen_by
 
 
-def _likely_counts(hand: Cards, unseen: Cards, rules: Masks) -> list[int]:
+def likely_counts(hand: Cards, unseen: Cards, rules: Masks) -> list[int]:
     """The unseen cards shared evenly, unless so many that some must have been left out."""
     rivals, deck, held = rules.players - 1, cards_dealt(rules), max(0, size(unseen) - rules.blind)
     share, extra = divmod(held, rivals)
@@ -71,7 +71,7 @@ def view_from(
     unseen = subtract(subtract(deck_of(rules), held), gone | on_table)
     assumed = []
     if counts is None:
-        *others, last = counts = _likely_counts(held, unseen, rules)
+        *others, last = counts = likely_counts(held, unseen, rules)
         assumed.append(f"the others hold {', '.join(map(str, others))} and {last} cards (--counts)")
     counts = _checked_counts(counts, unseen, rules)
     if missing := size(unseen) - sum(counts) - rules.blind:

@@ -207,8 +207,8 @@ def _wrapped(happened: Sequence[str]) -> Iterator[str]:
     yield line
 
 
-def story(state: MatchState, moves: Sequence[Move]) -> Iterator[str]:
-    """Tell these moves, a line at a time, as they move `state` on."""
+def story(state: MatchState, moves: Sequence[Move], last_hand: int) -> Iterator[str]:
+    """Tell these moves, a line at a time, as they move `state` on to no later hand than this."""
     yield from _opening_lines(state)
     for move in moves:
         before, kind, is_gift = state.table, state.phase, state.phase == Phase.GIFT
@@ -226,6 +226,6 @@ def story(state: MatchState, moves: Sequence[Move]) -> Iterator[str]:
         if not in_play(state.table):
             yield result_line(state)
             yield "Points by seat: " + " ".join(map(str, state.points))
-            if state.hand_number < state.setup.hands:
+            if state.hand_number < last_hand:
                 state.move_on()
                 yield from _opening_lines(state)

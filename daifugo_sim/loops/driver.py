@@ -14,7 +14,8 @@ from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.specialising import fits_specialisation
 from daifugo_sim.core.streams import substream
 from daifugo_sim.errors import RunError
-from daifugo_sim.external.uecda.server import Server
+from daifugo_sim.external.host import Host
+from daifugo_sim.external.lines.bot_process import Bots
 from daifugo_sim.game.game import StrategyError
 from daifugo_sim.jit.background import compile_in_background
 from daifugo_sim.jit.records import Records, blank
@@ -43,20 +44,24 @@ def play_chunk(
     count: int,
     logs: Records | None = None,
     lineups: Lineups | None = None,
-    server: Server | None = None,
+    host: Host | None = None,
 ) -> Chunk:
     """Play `count` matches from number `first`.
 
     `logs` receives each hand of each, or with one row those of the last, and then they are played
-    one by one. `lineups` picks the strategies that sit at each block. Programs need a `server`.
+    one by one. `lineups` picks the strategies that sit at each block. Programs need a `host`.
     """
     hands, players = plan.setup.hands, plan.setup.players
     seatings, outcomes = np.empty(count, np.int32), np.empty((count, hands), np.int64)
     chunk = Chunk(first, seatings, outcomes, players, plan.setup.points)
     lineups = np.arange(players).reshape(1, players) if lineups is None else lineups
     if plan.has_programs:
-        assert server is not None
-        play_hosted(server, plan, chunk, lineups, logs)
+        assert host is not None
+        if plan.clients:
+            play_hosted(host, plan, chunk, lineups, logs)
+        else:
+            with host.bots() as bots:
+                _play_one_by_one(plan, chunk, lineups, logs, bots)
     elif count > 1 and plan.batch_size:
         _play_in_batches(plan, chunk, lineups, logs)
     elif plan.is_self_contained and (logs is None or len(logs) > 1):
@@ -67,7 +72,7 @@ def play_chunk(
 
 
 def play_logged(
-    plan: Plan, first: int, stop: int, server: Server | None = None
+    plan: Plan, first: int, stop: int, host: Host | None = None
 ) -> Iterator[tuple[Chunk, Records]]:
     """These matches a few at a time, with logs that are good until the next few are asked for."""
     size, hands = plan.batch_size, plan.setup.hands
@@ -75,7 +80,7 @@ def play_logged(
     logs = plan.blank_logs(min(stride, stop - first))
     for start in range(first, stop, stride):
         used = logs[: stop - start]
-        yield play_chunk(plan, start, len(used), used, server=server), used
+        yield play_chunk(plan, start, len(used), used, host=host), used
 
 
 def _play_in_batches(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | None) -> None:
@@ -180,10 +185,12 @@ def _play_in_lanes(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | N
     ) from cause
 
 
-def _play_one_by_one(plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | None) -> None:
+def _play_one_by_one(
+    plan: Plan, chunk: Chunk, lineups: Lineups, logs: Records | None, bots: Bots | None = None
+) -> None:
     """Fill a chunk, and any `logs`. `lineups` has each block's players, round and round."""
     logs = plan.blank_logs(1) if logs is None else logs
-    sequence = SequentialRun(RUN, plan, chunk.first, lineups, logs)
+    sequence = SequentialRun(RUN, plan, chunk.first, lineups, logs, bots)
     play = _play_match if len(chunk.outcomes) == 1 else play_in_sequence
     advice = functools.partial(_how_to_replay, plan)
     sequence.play(play, chunk.seatings, chunk.outcomes, advice=advice)

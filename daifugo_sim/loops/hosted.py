@@ -1,4 +1,4 @@
-"""Playing a chunk that has programs in it."""
+"""Playing a chunk that has contest clients in it."""
 
 import contextlib
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.seats import unpacked
-from daifugo_sim.external.uecda.server import Server
+from daifugo_sim.external.host import Host
 from daifugo_sim.game.history import History
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.plan import Plan, lineup_at
@@ -16,7 +16,7 @@ from daifugo_sim.players.rng import borrowed_generators, seed_generators
 
 
 def play_hosted(
-    server: Server,
+    host: Host,
     plan: Plan,
     chunk: Chunk,
     lineups: NDArray[np.int64],
@@ -29,14 +29,16 @@ def play_hosted(
         lineup = lineup_at(lineups, row)
         state.start_hand()
         chunk.seatings[row] = seating = state.seating
-        seated = [plan.players[lineup[each]] for each in unpacked(seating, chunk.players)]
-        history = History(state, [each.strategy.name for each in seated], is_seeded=True)
+        history = History(state, plan.names_by_seat(seating, lineup), is_seeded=True)
         if plan.in_python:
             seed_generators(state.choice_stream)
-        chunk.outcomes[row] = server.play(history, seated)
+        with host.bots() as bots:
+            players = bots.in_match(state.number, [plan.players[each] for each in lineup])
+            seated = [players[each] for each in unpacked(seating, chunk.players)]
+            chunk.outcomes[row] = host.referee(history, seated)
         if logs is not None:
             logs[row] = state.logs()
 
     generators = borrowed_generators() if plan.in_python else contextlib.nullcontext()
     with generators, reusing_callees(plan.callees):
-        server.for_each(play, range(len(chunk.seatings)))
+        host.for_each(play, range(len(chunk.seatings)))

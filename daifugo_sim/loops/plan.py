@@ -18,6 +18,7 @@ from daifugo_sim.notation.setup import flags_of
 from daifugo_sim.notation.starts import terms_of
 from daifugo_sim.players.naming import expression, typed_name
 from daifugo_sim.players.player import Callees, Player
+from daifugo_sim.players.program import Program
 from daifugo_sim.players.strategy import Strategy
 
 Lineups = NDArray[np.int64]
@@ -46,8 +47,14 @@ class Plan:
 
     @property
     def has_programs(self) -> bool:
-        """Whether any player is a program, so that its matches need a server."""
+        """Whether any player is a client or a bot, so that its matches need a host."""
         return self.program_timeout > 0
+
+    @property
+    def clients(self) -> list[Program]:
+        """The programs that speak the contest's protocol, and so need its referee."""
+        programs = (each.definition.program for each in self.strategies)
+        return [each for each in programs if each and not each.is_bot]
 
     @functools.cached_property
     def players(self) -> list[Player]:

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Callable
 from itertools import repeat
-from operator import index
+from operator import getitem, index
 from typing import Any, cast
 
 import numpy as np
@@ -170,9 +170,10 @@ def _is_several(value: Any) -> bool:
 
 
 @functools.cache
-def _texts_by_byte() -> list[str]:
-    """The text of each value of each byte of a bitboard, at 256 times its place plus the value."""
-    return [format_cards(byte << (8 * at)) for at in range(8) for byte in range(256)]
+def _texts_by_byte() -> list[list[str]]:
+    """For each byte of a bitboard, the text of each of its values."""
+    places = range(0, 64, 8)
+    return [[" ".join(written_cards(byte << at & CARDS)) for byte in range(256)] for at in places]
 
 
 def format_each(many: Any) -> Any:
@@ -182,32 +183,36 @@ def format_each(many: Any) -> Any:
     rows, places = np.nonzero(parts)
     picks = parts[rows, places] + 256 * places
     lengths = np.bincount(rows, minlength=len(parts))
-    return like((many,), joined_texts(_texts_by_byte(), picks, lengths, " ").reshape(words.shape))
+    texts = [text for by_value in _texts_by_byte() for text in by_value]
+    return like((many,), joined_texts(texts, picks, lengths, " ").reshape(words.shape))
 
 
 def format_cards(cards: Cards) -> str:
     """The cards of a bitboard or of a move, in written order."""
     if _is_several(cards):
         return cast(str, format_each(cards))
-    return _cards_text(int(cards))
+    return cards_text(int(cards))
 
 
 @functools.lru_cache(maxsize=_KEPT)
-def _cards_text(cards: Cards) -> str:
-    return " ".join(written_cards(cards & CARDS))
+def cards_text(cards: Cards) -> str:
+    """`format_cards` for a plain integer, which is quicker."""
+    parts = (cards & CARDS).to_bytes(8, "little")
+    return " ".join(filter(None, map(getitem, _texts_by_byte(), parts)))
 
 
 def format_move(move: Move) -> str:
     """A move as text, with the jokers of a sequence in their places."""
     if isinstance(move, ONE):
-        return _move_text(index(move))
+        return move_text(index(move))
     if not _is_several(move):
-        return _move_text(move)
-    return cast(str, like((move,), for_each_distinct(_move_text, words_of(move), object)))
+        return move_text(move)
+    return cast(str, like((move,), for_each_distinct(move_text, words_of(move), object)))
 
 
 @functools.lru_cache(maxsize=_KEPT)
-def _move_text(move: Move) -> str:
+def move_text(move: Move) -> str:
+    """`format_move` for a plain integer, which is quicker."""
     if move == PASS:
         return "pass"
     if not (is_sequence(move) and is_play(move)):

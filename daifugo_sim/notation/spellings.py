@@ -9,6 +9,9 @@ from daifugo_sim.core.moves import Move, is_sequence, size
 from daifugo_sim.core.values import REAL_CARDS
 from daifugo_sim.errors import MalformedError
 
+Written = str | list[str]
+"""Cards as JSON has them: one text, or a text for each."""
+
 JOKER_INDEX = 52
 CARD_NAMES = (*REAL_CARDS, "JK")
 
@@ -87,6 +90,11 @@ def _cards_in(word: str) -> list[int]:
         f"{word[:20]!r} is not a card. Write a rank (3456789TJQKA2) and a suit (cdhs) in "
         "either order, or JK, with spaces between cards."
     )
+
+
+def as_text(written: Written) -> str:
+    """Cards as one text."""
+    return written if isinstance(written, str) else " ".join(written)
 
 
 def is_pass(text: str) -> bool:

@@ -12,7 +12,7 @@ from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.loading.places import function_in, is_file_name, load
 from daifugo_sim.players.definition import Function
 from daifugo_sim.players.parameters import Handle
-from daifugo_sim.players.program import PREFIX, Program
+from daifugo_sim.players.program import BOT, CLIENT, PREFIXES, Program
 from daifugo_sim.players.strategy import Strategy, built_in, redefined, strategy
 
 StrategyLike = Strategy | str | Function
@@ -51,18 +51,31 @@ def looked_up_again(old: Strategy) -> Strategy:
     return redefined(new.with_parameters(**values), typed_name=definition.typed_name)
 
 
+def _outsider(command: PathLike, prefix: str) -> Strategy:
+    """The strategy that stands for a program, in plays and in gifts."""
+    if not isinstance(command, str | os.PathLike):
+        raise TypeError(f"A command is text such as './client', or a path, not {command!r}.")
+    text = command.strip() if isinstance(command, str) else shlex.quote(os.path.abspath(command))
+    plays = Program(text, prefix)
+    return redefined(strategy(jit=False, give_back=plays)(plays), typed_name=plays.name)
+
+
 def program(command: PathLike) -> Strategy:
     """A client of the UECda contest, as a player for `simulate`, `compare` and `tournament`.
 
     Text is split into words, with quotes as in a shell, but no shell runs it. For each match it is
     started with `-h 127.0.0.1 -p PORT` added, in its own folder unless it is on the PATH.
     """
-    if not isinstance(command, str | os.PathLike):
-        raise TypeError(f"A command is text such as './client', or a path, not {command!r}.")
-    plays = Program(
-        command.strip() if isinstance(command, str) else shlex.quote(os.path.abspath(command))
-    )
-    return redefined(strategy(jit=False)(plays), typed_name=plays.name)
+    return _outsider(command, CLIENT)
+
+
+def bot(command: PathLike) -> Strategy:
+    """A program in any language, as a player at any table. It goes wherever a `program` does.
+
+    For each decision it reads a line of JSON, and writes its move as a JSON string. The command is
+    split as for `program`, and is started in the current folder.
+    """
+    return _outsider(command, BOT)
 
 
 def is_built_in(name: str) -> bool:
@@ -79,8 +92,9 @@ def get_strategy(name: StrategyLike) -> Strategy:
         raise TypeError("A strategy is a name or a function of (view, moves), not None.")
     if not isinstance(name, str):
         return strategy(name)
-    if name.lstrip().startswith(PREFIX):
-        return program(name.lstrip().removeprefix(PREFIX))
+    for prefix in PREFIXES:
+        if name.lstrip().startswith(prefix):
+            return _outsider(name.lstrip().removeprefix(prefix), prefix)
     parts = _NAME.fullmatch(name.strip())
     assert parts is not None
     if parts["place"]:

@@ -104,6 +104,12 @@ class Player(Snapshot):
         duplicate._take_values(strategy)
         return duplicate
 
+    def answered_by(self, function: Function) -> "Player":
+        """A copy of a bot's player, for which this function of `(view, moves)` asks a process."""
+        duplicate = copy.copy(self)
+        duplicate._own_functions = [function, function]
+        return duplicate
+
     @functools.cached_property
     def _verdict(self) -> Verdict:
         if self.definition.built_in or self.definition.must_compile or not self.may_compile:

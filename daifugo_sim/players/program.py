@@ -1,16 +1,17 @@
-"""A client of the UECda contest, as a player. It is started by `external.uecda`, not here."""
+"""A contest client or a bot, as a player. It is started by `external`, not here."""
 
 import dataclasses
 import os
 import re
 import shlex
 import shutil
+import sysconfig
 from typing import NoReturn
 
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import expanded
 
-PREFIX = "program="
+CLIENT, BOT = PREFIXES = "program=", "bot="
 
 _INTERPRETER = re.compile(
     r"(python|pypy|java|node|deno|bun|ruby|perl|php|lua|julia|dotnet|mono|bash|sh)w?[\d.]*t?(\.exe)?"
@@ -25,13 +26,20 @@ def _seen_from(folder: str, word: str) -> str:
 
 @dataclasses.dataclass(frozen=True)
 class Program:
-    """A program that speaks the UECda protocol."""
+    """A program that speaks the UECda protocol, or if its `prefix` is `BOT`, lines of JSON."""
 
     command: str
+    prefix: str = CLIENT
 
     def __post_init__(self) -> None:
         if not self._words():
-            raise InputError(f"Name a command after {PREFIX}, as in {PREFIX}./client.")
+            example = '"bot=node bot.js"' if self.is_bot else "program=./client"
+            raise InputError(f"Name a command after {self.prefix}, as in {example}.")
+
+    @property
+    def is_bot(self) -> bool:
+        """Whether it reads requests on its standard input."""
+        return self.prefix == BOT
 
     def _words(self) -> list[str]:
         """The command split as a shell would, except that on Windows a backslash is no escape."""
@@ -48,16 +56,18 @@ class Program:
     @property
     def name(self) -> str:
         """What a user types for this program."""
-        return PREFIX + self.command
+        return self.prefix + self.command
 
     def found(self) -> tuple[list[str], str]:
         """The words that start it, and the folder to start it in.
 
         A client expects to start beside its own files. An interpreter is no client, and its
-        arguments are the user's, so it starts where the user is.
+        arguments are the user's, so it starts where the user is, as does a bot.
         """
         first, *rest = self._words()
-        if not os.path.dirname(first) and (path := shutil.which(first)):
+        # Our own command is found even where its environment has not been activated.
+        places = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
+        if not os.path.dirname(first) and (path := shutil.which(first, path=places)):
             return [os.path.abspath(path), *rest], os.getcwd()
         path = os.path.abspath(expanded(first))
         if not os.path.isfile(path):
@@ -69,12 +79,17 @@ class Program:
                 "put its interpreter before it."
             )
         folder, name = os.path.split(path)
-        if _INTERPRETER.fullmatch(name):
+        if self.is_bot or _INTERPRETER.fullmatch(name):
             return [path, *rest], os.getcwd()
         return [path, *(_seen_from(folder, word) for word in rest)], folder
 
     def refuse(self) -> NoReturn:
         """Raise the error for a caller that cannot play a program."""
+        if self.is_bot:
+            raise InputError(
+                f"{self.name} can play only in simulate, compare, tournament, export and replay, "
+                "or as explain's A. To advise on or review its match, keep that with --record."
+            )
         raise InputError(
             f"{self.name} can play only in simulate, compare and tournament, since a program "
             "needs whole matches and no seed repeats them. To see one again, keep it with --record."

@@ -12,8 +12,8 @@ from daifugo_sim.core.match.log import ACTION, Action
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import MAX_HANDS, MAX_MATCHES, MAX_SEED, Setup
 from daifugo_sim.core.match.state import Deal, MatchState
-from daifugo_sim.core.rules import DEFAULT_HANDS
-from daifugo_sim.core.seats import MILLIONAIRE, packed_by_seat, seat_with
+from daifugo_sim.core.rules import DEFAULT_HANDS, Rules, Usual
+from daifugo_sim.core.seats import MAX_SEATS, MILLIONAIRE, packed_by_seat, seat_with
 from daifugo_sim.core.table import finish_of, is_drawn, read_table, stack_size
 from daifugo_sim.errors import InputError, RecordError
 from daifugo_sim.migrations.records import migrated
@@ -24,6 +24,7 @@ from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.notation.spellings import is_pass
 from daifugo_sim.notation.stored_rules import of_record
+from daifugo_sim.records.dialects import counts_from_one, seats_dealt, with_text
 from daifugo_sim.records.fields import blaming, field
 from daifugo_sim.records.turns import MissingTurn, follow_turns
 from daifugo_sim.records.writing import FORMAT, Json
@@ -89,6 +90,7 @@ def _follow_hand(
     """Deal and play one hand of a record. If it `is_scored`, a draw must give its places."""
     if type(hand) is not dict:
         raise RecordError('A hand is an object with "deal" and "turns"')
+    hand = with_text(hand)
     with blaming("C4"):
         state.deals[state.hand_number + 1] = parse_deal(field(hand, "deal", list), state.rules)
     check_dealer(state.deals[state.hand_number + 1], state.titles, state.rules)
@@ -116,17 +118,21 @@ def _follow_hand(
 
 
 def _has_passes(hands: list[Any]) -> bool:
-    lists = (hand.get("turns") for hand in hands if type(hand) is dict)
+    lists = (with_text(hand).get("turns") for hand in hands if type(hand) is dict)
     turns = (turn for each in lists if type(each) is list for turn in each if type(turn) is list)
     return any(type(word) is str and is_pass(word) for turn in turns for word in turn)
 
 
-def _follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bool) -> MatchState:
-    """The state to which a record's hands lead. With `may_stop`, the last need not be finished."""
+def _start(record: Json, setup: Setup, number: int) -> MatchState:
+    """A record's match before its first deal."""
     titles, places = field(record, "titles", list, None), list(range(setup.players))
     if titles is not None and ({*map(type, titles)} != {int} or sorted(titles) != places):
         raise RecordError(f'"titles" must give each seat a different place from 0 to {places[-1]}')
-    state = MatchState(setup, number, NO_TITLES if titles is None else packed_by_seat(titles))
+    return MatchState(setup, number, NO_TITLES if titles is None else packed_by_seat(titles))
+
+
+def _follow(state: MatchState, record: Json, implied: bool, may_stop: bool) -> None:
+    """Play a record's hands. With `may_stop`, the last need not be finished."""
     hands = record["hands"]
     for index, hand in enumerate(hands, 1):
         try:
@@ -144,21 +150,30 @@ def _follow(record: Json, setup: Setup, number: int, implied: bool, may_stop: bo
         raise RecordError(
             f"The points were {points}, not {reprlib.repr(claimed)}", cited("M1", state.rules)
         )
-    return state
 
 
 class Replayed(NamedTuple):
-    """A record, played through."""
+    """A record, played through, or as far as its `fault`."""
 
     state: MatchState
     players: list[str] | None
     is_seeded: bool
     supplied_passes: int
+    fault: RecordError | None
 
 
 def _rest_of(record: Json) -> Json:
     """What an unfinished record says of the rest of its match."""
     return record["unfinished"] if type(record.get("unfinished")) is dict else {}
+
+
+def _rules_of(record: Json, given: Rules) -> Rules:
+    """The rules that a record names, or else those given. Its deal may set the players."""
+    is_text = type(record.get("rules")) is str
+    names = [record["rules"] or "standard"] if is_text else field(record, "rules", list, None)
+    rules, seats = given if names is None else of_record(names, given), seats_dealt(record)
+    is_open = isinstance(rules.players, Usual) and 3 <= seats <= MAX_SEATS
+    return rules_from(rules, seats) if is_open else rules
 
 
 def terms_of(record: Json, rules: RulesLike, may_stop: bool) -> tuple[Setup, int | None]:
@@ -176,14 +191,16 @@ def terms_of(record: Json, rules: RulesLike, may_stop: bool) -> tuple[Setup, int
     if not count:
         raise RecordError("The record has no hands")
 
-    seed, number = field(record, "seed", int, -1), field(record, "match", int, -1)
+    seed, number = (  # an app may name either by text
+        -1 if type(record.get(key)) is str else field(record, key, int, -1)
+        for key in ("seed", "match")
+    )
     is_seeded = 0 <= seed <= MAX_SEED and 0 <= number < MAX_MATCHES
-    rest = _rest_of(record) if may_stop else {}
-    given, names = rules_from(rules), field(record, "rules", list, None)
+    rest, given = _rest_of(record) if may_stop else {}, rules_from(rules)
     with blaming(None):
         setup = setup_from(
             seed if is_seeded else 0,
-            given if names is None else of_record(names, given),
+            _rules_of(record, given),
             max(count, field(rest, "hands", int, count)),
             field(rest, "seats", str, "balanced"),
         )
@@ -194,12 +211,25 @@ def terms_of(record: Json, rules: RulesLike, may_stop: bool) -> tuple[Setup, int
 
 
 def read(record: Json, rules: RulesLike, implied_passes: bool, may_stop: bool) -> Replayed:
-    """Check a record's keys and follow its hands. `rules` are as for `verify`."""
+    """Follow a record's hands as far as they are legal. `rules` are as for `verify`.
+
+    It raises `RecordError` only if the record's own keys will not do, so that there is no match.
+    """
     setup, number = terms_of(record, rules, may_stop)
     record = migrated(record, field(record, "format", int, 1))
-    state = _follow(record, setup, number or 0, implied_passes, may_stop)
+    state, fault = _start(record, setup, number or 0), None
+    try:
+        _follow(state, record, implied_passes, may_stop)
+    except RecordError as error:
+        if counts_from_one(record, setup.players):
+            raise RecordError(
+                f"This record counts its seats from 1 to {setup.players}. They count from 0, the "
+                "first in the deal, so take 1 from each"
+            ) from None
+        fault = error.with_traceback(None)
+        fault.match = record.get("match")
     if state.phase != Phase.OVER and _rest_of(record).get("hands") is None:  # so it is no last hand
         state.setup = setup._replace(hands=max(setup.hands, DEFAULT_HANDS))
     played = sum(read_table(log["table"]).turn for log in state.earlier) + state.table.turn
-    written = sum(len(hand["turns"]) for hand in record["hands"])
-    return Replayed(state, record.get("players"), number is not None, played - written)
+    supplied = 0 if fault else played - sum(len(hand["turns"]) for hand in record["hands"])
+    return Replayed(state, record.get("players"), number is not None, supplied, fault)

@@ -170,16 +170,6 @@ def scan(
         ) from None
 
 
-@contextlib.contextmanager
-def at_line(line: int | None) -> Iterator[None]:
-    """Give a line to any complaint about a record."""
-    try:
-        yield
-    except RecordError as error:
-        error.line = line
-        raise
-
-
 def _readable(source: Source) -> Iterator[tuple[int | None, Json]]:
     for line, record in scan(source):
         if isinstance(record, RecordError):
@@ -193,11 +183,11 @@ def read_records(path: PathLike) -> Iterator[Json]:
     return (record for _, record in _readable(path))
 
 
-def find_record(source: Source, match: int | None) -> tuple[int | None, Json]:
+def find_record(source: Source, match: int | str | None) -> tuple[int | None, Json]:
     """The line and the record of a match, by default the first. Unnumbered ones count from 0."""
     for index, (line, record) in enumerate(_readable(source)):
         number = index if record.get("match") is None else record["match"]
-        if match in (None, number):
+        if match in (None, number) or str(match) == str(number):
             return line, record
     name = "That record" if isinstance(source, dict) else os.fspath(source)
-    raise InputError(f"{name} has no match {match}. Its last is {reprlib.repr(number)}.")
+    raise InputError(f"{name} has no match {match!r}. Its last is {reprlib.repr(number)}.")

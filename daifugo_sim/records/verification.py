@@ -1,12 +1,14 @@
 """Checking a file of records against the rules."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Callable
 
 from daifugo_sim.errors import RecordError
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.records.bulk import BulkCheck
 from daifugo_sim.records.checking import read
+from daifugo_sim.records.diagnosis import Diagnosis
 from daifugo_sim.records.reading import NOT_UTF_8, Source, scan
 
 
@@ -15,7 +17,8 @@ class Verification:
     """How many records were checked, how many were bad, and the first fault of each bad one.
 
     `supplied_passes` counts those that `implied_passes` put into the legal records, and
-    `records_with_supplied_passes` the records that needed any.
+    `records_with_supplied_passes` the records that needed any. `legal_under` counts the bad
+    records that each option would make legal.
     """
 
     checked: int = 0
@@ -23,6 +26,7 @@ class Verification:
     problems: list[RecordError] = dataclasses.field(default_factory=list)
     supplied_passes: int = 0
     records_with_supplied_passes: int = 0
+    legal_under: Counter[str] = dataclasses.field(default_factory=Counter)
 
     def __bool__(self) -> bool:
         return not self.bad
@@ -30,6 +34,9 @@ class Verification:
     def __str__(self) -> str:
         verdict = f"{self.bad:,} bad" if self.bad else "all legal"
         text = f"Checked {self.checked:,} {'match' if self.checked == 1 else 'matches'}: {verdict}."
+        for option, cured in self.legal_under.most_common(self.bad > 1):
+            share = "All" if cured == self.bad else f"{cured:,}"
+            text += f" {share} of those {'is' if cured == 1 else 'are'} legal under {option}."
         if self.supplied_passes:
             passes = (
                 "1 pass was"
@@ -54,13 +61,18 @@ def verify(
     `on_problem` is given each fault in place of the result's list, so that memory stays constant.
     """
     rules = rules_from(rules)
-    result, bulk = Verification(), BulkCheck(rules)
+    result, bulk, diagnosis = Verification(), BulkCheck(rules), Diagnosis(rules, implied_passes)
     for line, record in scan(path, "replace", None if implied_passes else bulk.passes):
         result.checked += 1
         try:
             if isinstance(record, RecordError):
                 raise record
-            supplied = read(record, rules, implied_passes, may_stop=False).supplied_passes
+            replayed = read(record, rules, implied_passes, may_stop=False)
+            if fault := replayed.fault:
+                fault.legal_under = diagnosis.options_for(record, replayed)
+                result.legal_under.update(fault.legal_under)
+                raise fault
+            supplied = replayed.supplied_passes
             result.supplied_passes += supplied
             result.records_with_supplied_passes += supplied > 0
         except RecordError as error:

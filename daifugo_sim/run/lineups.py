@@ -1,6 +1,7 @@
 """From the strategies and options that a user gives, to the plans of a run."""
 
 import dataclasses
+import itertools
 import reprlib
 import warnings
 from collections.abc import Sequence
@@ -13,9 +14,10 @@ from daifugo_sim.errors import InputError, positive_number
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import setup_from, with_start
-from daifugo_sim.players.lookup import StrategyLike, get_strategy
+from daifugo_sim.players.lookup import StrategyLike, get_strategy, is_built_in
 from daifugo_sim.players.naming import told_apart
 from daifugo_sim.players.parameters import Handle
+from daifugo_sim.players.program import PREFIXES
 from daifugo_sim.players.strategy import Strategy
 
 _LONGEST_TIMEOUT = 10**6
@@ -25,10 +27,18 @@ def strategies_from(names: Sequence[StrategyLike], least: int, most: int) -> tup
     """The strategies that a user's list names. There must be from `least` to `most`."""
     if isinstance(names, str) or not hasattr(names, "__len__"):
         raise TypeError(f"The strategies must come as a list, not as {reprlib.repr(names)}.")
-    if not least <= len(names) <= most:
-        wanted = f"{least} to {most}" if least < most else f"exactly {least}"
-        raise InputError(f"This needs {wanted} strategies, not {len(names)}.")
-    return tuple(map(get_strategy, names))
+    try:
+        if not least <= len(names) <= most:
+            wanted = f"{least} to {most}" if least < most else f"exactly {least}"
+            raise InputError(f"This needs {wanted} strategies, not {len(names)}.")
+        return tuple(map(get_strategy, names))
+    except InputError as error:
+        for name, following in itertools.pairwise(map(str, names)):
+            is_one_word = name.startswith(PREFIXES) and " " not in name
+            if is_one_word and not (is_built_in(following) or following.startswith(PREFIXES)):
+                fix = f'If that is all one command, put quotes round it: "{name} {following} ...".'
+                raise InputError(f"{error} {fix}") from None
+        raise
 
 
 def plan_for(
@@ -60,10 +70,13 @@ def admitting_programs(plans: Sequence[Plan], timeout: float) -> list[Plan]:
     seconds = positive_number("timeout", timeout, _LONGEST_TIMEOUT)
     admitted = []
     for plan in plans:
-        programs = [each.name for each in plan.strategies if each.definition.program]
-        if programs and not plan.setup.rules.uecda:
-            raise InputError(f"{programs[0]} plays only the contest's game. Add --rule uecda.")
-        admitted.append(dataclasses.replace(plan, program_timeout=seconds) if programs else plan)
+        if plan.clients and not plan.setup.rules.uecda:
+            raise InputError(
+                f"{plan.clients[0].name} plays only the contest's game. Add --rule uecda. "
+                "A program that reads lines of JSON is seated as bot=COMMAND, at any table."
+            )
+        has_any = any(each.definition.program for each in plan.strategies)
+        admitted.append(dataclasses.replace(plan, program_timeout=seconds) if has_any else plan)
     return admitted
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.rules import DEFAULT_HANDS
-from daifugo_sim.errors import Count, InputError
+from daifugo_sim.errors import Count, InputError, RecordError
+from daifugo_sim.external.host import Host
 from daifugo_sim.game.game import Game, game_of
 from daifugo_sim.game.history import History
 from daifugo_sim.jit import tiers
@@ -20,8 +21,10 @@ from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import announce, match_number
 from daifugo_sim.notation.stored_rules import restates
 from daifugo_sim.players.lookup import StrategyLike
-from daifugo_sim.records.reading import Source, at_line, find_record
-from daifugo_sim.run.lineups import plan_for
+from daifugo_sim.records.checking import read
+from daifugo_sim.records.diagnosis import Diagnosis
+from daifugo_sim.records.reading import Source, find_record
+from daifugo_sim.run.lineups import admitting_programs, plan_for
 
 
 def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:
@@ -29,6 +32,9 @@ def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:
 
     Ctrl-C cannot reach compiled code, so that runs on a thread which we can walk away from.
     """
+    if plan.has_programs:
+        with (host := Host(plan.program_timeout, plan.setup.players)).opened(0):
+            return play_chunk(plan, number, 1, logs, host=host)
     if all(player.is_sooner_uncompiled(False) for player in plan.players):
         for player in plan.players:
             player.in_python = True
@@ -43,44 +49,67 @@ def _play(plan: Plan, number: int, logs: NDArray[np.record]) -> Chunk:
         pool.shutdown(wait=False)
 
 
+def _recorded(source: Source, match: Count | str | None, rules: RulesLike, implied: bool) -> Game:
+    """A record's match. The error for a bad one names any option that would make it legal."""
+    line, record = find_record(
+        source, match if isinstance(match, str | None) else match_number(match)
+    )
+    rule_set = rules_from(rules)
+    try:
+        game = Game.from_record(record, rules=rule_set, implied_passes=implied)
+    except RecordError as error:
+        error.line = line
+        if error.hand or error.game:
+            error.legal_under = Diagnosis(rule_set, implied).options_for(
+                record, read(record, rule_set, implied, may_stop=True)
+            )
+        raise
+    if rules and not restates(rule_set, game.rules):
+        message = "The record names its own rules, %s, so those that were given are not used."
+        logging.getLogger("daifugo_sim").warning(message, game.rules)
+    return game
+
+
 def replay(
     source: Sequence[StrategyLike] | Source,
     *,
     seed: int | None = None,
-    match: Count | None = None,
+    match: Count | str | None = None,
     seats: str = "balanced",
     rules: RulesLike = None,
     hands: int = DEFAULT_HANDS,
     implied_passes: bool = False,
     dealt: str | None = None,
     title: str | int | None = None,
+    timeout: float = 60,
 ) -> Game:
     """Match number `match` (by default the first), played to its end. `Game.story` tells it.
 
     `source` is the strategies of a run with this seed, a file of records, or one record.
+    In a file, `match` may be a name too.
+    `timeout` is the seconds that a `bot` may take over a decision.
     """
-    number = None if match is None else match_number(match)
     if isinstance(source, str | os.PathLike | dict):
         if (seed, dealt, title) != (None, None, None):
             given = "A seed goes" if seed is not None else "Chosen cards and titles go"
             raise InputError(f"{given} with strategies. A file has its own deals, as has a record.")
-        line, record = find_record(source, number)
-        rule_set = rules_from(rules)
-        with at_line(line):
-            game = Game.from_record(record, rules=rule_set, implied_passes=implied_passes)
-        if rules and not restates(rule_set, game.rules):
-            message = "The record names its own rules, %s, so those that were given are not used."
-            logging.getLogger("daifugo_sim").warning(message, game.rules)
-        return game
+        return _recorded(source, match, rules, implied_passes)
+    if isinstance(match, str):
+        raise InputError(f"A run's matches have numbers, from 0, and no names such as {match!r}.")
+    number = match_number(match or 0)
     plan = plan_for(source, seed, rules, hands, seats, dealt, title)
+    if not plan.clients:
+        [plan] = admitting_programs([plan], timeout)
     announce(plan.setup, seed)
     logs = plan.blank_logs(1)
-    seating = int(_play(plan, number or 0, logs).seatings[0])
+    seating = int(_play(plan, number, logs).seatings[0])
     names = plan.names_by_seat(seating)
-    return game_of(History.from_logs(list(logs[0]), plan.setup, number or 0, names))
+    return game_of(History.from_logs(list(logs[0]), plan.setup, number, names))
 
 
-def game_from(source: object, match: Count | None, rules: RulesLike, implied_passes: bool) -> Game:
+def game_from(
+    source: object, match: Count | str | None, rules: RulesLike, implied_passes: bool
+) -> Game:
     """The `Game` that a user means by a game, a record, or a file and its `match`."""
     if isinstance(source, str | os.PathLike | dict):
         return replay(source, match=match, rules=rules, implied_passes=implied_passes)

@@ -15,7 +15,7 @@ from typing import Any, Self, TypeVar
 
 from daifugo_sim.core.match.setup import MAX_MATCHES
 from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
-from daifugo_sim.external.uecda.server import Server
+from daifugo_sim.external.host import Host
 from daifugo_sim.loops.driver import share_compiling
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.players.identity.mutations import tracking_mutations
@@ -97,9 +97,9 @@ class Runner:
         self._plans, self._scheduler, self._progress = plans, scheduler, progress
         self._size = self.block = plans[0].setup.players
         timeout = max(plan.program_timeout for plan in plans)
-        self.server = Server(timeout) if timeout else None
-        self.client_stats = self.server.stats if self.server else {}  # it grows as programs play
-        if self.server:
+        self.host = Host(timeout, self.block) if timeout else None
+        self.client_stats = self.host.stats if self.host else {}  # it grows as programs play
+        if self.host:
             self._check_programs()
         if scheduler is None:
             share_compiling(plans)
@@ -123,9 +123,9 @@ class Runner:
         self._stack = contextlib.ExitStack()
         self._pool = self._open_pool()
         self._stack.callback(self._pool.close)
-        if self.server:
+        if self.host:
             side_by_side = self.threads if isinstance(self._pool, Threads) else 0
-            self._stack.enter_context(self.server.opened(side_by_side))
+            self._stack.enter_context(self.host.opened(side_by_side))
         in_python = (each for plan in self._plans for each in plan.players if each.in_python)
         fingerprints = {each.strategy: each.fingerprint for each in in_python}
         self._stack.enter_context(tracking_mutations(fingerprints))
@@ -204,8 +204,8 @@ class Runner:
         total, started = cap, None
         for played, result in chunks:
             with uninterrupted():
-                if self.server:
-                    self.server.count(played)
+                if self.host:
+                    self.host.count(played)
                 add(result)
             started = started or (time.monotonic(), played)  # the first chunk may have compiled
             if needed and (next_look(played - 1, self.block) == played or played == cap):

@@ -1,1 +1,1 @@
-"""Playing against the strategies yourself."""
+"""A strategy at play outside a run: against you, at a contest's server, or for an app."""

@@ -362,14 +362,14 @@ def scratch_of(view: View) -> Record:
     return view._scratch
 
 
-def _stream_of(view: View) -> Record:
+def stream_of(view: View) -> Record:
     """A view's `SCRATCH` record, for its random stream. Python gets the record's `Words`."""
     return view._scratch_words
 
 
 def is_imagined(view: View) -> bool:
     """Whether a view is of a `State`. A real one has counted the decision that it is for."""
-    return not _stream_of(view).decisions
+    return not stream_of(view).decisions
 
 
 def words_of_scratch(scratch: Record) -> Words:
@@ -456,7 +456,7 @@ _lower_flagging(_with_table, "seen", TABLE)
 _lower_flagging(with_counts, "seen", TABLE, COUNTS)
 _lower_flagging(seen_by, "seen", TABLE, COUNTS, HISTORY)
 _lower_flagging(scratch_of, "scratch", OWN)
-_lower_flagging(_stream_of, "scratch", OWN)
+_lower_flagging(stream_of, "scratch", OWN)
 
 
 def _table_compiled(view: View) -> Table:
@@ -482,7 +482,7 @@ def top_and_order(view: View) -> Table:
 @jitable
 def next_fraction(view: View) -> int:
     """The next number of the decision's random stream."""
-    scratch = _stream_of(view)
+    scratch = stream_of(view)
     drawn = scratch.draws
     scratch.draws = drawn + 1
     return draw(scratch.stream, drawn)

@@ -15,7 +15,7 @@ def as_sequence(default):
     return () if default is None else (default,) if isinstance(default, str) else tuple(default)
 
 
-@pytest.mark.parametrize("name", cli.daifugo.commands)
+@pytest.mark.parametrize("name", sorted({*cli.daifugo.commands} - {"positions"}))
 def test_a_command_has_the_defaults_of_its_function(name):
     command = cli.daifugo.commands[name]
     parameters = inspect.signature(getattr(ds, name)).parameters

@@ -16,7 +16,7 @@ import pytest
 import daifugo_sim as ds
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.seats import packed_by_seat
-from daifugo_sim.external.uecda.server import Server
+from daifugo_sim.external.host import Host
 from daifugo_sim.game.history import History
 from daifugo_sim.notation.positions import parse_deal
 from daifugo_sim.notation.setup import setup_from
@@ -34,13 +34,13 @@ def simulate(*how, more="-n 5"):
 @pytest.mark.parametrize("versions", [[20070] * 5, [20060, 20140, 20070, 20140, 20060]])
 def test_it_sends_the_official_servers_bytes(versions):
     state = MatchState(setup_from(0, "uecda", 3), 0, seating=packed_by_seat(IDS))
-    server = Server(20)
+    host = Host(20, 5)
     for number, hand in enumerate(MATCH["hands"], 1):
         state.deals[number] = parse_deal(hand["deal"], state.rules)
     state.start_hand()
     programs = [ds.get_strategy(mock("transcript", TRANSCRIPT, n, versions[n])) for n in IDS]
-    with server.opened(0):
-        server.play(
+    with host.opened(0):
+        host.referee(
             History(state, None, False),
             [Player(each, state.setup.rules, True) for each in programs],
         )

@@ -30,6 +30,13 @@ ODD = [
 ]
 
 
+def check(record):
+    """True if the full check passes a record. Otherwise it raises the fault."""
+    if fault := read(record, None, implied_passes=False, may_stop=False).fault:
+        raise fault
+    return True
+
+
 def places(holder):
     for key in holder if isinstance(holder, dict) else range(len(holder)):
         yield holder, key
@@ -70,7 +77,7 @@ def test_it_never_passes_what_the_full_check_refuses(table):
     for _ in range(400):
         spoil(record := json.loads(text), chance)
         try:
-            read(json.loads(json.dumps(record)), None, implied_passes=False, may_stop=False)
+            check(json.loads(json.dumps(record)))
         except ds.RecordError:
             assert not bulk.passes(json.dumps(record)), record
             refused += 1
@@ -129,7 +136,7 @@ def test_a_deal_must_go_round_from_the_right_seat(table, seats):
             record["hands"][0] = {"deal": first["deal"][-1:] + first["deal"][:-1], "turns": turned}
         del record["points"]
         try:
-            verdicts.append(bool(read(record, None, implied_passes=False, may_stop=False)))
+            verdicts.append(check(record))
         except ds.RecordError as error:
             verdicts.append(False)
             clauses.add(error.clause)

@@ -146,7 +146,7 @@ def explain(
     with Runner(plans, threads, scheduler, progress) as runner:
         announce(setup, seed)
         chunks = runner.chunks(
-            dataclasses.replace(job, server=runner.server), 0, cap, looks=bool(precision)
+            dataclasses.replace(job, host=runner.host), 0, cap, looks=bool(precision)
         )
         runner.add_up(chunks, collector.add, cap, collector.needed if precision else None)
     if not (tally := collector.tally):

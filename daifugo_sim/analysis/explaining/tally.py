@@ -11,7 +11,7 @@ import numpy as np
 
 from daifugo_sim.analysis.explaining.splits import TRAITS, Numbers, Split, traits_of
 from daifugo_sim.analysis.stats.moments import Moments
-from daifugo_sim.external.uecda.server import Server
+from daifugo_sim.external.host import Host
 from daifugo_sim.jit.records import Records
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.loops.driver import play_logged
@@ -59,11 +59,11 @@ class Job:
     a: Plan
     b: Plan
     split: Split
-    server: Server | None = None
+    host: Host | None = None
 
     def __call__(self, first: int, stop: int) -> Tally:
         found, slips = [], 0
-        for chunk, logs in play_logged(self.a, first, stop, self.server):
+        for chunk, logs in play_logged(self.a, first, stop, self.host):
             forks = forks_of(self.b, chunk, logs, self.a.strategies[0].name)
             slips += _slips(forks, chunk)
             forks["row"] += chunk.first

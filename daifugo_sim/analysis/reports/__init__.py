@@ -9,7 +9,7 @@ from daifugo_sim.analysis.reports.splits import by_hand, by_seat
 from daifugo_sim.analysis.reports.titles import by_title
 from daifugo_sim.analysis.results import Results, load
 from daifugo_sim.analysis.stats.moments import Moments
-from daifugo_sim.analysis.summary import Summary, player_columns, score_columns
+from daifugo_sim.analysis.summary import Summary, summed
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.errors import one_of
 from daifugo_sim.files import PathLike
@@ -20,7 +20,7 @@ from daifugo_sim.run.scores import scores_of
 class _Overview(Summary):
     """The summary, which is shown with the measures of the game after it."""
 
-    _metadata = [*Answer._metadata, "_game"]  # noqa: RUF012
+    _metadata = [*Summary._metadata, "_game"]  # noqa: RUF012
 
     _game: Answer
 
@@ -28,7 +28,7 @@ class _Overview(Summary):
         return super()._sections() + self._game._sections()
 
     def _frames(self) -> list[pd.DataFrame]:
-        return [self.summary(), self._game.summary()]
+        return [*super()._frames(), self._game.summary()]
 
 
 def _by_player(results: Results) -> Answer:
@@ -36,10 +36,10 @@ def _by_player(results: Results) -> Answer:
 
     def measure(chunk: Chunk) -> tuple[Moments, Moments]:
         scores = scores_of(chunk)
-        return Moments.of(scores, setup), game_sums(chunk, scores, setup)
+        return summed(scores, results._names, setup), game_sums(chunk, scores, setup)
 
     scores, game = results._add_up(measure)  # together, so that a saved run is read only once
-    overview = _Overview(player_columns(results._names) | score_columns(scores, setup))
+    overview = _Overview.of(scores, results._names, setup)
     overview._game = game_answer(game, setup)
     return overview
 

@@ -37,6 +37,7 @@ _PILES, _MOST_CARDS = 4, 54
 _UPPER, _LOWER, _THIRD, _REST = range(_PILES)  # the first two have their names even with no trade
 _NOT_NEGATIVE = 2**31 - 1  # a mask that shows LLVM so much of an index
 _BLIND, _HOLDERS = MAX_SEATS, MAX_SEATS + 1  # in the place of a seat, and how many that makes
+_MOST_TRIES = 10**7
 _STRONG_GIFT = 0.01  # the weight of a deal that only a gift of strong cards explains
 
 DEAL = record_type(
@@ -274,7 +275,7 @@ def _pile_thresholds(deal: Record, unseen: Cards, played: Words) -> Floats:
 @jitable
 def _random_subset(hand: Cards, count: int, stream: int) -> Cards:
     """A uniform choice of `count` of the cards in `hand`."""
-    while popcount(hand) > count:
+    while popcount(hand) > max(count, 0):
         dropped = below(draw(stream, 64 + popcount(hand)), popcount(hand))
         hand ^= nth_bit(hand, dropped, 1)[0]
     return hand
@@ -318,9 +319,11 @@ def sample(deal: Record, seen: Record, stream: int, worlds: Worlds) -> None:
     _prepare(deal, seen, played)
     thresholds = _pile_thresholds(deal, seen.unseen, played)
     for row in range(len(worlds)):
-        own_stream = substream(stream, row)
+        own_stream, tries = substream(stream, row), 0
         while not _draw_hands(deal, popcount(seen.unseen), thresholds, own_stream):
-            own_stream = substream(own_stream, -_HOLDERS)
+            own_stream, tries = substream(own_stream, -_HOLDERS), tries + 1
+            if tries == _MOST_TRIES:  # an app can describe a position that no game reaches
+                raise ValueError("no deal of the unseen cards fits this view")
         spare = deal.spare  # it sheds the cards that nobody holds
         deal.hands[spare] = _random_subset(int(deal.hands[spare]), seen.counts[spare], own_stream)
         for seat in range(worlds.shape[1]):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from daifugo_sim.external.client_stats import ClientStats
 from daifugo_sim.external.link import Link, LinkError, Silence
-from daifugo_sim.external.processes import Process, Supervisor
+from daifugo_sim.external.processes import GRACE_SECONDS, Process, Supervisor, post_mortem
 from daifugo_sim.external.uecda.cells import Cells
 from daifugo_sim.external.uecda.dialects import DIALECTS, OLDEST, USUAL, Status, number_in
 from daifugo_sim.notation.commands import printable
@@ -18,8 +18,6 @@ from daifugo_sim.players.program import Program
 LOOPBACK = "127.0.0.1"
 
 _PROFILE_SECONDS = 2  # after which a silent client is taken for version 20060, as at the contest
-_GRACE_SECONDS = 2  # to end by itself, so that it can save what it has learnt
-_SHOWN_LINES = 10
 _NO_LINGER = struct.pack("hh" if sys.platform == "win32" else "ii", 1, 0)
 
 
@@ -54,17 +52,8 @@ class ClientProcess:
 
     def _fault(self, error: LinkError) -> ClientError:
         """The error for a broken link, with how the program ended and what it last wrote."""
-        sentences, lines = [f"{printable(self.name)} {error}."], []
-        if isinstance(error, Silence):
-            sentences.append("If it needs longer, raise --timeout.")
-        if self._process:
-            self._process.wait(0.1 if isinstance(error, Silence) else 1)
-            sentences.append(self._process.ending)
-            lines = self._process.last_lines(_SHOWN_LINES)
-        shown = ["The end of its error output:"] if lines else ["It wrote no error output."]
-        shown += [f"  {printable(line.expandtabs())}" for line in lines]
-        shown.append(f"It was started in {printable(self._folder)}.")
-        return ClientError(" ".join(filter(None, sentences)), "\n".join(shown))
+        fault, details = post_mortem(error, self._process, self._folder)
+        return ClientError(f"{printable(self.name)} {fault}", details)
 
     def _accept(self) -> socket.socket:
         """The program's connection, unless it ends or runs out of time first."""
@@ -118,15 +107,12 @@ class ClientProcess:
 
     def ask(self) -> Cells:
         """Wait for the program's play or gift, and time it."""
-        start, stats = time.perf_counter(), self.stats
+        start = time.perf_counter()
         try:
             content = self._link.receive(self._dialect.size)
         except LinkError as error:
             raise self._fault(error) from None
-        seconds = time.perf_counter() - start
-        stats.decisions += 1
-        stats.seconds += seconds
-        stats.longest_seconds = max(stats.longest_seconds, seconds)
+        self.stats.add_decision(time.perf_counter() - start)
         return self._dialect.cells_in(content)
 
     def hang_up(self, match: int) -> None:
@@ -134,7 +120,7 @@ class ClientProcess:
         with contextlib.suppress(OSError):
             self._connection.shutdown(socket.SHUT_WR)
         assert self._process is not None
-        self._process.wait(_GRACE_SECONDS)
+        self._process.wait(GRACE_SECONDS)
         if self._process.popen.returncode:
             said = "".join(f" Its last words: {line!r}." for line in self._process.last_lines(1))
             first = f"match {match}. {self._process.ending}{said}"

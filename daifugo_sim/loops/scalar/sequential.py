@@ -1,4 +1,4 @@
-"""Playing one match after another, while strategies in plain Python answer between the calls."""
+"""Playing one match after another, while plain Python and bots answer between the calls."""
 
 import contextlib
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from daifugo_sim.core.match.deciding import ASK_OUTSIDE, FINISHED, ILLEGAL
 from daifugo_sim.core.match.memory import set_terms
 from daifugo_sim.core.seats import of_seat
+from daifugo_sim.external.lines.bot_process import Bots
 from daifugo_sim.game.failures import is_move_like
 from daifugo_sim.game.game import StrategyError
 from daifugo_sim.jit.records import Record, Records, blank
@@ -29,13 +30,20 @@ Advice = Callable[[int, Sequence[int]], str]
 class SequentialRun:
     """A kernel's `run`, a record of this `kind`, with the fields of `loop.RUN`.
 
-    It starts at match number `first`. `logs` has each match's hands, round and round.
+    It starts at match number `first`. `logs` has each match's hands, round and round. A plan
+    with any bots needs their processes.
     """
 
     def __init__(
-        self, kind: np.dtype[Any], plan: Plan, first: int, lineups: Lineups, logs: Records
+        self,
+        kind: np.dtype[Any],
+        plan: Plan,
+        first: int,
+        lineups: Lineups,
+        logs: Records,
+        bots: Bots | None = None,
     ) -> None:
-        self._plan, self._lineups, self._logs = plan, lineups, logs
+        self._plan, self._lineups, self._logs, self._bots = plan, lineups, logs, bots
         self.run: Record = blank(kind)
         self.run.seed, self.run.first = plan.setup.seed, first
         self.run.seat_mode = plan.setup.seat_mode
@@ -61,6 +69,7 @@ class SequentialRun:
     ) -> tuple[int, Any]:
         """Why the kernel stopped for good, and the last answer that a Python strategy gave."""
         run, players = self.run, self._plan.setup.players
+        first, in_python = int(run.first), self._plan.in_python
         # A record's fields are slow to reach by name, so take views that follow them, once.
         whole = np.asarray(run).reshape(1)
         match, seen = whole["match"], whole["match"]["seen"]
@@ -72,8 +81,11 @@ class SequentialRun:
         while (status := kernel(whole, int(answer), *arrays)) == ASK_OUTSIDE:
             if row[0] != seeded_row:
                 seeded_row = row[0]
-                seed_generators(match["choices"].item())
+                if in_python:
+                    seed_generators(match["choices"].item())
                 lineup = [self._plan.players[each] for each in lineup_at(self._lineups, seeded_row)]
+                if self._bots:
+                    lineup = self._bots.in_match(first + seeded_row, lineup)
                 seated = [lineup[of_seat(seating[0], n)] for n in range(players)]
             asked = seat[0]
             view = View(seen_bytes.tobytes(), scratches[asked], words[asked])

@@ -101,11 +101,11 @@ class RunWriter:
                 run.manifest = wanted
         else:
             self._refuse(run.manifest.differences(wanted, self.plan))
-            if run.parts and not self._runner.server:  # no seed fixes a program
+            if run.parts and not self._runner.host:  # no seed fixes a program
                 self._check_play(Sample(run, self.plan, self._runner))
             resuming = f"Resuming {self._path}, which holds {run.played:,} matches."
-            if self._runner.server:
-                self._runner.server.resume(run.manifest.programs, run.manifest.programs_in_blocks)
+            if self._runner.host:
+                self._runner.host.resume(run.manifest.programs, run.manifest.programs_in_blocks)
             log.warning(" ".join([resuming, *run.losses()]))
         for file in [*run.damaged, *damaged_parts_in_sight(self._path)]:
             stem = file.stem.removeprefix("_damaged-")
@@ -186,8 +186,8 @@ class RunWriter:
             is_short = part.stop % self.plan.setup.players  # the block that ended an earlier run
             if is_short and part.stop < cap:
                 self._set_finished(None)
-                if server := self._runner.server:
-                    server.resume(server.in_blocks, server.in_blocks)
+                if host := self._runner.host:
+                    host.resume(host.in_blocks, host.in_blocks)
                     self._note_client_stats()
                 patiently(part.file.unlink)
                 first = part.first
@@ -227,9 +227,9 @@ class RunWriter:
         self._note_client_stats()
 
     def _note_client_stats(self) -> None:
-        if server := self._runner.server:
+        if host := self._runner.host:
             self._run.manifest = dataclasses.replace(
-                self._run.manifest, programs=server.stats, programs_in_blocks=server.in_blocks
+                self._run.manifest, programs=host.stats, programs_in_blocks=host.in_blocks
             )
             self._publish(FILE_NAME, self._run.manifest.to_bytes())
 

@@ -8,7 +8,7 @@ from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.errors import InputError
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.players.lookup import StrategyLike, get_strategy, is_built_in
-from daifugo_sim.players.program import PREFIX
+from daifugo_sim.players.program import PREFIXES
 from daifugo_sim.players.strategy import Strategy
 from daifugo_sim.run.lineups import strategies_from
 from daifugo_sim.storage.runs.resume_check import Entry, differences_in
@@ -51,7 +51,7 @@ class Origin:
     def plan(self, setup: Setup) -> Plan:
         """A plan that plays the same matches, as far as the strategies' code can show."""
         names = [entry["name"] for entry in self.entries]
-        if programs := [name for name in names if name.lstrip().startswith(PREFIX)]:
+        if programs := [name for name in names if name.lstrip().startswith(PREFIXES)]:
             raise InputError(
                 f"A seed does not fix the play of {programs[0]}, so its matches cannot be played "
                 "again. daifugo export writes this table as they are played."

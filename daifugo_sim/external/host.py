@@ -1,5 +1,6 @@
-"""Our server, which plays the matches of a run that has programs in it."""
+"""The host of a run that has programs in it: it has their processes, and their statistics."""
 
+import collections
 import concurrent.futures
 import contextlib
 import dataclasses
@@ -7,25 +8,28 @@ from collections.abc import Callable, Iterator, Sequence
 
 from daifugo_sim.errors import RunError
 from daifugo_sim.external.client_stats import ClientStats
+from daifugo_sim.external.lines.bot_process import Bots
 from daifugo_sim.external.processes import Supervisor
 from daifugo_sim.external.uecda.client_process import ClientError, ClientProcess
-from daifugo_sim.external.uecda.dialects import PLAYERS
 from daifugo_sim.external.uecda.referee import Referee
 from daifugo_sim.game.history import History
 from daifugo_sim.players.player import Player
 
 
-class Server:
-    """Plays matches among programs and strategies, and keeps the programs' statistics.
+class Host:
+    """Seats programs beside strategies, and keeps the programs' statistics.
 
-    Each match has new processes, so no program carries a deal, or a lesson, into another.
+    A contest client is started anew for each match, so that it carries no deal into another. A bot
+    is told all in each request, so its process serves for the whole run.
+
     `stats` goes by a program's name, and covers the matches that have been counted.
-    `in_blocks` leaves out those of a short block at the end, which a longer run plays again.
+    `in_blocks` leaves out those of a short `block` at the end, which a longer run plays again.
     """
 
-    def __init__(self, timeout: float) -> None:
-        self._timeout = timeout
-        self._uncounted: list[tuple[int, str, ClientStats]] = []
+    def __init__(self, timeout: float, block: int) -> None:
+        self._timeout, self._block = timeout, block
+        self._uncounted = collections.deque[tuple[int, str, ClientStats]]()
+        self._idle = list[Bots]()
         self.stats: dict[str, ClientStats] = {}
         self.in_blocks: dict[str, ClientStats] = {}
 
@@ -48,20 +52,36 @@ class Server:
         finally:
             if self._pool:
                 self._pool.shutdown(wait=False, cancel_futures=True)
-            self._supervisor.close()
+            with contextlib.closing(self._supervisor):
+                idle, self._idle = self._idle, []
+                Bots.dismiss(idle)
+
+    @contextlib.contextmanager
+    def bots(self) -> Iterator[Bots]:
+        """The bots of a table that no other thread is using."""
+        try:
+            bots = self._idle.pop()
+        except IndexError:
+            bots = Bots(self._supervisor, self._timeout, self._uncounted.append)
+        try:
+            yield bots
+        except BaseException:
+            bots.close()
+            raise
+        self._idle.append(bots)
 
     def for_each(self, play: Callable[[int], None], rows: range) -> None:
-        """Call `play` for each row: side by side, if the server was `opened` for that."""
+        """Call `play` for each row: side by side, if the host was `opened` for that."""
         list((self._pool.map if self._pool else map)(play, rows))
 
-    def play(self, history: History, seated: Sequence[Player]) -> list[int]:
-        """Play one match, with these players by seat, and give its hands' outcomes."""
+    def referee(self, history: History, seated: Sequence[Player]) -> list[int]:
+        """Play a match as the contest's server, with these players by seat: its hands' outcomes."""
         referee = Referee(history)
         with contextlib.ExitStack() as stack:
             try:
                 everyone = [
                     ClientProcess(each.program, self._supervisor, self._timeout, stack)
-                    if each.program
+                    if each.program and not each.program.is_bot
                     else each
                     for each in seated
                 ]
@@ -76,9 +96,9 @@ class Server:
 
     def count(self, played: int) -> None:
         """Add the statistics of the matches before number `played`. Later ones may be dropped."""
-        waiting = [self._uncounted.pop(0) for _ in range(len(self._uncounted))]
+        waiting = [self._uncounted.popleft() for _ in range(len(self._uncounted))]
         for number, name, stats in sorted(waiting, key=lambda each: each[:2]):
-            if number < played - played % PLAYERS:
+            if number < played - played % self._block:
                 self.in_blocks.setdefault(name, ClientStats()).add(stats)
             if number < played:
                 self.stats.setdefault(name, ClientStats()).add(stats)
