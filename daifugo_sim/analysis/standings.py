@@ -11,7 +11,7 @@ from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.display import figures
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, texts, with_interval
-from daifugo_sim.external.uecda.client import Played
+from daifugo_sim.external.uecda.client import Played, disagreements_in
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,13 +50,17 @@ def standings(
     totals = {"games": len(games), "total": points.sum(axis=0)}
     answer = Standings(labels | totals | points_a_game(points))
     notes = [f"{'PARTIAL: ' * partial}{count(len(games), 'game')}, {setup.rules} rules."]
+    notes += disagreements_in(games)
     if untold := sum(not each.is_known for each in games):
         notes.append(
             f"The server never told how the lots fell in {count(untold, 'drawn game')}, "
             "so those who were still in share the points here."
         )
     if missing := recorded * sum(each.record is None for each in games):
-        notes.append(f"The records lack {count(missing, 'game')} that a client cannot know whole.")
+        notes.append(
+            f"The records lack {count(missing, 'game')} that a client cannot know whole, "
+            "or that uecda would not allow."
+        )
     notes.append(f"{name} scored {points[:, own].mean():.2f} points a game, where par is 3.")
     answer.seed, answer.partial, answer.notes = setup.seed, partial, notes
     return answer

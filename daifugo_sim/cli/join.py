@@ -23,6 +23,9 @@ from daifugo_sim.cli import options, output
     metavar="N",
     help="Games from one of the server's resets to the next.",
 )
+@click.option(
+    "--games", type=options.COUNT, help="Leave after so many. The Java server never ends a match."
+)
 @options.output
 def command(format_: str, plot: str | None, **arguments: Any) -> None:
     """Play at a UECda server, as one of its five clients.

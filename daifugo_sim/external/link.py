@@ -50,7 +50,7 @@ class Link:
         """Whether the other side sends anything, or hangs up, within this time."""
         with selectors.DefaultSelector() as selector:
             selector.register(self._socket, selectors.EVENT_READ)
-            return bool(selector.select(seconds))
+            return bool(self._unread or selector.select(seconds))
 
     def receive(self, size: int) -> bytes:
         """The next message."""

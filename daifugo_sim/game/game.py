@@ -8,6 +8,7 @@ from daifugo_sim.core.choices import as_listed
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.match.setup import MAX_SEED
 from daifugo_sim.core.match.state import MatchState
+from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import PASS, Move
 from daifugo_sim.core.rules import DEFAULT_HANDS, Rules
 from daifugo_sim.core.seats import seat_bit
@@ -315,9 +316,10 @@ def _with_notes(history: History, player: Player) -> View:
     return View(seen, next(positions).look(seat)[1])
 
 
-def decision(game: Game, player: Player) -> Move:
+def decision(game: Game, player: Player, offered: Moves | None = None) -> Move:
     """For our own modules: the legal move that a player would make. It is not yet made."""
-    state, moves = game._state, game._state.legal()
+    state = game._state
+    moves = state.legal() if offered is None else offered
     if len(moves) == 1:
         return int(moves[0])
     history, view = game._history, game.view()

@@ -1,14 +1,16 @@
 """`join`: take a strategy to a seat at a UECda server."""
 
 import contextlib
+import itertools
 import json
 import logging
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from daifugo_sim.core.match.setup import MAX_MATCHES
 from daifugo_sim.errors import InputError, Interrupted, RunError, whole_number
-from daifugo_sim.external.uecda.client import Client, Played, connect, get_ready
+from daifugo_sim.external.uecda.client import Client, Played, connect, disagreements_in, get_ready
 from daifugo_sim.external.uecda.dialects import LONGEST_NAME, PLAYERS
 from daifugo_sim.files import PathLike
 from daifugo_sim.notation.rules import RulesLike, changed, rules_from
@@ -41,10 +43,12 @@ def _score(games: Sequence[Played], player: int) -> str:
     return f"After game {len(games):,}: {total / len(games):.2f} points a game, {total:,g} in all."
 
 
-def _follow(client: Client, games: list[Played], file: RecordFile | None, progress: bool) -> None:
+def _follow(
+    client: Client, most: int | None, games: list[Played], file: RecordFile | None, progress: bool
+) -> None:
     """Add each game to `games` and to the file as it ends, and now and then log the score."""
     shown_at = 0.0
-    for game in client.games():
+    for game in itertools.islice(client.games(), most):
         if file and game.record:
             file.add(json.dumps(game.record).encode() + b"\n")
         games.append(game._replace(record=game.record and {}))  # only whether there was one
@@ -65,17 +69,20 @@ def join(
     rules: RulesLike = None,
     hands: int = 100,
     progress: bool = True,
+    games: int | None = None,
 ) -> "Answer":
     """Play as a client of a UECda server until it ends the match. There is a row for each player.
 
     To the strategy, each of the server's resets starts a new match, and `hands` is how long it is
     told that those are. `rules` may add `no-exchange` to `uecda`. `record` is a file for the games.
+    It leaves after so many `games`, if they are given, since the Java server never ends a match.
     """
     setup = setup_from(seed, changed(rules_from(rules), ["uecda"]), hands, "fixed", PLAYERS)
     player = Player(get_strategy(strategy), setup.rules)
     port = whole_number("port", port, 1, 65535)
     name = _name_for(name, player)
-    games = list[Played]()
+    most = None if games is None else whole_number("games", games, 1, MAX_MATCHES)
+    played = list[Played]()
     is_cut_short = False
     with contextlib.ExitStack() as stack:
         file = None if record is None else RecordFile(record, repeatable=False)
@@ -88,19 +95,20 @@ def join(
             log.warning(f"Connected to {host}:{port} as {name}. Play starts when five have joined.")
         try:
             with borrowed_generators(), reusing_callees({}):
-                _follow(client, games, file, progress)
+                _follow(client, most, played, file, progress)
         except KeyboardInterrupt:
             is_cut_short = True
         except RunError as error:
-            if games:
-                error.args = (f"{error}\n{_score(games, client.id)}",)
+            if played:
+                said = [str(error), _score(played, client.id), *disagreements_in(played)]
+                error.args = ("\n".join(said),)
             raise
-    if not games:
+    if not played:
         raise Interrupted(None)
 
     from daifugo_sim.analysis.standings import standings  # pandas would delay the connection
 
-    answer = standings(games, client.id, player.strategy.name, setup, is_cut_short, bool(file))
+    answer = standings(played, client.id, player.strategy.name, setup, is_cut_short, bool(file))
     if is_cut_short:
         raise Interrupted(answer)
     return answer

@@ -1,10 +1,6 @@
 """Our side of the protocol as a client, against servers that say what the official one said."""
 
-import contextlib
-import copy
 import socket
-import struct
-import threading
 
 import numpy as np
 import pytest
@@ -13,58 +9,18 @@ import daifugo_sim as ds
 from daifugo_sim.analysis.standings import points_a_game
 from daifugo_sim.core.match.state import MatchState
 from daifugo_sim.core.seats import packed_by_seat
-from daifugo_sim.external.client_stats import ClientStats
-from daifugo_sim.external.link import Link
-from daifugo_sim.external.uecda.cells import Cells
-from daifugo_sim.external.uecda.client_process import ClientProcess
-from daifugo_sim.external.uecda.dialects import DIALECTS, MATCH_OVER, NEXT_GAME, Status
+from daifugo_sim.external.uecda.dialects import MATCH_OVER, NEXT_GAME
 from daifugo_sim.external.uecda.referee import Referee
-from daifugo_sim.external.uecda.tracker import Tracker
 from daifugo_sim.game.game import history_of
 from daifugo_sim.game.history import History
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.player import Player
 from daifugo_sim.view.view import VIEW_NAMES
-from tests.external.common import GAMES, IDS, MATCH, MESSAGES
+from tests.external.common import GAMES, IDS, MATCH
+from tests.external.servers import Seated, cell, messages_of, packed, replaying, serving
 
 UECDA = ds.Rules(uecda=True)
 SHOWN = sorted({*VIEW_NAMES} - {"random", "random_below", "memory", "float_memory"})
-
-
-@contextlib.contextmanager
-def serving(talk):
-    """A port at which `talk(connection)` answers one client."""
-
-    def serve():
-        with listener.accept()[0] as connection, contextlib.suppress(ConnectionError):
-            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            talk(connection)
-
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        (thread := threading.Thread(target=serve, daemon=True)).start()
-        yield listener.getsockname()[1]
-        thread.join(30)
-
-
-def packed(message):
-    return struct.pack(f">{len(message['ints'])}i", *message["ints"])
-
-
-def replaying(messages, heard):
-    def talk(connection):
-        with connection.makefile("rb") as reader:
-            for message in messages:
-                if message["dir"] == "c2s":
-                    heard.append(reader.read(480))
-                else:  # in pieces
-                    connection.sendall(packed(message)[:3])
-                    connection.sendall(packed(message)[3:])
-
-    return talk
-
-
-def messages_of(player):
-    return copy.deepcopy([each for each in MESSAGES if each["player"] == player])
 
 
 def told(view):
@@ -112,22 +68,6 @@ def test_it_sends_the_official_clients_bytes_from_a_true_view(player):
         assert ours["hands"] == [theirs["hands"][0] | {"deal": start.held, "exchange": []}]
         assert ours.get("titles") == theirs.get("titles")
         assert ours["joined"]["received"] == ds.format_cards(start.view(seat).received)
-
-
-class Seated(ClientProcess):
-    """A client that has connected by itself, and stays from one seating to the next."""
-
-    def __init__(self, connection):
-        self._link, self._dialect, self.stats = Link(connection, 30), DIALECTS[20070], ClientStats()
-        self._link.receive(480)
-        self.tell(0)
-        self.last_word = NEXT_GAME
-
-    def greet(self, player):
-        pass
-
-    def tell(self, number):
-        super().tell(self.last_word if number == MATCH_OVER else number)
 
 
 def contest(rival, stretches, games):
@@ -215,54 +155,18 @@ def test_the_command_shows_its_score_and_ends_with_its_points(daifugo):
     assert ran.out.endswith(f"expert scored {total / 6:.2f} points a game, where par is 3.\n")
 
 
-def nth(messages, wanted, n=0):
-    return [each["ints"] for each in messages if each["dir"] == "s2c" and wanted(each["ints"])][n]
-
-
-def cell(n, index, value, wanted=lambda ints: len(ints) > 1):
-    return lambda messages: nth(messages, wanted, n).__setitem__(index, value)
-
-
-def is_gift_due(ints):
-    return len(ints) > 1 and ints[76] > 0
-
-
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (cell(20, 80, 1), "rules are not uecda: in game 1, turn 11, it has jack-back in force"),
-        (cell(21, 81, 1), "it has a revolution"),
-        (cell(3, 82, 1), "it has a suit lock"),
-        (cell(3, 79, 1), "it has an empty table"),
-        (cell(3, 78, 9), "it has the turn with player 9"),
-        (cell(1, 78, IDS[0]), "without the 3 of diamonds"),
-        (cell(2, 43, 1), "seat 1 cannot hold"),
-        (cell(2, 56, 1), "it accepts this: Kc Ks As 2s is neither"),
-        (cell(0, 90, 13), "it deals hands of"),
-        (cell(0, 76, 0, is_gift_due), "asks for 0 cards back, not 2.*--rule no-exchange"),
-        (cell(0, 0, 8, lambda ints: ints == [9]), "it refuses the legal play 2d JK=2s"),
-        (cell(3, 0, 1, lambda ints: ints == [0]), "it ends the game early"),
         (cell(0, 0, 0x48545450, lambda ints: True), "no UECda server"),
         (lambda messages: messages.__delitem__(slice(2, None)), "closed the connection before"),
         (lambda messages: messages.__delitem__(slice(400, None)), "in game 2, turn"),
     ],
 )
-def test_it_says_when_a_server_is_another_or_goes_away(change, words):
+def test_it_says_when_there_is_no_server_or_it_goes_away(change, words):
     change(messages := messages_of(IDS[0]))
     with serving(replaying(messages, [])) as port, pytest.raises(ds.RunError, match=words):
         ds.join(as_in_the_transcript(IDS[0]), port=port)
-
-
-def test_it_follows_the_official_servers_bug_with_a_spade_three():
-    hand = ds.parse_cards("3d 4d 5d 6d 7d 8d 9d Td Jd Qd JK")
-    status = Status(opens=1, counts=(11, 11, 11, 10, 10), ids=(0, 1, 2, 3, 4))
-    tracker = Tracker(setup_from(1, "uecda", 1), 0, 1, 0, hand, status)
-    assert tracker.hear_hand(hand, status._replace(is_empty=1))
-    tracker.hear_field(Cells(joker=0), status._replace(counts=(10, 11, 11, 10, 10)))
-    three = Cells(ds.parse_cards("3s Kc Ah"))
-    tracker.hear_field(three, status._replace(player=1, counts=(10, 8, 11, 10, 10)))
-    view = tracker.game.view(0)
-    assert (tracker.game.seat, view.table, view.unseen & three.real) == (1, ds.PASS, 0)
 
 
 def test_a_strategy_that_fails_is_shown_its_position():

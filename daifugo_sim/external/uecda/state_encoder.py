@@ -1,4 +1,4 @@
-"""The status that a server gives with each table. Our server sends it, and our client checks it."""
+"""The status that our server gives with each table."""
 
 from collections.abc import Sequence
 
@@ -52,17 +52,12 @@ class StateEncoder:
         """The status of the hand tables of those who are not to move."""
         return self._encode(self._ids[table.seat], not table.top, table.revolution, table.lock)
 
-    def drop(self, seat: int, count: int) -> None:
-        """Note that some cards have left a hand."""
-        self._counts = tuple(
-            n - count * (own == seat) for n, own in zip(self._counts, self._seats, strict=True)
-        )
-
     def after_turn(self, before: Table, move: Move, after: Table) -> Status:
         """Follow a move, and give the field table's status: as it is before the table clears."""
         player, lock = self._ids[before.seat], after.lock
-        if move:
-            self.drop(before.seat, size(move))
+        self._counts = tuple(
+            n - size(move) * (each == player) for each, n in enumerate(self._counts)
+        )
         if not self._counts[player] and self._by_place:
             # The official server has one list of titles, which it overwrites as players go out.
             self._by_place[stack_size(before.risen)] = player
