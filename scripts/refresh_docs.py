@@ -6,11 +6,13 @@ tests/test_docs.py runs the same examples, and compares. A page runs from top to
 empty folder. What happens to a block depends on its language:
 
 python    It is executed, or if its first line is `# NAME.py`, saved as that file.
+js        It is saved as the file that its first line names: `// NAME.js`.
 pycon     It is a doctest, which is checked and never rewritten.
 console   Each `$ daifugo ...` is followed by its standard output, where a line `...` stands for
-          any lines. A command may end in `| head -N` or `> FILE`. One that should fail ends in
-          `# exit status N`, and its standard error is shown too. With `<!-- slow -->` on the line
-          before the block, the tests run it at a tiny size and compare nothing.
+          any lines. A command may follow `echo 'TEXT' |`, and end in `| head -N` or `> FILE`. One
+          that should fail ends in `# exit status N`, and its standard error is shown too. With
+          `<!-- slow -->` on the line before the block, the tests run it at a tiny size and compare
+          nothing.
 
 A file that the examples make, and that the page links as images/NAME, goes to docs/images/.
 """
@@ -43,6 +45,7 @@ BLOCK = re.compile(
 )
 _EXAMPLE = re.compile(r"^\$ (?P<command>(?:.*\\\n)*.*)\n(?P<output>(?:(?!\$ ).*\n)*)", re.M)
 _COMMAND = re.compile(
+    r"(?:echo '(?P<input>[^']*)' \|\s+)?"
     r"daifugo(?P<arguments>.*?)(?:\| head -(?:n )?(?P<head>\d+)|> (?P<file>\S+))?"
     r"\s*(?:# exit status (?P<status>\d+))?"
 )
@@ -73,8 +76,12 @@ def _run_command(command: str, is_tiny: bool) -> list[str]:
     if parts is None:
         raise AssertionError(f"Only daifugo can be run, so put this in an sh block: {command}")
     arguments = shlex.split(parts["arguments"], comments=True)
-    out, err = io.StringIO(), io.StringIO()
-    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+    typed, out, err = parts["input"] or "", io.StringIO(), io.StringIO()
+    with (
+        mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()))),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+    ):
         status = cli.run(_shrunk(arguments) if is_tiny else arguments)
     if status != int(parts["status"] or 0):
         raise AssertionError(f"$ {command}\nended with exit status {status}:\n{err.getvalue()}")
@@ -169,6 +176,8 @@ def run_page(page: Path, *, in_full: bool) -> Refreshed:
         body, line = block["body"], text.count("\n", 0, block.start("body"))
         if block["language"] == "python":
             _run_python(body, page, line, names)
+        elif block["language"] == "js":
+            Path(body.partition("\n")[0].removeprefix("// ")).write_text(body, "utf-8")
         elif block["language"] == "pycon":
             _run_doctest(body, page, line, names)
         elif block["language"] == "console":

@@ -1,6 +1,7 @@
 """The docs' examples run and say what they show. scripts/refresh_docs.py gives the notation."""
 
 import re
+import shutil
 
 import pytest
 
@@ -28,6 +29,8 @@ def broken_links(page):
 
 @every_page
 def test_the_examples_show_their_real_output(page):
+    if "```js\n" in page.read_text("utf-8") and not shutil.which("node"):
+        pytest.skip("Its bot needs node.")
     refreshed = run_page(page, in_full=False)
     assert page.read_text("utf-8") == refreshed.text, "Run python scripts/refresh_docs.py"
 

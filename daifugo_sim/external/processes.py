@@ -33,7 +33,7 @@ class Process:
             stderr=subprocess.PIPE,
             start_new_session=True,
         )
-        self._errors = b""
+        self._errors, self._was_killed = b"", False
         self._reader = threading.Thread(target=self._read, name="daifugo-stderr", daemon=True)
         self._reader.start()
 
@@ -61,8 +61,8 @@ class Process:
 
     @property
     def ending(self) -> str:
-        """A sentence on how the program ended, or nothing if it still runs."""
-        if (status := self.popen.poll()) is None:
+        """A sentence on how the program ended, or nothing if it ran on until we killed it."""
+        if (status := self.popen.poll()) is None or self._was_killed:
             return ""
         if status >= 0:
             return f"It exited with status {status}."
@@ -70,6 +70,7 @@ class Process:
 
     def kill(self) -> None:
         """End the program, and whatever it has started."""
+        self._was_killed |= self.popen.poll() is None
         reaper.kill(self.popen.pid)
         self.popen.wait()
 

@@ -72,3 +72,18 @@ def test_digits_follow_the_error_and_an_arm_is_never_rounded_down():
     rows = pd.DataFrame({"x": [0.25123, None], "x_low": [0.24711, None], "x_high": [0.255, None]})
     assert with_interval(rows, "x", "%") == (["25.1%", ""], ["24.7 to 25.5%", ""])
     assert plus_minus(rows, "x", "%") == ["25.1 ±0.5", ""]
+
+
+def test_a_name_is_not_broken_in_mid_word():
+    assert folded("program=build/release/my_client", 16) == "program=build/\nrelease/\nmy_client"
+    assert folded("bot=java -jar StrongPlayer.jar", 12).split() == [
+        "bot=java",
+        "-jar",
+        "StrongPlayer",
+        ".jar",
+    ]
+
+
+def test_an_interval_never_reaches_past_what_is_possible():
+    rows = pd.DataFrame({"x": [4.9], "x_low": [4.3], "x_high": [5.0]})
+    assert plus_minus(rows, "x", possible=(1, 5)) == ["4.9 (4.3 to 5.0)"]

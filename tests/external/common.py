@@ -1,6 +1,7 @@
 import gzip
 import json
 import shlex
+import time
 from pathlib import Path
 
 import daifugo_sim as ds
@@ -14,6 +15,29 @@ IDS = next(each["ints"][100:105] for each in MESSAGES[10:])  # by seat, in all t
 
 
 def mock(*how):
-    """The name of tests/uecda/mock.py as a player."""
+    """The name of mock.py as a player."""
     words = ["python", "-S", Path(__file__).with_name("mock.py"), *how]
     return "program=" + shlex.join(map(str, words))
+
+
+def mock_bot(*how):
+    """The name of mock_bot.py as a player."""
+    words = ["python", "-S", Path(__file__).with_name("mock_bot.py"), *how]
+    return "bot=" + shlex.join(map(str, words))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()
+
+
+def survivors():
+    def is_running(pid):
+        try:
+            return Path("/proc", pid, "stat").read_text().rpartition(")")[2].split()[0] != "Z"
+        except OSError:
+            return False
+
+    return [file.stem for file in Path().glob("*.pid") if is_running(file.stem)]

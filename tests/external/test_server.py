@@ -7,7 +7,6 @@ import shlex
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pandas as pd
@@ -21,7 +20,7 @@ from daifugo_sim.game.history import History
 from daifugo_sim.notation.positions import parse_deal
 from daifugo_sim.notation.setup import setup_from
 from daifugo_sim.players.player import Player
-from tests.external.common import DATA, IDS, MATCH, TRANSCRIPT, mock
+from tests.external.common import DATA, IDS, MATCH, TRANSCRIPT, mock, survivors, wait_until
 
 GREEDY = ["greedy"] * 4
 UECDA = {"rules": "uecda", "seed": 1}
@@ -184,23 +183,6 @@ def test_a_file_that_is_no_program_does_not_start(daifugo):
     Path("junk").chmod(0o755)
     ran = daifugo(f"simulate program=junk {' '.join(GREEDY)} --rule uecda")
     assert (ran.status, "program=junk did not start" in ran.err) == (1, True)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return condition()
-
-
-def survivors():
-    def is_running(pid):
-        try:
-            return Path("/proc", pid, "stat").read_text().rpartition(")")[2].split()[0] != "Z"
-        except OSError:
-            return False
-
-    return [file.stem for file in Path().glob("*.pid") if is_running(file.stem)]
 
 
 @pytest.mark.skipif(not os.path.isdir("/proc/self"), reason="it reads /proc")
