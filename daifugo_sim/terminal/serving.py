@@ -82,4 +82,5 @@ def serve(strategy: StrategyLike, *, rules: RulesLike = None, seed: int | None =
                 answer: object = _answer(question_in(line, setup.rules, stream), player_for)
             except (InputError, RunError) as error:
                 answer = {"error": str(error)[:_LONGEST_ERROR]}
-            print(json.dumps(answer), file=answers, flush=True)
+            answers.write(f"{json.dumps(answer)}\n")  # in one piece, for apps that read by chunks
+            answers.flush()
