@@ -30,7 +30,8 @@ def _requests() -> list[bytes]:
         game = ds.Game(seed)
         while not game.over:
             if len(moves := game.legal_moves()) > 1:
-                lines.append(msgspec.json.encode(request_for(game.view(game.seat), moves)) + b"\n")
+                request = request_for(game.view(game.seat), [*moves])
+                lines.append(msgspec.json.encode(request) + b"\n")
             game.play(game.ask("tips"))
     return lines
 
@@ -53,7 +54,7 @@ def _times(command: list[str], lines: list[bytes]) -> list[float]:
 def _decision_rate(script: Path) -> float:
     """A bot's decisions a second in a whole `simulate` against three `greedy`, on one table."""
     start = time.perf_counter()
-    lineup = [ds.bot(f"node '{script}'"), *["greedy"] * 3]
+    lineup = [f"bot=node '{script}'", *["greedy"] * 3]
     programs = ds.simulate(lineup, 1000, seed=1, threads=1, progress=False).programs
     assert programs is not None
     return float(programs["decisions"][0] / (time.perf_counter() - start))
