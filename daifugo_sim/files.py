@@ -24,6 +24,20 @@ def expanded(path: PathLike) -> str:
     return os.path.expanduser(os.fsdecode(path))
 
 
+def writable(path: PathLike, what: str, *suffixes: str) -> Path:
+    """A file to which `what` can be written. Its suffix keeps it from replacing other work."""
+    file = Path(expanded(path))
+    if file.suffix.lower() not in suffixes:
+        ends = " or ".join(filter(None, [", ".join(suffixes[:-1]), suffixes[-1]]))
+        raise InputError(f"Cannot write {what} to {file}. End its name in {ends}.")
+    is_writable = os.access(file if file.exists() else file.parent, os.W_OK)
+    if file.is_dir() or not file.parent.is_dir() or not is_writable:
+        raise InputError(
+            f"Cannot write {what} to {file}. Name a file in a folder that you can write to."
+        )
+    return file
+
+
 def patiently(action: Callable[..., T], *arguments: object) -> T:
     """Call an action, and try again for a while if permission is denied.
 

@@ -1,13 +1,15 @@
 """`review`: which of one seat's decisions in a match were mistakes?"""
 
 import concurrent.futures
+import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials, Tried, stakes_in
 from daifugo_sim.bots.lookahead.interface import get_ready
 from daifugo_sim.core.choices import as_listed
@@ -18,9 +20,11 @@ from daifugo_sim.display import figures
 from daifugo_sim.display.answers import Answer, Section
 from daifugo_sim.display.formatting import count, texts, with_interval
 from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
+from daifugo_sim.files import PathLike
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.history import History
 from daifugo_sim.game.narration import PERSON, seat_names
+from daifugo_sim.game.page import Remarks, framed, page_of
 from daifugo_sim.notation.cards import format_cards, format_move
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
@@ -39,10 +43,25 @@ CLEAR = 0.02
 
 _NAMED = 8  # losses in a plot
 _COLUMNS = ["hand", "turn", "held", "table", "played", "best", "loss", "loss_low", "loss_high"]
+_COLUMNS += ["points", "points_low", "points_high"]
 
 
 class Review(Answer):
     """A row for each real choice. People are shown those whose loss is `clear`."""
+
+    _metadata = [*Answer._metadata, "_game", "_seat"]  # noqa: RUF012
+
+    _game: Game
+    _seat: int
+
+    def html(self, path: PathLike | None = None) -> str:
+        """The match as one page, with its mistakes marked, saved if an HTML file is named."""
+        rows = json.loads(self.summary().to_json(orient="records", double_precision=4))
+        return page_of(history_of(self._game), Remarks(self._seat, rows, self.notes), path)
+
+    def _repr_html_(self) -> str:
+        page = framed(self.html(), self._game.rules.players, has_review=True)
+        return super()._repr_html_() + page
 
     def _sections(self) -> list[Section]:
         rows = self[self["clear"]]
@@ -90,6 +109,12 @@ def _decisions(history: History, seat: int) -> Iterator[_Decision]:
             yield _Decision(number, state.turn, View(*state.look(seat)), moves, played)
 
 
+def _estimate(parts: Iterable[Moments], least: int, most: int, step: float) -> list[float]:
+    """The mean of some batches of playouts, and its bounds."""
+    first, *rest = parts
+    return [each.item() for each in sum(rest, first).estimate(least, most, swing=step)]
+
+
 class _Judge:
     """Spends half of a decision's playouts on choosing a move, and half on measuring it."""
 
@@ -122,15 +147,18 @@ class _Judge:
         """The `_COLUMNS` for one decision. Its loss is measured on playouts of its own."""
         view = choice.view
         trials = Trials(view, self._seed, choice.number)
-        best, (_, gap, step) = self._best(trials, choice), stakes_in(view)
-        loss = [0.0, 0.0, 0.0]  # with its bounds
-        if best != choice.played:
-            parts = self._tried(trials, np.array([best, choice.played]), self._playouts // 2)
-            first, *rest = (each.sums(-np.diff(each.points)) for each in parts)
-            loss = [each.item() for each in sum(rest, first).estimate(-gap, gap, swing=step)]
+        best, (least, gap, step) = self._best(trials, choice), stakes_in(view)
+        if best == choice.played:  # there is no loss to measure, and the points need fewer
+            parts = [*self._tried(trials, np.array([best]), self._playouts // 10)]
+            loss = [0.0, 0.0, 0.0]  # with its bounds
+        else:
+            parts = [*self._tried(trials, np.array([best, choice.played]), self._playouts // 2)]
+            loss = _estimate((each.sums(-np.diff(each.points)) for each in parts), -gap, gap, step)
+        played = (each.sums(each.points[:, -1:]) for each in parts)
+        points = _estimate(played, least, least + gap, step)
         position = format_cards(view.hand), format_move(view.table) if view.table else ""
         moves = (format_turn(at_hand(view).phase, move) for move in (choice.played, best))
-        return [view.hand_number, choice.turn, *position, *moves, *loss]
+        return [view.hand_number, choice.turn, *position, *moves, *loss, *points]
 
 
 def _seat_in(history: History, seat: int | None) -> int:
@@ -173,9 +201,10 @@ def review(
 
     `source` is a `Game`, a record, or a file with its `match`. In a match from `play`, the `seat`
     is by default yours. Each decision has so many `playouts`. The best move is chosen on some and
-    measured on others, so a `loss` is not inflated by luck, and may be below 0.
+    measured on others, so a `loss` is not inflated by luck, and may be below 0. `points` are
+    those to be expected from the hand, after the move that was played.
     """
-    history = history_of(game_from(source, match, rules, implied_passes))
+    history = history_of(game := game_from(source, match, rules, implied_passes).copy())
     seat = _seat_in(history, seat)
     setup = history.state.setup
     own = setup_from(seed, None, 1)  # for the playouts' seed, which is not the match's
@@ -201,6 +230,7 @@ def review(
     answer = Review(found, columns=_COLUMNS)
     answer["clear"] = answer["loss_low"] > CLEAR * setup.widest_gap / (setup.players - 1)
     answer.seed, answer.partial = own.seed, is_partial
+    answer._game, answer._seat = game, seat
     name = seat_names(history.players, setup.players)[seat]
     terms = f"{count(playouts, 'playout')} a decision, seed {own.seed}, {setup.rules} rules"
     heading = f"{'PARTIAL: ' * is_partial}The play of {name}, with {terms}."

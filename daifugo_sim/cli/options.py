@@ -178,3 +178,16 @@ position = together(
     click.option("--revolution", is_flag=True, help="A revolution is in force now."),
     rules,
 )
+
+
+def _page_path(context: click.Context, option: click.Parameter, path: str | None) -> str | None:
+    if path is not None:
+        from daifugo_sim.game.page import check_page_path  # it is slow to import
+
+        check_page_path(path)
+    return path
+
+
+html = click.option(
+    "--html", metavar="FILE", callback=_page_path, help="Write a page that steps through the match."
+)

@@ -5,6 +5,7 @@ import click
 
 import daifugo_sim as ds
 from daifugo_sim.cli import options, output
+from daifugo_sim.notation.commands import printable
 
 
 @click.command("replay")
@@ -17,8 +18,9 @@ from daifugo_sim.cli import options, output
 @options.start
 @options.implied_passes
 @options.timeout
+@options.html
 @options.text_or_json("json gives its record.")
-def command(source: tuple[str, ...], format_: str, **arguments: Any) -> None:
+def command(source: tuple[str, ...], format_: str, html: str | None, **arguments: Any) -> None:
     """Tell one match, turn by turn. A bad record is told as far as its fault.
 
     \b
@@ -27,7 +29,12 @@ def command(source: tuple[str, ...], format_: str, **arguments: Any) -> None:
     """
 
     def tell(game: "ds.Game") -> None:
-        output.echo(json.dumps(game.to_record()) if format_ == "json" else game.story())
+        if html is not None:
+            game.html(html)
+        if format_ == "json":
+            output.echo(json.dumps(game.to_record()))
+        else:
+            output.echo(game.story() if html is None else f"Wrote {printable(html)}.")
 
     try:
         tell(ds.replay(source[0] if len(source) == 1 else source, **arguments))

@@ -20,7 +20,8 @@ from daifugo_sim.cli import options, output
 @options.seed
 @options.threads
 @options.output
-def command(format_: str, plot: str | None, **arguments: Any) -> None:
+@options.html
+def command(format_: str, plot: str | None, html: str | None, **arguments: Any) -> None:
     """Which of one seat's moves in a match were mistakes?
 
     The table has the clear losses. CSV and JSON have every decision.
@@ -28,4 +29,10 @@ def command(format_: str, plot: str | None, **arguments: Any) -> None:
     \b
     daifugo review records.jsonl --match 17 --seat 2
     """
-    output.show(lambda: ds.review(**arguments), format_, plot)
+
+    def with_its_page(review: Any) -> Any:
+        if html is not None:
+            review.html(html)
+        return review
+
+    output.show(lambda: ds.review(**arguments), format_, plot, with_its_page)

@@ -1,17 +1,15 @@
 """What all plots share. matplotlib is imported only when one is asked for."""
 
 import io
-import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from daifugo_sim.display.formatting import bounds, folded
-from daifugo_sim.errors import InputError, RunError, import_extra
-from daifugo_sim.files import PathLike, expanded
+from daifugo_sim.errors import RunError, import_extra
+from daifugo_sim.files import PathLike, expanded, writable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,16 +32,7 @@ _STYLE = {
 
 def check_plot_path(path: PathLike) -> None:
     """Refuse a plot that could not be saved, before any work is done for it."""
-    file = Path(expanded(path))
-    if file.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(
-            f"Cannot tell the plot's format from {file}. End it in .png, .svg or .pdf."
-        )
-    is_writable = os.access(file if file.exists() else file.parent, os.W_OK)
-    if file.is_dir() or not file.parent.is_dir() or not is_writable:
-        raise InputError(
-            f"Cannot write a plot to {file}. Name a file in a folder that you can write to."
-        )
+    writable(path, "a plot", ".png", ".svg", ".pdf")
     import_extra("matplotlib", "plot")
 
 

@@ -13,9 +13,12 @@ from daifugo_sim.core.moves import PASS, Move
 from daifugo_sim.core.rules import DEFAULT_HANDS, Rules
 from daifugo_sim.core.seats import seat_bit
 from daifugo_sim.errors import Count, IllegalMoveError, InputError, RunError, whole_number
+from daifugo_sim.files import PathLike
 from daifugo_sim.game import failures, narration, pickling
 from daifugo_sim.game.history import History
+from daifugo_sim.game.page import framed, page_of
 from daifugo_sim.game.positions import Trick, set_position
+from daifugo_sim.game.story import story_of
 from daifugo_sim.migrations.games import migrate
 from daifugo_sim.notation.cards import format_cards, parse_cards
 from daifugo_sim.notation.faults import check_kind
@@ -266,22 +269,17 @@ class Game:
 
     def story(self) -> str:
         """The match so far, turn by turn. After each play stand the cards left in that hand."""
-        state = self._state
-        title = (
-            f"Match {state.number} of seed {self.seed}" if self._history.is_seeded else "A match"
-        )
-        names = narration.seat_names(self._history.players or (), 0)
-        lines = [f"{title}. Rules: {self.rules}", *(f"  {name}" for name in names)]
-        lines += narration.story(self._history.start.copy(), self._history.moves, state.hand_number)
-        if self.over and state.hand_number == state.setup.hands:
-            lines += ["", narration.winners_line(self.points, self._history.players)]
-        return "\n".join(lines)
+        return story_of(self._history)
+
+    def html(self, path: PathLike | None = None) -> str:
+        """The match so far as one page that needs no network, saved if an HTML file is named."""
+        return page_of(self._history, path=path)
 
     def __repr__(self) -> str:
         return narration.position_text(self._state, self._history.players)
 
     def _repr_html_(self) -> str:
-        return narration.position_html(self._state, self._history.players)
+        return framed(self.html(), self.rules.players)
 
 
 class StrategyError(RunError):

@@ -7,20 +7,18 @@ from typing import Any
 
 from daifugo_sim.bots.evaluator.choosing import TOP_LEVEL
 from daifugo_sim.bots.expert import expert
-from daifugo_sim.core.choices import choice_due
 from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.rules import DEFAULT_HANDS
-from daifugo_sim.core.seats import seat_bit
-from daifugo_sim.core.table import in_play
 from daifugo_sim.errors import InputError, whole_number
 from daifugo_sim.files import PathLike, only_writer
 from daifugo_sim.game import narration
+from daifugo_sim.game.events import event_of
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.narration import PERSON
 from daifugo_sim.notation.commands import command_line
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import rule_flags, typed_names
-from daifugo_sim.notation.turns import format_turn, parse_turn
+from daifugo_sim.notation.turns import format_turn
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
 from daifugo_sim.players.player import Player
 from daifugo_sim.players.strategy import Strategy
@@ -36,21 +34,17 @@ _USUAL = ("tips", "tips", "tips")
 
 def _make(game: Game, move: str, screen: Screen) -> None:
     """Make a move, and tell what the person would see of it."""
-    twin = history_of(game).state.copy()
-    received = game.view(_YOU).received
-    before, is_gift = twin.table, twin.phase == Phase.GIFT
+    state, received = history_of(game).state.copy(), game.view(_YOU).received
     game.play(move)
-    if is_gift:
-        screen.exchange(game, before.seat == _YOU, game.view(_YOU).received != received)
+    event = event_of(state, history_of(game).moves[-1])
+    kind, seat, _, played = event.action
+    if kind == Phase.GIFT:
+        screen.exchange(game, seat == _YOU, game.view(_YOU).received != received)
         return
-    kind, played = parse_turn(move, game.rules)
-    shown, choice = format_turn(kind, played), choice_due(before, twin.rules)
-    if kind == Phase.GIVE and not (choice.targets | seat_bit(choice.seat)) & seat_bit(_YOU):
-        shown = "give a card"
-    screen.move(before.seat, shown, narration.events(twin, played))
-    twin.apply(played)  # unlike the game, it stops at the end of a hand
-    if not in_play(twin.table):
-        screen.say(narration.result_line(twin))
+    shown = format_turn(kind, played) if event.is_seen_by(_YOU) else "give a card"
+    screen.move(seat, shown, event.effects)
+    if event.ends_hand:
+        screen.say(narration.result_line(event.table, game.rules.players))
         screen.points(game)
         if not game.over:
             screen.hand_starts(game)

@@ -41,6 +41,14 @@ def test_a_sure_loss_is_found_whole():
     row = ds.review(game, seat=0, playouts=2000, seed=1).iloc[0]
     assert (row["played"], row["best"], row["clear"]) == ("3c", "8d", True)
     assert row["loss"] == pytest.approx(1, abs=0.1)  # the rival may hold one of the other 3s
+    assert row["points"] == pytest.approx(0, abs=0.1)
+
+
+def test_the_points_of_a_best_move_are_measured_too():
+    game = ds.Game.from_position(["3c 8d", "4c", "", ""])
+    game.play("8d")
+    row = ds.review(game, seat=0, playouts=2000, seed=1).iloc[0]
+    assert (row["best"], row["points"]) == ("8d", 1)
 
 
 def test_hidden_cards_change_nothing():

@@ -49,7 +49,6 @@ def test_a_name_in_a_record_cannot_drive_the_terminal(daifugo):
     record = next(ds.read_records(SAMPLE)) | {"players": ["\x1b[2J<b>", "b", "c", "d"]}
     Path("r").write_text(json.dumps(record))
     assert "seat 0 (\\x1b[2J<b>)" in daifugo("replay r").out
-    assert "&lt;b&gt;" in ds.Game.from_record(record)._repr_html_()
 
 
 @pytest.mark.parametrize(

@@ -214,7 +214,7 @@ def test_a_bad_deal_is_refused():
         ds.Game(deal=[*deal[:2], " ".join(deal[2:]), ""])
 
 
-def test_it_prints_for_a_terminal_and_a_notebook():
+def test_it_prints_for_a_terminal():
     game = ds.Game.from_position([*HANDS[1:], ""], table=["Tc", "Jc"], rules=ALL_RULES)
     assert repr(game).splitlines() == [
         "Hand 1 of 1, turn 2: seat 0 follows",
@@ -224,7 +224,6 @@ def test_it_prints_for_a_terminal_and_a_notebook():
         "  seat 2  points  0  4s 7s Ks",
         "  seat 3  points  0  Millionaire",
     ]
-    assert '<span style="color:#d22">4♦</span> 6♣' in game._repr_html_()
 
 
 def test_the_story_tells_what_each_move_brought_about():

@@ -15,8 +15,8 @@ import daifugo_sim as ds
 from daifugo_sim import resources
 from daifugo_sim.core.masks import has_choices, masks_of
 from daifugo_sim.env import Spaces, observe
+from daifugo_sim.game.events import effects_of
 from daifugo_sim.game.game import history_of
-from daifugo_sim.game.narration import events
 from daifugo_sim.loops.driver import play_logged
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.notation.cards import titles_for
@@ -67,7 +67,7 @@ def turn_of(game):
 
 
 def turn_row(number, game, move):
-    view, told = game.view(), "; ".join(events(history_of(game).state, move))
+    view, told = game.view(), "; ".join(effects_of(history_of(game).state, move))
     row = {"match": number, "hand": view.hand_number, "turn": turn_of(game)}
     row |= {"seat": view.seat, "held": view.hand, "table": view.table, "move": move}
     row |= {"strategy": history_of(game).players[view.seat], "inverted": view.inverted}
