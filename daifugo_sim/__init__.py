@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from daifugo_sim.core.moves import PASS
     from daifugo_sim.core.rules import Rules
     from daifugo_sim.display.answers import Answer
+    from daifugo_sim.display.readable import readable
     from daifugo_sim.encoding.batches import Batch
     from daifugo_sim.errors import (
         AmbiguousError,
@@ -147,6 +148,7 @@ __all__ = [
     "rank",
     "rank_counts",
     "read_records",
+    "readable",
     "remove_cards",
     "replay",
     "report",

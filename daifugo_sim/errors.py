@@ -2,8 +2,11 @@
 
 import difflib
 import importlib
+import linecache
 import numbers
 import operator
+import sys
+import traceback
 from collections.abc import Collection
 from types import ModuleType
 from typing import Any
@@ -11,8 +14,31 @@ from typing import Any
 Count = int | float
 """A whole number, which may be written as 1e6."""
 
+_NOT_THE_USERS = "daifugo_sim", "concurrent.", "contextlib", "functools", "numba", "IPython"
 
-class InputError(ValueError):
+
+class _Explained(BaseException):
+    """An error whose message says it all, so that our own frames would only bury it."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython and Jupyter show: the user's frames, and the message."""
+        compiler = sys.modules["IPython"].get_ipython().compile
+        lines = []
+        for frame, number in traceback.walk_tb(self.__traceback__):
+            if not str(frame.f_globals.get("__name__")).startswith(_NOT_THE_USERS):
+                file, function = frame.f_code.co_filename, frame.f_code.co_name
+                place = " ".join(compiler.format_code_name(file) or ["File", file])
+                within = f", in {function}" * (function != "<module>")
+                source = linecache.getline(file, number).strip()
+                lines.append(f"{place}, line {number}{within}\n    {source}")
+        return [*lines, f"{type(self).__name__}: {self}".removesuffix(": ")]
+
+
+class WrongType(_Explained, TypeError):
+    """An argument of a kind that cannot be used."""
+
+
+class InputError(_Explained, ValueError):
     """An argument or a file that cannot be used. The message names the cause and the fix."""
 
 
@@ -64,7 +90,7 @@ class RecordError(InputError):
         return f"{where}{': ' * bool(where)}{self.reason}{clause}.{legal}{cure}"
 
 
-class RunError(RuntimeError):
+class RunError(_Explained, RuntimeError):
     """A run that began and could not finish."""
 
 
@@ -79,7 +105,7 @@ class WrongAnswer(RunError):
         return f"A batched strategy {self.words}."
 
 
-class Interrupted(KeyboardInterrupt):
+class Interrupted(_Explained, KeyboardInterrupt):
     """Ctrl-C during a run. `results` holds what was finished, or None if nothing was."""
 
     def __init__(self, results: Any) -> None:
@@ -116,7 +142,7 @@ def whole_number(name: str, value: Any, least: int, most: int) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise TypeError(f"{name} must be a whole number, not {value!r}.")
+        raise WrongType(f"{name} must be a whole number, not {value!r}.")
     number = operator.index(value)
     if not least <= number <= most:
         raise InputError(f"{name} must be from {least:,} to {most:,}, not {number:,}.")
@@ -126,7 +152,7 @@ def whole_number(name: str, value: Any, least: int, most: int) -> int:
 def positive_number(name: str, value: Any, below: float) -> float:
     """`value` as a float strictly between 0 and `below`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {value!r}.")
+        raise WrongType(f"{name} must be a number, not {value!r}.")
     if value <= 0 or not value < below:  # the second half catches NaN
         raise InputError(f"{name} must be above 0 and below {below:g}, not {value}.")
     return float(value)

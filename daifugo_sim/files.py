@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from daifugo_sim.errors import InputError
+from daifugo_sim.errors import InputError, WrongType
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ _PAUSES = [0.01 * 2**n for n in range(8)]  # 2.5 seconds in all
 def expanded(path: PathLike) -> str:
     """A user's path, with `~` as their home folder, as a shell would have it."""
     if not isinstance(path, str | bytes | os.PathLike):
-        raise TypeError(f"A path is text or a pathlib.Path, not {type(path).__name__}.")
+        raise WrongType(f"A path is text or a pathlib.Path, not {type(path).__name__}.")
     return os.path.expanduser(os.fsdecode(path))
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials, stakes_in
 from daifugo_sim.core.match.phases import Phase
@@ -16,17 +17,20 @@ from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import MAX_MOVES
 from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import figures
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import count, plus_minus, with_interval
+from daifugo_sim.display.tables import Section
 from daifugo_sim.errors import Count, InputError, whole_number
 from daifugo_sim.game.game import Game, history_of
 from daifugo_sim.game.knowledge import gift_view_from, view_from
 from daifugo_sim.game.narration import headline, table_line
 from daifugo_sim.game.positions import Trick
 from daifugo_sim.notation.cards import format_cards
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.notation.starts import places_from
+from daifugo_sim.notation.suitless import Suits
 from daifugo_sim.notation.turns import format_turn
 from daifugo_sim.players.lookup import StrategyLike
 from daifugo_sim.records.reading import Source
@@ -117,7 +121,7 @@ def _decision_in(
     game = whole.copy() if at is None else whole.at(*_turn_from(at))
     moves = history_of(whole).moves
     if game.over:
-        raise InputError("The match is over. Name a turn of it, such as at='2:17'.")
+        raise InputError(f"The match is over. Name a turn of it, such as {argument('at', '2:17')}.")
     history = history_of(game)
     if seat is not None and seat != game.seat:
         state = history.state
@@ -129,6 +133,7 @@ def _decision_in(
     return game, format_turn(history.state.phase, moves[made]) if made < len(moves) else None
 
 
+@noting_its_call
 def advise(
     source: Game | Source | Sequence[StrategyLike] | None = None,
     *,
@@ -161,7 +166,8 @@ def advise(
     seat that made the last play, the cards `seen` to be played, the `counts` of the seats from 1
     on, and `direction` and `barred` as for `Game.from_position`. For a gift, give only the `hand`
     and the cards of it that were just `received`. Either way, `titles` has each seat's title from
-    the hand before, by name or from 0 for the Millionaire. The moves share the `playouts`.
+    the hand before, by name or from 0 for the Millionaire. A card needs no suit where
+    that cannot matter. The moves share the `playouts`.
     """
     setup = setup_from(seed, None if hand is None else rules, 1, "fixed")  # a match has its own
     played = None
@@ -170,20 +176,33 @@ def advise(
     is_in_play = trick != Trick((), None, False) or seen or counts
     if hand is not None and (source, match, at, seat) == (None,) * 4:
         if received and is_in_play:
-            raise InputError("A gift comes before any play, so --received takes only --hand.")
+            raise InputError(
+                f"A gift comes before any play, so {argument('received')} takes only "
+                f"{argument('hand')}."
+            )
         places = None if titles is None else places_from(titles, setup.players)
+        plays = [trick.plays] if isinstance(trick.plays, str) else trick.plays
+        suits = Suits(setup.rules, hand, seen, *plays)
+        trick, hand = trick._replace(plays=[*map(suits.play, plays)]), suits.hand(hand)
+        received, seen = suits.among(received, hand), suits.spread(seen)
         state, view, assumed = (
             gift_view_from(setup, hand, received, places)
             if received
             else view_from(setup, hand, trick, seen, counts, places)
         )
+        assumed += [f"the cards with no suit are {' '.join(suits.chosen)}"] * bool(suits.chosen)
         notes = [f"Assumed: {'; '.join(assumed)}."] * bool(assumed)
     elif source is not None and not (hand is not None or is_in_play or received or titles):
         if at is None and not isinstance(source, Game | dict):  # which may stop in mid-hand
-            raise InputError("A match needs a turn, such as --at 2:17. For cards, use --hand.")
+            raise InputError(
+                f"A match needs a turn, such as {argument('at', '2:17')}. For cards, use "
+                f"{argument('hand')}."
+            )
         if isinstance(source, list | tuple):
             if seed is None:
-                raise InputError("Strategies need the --seed of the run that has their match.")
+                raise InputError(
+                    f"Strategies need the {argument('seed')} of the run that has their match."
+                )
             source = replay(source, seed=seed, match=match, seats=seats, rules=rules, hands=hands)
         else:
             source = game_from(source, match, rules, implied_passes)
@@ -193,7 +212,10 @@ def advise(
         on_table = f" Table: {table_line(state.table, state.rules)}." if is_turn else ""
         notes = [f"{headline(state)}, holding {format_cards(view.hand)}.{on_table}"]
     else:
-        raise InputError("Give either --hand and its position, or a match with --at HAND:TURN.")
+        raise InputError(
+            f"Give either {argument('hand')} and its position, or a match with "
+            f"{argument('at', 'HAND:TURN')}."
+        )
     announce(setup, seed)
     answer, worlds = _rows(view, state.legal(), playouts, setup)
     if played:
@@ -203,7 +225,7 @@ def advise(
         notes.append(f"Of the {len(answer)} gifts, the table has the best. CSV and JSON have all.")
     if len(answer) == 1:
         notes.append("There is no other legal move.")
-    answer.seed, answer.partial = setup.seed, False
     terms = f"seed {setup.seed}, {state.setup.rules} rules"
-    answer.notes = [f"{count(worlds, 'playout')} of each move, {terms}.", *notes, MODEL]
+    notes = [f"{count(worlds, 'playout')} of each move, {terms}.", *notes, MODEL]
+    answer._finish(state.setup._replace(seed=setup.seed), False, notes)
     return answer

@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.stats.sequential import ConfidenceSequence
 from daifugo_sim.core.match.setup import MAX_MATCHES, Setup
 from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import figures, programs
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import count, texts, with_interval
+from daifugo_sim.display.tables import Section
 from daifugo_sim.errors import Count, one_of, positive_number
 from daifugo_sim.external.host import Host
 from daifugo_sim.loops.driver import play_chunk
 from daifugo_sim.loops.plan import Plan
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
@@ -143,14 +146,16 @@ class _Judge:
 def _remarks(judge: _Judge, row: dict[str, Any], stopped_early: bool) -> list[str]:
     a, b, remarks = row["a"], row["b"], []
     if row["metric"] == "win" and max(row["a_value"], row["b_value"]) < _ALMOST_NEVER:
-        remarks.append("Both almost never win here, so --metric points will tell you more.")
+        remarks.append(
+            f"Both almost never win here, so {argument('metric', 'points')} will tell you more."
+        )
     radius = (row["high"] - row["low"]) / 2
     if judge.precision is not None and radius > judge.precision:
         remarks.append(f"The run ended before a precision of {judge.precision:g} was reached.")
     if stopped_early and judge.precision is None and row["verdict"] != "equal":
         remarks.append(
             "Stopping as soon as the answer is clear tends to overstate the difference. "
-            "Use --precision to measure its size."
+            f"Use {argument('precision')} to measure its size."
         )
     margin = f"{judge.margin:g} points"
     if row["metric"] == "win":
@@ -164,6 +169,7 @@ def _remarks(judge: _Judge, row: dict[str, Any], stopped_early: bool) -> list[st
     return [*remarks, sentences[row["verdict"]]]
 
 
+@noting_its_call
 def compare(
     a: StrategyLike,
     b: StrategyLike,

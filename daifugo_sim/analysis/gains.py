@@ -6,8 +6,9 @@ from typing import Any
 from daifugo_sim.analysis.comparison import METRICS, PairedJob
 from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.core.match.setup import MAX_SEED, Setup
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import count, texts, with_interval
+from daifugo_sim.display.tables import Section
 from daifugo_sim.players.strategy import Strategy
 from daifugo_sim.run.runner import Runner
 from daifugo_sim.run.scores import WHOLE_WIN

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.trials import MAX_PLAYOUTS, MODEL, Trials, Tried, stakes_in
 from daifugo_sim.bots.lookahead.interface import get_ready
@@ -17,8 +18,9 @@ from daifugo_sim.core.match.phases import Phase
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
 from daifugo_sim.display import figures
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import count, texts, with_interval
+from daifugo_sim.display.tables import Section
 from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
 from daifugo_sim.files import PathLike
 from daifugo_sim.game.game import Game, history_of
@@ -26,6 +28,7 @@ from daifugo_sim.game.history import History
 from daifugo_sim.game.narration import PERSON, seat_names
 from daifugo_sim.game.page import Remarks, framed, page_of
 from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.notation.turns import format_turn
@@ -169,7 +172,7 @@ def _seat_in(history: History, seat: int | None) -> int:
     if history.players and PERSON in history.players:
         return history.players.index(PERSON)
     seats = ", ".join(seat_names(history.players, players))
-    raise InputError(f"Say whose play to review, with --seat. The match has {seats}.")
+    raise InputError(f"Say whose play to review, with {argument('seat')}. The match has {seats}.")
 
 
 def _findings(rows: pd.DataFrame) -> list[str]:
@@ -185,6 +188,7 @@ def _findings(rows: pd.DataFrame) -> list[str]:
     ]
 
 
+@noting_its_call
 def review(
     source: Game | Source,
     *,
@@ -229,12 +233,11 @@ def review(
 
     answer = Review(found, columns=_COLUMNS)
     answer["clear"] = answer["loss_low"] > CLEAR * setup.widest_gap / (setup.players - 1)
-    answer.seed, answer.partial = own.seed, is_partial
     answer._game, answer._seat = game, seat
     name = seat_names(history.players, setup.players)[seat]
     terms = f"{count(playouts, 'playout')} a decision, seed {own.seed}, {setup.rules} rules"
     heading = f"{'PARTIAL: ' * is_partial}The play of {name}, with {terms}."
-    answer.notes = [heading, *_findings(answer), MODEL]
+    answer._finish(setup._replace(seed=own.seed), is_partial, [heading, *_findings(answer), MODEL])
     if is_partial:
         raise Interrupted(answer if found else None)
     return answer

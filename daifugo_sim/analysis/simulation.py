@@ -12,12 +12,13 @@ from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.summary import summed, win_rates
 from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import programs
-from daifugo_sim.errors import Count, InputError, one_of, positive_number
+from daifugo_sim.errors import Count, InputError, WrongType, one_of, positive_number
 from daifugo_sim.external.host import Host
 from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.loops.chunks import Chunk, joined
 from daifugo_sim.loops.driver import play_chunk, play_logged
 from daifugo_sim.loops.plan import Plan
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
@@ -115,7 +116,7 @@ def _chunks(
         if chunk is not None and job.records and job.plan.has_programs:
             raise InputError(
                 "The saved matches had a program in them, so they cannot be played again for their "
-                "records. Leave out --record, or save to a new folder."
+                f"records. Leave out {argument('record')}, or save to a new folder."
             )
         if chunk is None or job.records:
             yield from runner.chunks(
@@ -131,7 +132,7 @@ def _chunks(
 def _check_paths(out: PathLike | None, record: PathLike | None) -> None:
     for name, path in (("out", out), ("record", record)):
         if not isinstance(path, str | os.PathLike | None):
-            raise TypeError(f"{name} must be a path, not {path!r}.")
+            raise WrongType(f"{name} must be a path, not {path!r}.")
     places = [Path(expanded(path)).resolve() for path in (record, out) if path]
     if out and record and places[0].is_relative_to(places[1]):
         raise InputError(f"Put the records outside {out}, or pandas could not read that folder.")
@@ -270,7 +271,9 @@ def _run(
     if precision and collector.needed() and not runner.interrupted:
         notes.append(f"The matches ran out before a precision of {precision:g} was reached.")
     if plan.setup.start.cards and plan.setup.hands > 1:
-        notes.append("These figures are for whole matches. For that hand alone, add --hands 1.")
+        notes.append(
+            f"These figures are for whole matches. For that hand alone, add {argument('hands', 1)}."
+        )
     if table:
         notes.append(f"The {table.name} are in {os.path.join(str(out), '*.parquet')}")
     names = [strategy.name for strategy in plan.strategies]

@@ -9,8 +9,9 @@ from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.summary import player_labels
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.display import figures
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import count, texts, with_interval
+from daifugo_sim.display.tables import Section
 from daifugo_sim.external.uecda.client import Played, disagreements_in
 
 if TYPE_CHECKING:
@@ -62,5 +63,5 @@ def standings(
             "or that uecda would not allow."
         )
     notes.append(f"{name} scored {points[:, own].mean():.2f} points a game, where par is 3.")
-    answer.seed, answer.partial, answer.notes = setup.seed, partial, notes
+    answer._finish(setup, partial, notes)
     return answer

@@ -9,8 +9,9 @@ import pandas as pd
 from daifugo_sim.analysis.stats.moments import Estimate, Moments
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.display import figures
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import plus_minus, texts, with_interval
+from daifugo_sim.display.tables import Section
 from daifugo_sim.notation.cards import TITLE_NAMES
 from daifugo_sim.players.program import PREFIXES
 from daifugo_sim.run.scores import POINTS, TITLES, WHOLE_WIN, WIN, Counts, by_title
@@ -110,15 +111,6 @@ class Summary(Answer):
         answer._pooled = pooled.reset_index(drop=True)
         return answer
 
-    def _points_a_game(self) -> list[pd.DataFrame]:
-        """Under `uecda`, a table of the contest's own measure."""
-        each = self._pooled.filter(like="points") / self._setup.hands
-        named = each.set_axis(["points_a_game", "low", "high"], axis=1)
-        return [self._pooled[["player", "strategy"]].join(named)] * self._setup.rules.uecda
-
-    def _frames(self) -> list[pd.DataFrame]:
-        return [self.summary(), *self._points_a_game()]
-
     def _sections(self) -> list[Section]:
         rows = self._pooled
         labels = {"#": texts(rows["player"]), "strategy": texts(rows["strategy"])}
@@ -127,8 +119,8 @@ class Summary(Answer):
         if not self._setup.rules.uecda:
             columns["points"] = plus_minus(rows, "points", possible=points_possible(self._setup))
         sections = [Section(columns | title_shares(rows), labels=2)]
-        for table in self._points_a_game():
-            points, spans = with_interval(table, "points_a_game")
+        if self._setup.rules.uecda:  # the contest's own measure
+            points, spans = with_interval(rows.filter(like="points") / self._setup.hands, "points")
             sections.append(Section(labels | {"points a game": points, "95% interval": spans}, 2))
         return sections
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.changes import SAME_EXPERT, change_cells, first_label, unchanged
 from daifugo_sim.analysis.stats.fairness import FAIRNESS, fairness_of, fairness_rates
 from daifugo_sim.analysis.stats.moments import Moments, Total
@@ -17,11 +18,13 @@ from daifugo_sim.bots.evaluator.weights import shared_by
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.rules import DEFAULT_HANDS, HOUSE_RULES, Rules
 from daifugo_sim.display import figures
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import count, folded, texts
+from daifugo_sim.display.tables import Section
 from daifugo_sim.errors import Count
 from daifugo_sim.loops.driver import play_chunk
 from daifugo_sim.loops.plan import Plan
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce
 from daifugo_sim.players.lookup import StrategyLike
@@ -153,6 +156,7 @@ def _rows(first: Setup, plan: Plan, sums: Sequence[Moments]) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+@noting_its_call
 def sweep(
     players: Sequence[StrategyLike],
     matches: Count | None = None,
@@ -194,7 +198,10 @@ def sweep(
     answer._are_equal = first["strategy"].nunique() == 1
     notes = [_KEY] if answer._codes else []
     if len(sets) == 1:
-        notes = ["The rules have that already. To try without an option, use --vary NAME=off."]
+        notes = [
+            "The rules have that already. To try without an option, use "
+            f"{argument('vary', 'NAME=off')}."
+        ]
     if answer._are_equal:
         notes.append(_EQUALS)
     if plans[0].has_other_weights:

@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.stats.ratings import rate
 from daifugo_sim.analysis.summary import points_possible, score_columns
 from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import figures, programs
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import count, plus_minus, texts, with_interval
+from daifugo_sim.display.tables import Section
 from daifugo_sim.errors import Count
 from daifugo_sim.external.host import Host
 from daifugo_sim.loops.driver import play_chunk
@@ -47,9 +49,6 @@ class Tournament(Answer):
     _metadata = [*Answer._metadata, "head_to_head"]  # noqa: RUF012
 
     head_to_head: pd.DataFrame
-
-    def _frames(self) -> list[pd.DataFrame]:
-        return [self.summary(), self.head_to_head]
 
     def _sections(self) -> list[Section]:
         places = texts(range(1, len(self) + 1))
@@ -130,6 +129,7 @@ def _distinct(names: list[str]) -> list[str]:
     return [f"{name} ({n + 1})" if n else name for name, n in zip(names, copies, strict=True)]
 
 
+@noting_its_call
 def tournament(
     strategies: Sequence[StrategyLike],
     matches: Count | None = None,

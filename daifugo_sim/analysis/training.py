@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.comparison import PairedJob
 from daifugo_sim.analysis.gains import UNMEASURED, Gains, fresh_seed, gain_of
 from daifugo_sim.bots.evaluator.storage import DRAWN, Fitted, to_bytes
@@ -26,7 +27,7 @@ from daifugo_sim.display.formatting import count
 from daifugo_sim.errors import Count, InputError, RunError, positive_number
 from daifugo_sim.files import PathLike, expanded, only_writer, write_whole
 from daifugo_sim.loops.plan import Plan
-from daifugo_sim.notation.commands import quoted
+from daifugo_sim.notation.commands import argument, quoted
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike
@@ -72,12 +73,17 @@ def _start_for(out: PathLike, setup: Setup, shipped: int | None) -> Fitted | Non
     if not path.exists() or (path.is_file() and not path.stat().st_size):
         return None if shipped is None else fitted_for(shipped, setup.rules)
     if shipped is None:
-        raise InputError(f"{out} is there already. Choose another --out, or leave out --afresh.")
+        raise InputError(
+            f"{out} is there already. Choose another {argument('out')}, or leave out "
+            f"{argument('afresh', True)}."
+        )
     try:
         weights = load_weights(out)
     except InputError as error:
         reason = str(error).rpartition(". ")[0]
-        raise InputError(f"{reason}. It has been left as it is: choose another --out.") from None
+        raise InputError(
+            f"{reason}. It has been left as it is: choose another {argument('out')}."
+        ) from None
     logging.getLogger("daifugo_sim").warning("Carrying on from the weights in %s.", out)
     return fitted_for(weights, setup.rules)
 
@@ -108,7 +114,7 @@ def _save(learner: Learner, out: Path) -> None:
     except OSError as error:
         raise RunError(
             f"Cannot write to {out}: {error.strerror}. Any weights that were saved there are "
-            "whole. Make room, or choose another --out."
+            f"whole. Make room, or choose another {argument('out')}."
         ) from None
 
 
@@ -136,6 +142,7 @@ def _learn(learner: Learner, runner: Runner, out: Path, matches: float, seconds:
                 _save(learner, out)
 
 
+@noting_its_call
 def train(
     out: PathLike,
     *,
@@ -158,7 +165,10 @@ def train(
     `drawn_tables` it plays half of its matches at other tables, drawn at random.
     """
     if field is not None and drawn_tables:
-        raise InputError("A field sits at one table. Leave out --field or --drawn-tables.")
+        raise InputError(
+            f"A field sits at one table. Leave out {argument('field')} or "
+            f"{argument('drawn_tables', True)}."
+        )
     rivals, rule_set = rivals_for(expert if field is None else field, rules)
     setup = setup_from(seed, rule_set, hands)
     most = math.inf if matches is None else match_count(matches)

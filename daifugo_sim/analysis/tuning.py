@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.comparison import METRICS, PairedJob, first_players_scores
 from daifugo_sim.analysis.gains import UNMEASURED, Gains, fresh_seed, gain_of
 from daifugo_sim.analysis.stats.moments import Floats
@@ -19,7 +20,7 @@ from daifugo_sim.display import figures
 from daifugo_sim.display.formatting import count
 from daifugo_sim.errors import Count, InputError, one_of, whole_number
 from daifugo_sim.loops.plan import Plan
-from daifugo_sim.notation.commands import quoted
+from daifugo_sim.notation.commands import argument, quoted
 from daifugo_sim.notation.rules import RulesLike
 from daifugo_sim.notation.setup import announce, setup_from
 from daifugo_sim.players.lookup import StrategyLike, get_strategy
@@ -149,6 +150,7 @@ class _Fit:
         return np.asarray(by_rival.mean(axis=1) / self._each)
 
 
+@noting_its_call
 def tune(
     strategy: StrategyLike,
     *,
@@ -195,7 +197,7 @@ def tune(
     labels = {"strategy": name, "field": [rival.name for rival in rivals], "metric": metric}
     answer = Tuning(pd.DataFrame(labels).join(pd.DataFrame(gains)))
     answer.best, answer.history = fit.best, pd.DataFrame(fit.history)
-    notes = answer._remarks(fresh, "Keep the old values, or tune with more --matches.")
+    notes = answer._remarks(fresh, f"Keep the old values, or tune with more {argument('matches')}.")
     played = count(len(fit.history), "generation")
     answer._about(setup, played, runner.interrupted, *notes, "Tuned:", quoted(name))
     return runner.deliver(answer)

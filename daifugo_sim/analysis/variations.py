@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from daifugo_sim.core.rules import HOUSE_RULES, NAMED_RULE_SETS, OPTIONS, Rules, spelt
 from daifugo_sim.errors import InputError
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.notation.rules import (
     changed,
     name_of_own,
@@ -57,7 +58,8 @@ def _levels(rule: object) -> list[Any]:
     if name not in OPTIONS:
         return [name]
     if not (values := OPTIONS[name].values.to_try):
-        raise InputError(f"Say which value of {name} to try, as --vary {name}=VALUE.")
+        example = argument("vary", f"{name}=VALUE")
+        raise InputError(f"Say which value of {name} to try, as {example}.")
     return [spelt(name, each) for each in values]
 
 

@@ -37,7 +37,7 @@ from daifugo_sim.cli import (
 )
 from daifugo_sim.cli.watchdog import exit_on_second_interrupt
 from daifugo_sim.loading.places import LOADED
-from daifugo_sim.notation.commands import printable
+from daifugo_sim.notation.commands import printable, typed_words
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -100,6 +100,7 @@ def _fail(message: object, status: int) -> int:
 
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
+    typed_words[:] = sys.argv[1:] if arguments is None else arguments
     try:
         return int(daifugo.main(arguments, "daifugo", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -118,6 +119,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _fail(error, FAILED)
     except MemoryError:
         return _fail("There is not enough memory for this.", FAILED)
+    finally:
+        typed_words.clear()
 
 
 def _show_warning(message: Any, *_: Any, **__: Any) -> None:

@@ -1,7 +1,6 @@
 """Printing an answer as a table, CSV or JSON."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -10,15 +9,13 @@ import click
 
 import daifugo_sim as ds
 from daifugo_sim.files import is_closed_pipe
-from daifugo_sim.notation.commands import printable
+from daifugo_sim.notation.commands import command_line, printable, typed_words
 
 if TYPE_CHECKING:
     import pandas as pd
-    from rich.table import Table
 
-    from daifugo_sim.display.answers import Answer, Section
-
-_NARROWEST_LABEL = 12
+    from daifugo_sim.display.answers import Answer
+    from daifugo_sim.display.tables import Section
 
 
 def echo(text: str) -> None:
@@ -32,65 +29,11 @@ def echo(text: str) -> None:
         raise click.exceptions.Exit from None
 
 
-def _widest(texts: Iterable[str]) -> int:
-    from rich.cells import cell_len
-
-    return max(cell_len(line) for text in texts for line in text.split("\n"))
-
-
-def _table(section: "Section", screen_width: int) -> "Table":
-    """A section as a Rich table. Its longest label column is folded to fit `screen_width`.
-
-    Numbers are never folded, even if that makes the table too wide.
-    """
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
-
-    from daifugo_sim.display.formatting import folded
-
-    columns = {heading: [*map(printable, cells)] for heading, cells in section.columns.items()}
-    widths = {heading: _widest([heading, *cells]) for heading, cells in columns.items()}
-    gaps = 2 * (len(widths) - 1)
-    excess = sum(widths.values()) + gaps - screen_width
-    if section.labels and excess > 0:
-        longest = max([*widths][: section.labels], key=widths.__getitem__)
-        width = max(_NARROWEST_LABEL, widths[longest] - excess)
-        columns[longest] = [folded(cell, width) for cell in columns[longest]]
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for index, heading in enumerate(columns):
-        table.add_column(Text(heading), justify="left" if index < section.labels else "right")
-    for row in zip(*columns.values(), strict=True):
-        table.add_row(*map(Text, row))
-    return table
-
-
 def echo_tables(sections: Iterable["Section"], notes: Sequence[str] = ()) -> None:
-    """Print tables for people. Every cell is plain text, whatever it holds."""
-    from rich.console import Console
-    from rich.text import Text
+    """Print tables for people."""
+    from daifugo_sim.display.tables import as_text  # it is slow to import
 
-    from daifugo_sim.display.formatting import folded
-
-    console = Console(highlight=False)
-    screen_width, console.width = console.width, 10_000  # or rich would cut numbers short to fit
-    too_long = rf"\S{{{screen_width + 1},}}"  # a name of rules, or a path
-    with console.capture() as capture:
-        for section in sections:
-            if section.title:
-                console.print(Text(section.title, style="bold"))
-            console.print(_table(section, screen_width))
-            console.print()
-        for note in notes:
-            if note.endswith("."):
-                sentence = re.sub(
-                    too_long, lambda word: folded(word[0], screen_width), printable(note)
-                )
-                console.print(Text(sentence), width=screen_width)
-            else:  # it may be for pasting, so is kept whole
-                console.print(Text(printable(note)))
-    echo("\n".join(line.rstrip() for line in capture.get().rstrip().splitlines()))
+    echo(as_text(sections, notes, for_terminal=True))
 
 
 def _as_text(cell: Any) -> Any:
@@ -109,6 +52,12 @@ def echo_rows(rows: "pd.DataFrame", format_: str) -> None:
     else:
         records = rows.astype(object).where(rows.notna(), None).to_dict("records")
         echo("[\n" + ",\n".join(f"  {json.dumps(record)}" for record in records) + "\n]")
+
+
+def _to_run_again(seed: int) -> str:
+    """The command that is running, with its seed if that was drawn."""
+    is_drawn = click.get_current_context().params.get("seed", seed) is None
+    return command_line([*typed_words, *["--seed", str(seed)] * is_drawn])
 
 
 def show(
@@ -135,8 +84,8 @@ def show(
     if format_ == "table":
         echo_tables(answer._sections(), answer.notes)
     else:
-        rows = answer.summary()
-        echo_rows(rows.assign(partial=True) if answer.partial else rows, format_)
+        answer._command = _to_run_again(answer.seed)
+        echo_rows(answer._to_save(), format_)
         for note in answer.notes[0 if answer.partial else 1 :]:
             click.echo(printable(note), err=True)
     if plot is not None:

@@ -17,7 +17,7 @@ def command(names: tuple[str, ...], rules: tuple[str, ...], format_: str) -> Non
     daifugo rules tycoon skip=5
     """
     from daifugo_sim.analysis.rulebook import summary_of
-    from daifugo_sim.display.answers import Section
+    from daifugo_sim.display.tables import Section
     from daifugo_sim.notation.rules import rules_from
 
     chosen = rules_from(names + rules)

@@ -12,7 +12,7 @@ def command(names: tuple[str, ...], format_: str) -> None:
 
     By default it lists the built-in ones, weakest first.
     """
-    from daifugo_sim.display.answers import Section
+    from daifugo_sim.display.tables import Section
 
     rows = ds.strategies(*names)
     if format_ == "table":

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from daifugo_sim.core.own_rules import OwnRule
 from daifugo_sim.core.values import NEVER, Card, Number, Points, Ranks, Switch, Trades, Values, Word
-from daifugo_sim.errors import InputError
+from daifugo_sim.errors import InputError, WrongType
 
 DEFAULT_HANDS = 5  # in a match (M5)
 
@@ -183,7 +183,7 @@ class Rules:
             if (given := self[name]) is not option.default and not isinstance(given, Usual):
                 value, field = option.values.read(given), name.replace("-", "_")
                 if value is None and isinstance(option.values, Switch):
-                    raise TypeError(f"{field} must be True or False, not {given!r}.")
+                    raise WrongType(f"{field} must be True or False, not {given!r}.")
                 object.__setattr__(self, field, option.checked(field, given, value))
         self._check_own()
         if not isinstance(self.players, Usual):

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from daifugo_sim.external import reaper
 from daifugo_sim.external.link import LinkError, Silence
-from daifugo_sim.notation.commands import printable
+from daifugo_sim.notation.commands import argument, printable
 
 GRACE_SECONDS = 2  # for a program to end by itself, so that it can save what it has learnt
 
@@ -79,7 +79,7 @@ def post_mortem(error: LinkError, process: Process | None, folder: str) -> tuple
     """A program's fault and how it ended, to follow its name; and what it last wrote, and where."""
     sentences, lines = [f"{error}."], []
     if isinstance(error, Silence):
-        sentences.append("If it needs longer, raise --timeout.")
+        sentences.append(f"If it needs longer, raise {argument('timeout')}.")
     if process:
         process.wait(0.1 if isinstance(error, Silence) else 1)
         sentences.append(process.ending)

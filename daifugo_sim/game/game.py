@@ -12,7 +12,14 @@ from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import PASS, Move
 from daifugo_sim.core.rules import DEFAULT_HANDS, Rules
 from daifugo_sim.core.seats import seat_bit
-from daifugo_sim.errors import Count, IllegalMoveError, InputError, RunError, whole_number
+from daifugo_sim.errors import (
+    Count,
+    IllegalMoveError,
+    InputError,
+    RunError,
+    WrongType,
+    whole_number,
+)
 from daifugo_sim.files import PathLike
 from daifugo_sim.game import failures, narration, pickling
 from daifugo_sim.game.history import History
@@ -118,7 +125,7 @@ class Game:
         If it breaks a rule, the `RecordError` has the match as far as that, as its `game`.
         """
         if not isinstance(record, dict):
-            raise TypeError("A record is a dictionary, as read_records and json.loads give.")
+            raise WrongType("A record is a dictionary, as read_records and json.loads give.")
         end, players, is_seeded, _, fault = read(record, rules, implied_passes, may_stop=True)
         if fault and not end.hand_number:
             raise fault

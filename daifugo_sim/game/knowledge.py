@@ -16,6 +16,7 @@ from daifugo_sim.game.positions import Trick, set_position
 from daifugo_sim.jit.bits import lowest_index
 from daifugo_sim.jit.records import Record, copy_of
 from daifugo_sim.notation.cards import format_cards, parse_cards, titles_for
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.notation.positions import joined_cards, most_cards, parse_hand, table_after
 from daifugo_sim.notation.starts import shares_at
 from daifugo_sim.view.view import View, scratch_of, seen_by
@@ -72,23 +73,27 @@ def view_from(
     assumed = []
     if counts is None:
         *others, last = counts = likely_counts(held, unseen, rules)
-        assumed.append(f"the others hold {', '.join(map(str, others))} and {last} cards (--counts)")
+        assumed.append(
+            f"the others hold {', '.join(map(str, others))} and {last} cards ({argument('counts')})"
+        )
     counts = _checked_counts(counts, unseen, rules)
     if missing := size(unseen) - sum(counts) - rules.blind:
-        assumed.append(f"any {missing} of the unseen cards may have been played (--seen)")
+        assumed.append(
+            f"any {missing} of the unseen cards may have been played ({argument('seen')})"
+        )
 
     set_position(state, [hand, *_any_hands(unseen, counts)], 0, trick, titles=titles)
     if on_table and trick.seat is None:
-        assumed.append("nobody has passed on the last play (--table-seat)")
+        assumed.append(f"nobody has passed on the last play ({argument('table_seat')})")
     if on_table and rules.pass_lock and not trick.barred:
-        assumed.append("nobody passed on an earlier play (--barred)")
+        assumed.append(f"nobody passed on an earlier play ({argument('barred')})")
     if rules.reverse and trick.direction > 0:
-        assumed.append("play goes up the seats (--direction)")
+        assumed.append(f"play goes up the seats ({argument('direction')})")
     if has_fouls(rules) and 0 in counts:
         assumed.append("nobody went out on a foul")
     if titles is None:
         falls = ", and no Millionaire can fall" if rules.fallen_millionaire else ""
-        assumed.append(f"there was no exchange{falls} (--titles)")
+        assumed.append(f"there was no exchange{falls} ({argument('titles')})")
     elif trading_pairs(rules):
         assumed.append("you do not recall your part in the exchange")
     if setup.rules.final_points:
@@ -106,7 +111,9 @@ def gift_view_from(
     rules, seats = setup.masks, range(setup.players)
     held, tribute = joined_cards([parse_cards(hand)], rules, ""), parse_cards(received)
     if not (owed := {pair: trade_size(pair, rules) for pair in trading_pairs(rules)}):
-        raise InputError("This table has no exchange. Leave out --received, or no-exchange.")
+        raise InputError(
+            f"This table has no exchange. Leave out {argument('received')}, or no-exchange."
+        )
     if size(tribute) not in owed.values():
         due = " or ".join(map(str, sorted({*owed.values()})))
         raise InputError(f"A tribute at this table has {due} cards, not {size(tribute)}.")
@@ -121,7 +128,9 @@ def gift_view_from(
     start = Start(dealt, is_whole=1, places=1 << title)
     if titles is not None and titles[0] != title:
         due = titles_for(len(seats))[title]
-        raise InputError(f"That tribute goes to the {due}. Put that title first in --titles.")
+        raise InputError(
+            f"That tribute goes to the {due}. Put that title first in {argument('titles')}."
+        )
     for number in itertools.count():  # each match draws the others' titles, so some match has these
         state = MatchState(setup._replace(start=start), number)
         state.start_hand()
@@ -144,4 +153,8 @@ def gift_view_from(
     state.edit(received=[tribute, *state.position.received[1:]])
     view = View(*state.look(0))
     others = ", ".join(titles_for(len(seats))[place] for place in view.titles[1:])
-    return state, view, [f"the seats after yours are {others} (--titles)"] * (titles is None)
+    return (
+        state,
+        view,
+        [f"the seats after yours are {others} ({argument('titles')})"] * (titles is None),
+    )

@@ -1,4 +1,4 @@
-"""Users' own text, made safe to show and to paste as a command."""
+"""Users' own text, made safe to show and to paste as a command; and the names of its arguments."""
 
 import os
 import re
@@ -9,6 +9,17 @@ import unicodedata
 from collections.abc import Iterable
 
 _LIVE_IN_DOUBLE_QUOTES = re.compile(r'["$`!%]|\\\\|\\$')
+
+typed_words: list[str] = []
+"""The arguments of the `daifugo` command, while that runs. In Python there are none."""
+
+
+def argument(name: str, value: object = "") -> str:
+    """An argument as this user would give it: `--metric points`, or in Python `metric='points'`."""
+    if not typed_words:
+        return f"{name}={value!r}" if value != "" else f"{name}="
+    flag = "--rule" if name == "rules" else f"--{name.replace('_', '-')}"
+    return flag if value is True or value == "" else f"{flag} {value}"
 
 
 def printable(name: str) -> str:

@@ -19,7 +19,7 @@ from daifugo_sim.core.rules import (
     spelt,
 )
 from daifugo_sim.core.values import DRAWN, Card, Switch
-from daifugo_sim.errors import InputError, MalformedError
+from daifugo_sim.errors import InputError, MalformedError, WrongType
 from daifugo_sim.files import expanded
 from daifugo_sim.notation.spellings import card_names
 from daifugo_sim.notation.tabulating import untabulated, with_own
@@ -157,7 +157,7 @@ def listed(rules: RulesLike) -> list[RuleLike]:
     if hasattr(rules, "_asdict"):  # `view.rules`, which is a named tuple
         return [Rules(**rules._asdict())]  # type: ignore[union-attr]
     if isinstance(rules, dict) or not isinstance(rules, Iterable | None):
-        raise TypeError(f"rules must be a Rules or a list of rule names, not {rules!r}.")
+        raise WrongType(f"rules must be a Rules or a list of rule names, not {rules!r}.")
     return list(rules or ())
 
 

@@ -7,7 +7,7 @@ from daifugo_sim.core.cards import REAL, jokers_in
 from daifugo_sim.core.legality import start_of
 from daifugo_sim.core.moves import Move, is_sequence, size
 from daifugo_sim.core.values import REAL_CARDS
-from daifugo_sim.errors import MalformedError
+from daifugo_sim.errors import MalformedError, WrongType
 
 Written = str | list[str]
 """Cards as JSON has them: one text, or a text for each."""
@@ -54,9 +54,10 @@ _FOLDED = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), or
 _FOLDED |= str.maketrans("", "", "\ufe0e\ufe0f")  # type: ignore[arg-type]  # text or emoji style
 
 
-def _words(text: str) -> list[str]:
+def words_in(text: str) -> list[str]:
+    """The words of card text, whatever parts them."""
     if not isinstance(text, str):
-        raise TypeError(f"Cards must be text such as '3c Th JK', not {text!r}.")
+        raise WrongType(f"Cards must be text such as '3c Th JK', not {text!r}.")
     return _WORD.findall(text)
 
 
@@ -99,7 +100,7 @@ def as_text(written: Written) -> str:
 
 def is_pass(text: str) -> bool:
     """Whether some text is the pass."""
-    words = _words(text)
+    words = words_in(text)
     return len(words) == 1 and _folded(words[0]) in ("pass", "パス")
 
 
@@ -110,7 +111,7 @@ def rank_named(text: str) -> int | None:
 
 def card_names(text: str) -> list[str]:
     """The cards as we write them, in the order given."""
-    return [CARD_NAMES[index] for word in _words(text) for index in _cards_in(word)]
+    return [CARD_NAMES[index] for word in words_in(text) for index in _cards_in(word)]
 
 
 def written_cards(move: Move) -> list[str]:

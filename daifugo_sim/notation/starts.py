@@ -8,7 +8,7 @@ from daifugo_sim.core.match.dealing import NO_TITLES
 from daifugo_sim.core.match.setup import Start
 from daifugo_sim.core.moves import size
 from daifugo_sim.core.seats import MILLIONAIRE, members, packed_by_seat, set_of
-from daifugo_sim.errors import InputError, one_of, whole_number
+from daifugo_sim.errors import InputError, WrongType, one_of, whole_number
 from daifugo_sim.notation.cards import format_cards, parse_cards, titles_for
 from daifugo_sim.notation.positions import joined_cards
 
@@ -44,7 +44,7 @@ def start_from(dealt: str | None, title: str | int | None, rules: Masks) -> Star
     if dealt is None:
         return Start(places=places)
     if not isinstance(dealt, str):
-        raise TypeError(f"dealt must be text such as '2s JK ...', not {dealt!r}.")
+        raise WrongType(f"dealt must be text such as '2s JK ...', not {dealt!r}.")
     text, has_others = _AND_OTHERS.subn("", dealt)
     cards = joined_cards([parse_cards(text)], rules, "")
     shares = shares_at(rules, places)

@@ -7,9 +7,10 @@ import sys
 from types import ModuleType
 from typing import Any
 
-from daifugo_sim.errors import InputError, unknown
+from daifugo_sim.errors import InputError, WrongType, unknown
 from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.loading.places import function_in, is_file_name, load
+from daifugo_sim.notation.commands import typed_words
 from daifugo_sim.players.definition import Function
 from daifugo_sim.players.parameters import Handle
 from daifugo_sim.players.program import BOT, CLIENT, PREFIXES, Program
@@ -54,7 +55,7 @@ def looked_up_again(old: Strategy) -> Strategy:
 def _outsider(command: PathLike, prefix: str) -> Strategy:
     """The strategy that stands for a program, in plays and in gifts."""
     if not isinstance(command, str | os.PathLike):
-        raise TypeError(f"A command is text such as './client', or a path, not {command!r}.")
+        raise WrongType(f"A command is text such as './client', or a path, not {command!r}.")
     text = command.strip() if isinstance(command, str) else shlex.quote(os.path.abspath(command))
     plays = Program(text, prefix)
     return redefined(strategy(jit=False, give_back=plays)(plays), typed_name=plays.name)
@@ -89,7 +90,7 @@ def get_strategy(name: StrategyLike) -> Strategy:
     if isinstance(name, Strategy):
         return name
     if name is None:  # `strategy` would take that for a decorator with no arguments
-        raise TypeError("A strategy is a name or a function of (view, moves), not None.")
+        raise WrongType("A strategy is a name or a function of (view, moves), not None.")
     if not isinstance(name, str):
         return strategy(name)
     for prefix in PREFIXES:
@@ -110,9 +111,12 @@ def get_strategy(name: StrategyLike) -> Strategy:
     for setting in filter(str.strip, (parts["parameters"] or "").split(",")):
         key, equals, value = map(str.strip, setting.partition("="))
         if not equals or key in values:
+            apart = "list strategies one by one"
+            if typed_words:
+                apart = "put spaces between strategies, or --field before each opponent"
             raise InputError(
                 f"Cannot read {setting!r} in {name!r}. Set each parameter once, as name=value, "
-                "and put spaces between strategies, or --field before each opponent."
+                f"and {apart}."
             )
         values[key] = value
     return found.with_parameters(**values) if values else found

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from daifugo_sim.errors import InputError
 from daifugo_sim.files import expanded
+from daifugo_sim.notation.commands import argument
 
 CLIENT, BOT = PREFIXES = "program=", "bot="
 
@@ -88,11 +89,13 @@ class Program:
         if self.is_bot:
             raise InputError(
                 f"{self.name} can play only in simulate, compare, tournament, export and replay, "
-                "or as explain's A. To advise on or review its match, keep that with --record."
+                "or as explain's A. To advise on or review its match, keep that with "
+                f"{argument('record')}."
             )
         raise InputError(
             f"{self.name} can play only in simulate, compare and tournament, since a program "
-            "needs whole matches and no seed repeats them. To see one again, keep it with --record."
+            "needs whole matches and no seed repeats them. To see one again, keep it with "
+            f"{argument('record')}."
         )
 
     def __call__(self, view: object, moves: object) -> NoReturn:

@@ -11,7 +11,7 @@ from typing import Any, SupportsIndex, cast, overload
 
 from daifugo_sim.core.movegen import Moves
 from daifugo_sim.core.moves import Move
-from daifugo_sim.errors import InputError, unknown
+from daifugo_sim.errors import InputError, WrongType, unknown
 from daifugo_sim.files import PathLike
 from daifugo_sim.loading.texts import texts_of
 from daifugo_sim.notation.rules import rules_from
@@ -51,7 +51,7 @@ class Strategy(BaseStrategy):
     def __call__(self, view: View, moves: Moves, /, **values: Value) -> Move:
         if not isinstance(view, View):
             kind = type(view).__name__
-            raise TypeError(f"{self.name} needs a view, as from game.view(), not {kind}.")
+            raise WrongType(f"{self.name} needs a view, as from game.view(), not {kind}.")
         offered = as_moves(moves)
         if self.definition.built_in and not offered.size:
             raise ValueError(NO_MOVES)
@@ -163,7 +163,7 @@ def strategy(
     give_back = first_move if give_back is None else _asking(give_back)
     for each in (function, give_back):
         if not callable(each) or isinstance(each, type | Strategy):
-            raise TypeError(f"A strategy is a function of (view, moves), not {each!r}.")
+            raise WrongType(f"A strategy is a function of (view, moves), not {each!r}.")
         if may_compile and inspect.isfunction(each):
             texts_of(each.__code__.co_filename)  # before the file can be edited
     assert function is not None

@@ -18,6 +18,7 @@ from daifugo_sim.core.table import finish_of, is_drawn, read_table, stack_size
 from daifugo_sim.errors import InputError, RecordError
 from daifugo_sim.migrations.records import migrated
 from daifugo_sim.notation.cards import format_cards, parse_cards
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.notation.faults import check_gift, cited
 from daifugo_sim.notation.positions import parse_deal
 from daifugo_sim.notation.rules import RulesLike, rules_from
@@ -140,9 +141,8 @@ def _follow(state: MatchState, record: Json, implied: bool, may_stop: bool) -> N
             _follow_hand(state, hand, implied, may_stop and index == len(hands), is_scored)
         except RecordError as error:
             if isinstance(error, MissingTurn) and not (implied or _has_passes(hands)):
-                error.reason += (
-                    ". The record has no passes: if it leaves them out, use --implied-passes"
-                )
+                flag = argument("implied_passes", True)
+                error.reason += f". The record has no passes: if it leaves them out, use {flag}"
             error.hand, error.clause = index, error.clause and cited(error.clause, state.rules)
             raise
     points, claimed = state.points, field(record, "points", list, None)

@@ -22,6 +22,7 @@ from daifugo_sim.core.table import MAX_TURNS, Table, in_play, is_drawn
 from daifugo_sim.errors import IllegalMoveError, InputError, RecordError
 from daifugo_sim.jit.records import Records
 from daifugo_sim.notation.cards import format_move, plays_of
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.notation.faults import check_choice, check_kind, check_move
 from daifugo_sim.notation.positions import spelling_at
 from daifugo_sim.notation.turns import VERBS, is_choice_text, legal_turns, parse_turn
@@ -148,7 +149,7 @@ def follow_turns(state: MatchState, turns: list[Any], implied: bool) -> None:
     if implied and state.rules.open_table:
         raise InputError(
             "Under uecda a leader may pass and a player may cover their own play, so passes cannot "
-            "be inferred. Record them, and leave out --implied-passes."
+            f"be inferred. Record them, and leave out {argument('implied_passes', True)}."
         )
     actions, start = _as_actions(turns[: MAX_TURNS + 1], state.rules), state.copy()
 

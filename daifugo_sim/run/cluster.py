@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from daifugo_sim.errors import InputError, RunError, import_extra
+from daifugo_sim.errors import InputError, RunError, WrongType, import_extra
 from daifugo_sim.game.game import StrategyError
 from daifugo_sim.jit.cache import source_digest
 from daifugo_sim.loops.plan import Plan
@@ -91,7 +91,7 @@ class Cluster(Pool):
     def _connect(self, address: Any) -> Any:
         if not isinstance(address, str):
             kind = type(address).__name__
-            raise TypeError(f"scheduler must be an address or a distributed.Client, not {kind}.")
+            raise WrongType(f"scheduler must be an address or a distributed.Client, not {kind}.")
         terms = {"timeout": _CONNECT_SECONDS, "set_as_default": False}
         attempt = concurrent.futures.Future[Any]()
 

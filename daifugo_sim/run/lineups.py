@@ -10,8 +10,9 @@ from typing import Any
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.core.seats import MAX_SEATS
-from daifugo_sim.errors import InputError, positive_number
+from daifugo_sim.errors import InputError, WrongType, positive_number
 from daifugo_sim.loops.plan import Plan
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.notation.rules import RulesLike, rules_from
 from daifugo_sim.notation.setup import setup_from, with_start
 from daifugo_sim.players.lookup import StrategyLike, get_strategy, is_built_in
@@ -26,7 +27,7 @@ _LONGEST_TIMEOUT = 10**6
 def strategies_from(names: Sequence[StrategyLike], least: int, most: int) -> tuple[Strategy, ...]:
     """The strategies that a user's list names. There must be from `least` to `most`."""
     if isinstance(names, str) or not hasattr(names, "__len__"):
-        raise TypeError(f"The strategies must come as a list, not as {reprlib.repr(names)}.")
+        raise WrongType(f"The strategies must come as a list, not as {reprlib.repr(names)}.")
     try:
         if not least <= len(names) <= most:
             wanted = f"{least} to {most}" if least < most else f"exactly {least}"
@@ -72,7 +73,8 @@ def admitting_programs(plans: Sequence[Plan], timeout: float) -> list[Plan]:
     for plan in plans:
         if plan.clients and not plan.setup.rules.uecda:
             raise InputError(
-                f"{plan.clients[0].name} plays only the contest's game. Add --rule uecda. "
+                f"{plan.clients[0].name} plays only the contest's game. Add "
+                f"{argument('rules', 'uecda')}. "
                 "A program that reads lines of JSON is seated as bot=COMMAND, at any table."
             )
         has_any = any(each.definition.program for each in plan.strategies)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daifugo_sim.core.rules import DEFAULT_HANDS
-from daifugo_sim.errors import Count, InputError, RecordError
+from daifugo_sim.errors import Count, InputError, RecordError, WrongType
 from daifugo_sim.external.host import Host
 from daifugo_sim.game.game import Game, game_of
 from daifugo_sim.game.history import History
@@ -114,7 +114,7 @@ def game_from(
     if isinstance(source, str | os.PathLike | dict):
         return replay(source, match=match, rules=rules, implied_passes=implied_passes)
     if not isinstance(source, Game):
-        raise TypeError(f"This needs a Game, a record or a file of them, not {source!r}.")
+        raise WrongType(f"This needs a Game, a record or a file of them, not {source!r}.")
     if match is not None or rules is not None or implied_passes:
         raise InputError(
             "A Game has its own rules and turns. Leave out match, rules and implied_passes."

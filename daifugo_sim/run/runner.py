@@ -18,6 +18,7 @@ from daifugo_sim.errors import Count, InputError, Interrupted, whole_number
 from daifugo_sim.external.host import Host
 from daifugo_sim.loops.driver import share_compiling
 from daifugo_sim.loops.plan import Plan
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.players.identity.mutations import tracking_mutations
 from daifugo_sim.players.player import CALLEES
 from daifugo_sim.resources import usable_cores
@@ -50,7 +51,7 @@ def cap_for(matches: Count | None, precision: float) -> int:
     if matches is None and precision < _FINEST_PRECISION:
         raise InputError(
             "That precision would take over a trillion matches, and so months or years. "
-            "Ask for a coarser one, or cap the run with --matches."
+            f"Ask for a coarser one, or cap the run with {argument('matches')}."
         )
     return match_count(matches, MAX_MATCHES)
 
@@ -112,7 +113,7 @@ class Runner:
         if self._scheduler is not None:
             raise InputError(
                 "A cluster does not run programs: that would start a command on other machines, "
-                "which may not have it. Leave out --scheduler."
+                f"which may not have it. Leave out {argument('scheduler')}."
             )
         for player in (each for plan in self._plans if plan.has_programs for each in plan.players):
             if player.program:
@@ -229,5 +230,6 @@ def _refuse_years(matches: int, rate: float) -> None:
     if matches > rate * _YEAR:
         raise InputError(
             f"That would take about {matches:.0e} matches, which is over a year at {rate:,.0f} a "
-            "second. Ask for a coarser precision or margin, or cap the run with --matches."
+            "second. Ask for a coarser precision or margin, or cap the run with "
+            f"{argument('matches')}."
         )

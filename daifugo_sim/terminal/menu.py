@@ -5,9 +5,11 @@ import unicodedata
 
 from daifugo_sim.errors import InputError, some_of
 from daifugo_sim.game.game import Game
+from daifugo_sim.notation.suitless import why_suit_matters
 from daifugo_sim.notation.turns import VERBS, is_choice_text
 
 _RANKS = {each: each for each in "23456789TJQKA"} | {"10": "T", "11": "J", "12": "Q", "13": "K"}
+_RANKS |= dict.fromkeys(["JK", "JOKER"], "JK")
 
 
 def numbered(game: Game) -> dict[str, str]:
@@ -23,16 +25,26 @@ def _ranks_in(words: list[str]) -> list[str] | None:
     return sorted(map(_RANKS.__getitem__, names)) if names and {*names} <= {*_RANKS} else None
 
 
+def _are_alike(moves: list[str], game: Game) -> bool:
+    """Whether some moves differ only in suits that cannot matter."""
+    cards, hand = [{*move.split()} for move in moves], game.view().hand
+    differing = set.union(*cards) - set.intersection(*cards)
+    is_one_shape = len({re.sub("[cdhs]", "", move) for move in moves}) == 1
+    return is_one_shape and not any(
+        why_suit_matters(card[-2:], hand, game.rules) for card in differing
+    )
+
+
 def _by_ranks(ranks: list[str], game: Game) -> str:
-    """The one legal move that has these ranks. None, or several, is an `InputError`."""
+    """The legal move that has these ranks, or the first of several that are alike."""
 
     def ranks_of(move: str) -> list[str]:
         cards = (word for word in move.split() if word not in VERBS.values())
-        return sorted(card if card.startswith("JK") else card[0] for card in cards)
+        return sorted("JK" if card.startswith("JK") else card[0] for card in cards)
 
     moves = [each for each in game.legal_moves() if ranks_of(each) == ranks]
     name = " ".join(ranks)
-    if len(moves) != 1:
+    if not (moves and _are_alike(moves, game)):
         verb = game.view().task.replace("exchange", "give")
         why = f"{name} could be {some_of(moves, 6)}" if moves else f"You cannot {verb} {name} here"
         raise InputError(f"{why}. Type the cards, or # and a number from the list.")
@@ -48,7 +60,7 @@ def move_from(typed: str, game: Game) -> str:
         return "pass"
     if verb and is_choice_text(line):
         return line  # for the game to say what is due
-    if ranks := _ranks_in(line.split()):
+    if (ranks := _ranks_in(line.split())) and {*ranks} != {"JK"}:
         return f"bomb {' '.join(ranks)}" if verb == "bomb" else _by_ranks(ranks, game)
     if not re.fullmatch(r"[\d#\s]*", line):
         return f"{verb} {line}" if verb else typed

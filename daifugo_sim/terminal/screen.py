@@ -14,6 +14,7 @@ from daifugo_sim.core.masks import masks_of
 from daifugo_sim.game.game import Game
 from daifugo_sim.game.narration import seat_names, table_line, with_symbols
 from daifugo_sim.notation.cards import format_cards, format_move, titles_for
+from daifugo_sim.terminal.reasons import foul_in
 from daifugo_sim.view.view import table_of
 
 HELP = "Type cards (5h 5s), ranks (5 5), #3, pass, hint, seen, undo, save FILE or quit."
@@ -22,6 +23,7 @@ _TASKS = {
     "give": "Give a card to the next player",
     "discard": "Put a card out of play",
 }
+_GIFTS = "one card", "two cards on one line", "three cards on one line"
 _CARD = re.compile(r"\b[2-9TJQKA][cdhs]\b")
 
 
@@ -38,7 +40,7 @@ class Screen:
         self._console, self._seat = Console(highlight=False, markup=False, emoji=False), seat
         self._names = seat_names(names, 0)
 
-    def say(self, *parts: str | Text, style: str = "") -> None:
+    def say(self, *parts: str | Text | tuple[str, str], style: str = "") -> None:
         """Print a line."""
         self._console.print(Text.assemble(*parts, style=style))
 
@@ -82,13 +84,15 @@ class Screen:
         for name, cards in lists.items():
             self.say(f"{name}: ", coloured(format_cards(cards)) if cards else "nothing")
 
-    def loss(self, row: Any) -> None:
-        """Tell of a row of a review."""
+    def loss(self, number: int, row: Any) -> None:
+        """Tell of a row of a review, under a number."""
         place = f"turn {row.turn}" if row.turn else "the exchange"
         table: list[str | Text] = [" on ", coloured(row.table)] if row.table else []
-        self.say(f"Hand {row.hand}, {place}, with ", coloured(row.held), *table)
+        self.say(
+            (f"#{number} ", "cyan"), f"Hand {row.hand}, {place}, with ", coloured(row.held), *table
+        )
         cost = f": {row.loss:.2f} points better ({row.loss_low:.2f} to {row.loss_high:.2f})"
-        self.say("  ", coloured(row.best), ", and not ", coloured(row.played), cost)
+        self.say("   ", coloured(row.best), ", and not ", coloured(row.played), cost)
 
     def choices(self, game: Game, numbered: dict[str, str]) -> None:
         """Show the position and the numbered choices."""
@@ -96,7 +100,9 @@ class Screen:
         others = [(self._seat + step) % len(self._names) for step in range(1, len(self._names))]
         self.say()
         if view.task == "exchange":
-            self.say(f"Give back {('one card', 'two cards', 'three cards')[view.to_give - 1]}:")
+            some, example = _GIFTS[view.to_give - 1], [*numbered.items()][: view.to_give]
+            numbers, cards = " ".join(f"#{n}" for n, _ in example), " ".join(c for _, c in example)
+            self.say(f"Give back {some}, as in {numbers} or {cards}:")
         else:
             self.say("Cards left: " + ", ".join(f"seat {n} has {view.counts[n]}" for n in others))
             top = format_move(view.table) if view.table else ""
@@ -106,10 +112,11 @@ class Screen:
         if view.task in _TASKS:
             more = sum(view.owed) - 1
             self.say(_TASKS[view.task], f" (and then choose {more} more)" * (more > 0), ":")
-        items = [
-            Text.assemble((f"#{n} ".rjust(5), "cyan"), coloured(each))
-            for n, each in numbered.items()
-        ]
+        items = []
+        for number, move in numbered.items():
+            items.append(Text.assemble((f"#{number} ".rjust(5), "cyan"), coloured(move)))
+            if foul := foul_in(move, game):
+                items[-1].append(f" ({foul})", "yellow")
         self._console.print(Columns(items, equal=True))
 
     def ask(self) -> str:

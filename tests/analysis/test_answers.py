@@ -1,5 +1,7 @@
 """Displaying and plotting, with a name that each medium would love to interpret."""
 
+import io
+import json
 import pickle
 import sys
 
@@ -87,3 +89,62 @@ def test_a_name_is_not_broken_in_mid_word():
 def test_an_interval_never_reaches_past_what_is_possible():
     rows = pd.DataFrame({"x": [4.9], "x_low": [4.3], "x_high": [5.0]})
     assert plus_minus(rows, "x", possible=(1, 5)) == ["4.9 (4.3 to 5.0)"]
+
+
+def test_python_shows_the_commands_table(daifugo):
+    shown = daifugo("simulate tips greedy random -n 30 --seed 1").out
+    results = ds.simulate(["tips", "greedy", "random"], 30, seed=1)
+    assert f"{results!r}\n" == shown
+    assert all(word in results._repr_html_() for word in shown.split() if "─" not in word)
+
+
+def test_but_an_answer_that_its_user_has_changed_shows_what_it_holds():
+    answer = QUESTIONS["compare"]()
+    answer["mine"] = "my text"
+    del answer["a"], answer["b"]
+    assert "my text" in answer._repr_html_()
+    assert "seed 1" in repr(answer)
+
+
+def test_notes_name_flags_in_a_command_and_arguments_in_python(daifugo):
+    assert "--metric points" in daifugo("compare random random -n 2000 --seed 1").out
+    said = repr(ds.compare("random", "random", matches=2000, seed=1))
+    assert ("metric='points'" in said, "--" in said) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "compare tips 'tips,eights=off' --field random -n 64 --rule jack-back --hands 2",
+        "simulate tips greedy random -n 30 --dealt 'JK ...' --seats shuffled",
+        "advise --hand '4c 9d Ks' --playouts 100",
+    ],
+)
+def test_a_saved_answer_has_the_command_that_gives_it_again(daifugo, line):
+    saved = daifugo(f"{line} --format csv").out
+    row = pd.read_csv(io.StringIO(saved)).iloc[0]
+    assert ("jack-back" in row["rules"]) == ("jack-back" in line)
+    assert (row["command"].endswith(f"--seed {row['seed']}"), row["version"]) == (
+        True,
+        ds.__version__,
+    )
+    assert daifugo(row["command"].removeprefix("daifugo ")).out == saved
+
+
+def test_and_from_python_the_call():
+    answer = ds.compare(ds.tips, "random", matches=64, rules=ds.Rules(jack_back=True), threads=1)
+    [row] = json.loads(answer.to_json(orient="records"))
+    assert (row["seed"], row["rules"]) == (answer.seed, "jack-back")
+    assert eval(row["command"]).to_csv() == answer.to_csv()
+    assert "command" not in answer.summary()
+
+
+def test_readable_gives_cards_as_text_and_leaves_the_integers():
+    rules, lineup = "give=7+bomb=Q", ["greedy"] * 4
+    results = ds.simulate(lineup, 1, seed=1, rules=rules)
+    hands = ds.replay(lineup, seed=1, rules=rules).to_record()["hands"]
+    turns, deals = ds.readable(results.turns), ds.readable(results.deals).sort_values("seat")
+    assert list(turns["move"]) == [move for hand in hands for _, move in hand["turns"]]
+    assert list(deals[deals["hand"] == 2]["dealt"]) == hands[1]["deal"]
+    assert (turns["table"][0], results.turns["move"].dtype) == ("", "int64")
+    assert ds.readable(turns).equals(turns)

@@ -11,6 +11,7 @@ from daifugo_sim.analysis.balancing.answer import Balance
 from daifugo_sim.analysis.balancing.job import LOGGED_HANDS, Job, Row
 from daifugo_sim.analysis.balancing.leads import play_leads
 from daifugo_sim.analysis.balancing.measures import Scale, scales
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.changes import SAME_EXPERT, first_label, unchanged
 from daifugo_sim.analysis.stats.moments import Moments, Total
 from daifugo_sim.analysis.variations import Variation, Vary, one_at_a_time
@@ -73,6 +74,7 @@ def _label(variation: Variation) -> str:
     return f"{'with' if variation.is_on else 'without'} {variation.name.replace('+', ' + ')}"
 
 
+@noting_its_call
 def balance(
     rules: RulesLike = None,
     *,

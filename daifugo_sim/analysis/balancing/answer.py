@@ -7,8 +7,9 @@ import numpy as np
 from daifugo_sim.analysis.changes import change_cells
 from daifugo_sim.analysis.stats.fairness import FAIRNESS
 from daifugo_sim.display import figures
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import bounds, plus_minus, texts
+from daifugo_sim.display.tables import Section
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.explaining.splits import SPLITS, split_by
 from daifugo_sim.analysis.explaining.tally import Job, Tally
 from daifugo_sim.analysis.explaining.typical import typical
 from daifugo_sim.analysis.stats.moments import Estimate
 from daifugo_sim.core.rules import DEFAULT_HANDS
 from daifugo_sim.display import figures, programs
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import count, texts, with_interval
+from daifugo_sim.display.tables import Section
 from daifugo_sim.errors import Count, InputError, one_of, positive_number
 from daifugo_sim.jit.background import compile_in_background
 from daifugo_sim.loops.scalar.forks import play_forks
@@ -103,6 +105,7 @@ def _notes(collector: _Collector, tally: Tally, rows: pd.DataFrame) -> list[str]
     return notes + [note for row in costliest[:_TYPICAL] for note in typical(job, tally, row)]
 
 
+@noting_its_call
 def explain(
     a: StrategyLike,
     b: StrategyLike,

@@ -2,16 +2,16 @@
 
 import os
 
-import pandas as pd
-
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.reports.game import game_answer, game_sums, of_game
 from daifugo_sim.analysis.reports.splits import by_hand, by_seat
 from daifugo_sim.analysis.reports.titles import by_title
 from daifugo_sim.analysis.results import Results, load
 from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.summary import Summary, summed
-from daifugo_sim.display.answers import Answer, Section
-from daifugo_sim.errors import one_of
+from daifugo_sim.display.answers import Answer
+from daifugo_sim.display.tables import Section
+from daifugo_sim.errors import WrongType, one_of
 from daifugo_sim.files import PathLike
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.run.scores import scores_of
@@ -26,9 +26,6 @@ class _Overview(Summary):
 
     def _sections(self) -> list[Section]:
         return super()._sections() + self._game._sections()
-
-    def _frames(self) -> list[pd.DataFrame]:
-        return [*super()._frames(), self._game.summary()]
 
 
 def _by_player(results: Results) -> Answer:
@@ -53,6 +50,7 @@ _REPORTS = {
 }
 
 
+@noting_its_call
 def report(run: Results | PathLike, by: str = "player") -> Answer:
     """A table from a saved run, or from results that were kept.
 
@@ -63,7 +61,7 @@ def report(run: Results | PathLike, by: str = "player") -> Answer:
     results = load(run) if isinstance(run, str | os.PathLike) else run
     if not isinstance(results, Results):
         kind = type(run).__name__
-        raise TypeError(f"report needs the path of a saved run, or Results, not {kind}.")
+        raise WrongType(f"report needs the path of a saved run, or Results, not {kind}.")
     answer = report_of(results)
     results._describe(answer)
     return answer

@@ -16,8 +16,9 @@ from daifugo_sim.core.seats import MAX_SEATS, members
 from daifugo_sim.core.table import MAX_TURNS
 from daifugo_sim.core.values import NEVER
 from daifugo_sim.display import figures
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import with_interval
+from daifugo_sim.display.tables import Section
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.run.scores import Counts, pick, scores_of
 

@@ -9,8 +9,9 @@ from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.summary import player_columns, player_labels, score_columns, title_shares
 from daifugo_sim.display import figures
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import plus_minus, texts
+from daifugo_sim.display.tables import Section
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.run.scores import by_title, scores_of, seats_of, titles_of
 

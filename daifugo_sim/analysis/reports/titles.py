@@ -9,11 +9,13 @@ import pandas as pd
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.display import figures
-from daifugo_sim.display.answers import Answer, Section
+from daifugo_sim.display.answers import Answer
 from daifugo_sim.display.formatting import plus_minus
+from daifugo_sim.display.tables import Section
 from daifugo_sim.errors import InputError
 from daifugo_sim.loops.chunks import Chunk
 from daifugo_sim.notation.cards import titles_for
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.run.scores import seats_by_title
 
 if TYPE_CHECKING:
@@ -43,7 +45,8 @@ def by_title(results: Results) -> Answer:
     changes = results._setup.hands - 1
     if not changes:
         raise InputError(
-            "These matches have one hand each, and this needs two. Simulate with more --hands."
+            "These matches have one hand each, and this needs two. Simulate with more "
+            f"{argument('hands')}."
         )
     of_place, names = pd.factorize(np.array(titles_for(results._setup.players)))
 

@@ -37,6 +37,7 @@ from daifugo_sim.game.game import Game, StrategyError, decision, game_of, histor
 from daifugo_sim.game.history import History
 from daifugo_sim.jit.records import blank
 from daifugo_sim.notation.cards import format_cards, format_move
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.players.lookup import get_strategy
 from daifugo_sim.players.player import Player
 from daifugo_sim.records.writing import Json, record_of
@@ -86,8 +87,9 @@ def connect(host: str, port: int) -> socket.socket:
     except (OSError, UnicodeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise RunError(
-            f"No server answers at {host}:{port}: {reason}. Start it first, or check --host and "
-            "--port."
+            f"No server answers at {host}:{port}: {reason}. Start it first, or check "
+            f"{argument('host')} and "
+            f"{argument('port')}."
         ) from None
 
 
@@ -133,7 +135,10 @@ class Client:
         self._link.send(profile_of(self._name))
         self.id = self._receive_number()
         if self.id not in _IDS:
-            raise RunError("What answers there is no UECda server. Check --host and --port.")
+            raise RunError(
+                f"What answers there is no UECda server. Check {argument('host')} and "
+                f"{argument('port')}."
+            )
         following: tuple[Cells, Status] | None = self._receive_table()
         self._is_java = following is not None and is_from_java(following[1])
         while following:
@@ -158,7 +163,8 @@ class Client:
             if not self._link.hears_within(_LONG_SILENCE):
                 log.warning(
                     f"Nothing has come since game {self._games:,}. The Java server never says "
-                    "that a match is over: if it is, close the server. Or give --games next time."
+                    "that a match is over: if it is, close the server. Or give "
+                    f"{argument('games')} next time."
                 )
             try:
                 word = self._receive_number()
@@ -174,7 +180,8 @@ class Client:
             if self._tributes_returned == _SUSPICIOUS:
                 log.warning(
                     f"Warning: our last {_SUSPICIOUS} tributes all came straight back. If this "
-                    "server has no exchange, add --rule no-exchange, or the view is wrong."
+                    f"server has no exchange, add {argument('rules', 'no-exchange')}, or the view "
+                    "is wrong."
                 )
 
     def _open(self, hand: Cells, status: Status) -> Tracker:

@@ -15,6 +15,7 @@ from daifugo_sim.files import PathLike, expanded, only_writer, patiently, sync_f
 from daifugo_sim.loops.chunks import Chunk, joined
 from daifugo_sim.loops.plan import Plan
 from daifugo_sim.migrations.runs import damaged_parts_in_sight
+from daifugo_sim.notation.commands import argument
 from daifugo_sim.run.runner import Runner, uninterrupted
 from daifugo_sim.storage.runs import rows
 from daifugo_sim.storage.runs.folder import Part, SavedRun, part_name
@@ -120,7 +121,7 @@ class RunWriter:
             raise InputError(
                 f"Cannot tell whether {self._path} was played by today's "
                 f"{' and '.join(each.words for each in differences)}. Choose another path; or, if "
-                "you know that it plays as it did, add --trust-code (trust_code=True in Python)."
+                f"you know that it plays as it did, add {argument('trust_code', True)}."
             )
 
     def _check_play(self, sample: Sample) -> None:
@@ -128,9 +129,12 @@ class RunWriter:
         if (number := sample.first_difference()) is None:
             return
         if not self._trust_code:
-            advice = "; or, if no seed fixes its play, add --trust-code (trust_code=True in Python)"
+            advice = f"; or, if no seed fixes its play, add {argument('trust_code', True)}"
         elif sample.is_repeatable():
-            advice = ": --trust-code cannot join this run, since the seed fixes today's play"
+            advice = (
+                f": {argument('trust_code', True)} cannot join this run, since the seed fixes "
+                "today's play"
+            )
         else:
             return
         raise InputError(
