@@ -59,7 +59,7 @@ def duel() -> Iterator[Row]:
         return
     ours, matches = DEEP, int(os.environ.get("DUEL", "60"))
     theirs, other = (f"program={os.environ[name]}" for name in ("CHAMPION", "POLICY"))
-    _played([ours, *["greedy"] * 4], 1)  # so that no compiling is timed
+    _played([ours, *[other] * 4], 1, 2)  # so that no compiling is timed
     start = time.process_time()
     results = _played([ours, theirs, other, other, other], matches, DUEL_HANDS)
     own_time, games = time.process_time() - start, matches * DUEL_HANDS

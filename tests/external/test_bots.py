@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import daifugo_sim as ds
+from daifugo_sim.players.identity.fingerprint import all_read_by
 from tests.external.common import mock, mock_bot, survivors, wait_until
 
 GREEDY = ["greedy"] * 3
@@ -51,6 +52,13 @@ def test_a_strategy_plays_through_serve_the_matches_that_it_plays_directly(name,
 def test_a_move_may_be_spelt_in_any_way(how):
     direct = hands_of([last, *GREEDY], 2, rules=CHOICES)
     assert hands_of([mock_bot(how), *GREEDY], 2, rules=CHOICES) == direct
+
+
+@pytest.mark.parametrize("outsider", [ds.bot, ds.program])
+def test_a_program_is_known_by_its_command_and_not_by_our_code(outsider):
+    read = all_read_by(outsider("./mine"))
+    assert outsider("./mine").name in read
+    assert not any(map(callable, read[2:]))
 
 
 def test_threads_change_no_match():

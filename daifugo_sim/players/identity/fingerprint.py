@@ -27,6 +27,7 @@ from daifugo_sim.loading.modules import FILE_MODULE, is_installed
 from daifugo_sim.players.definition import BaseStrategy
 from daifugo_sim.players.identity.ownership import is_own_module, package_of, under_its_name
 from daifugo_sim.players.identity.references import references
+from daifugo_sim.players.program import Program
 from daifugo_sim.players.rng import SHARED_GENERATORS
 
 _ATOMS = {type(None), type(...), bool, int, float, complex, str, bytes}
@@ -170,6 +171,8 @@ def _parts(value: Any, package: str) -> list[Any]:
     if isinstance(value, BaseStrategy):  # what decides its play when another strategy calls it
         own = value.definition
         return [own.built_in or [own.plays, own.gives], own.may_compile, dict(value.parameters)]
+    if isinstance(value, Program):  # its methods are ours, and lead to the whole package
+        return [value.name]
     if is_compiled_once(value):
         return source_and_types(value)
     if kind is FunctionType or isinstance(value, type):
