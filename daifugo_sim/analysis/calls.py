@@ -10,12 +10,11 @@ import numpy as np
 
 from daifugo_sim.core.rules import Rules
 from daifugo_sim.display.answers import Answer
+from daifugo_sim.notation.commands import WITHOUT_EFFECT
 from daifugo_sim.players.strategy import Strategy
 
 P = ParamSpec("P")
 A = TypeVar("A", bound=Answer)
-
-_WITHOUT_EFFECT = "threads", "scheduler", "progress"
 
 
 def _written(value: object) -> str:
@@ -42,9 +41,7 @@ def noting_its_call(question: Callable[P, A]) -> Callable[P, A]:
         answer = question(*arguments, **keywords)
         named = keywords | ({"seed": answer.seed} if has_seed else {})
         words = [*map(_written, arguments)]
-        words += (
-            f"{name}={_written(named[name])}" for name in named if name not in _WITHOUT_EFFECT
-        )
+        words += (f"{name}={_written(named[name])}" for name in named if name not in WITHOUT_EFFECT)
         answer._command = f"ds.{question.__name__}({', '.join(words)})"
         return answer
 

@@ -9,7 +9,13 @@ import click
 
 import daifugo_sim as ds
 from daifugo_sim.files import is_closed_pipe
-from daifugo_sim.notation.commands import command_line, printable, typed_words
+from daifugo_sim.notation.commands import (
+    WITHOUT_EFFECT,
+    argument,
+    command_line,
+    printable,
+    typed_words,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,8 +62,15 @@ def echo_rows(rows: "pd.DataFrame", format_: str) -> None:
 
 def _to_run_again(seed: int) -> str:
     """The command that is running, with its seed if that was drawn."""
+    kept, words = [], iter(typed_words)
+    for word in words:
+        flag, equals, _ = word.partition("=")
+        if flag not in map(argument, WITHOUT_EFFECT):
+            kept.append(word)
+        elif not equals:
+            next(words)  # its value
     is_drawn = click.get_current_context().params.get("seed", seed) is None
-    return command_line([*typed_words, *["--seed", str(seed)] * is_drawn])
+    return command_line([*kept, *["--seed", str(seed)] * is_drawn])
 
 
 def show(

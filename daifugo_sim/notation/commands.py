@@ -10,6 +10,9 @@ from collections.abc import Iterable
 
 _LIVE_IN_DOUBLE_QUOTES = re.compile(r'["$`!%]|\\\\|\\$')
 
+WITHOUT_EFFECT = "threads", "scheduler", "progress"
+"""The arguments that change no answer, and so are left out of a saved one."""
+
 typed_words: list[str] = []
 """The arguments of the `daifugo` command, while that runs. In Python there are none."""
 

@@ -95,10 +95,10 @@ def test_the_intervals_cover():
 
 def test_it_says_what_it_assumed_and_no_more():
     notes = " ".join(ds.advise(**POSITION, seed=1).notes)
-    assert all(part in notes for part in ("4, 4 and 4", "any 36", "--table-seat", "expert"))
+    assert all(part in notes for part in ("4, 4 and 4", "any 36", "table_seat=", "expert"))
     rest = ds.format_cards(2 * ds.JOKER - 1 ^ ds.parse_cards("4c 8d Ks 2h 3c 3d Ac"))
     told = ds.advise(**POSITION, seen=rest, counts=[1, 0, 2], table_seat=2, seed=1)
-    assert told.notes[1] == "Assumed: there was no exchange (--titles)."
+    assert told.notes[1] == "Assumed: there was no exchange (titles=)."
 
 
 def test_what_has_been_seen_changes_the_advice():

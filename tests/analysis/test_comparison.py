@@ -59,8 +59,8 @@ def test_precision_plays_on_until_the_size_is_known():
 
 
 def test_points_are_suggested_when_both_almost_never_win():
-    assert "--metric points" in repr(ds.compare("random", "random", seed=1, matches=2000))
-    assert "--metric points" not in repr(ds.compare("greedy", "random", seed=1))
+    assert "metric='points'" in repr(ds.compare("random", "random", seed=1, matches=2000))
+    assert "metric=" not in repr(ds.compare("greedy", "random", seed=1))
 
 
 def test_the_plot_keeps_to_differences_that_are_possible():

@@ -23,7 +23,7 @@ def test_a_command_has_the_defaults_of_its_function(name):
     given = command.make_context(name, [], **settings).params
     for option in command.params:
         is_optional = option.param_type_name == "option" and not option.required
-        if is_optional and option.name not in ("format_", "plot") and name != "rules":
+        if is_optional and option.name not in ("format_", "plot", "html") and name != "rules":
             default = parameters[option.name].default
             expected = as_sequence(default) if option.multiple else default
             assert given[option.name] == expected, option.name

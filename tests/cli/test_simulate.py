@@ -50,9 +50,12 @@ def test_bad_input_gets_one_line_and_leaves_nothing_behind(daifugo, line, words)
 def test_csv_json_and_python_give_the_same_rows(daifugo):
     rows = ds.simulate(FOUR.split(), 1000, seed=1).summary().to_dict("records")
     line = f"simulate {FOUR} -n 1k --seed 1 --format"
-    as_json, as_csv = daifugo(f"{line} json"), daifugo(f"{line} csv")
-    assert (json.loads(as_json.out), as_json.err) == (rows, "")
-    as_text = [{name: str(value) for name, value in row.items()} for row in rows]
+    as_json, as_csv = daifugo(f"{line} json --threads=1"), daifugo(f"{line} csv --threads 2")
+    terms = {"seed": 1, "rules": "standard", "version": ds.__version__}
+    saved = [row | terms | {"command": f"daifugo {line} json"} for row in rows]
+    assert (json.loads(as_json.out), as_json.err) == (saved, "")
+    saved = [row | {"command": f"daifugo {line} csv"} for row in saved]
+    as_text = [{name: str(value) for name, value in row.items()} for row in saved]
     assert list(csv.DictReader(io.StringIO(as_csv.out))) == as_text
 
 

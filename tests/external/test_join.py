@@ -143,7 +143,7 @@ def test_it_warns_when_a_server_may_have_no_exchange(caplog):
 
     with serving(talk) as port:
         ds.join(plain(lambda view, moves: ds.PASS), port=port)
-    assert "If this server has no exchange, add --rule no-exchange" in caplog.text
+    assert "If this server has no exchange, add rules='no-exchange'" in caplog.text
 
 
 def test_the_command_shows_its_score_and_ends_with_its_points(daifugo):

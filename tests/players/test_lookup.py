@@ -46,7 +46,7 @@ def test_a_module_is_found_by_its_dotted_name():
     [
         ("gredy", "", "Did you mean greedy"),
         ("greedy,x=1", "", "greedy has no parameters"),
-        ("greedy,random", "", "put spaces between strategies"),
+        ("greedy,random", "", "list strategies one by one"),
         ("absent.py:f", "", "There is no file absent.py"),
         ("absent.module:f", "", "There is no module absent.module"),
         ("m.py", "", "Name the function too"),

@@ -89,7 +89,7 @@ def test_the_command_reports_each_bad_record(daifugo):
         (opening("1 3h"), "C4", "does not hold 3h"),
         (opening("1 3d 4d"), "P2", "neither a group"),
         (opening("1 3x"), None, "'3x' is not a card"),
-        (opening("1 3d, 3 4s"), "C1", "--implied-passes"),
+        (opening("1 3d, 3 4s"), "C1", "implied_passes=True"),
         (opening("1 3d, 2 pass, 3 pass, 0 pass, 2 4h"), "T1", "seat 1's turn"),
         (opening("1 8d, 2 9h"), "T2", "seat 1's turn"),
         (opening(f"1 {SUITS[1]}, 1 pass"), "M1", "who was out"),

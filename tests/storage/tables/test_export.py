@@ -1,6 +1,7 @@
 """An exported table is a saved run, with the same faults and refusals."""
 
 import errno
+import io
 import shutil
 from pathlib import Path
 
@@ -79,13 +80,11 @@ def test_it_resumes_extends_and_reports(daifugo):
     ran = daifugo(f"{EXPORT} --table turns -n 201 --format csv")
     assert "Resuming rows" in ran.err
     assert pd.read_parquet("rows").equals(turns_of(201))
-    assert (
-        ran.out
-        == daifugo(
-            f"simulate {' '.join(LINEUP)} --seed 1 --hands 2 --seats shuffled -n 201 --format csv"
-        ).out
-    )
-    assert ran.out == daifugo("report rows --format csv").out
+    simulate = f"simulate {' '.join(LINEUP)} --seed 1 --hands 2 --seats shuffled -n 201"
+    for line in (simulate, "report rows"):
+        texts = ran.out, daifugo(f"{line} --format csv").out
+        exported, other = (pd.read_csv(io.StringIO(each)).drop(columns="command") for each in texts)
+        assert exported.equals(other)
 
 
 def test_a_damaged_part_is_named_and_played_again(daifugo):
