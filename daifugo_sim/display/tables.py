@@ -37,18 +37,20 @@ def _widest(texts: Iterable[str]) -> int:
 
 
 def _table(section: Section, screen_width: int) -> Table:
-    """A section as a Rich table. Its longest label column is folded to fit `screen_width`.
+    """A section as a Rich table. Its widest labels are folded to fit `screen_width`.
 
     Numbers are never folded, even if that makes the table too wide.
     """
     columns = {heading: [*map(printable, cells)] for heading, cells in section.columns.items()}
     widths = {heading: _widest([heading, *cells]) for heading, cells in columns.items()}
     gaps = 2 * (len(widths) - 1)
-    excess = sum(widths.values()) + gaps - screen_width
-    if section.labels and excess > 0:
-        longest = max([*widths][: section.labels], key=widths.__getitem__)
-        width = max(_NARROWEST_LABEL, widths[longest] - excess)
-        columns[longest] = [folded(cell, width) for cell in columns[longest]]
+    labels = [*columns][: section.labels]
+    room = screen_width - gaps - sum(widths[each] for each in columns if each not in labels)
+    limits = range(screen_width, _NARROWEST_LABEL, -1)
+    fitting = (most for most in limits if sum(min(widths[each], most) for each in labels) <= room)
+    limit = next(fitting, _NARROWEST_LABEL)
+    for heading in (each for each in labels if widths[each] > limit):
+        columns[heading] = [folded(cell, limit) for cell in columns[heading]]
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, heading in enumerate(columns):

@@ -121,3 +121,9 @@ def test_the_last_collections_are_skipped_unless_a_users_code_has_run(tmp_path):
 def test_the_process_exits_with_the_commands_status():
     ran = subprocess.run([sys.executable, "-m", "daifugo_sim", "moves"], capture_output=True)
     assert (ran.returncode, ran.stdout) == (2, b"")
+
+
+def test_two_wide_columns_of_text_share_the_screen(daifugo):
+    lines = daifugo("strategies").out.splitlines()
+    assert max(map(len, lines)) <= 80
+    assert len(lines) < 16

@@ -92,6 +92,16 @@ def test_a_request_is_the_same_whatever_the_others_hold():
     assert len(lines) == 1
 
 
+def test_requests_of_version_1_keep_their_meaning(serve):
+    lines = (Path(__file__).parents[1] / "data" / "requests-1.jsonl").read_bytes().splitlines()
+    kept = [*map(json.loads, lines)]
+    for each in kept:
+        _, view, moves = read(each["request"] | {"moves": None})
+        written = json.loads(msgspec.json.encode(request_for(view, [*moves.values()])))
+        assert written.items() >= each["request"].items()
+    assert serve(*(each["request"] for each in kept)) == [each["greedy"] for each in kept]
+
+
 def test_the_page_has_every_key_and_a_true_request():
     keys = re.findall(
         r"`(\w+)`", "".join(re.findall(r"^\| `.*? \|", PAGE.split("## The request")[1], re.M))
