@@ -17,20 +17,25 @@ Count = int | float
 _NOT_THE_USERS = "daifugo_sim", "concurrent.", "contextlib", "functools", "numba", "IPython"
 
 
+def place_in(file: str, line: int) -> str:
+    """A line of the user's code, as a traceback names it: in a file, or in a notebook's cell."""
+    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    cell = shell and shell.compile.format_code_name(file)
+    return f"{' '.join(cell)}, line {line}" if cell else f'File "{file}", line {line}'
+
+
 class _Explained(BaseException):
     """An error whose message says it all, so that our own frames would only bury it."""
 
     def _render_traceback_(self) -> list[str]:
         """What IPython and Jupyter show: the user's frames, and the message."""
-        compiler = sys.modules["IPython"].get_ipython().compile
         lines = []
         for frame, number in traceback.walk_tb(self.__traceback__):
             if not str(frame.f_globals.get("__name__")).startswith(_NOT_THE_USERS):
                 file, function = frame.f_code.co_filename, frame.f_code.co_name
-                place = " ".join(compiler.format_code_name(file) or ["File", file])
                 within = f", in {function}" * (function != "<module>")
                 source = linecache.getline(file, number).strip()
-                lines.append(f"{place}, line {number}{within}\n    {source}")
+                lines.append(f"{place_in(file, number)}{within}\n    {source}")
         return [*lines, f"{type(self).__name__}: {self}".removesuffix(": ")]
 
 

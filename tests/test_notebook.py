@@ -8,6 +8,8 @@ import nbformat
 ADDED = {
     "misspelt": 'def ask():\n    ds.simulate(["gredy"] * 4)\nask()',
     "mistyped": 'ds.simulate(["greedy"] * 4, "1M")',
+    "failing": "def bad(view, moves):\n    return max(moves, key=lambda move: move.rank)\n"
+    "ds.Game(1).ask(ds.strategy(bad, jit=False))",
     "progress": "import daifugo_sim.run.progress as p; p._FIRST_WAIT = 0\n"
     'ds.simulate(["greedy"] * 4, 100_000, seed=1);',
 }
@@ -47,5 +49,6 @@ def test_it_runs_and_shows_what_the_commands_do(tmp_path, monkeypatch):
         "InputError: Unknown strategy 'gredy'. Did you mean greedy?",
     ]
     assert len(added["mistyped"].outputs[-1].traceback) == 2
+    assert added["failing"].outputs[-1].evalue.count(f"Cell In[{len(own) + 3}], line 2") == 1
     first, *_, cleared = (bar for bar in bars if bar is not None)
     assert ("<progress" in first, "of 100,000 matches" in first, cleared) == (True, True, "")

@@ -2,10 +2,11 @@
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.stats.moments import Moments, T, Total
 from daifugo_sim.analysis.summary import Summary, summed
 from daifugo_sim.core.match.setup import Setup
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 class Results:
     """The matches that `simulate` played or `load` found. `len` counts them."""
+
+    _command = ""  # which gives them again
 
     def __init__(
         self,
@@ -94,11 +97,20 @@ class Results:
             )
         rows = Summary.of(self._scores, self._names, self._setup)
         self._describe(rows)
+        rows._command = self._command
         return rows
 
     def summary(self) -> pd.DataFrame:
         """One row for each player: the rows of `daifugo simulate`."""
         return self._summary().summary()
+
+    def to_csv(self, *arguments: Any, **keywords: Any) -> Any:
+        """Save the `summary` as an `Answer` is saved, with all that it takes to run it again."""
+        return self._summary().to_csv(*arguments, **keywords)
+
+    def to_json(self, *arguments: Any, **keywords: Any) -> Any:
+        """As `to_csv`, in JSON."""
+        return self._summary().to_json(*arguments, **keywords)
 
     def _rows(self, table: str, columns_of: Callable[[Chunk], frames.Columns]) -> pd.DataFrame:
         """The long table called `table`, from the kept matches, unless memory is short for it."""
@@ -146,6 +158,7 @@ class Results:
         return self._summary()._repr_html_()
 
 
+@noting_its_call
 def load(
     path: PathLike, *, players: Sequence[StrategyLike] | None = None, trust_code: bool = False
 ) -> Results:

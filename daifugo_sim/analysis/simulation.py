@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from daifugo_sim.analysis.calls import noting_its_call
 from daifugo_sim.analysis.results import Results
 from daifugo_sim.analysis.stats.moments import Moments
 from daifugo_sim.analysis.summary import summed, win_rates
@@ -138,6 +139,7 @@ def _check_paths(out: PathLike | None, record: PathLike | None) -> None:
         raise InputError(f"Put the records outside {out}, or pandas could not read that folder.")
 
 
+@noting_its_call
 def simulate(
     players: Sequence[StrategyLike],
     matches: Count | None = None,
@@ -176,6 +178,7 @@ def simulate(
     return _run(plan, seed, seats, matches, precision, out, record, None, keep, *how)
 
 
+@noting_its_call
 def export(
     players: Sequence[StrategyLike],
     matches: Count | None = None,

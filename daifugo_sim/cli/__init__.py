@@ -37,7 +37,7 @@ from daifugo_sim.cli import (
 )
 from daifugo_sim.cli.watchdog import exit_on_second_interrupt
 from daifugo_sim.loading.places import LOADED
-from daifugo_sim.notation.commands import printable, typed_words
+from daifugo_sim.notation.commands import HOW_TO_NAME_A_BOT, printable, typed_words
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -107,7 +107,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
         error.show()
         return BAD_INPUT
     except click.ClickException as error:
-        return _fail(error.format_message(), BAD_INPUT)
+        message = error.format_message()
+        if "extra argument" in message and any(word.startswith("bot=") for word in typed_words):
+            message += f". {HOW_TO_NAME_A_BOT}"
+        return _fail(message, BAD_INPUT)
     except ds.InputError as error:
         return _fail(error, BAD_INPUT)
     except ds.RunError as error:

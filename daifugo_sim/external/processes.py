@@ -21,7 +21,10 @@ _KEPT_BYTES, _SHOWN_LINES = 2000, 10
 
 
 class Process:
-    """A running program, in a session of its own, and the end of its error output."""
+    """A running program, in a session of its own, and the end of its error output.
+
+    A bot, which has `pipes`, has nowhere else to print, so all that it writes there is shown.
+    """
 
     def __init__(self, words: Sequence[str], folder: str, pipes: Pipes) -> None:
         self.popen = subprocess.Popen(
@@ -33,7 +36,7 @@ class Process:
             stderr=subprocess.PIPE,
             start_new_session=True,
         )
-        self._errors, self._was_killed = b"", False
+        self._errors, self._was_killed, self._is_shown = b"", False, pipes != _NO_PIPES
         self._reader = threading.Thread(target=self._read, name="daifugo-stderr", daemon=True)
         self._reader.start()
 
@@ -42,6 +45,9 @@ class Process:
         with self.popen.stderr as stream:
             while piece := stream.read(1 << 16):
                 self._errors = (self._errors + piece)[-_KEPT_BYTES:]
+                if self._is_shown:
+                    with contextlib.suppress(OSError, ValueError):  # or the bot would be stuck
+                        print(piece.decode(errors="replace"), end="", file=sys.stderr, flush=True)
 
     def last_lines(self, count: int) -> list[str]:
         """The last lines of the program's error output so far."""

@@ -103,7 +103,8 @@ def raised(state: MatchState, player: Player, error: BaseException) -> str:
     if detail.startswith("expected int64, got None"):
         detail = "it returned nothing, but must return one of `moves`"
     lines = [f"Strategy {name} raised {type(error).__name__}: {detail}".removesuffix(": ")]
-    lines += [quote_line(f.filename, f.lineno or 0) for f in _own_frames(error, player)[-3:]]
+    frames = _own_frames(error, player)[-3:]  # a lambda's is on the line of its caller's
+    lines += dict.fromkeys(quote_line(each.filename, each.lineno or 0) for each in frames)
     return _with_position(lines, state, player)
 
 

@@ -3,6 +3,8 @@
 import linecache
 import os
 
+from daifugo_sim.errors import place_in
+
 _TEXTS: dict[str, set[str]] = {}  # by the file's name
 
 RECEIVED: set[str] = set()
@@ -27,4 +29,4 @@ def texts_of(file: str) -> set[str]:
 def quote_line(file: str, line: int) -> str:
     """A place in the user's code, as a traceback shows it."""
     text = "".join(lines_of(file)[line - 1 : line])
-    return f'  File "{file}", line {line}\n    {text.strip()}'.rstrip()
+    return f"  {place_in(file, line)}\n    {text.strip()}".rstrip()

@@ -14,7 +14,7 @@ from daifugo_sim.core.match.log import LOG
 from daifugo_sim.core.match.setup import Setup
 from daifugo_sim.core.seats import MAX_SEATS, unpacked
 from daifugo_sim.notation.commands import command_line
-from daifugo_sim.notation.setup import flags_of
+from daifugo_sim.notation.setup import flags_of, rules_expression
 from daifugo_sim.notation.starts import terms_of
 from daifugo_sim.players.naming import expression, typed_name
 from daifugo_sim.players.player import Callees, Player
@@ -135,13 +135,9 @@ class Plan:
         if None not in names and all(rule.typed_name for rule in setup.rules.own):
             flags = [word for key, value in terms.items() for word in (f"--{key}", str(value))]
             return command_line([name, *map(str, names), *flags, *flags_of(setup)])
-        terms |= {"seats": setup.seats, "hands": setup.hands, "rules": str(setup.rules)}
+        terms |= {"seats": setup.seats, "hands": setup.hands}
         terms |= terms_of(setup.start, setup.players)
         written = {key: repr(value) for key, value in terms.items()}
-        if setup.rules.own:
-            own = (
-                repr(each.typed_name) if each.typed_name else each.name for each in setup.rules.own
-            )
-            written["rules"] = f"[{', '.join([*map(repr, setup.rules.short_names), *own])}]"
+        written["rules"] = rules_expression(setup.rules)
         keywords = ", ".join(f"{key}={value}" for key, value in written.items())
         return f"ds.{name}([{', '.join(map(expression, players))}], {keywords})"

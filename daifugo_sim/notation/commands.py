@@ -10,6 +10,8 @@ from collections.abc import Iterable
 
 _LIVE_IN_DOUBLE_QUOTES = re.compile(r'["$`!%]|\\\\|\\$')
 
+HOW_TO_NAME_A_BOT = 'A program goes in quotes with its arguments, as in "bot=node bot.js".'
+
 WITHOUT_EFFECT = "threads", "scheduler", "progress"
 """The arguments that change no answer, and so are left out of a saved one."""
 

@@ -45,6 +45,12 @@ def typed_names(rules: Rules) -> list[str]:
     return [*map(typed_name, rules.own)]
 
 
+def rules_expression(rules: Rules) -> str:
+    """What to write for some rules in Python."""
+    own = [repr(each.typed_name) if each.typed_name else each.name for each in rules.own]
+    return f"[{', '.join([*map(repr, rules.short_names), *own])}]" if own else repr(str(rules))
+
+
 def rule_flags(names: Sequence[str]) -> list[str]:
     """The words that give a command these rules."""
     return [word for name in names for word in ("--rule", name)]

@@ -5,6 +5,7 @@ import functools
 import numbers
 import operator
 import traceback
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -180,6 +181,12 @@ def _entries(rule: OwnRule, cases: list[_Case], effects: list[Values]) -> bytes:
         raise InputError(
             f"The rule {rule.name} returns a value, and changes nothing. "
             "Set a field of the effect instead, as in effect.stop = True."
+        )
+    if not (entries or rule.entries):  # one that acts at another table has no slip in it
+        warnings.warn(
+            f"The rule {rule.name} changes no play at this table. Ranks are the letters "
+            f"{RANK_LETTERS}, and cards are as in 'Th'.",
+            stacklevel=1,
         )
     return np.array(sorted(entries), "<i8").tobytes()
 

@@ -10,7 +10,7 @@ from typing import Any
 from daifugo_sim.errors import InputError, WrongType, unknown
 from daifugo_sim.files import PathLike, expanded
 from daifugo_sim.loading.places import function_in, is_file_name, load
-from daifugo_sim.notation.commands import typed_words
+from daifugo_sim.notation.commands import HOW_TO_NAME_A_BOT, typed_words
 from daifugo_sim.players.definition import Function
 from daifugo_sim.players.parameters import Handle
 from daifugo_sim.players.program import BOT, CLIENT, PREFIXES, Program
@@ -104,6 +104,8 @@ def get_strategy(name: StrategyLike) -> Strategy:
         found = built_in(word, {})
     elif word.endswith(".py"):
         raise InputError(f"Name the function too: {word}:function.")
+    elif re.search(r"\.\w+$", word):
+        raise InputError(f"Unknown strategy {word!r}. {HOW_TO_NAME_A_BOT}")
     else:
         raise unknown("strategy", word, BUILT_INS, ", or path/to/file.py:function")
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 
 from daifugo_sim.errors import InputError, some_of
 from daifugo_sim.game.game import Game
@@ -43,12 +44,18 @@ def _by_ranks(ranks: list[str], game: Game) -> str:
         return sorted("JK" if card.startswith("JK") else card[0] for card in cards)
 
     moves = [each for each in game.legal_moves() if ranks_of(each) == ranks]
-    name = " ".join(ranks)
-    if not (moves and _are_alike(moves, game)):
-        verb = game.view().task.replace("exchange", "give")
-        why = f"{name} could be {some_of(moves, 6)}" if moves else f"You cannot {verb} {name} here"
-        raise InputError(f"{why}. Type the cards, or # and a number from the list.")
-    return moves[0]
+    if moves and _are_alike(moves, game):
+        return moves[0]
+    name, task, held = " ".join(ranks), game.view().task, game.held[game.seat]
+    if moves:
+        why = f"{name} could be {some_of([each.removeprefix(f'{task} ') for each in moves], 6)}"
+    elif Counter(ranks) - Counter(ranks_of(held)):
+        why = f"You do not hold {name}"
+    elif task == "play" and len({*ranks}) == 1:  # any such cards will do for the game to say why
+        return " ".join([card for card in held.split() if card[0] == ranks[0]][: len(ranks)])
+    else:
+        why = f"You cannot {task.replace('exchange', 'give')} {name} here"
+    raise InputError(f"{why}. Type the cards, or # and a number from the list.")
 
 
 def move_from(typed: str, game: Game) -> str:

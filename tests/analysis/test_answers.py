@@ -139,6 +139,26 @@ def test_and_from_python_the_call():
     assert "command" not in answer.summary()
 
 
+def test_a_saved_call_means_ones_own_strategy_and_not_a_built_in_of_its_name():
+    @ds.strategy(jit=False)
+    def tips(view, moves):
+        return moves[-1]
+
+    def fives(play, effect):
+        effect.stop = play.count("5") > 0
+
+    rules = ds.Game(rules=["players=3", fives]).rules
+    results = ds.simulate([tips, "greedy", "greedy"], 9, rules=rules)
+    for saved in (results, ds.report(results, "seat")):
+        [command] = {*pd.read_csv(io.StringIO(saved.to_csv()))["command"]}
+        assert eval(command).to_json() == saved.to_json()
+
+
+def test_an_unknown_argument_gets_the_one_that_was_meant():
+    with pytest.raises(TypeError, match=r"'match'\. Did you mean matches"):
+        ds.compare("tips", "greedy", match=10)
+
+
 def test_readable_gives_cards_as_text_and_leaves_the_integers():
     rules, lineup = "give=7+bomb=Q", ["greedy"] * 4
     results = ds.simulate(lineup, 1, seed=1, rules=rules)

@@ -46,6 +46,8 @@ requests = []
 for number, line in enumerate(sys.stdin, 1):
     requests.append(request := json.loads(line))
     answer = spelt(request["moves"][-1])
+    if "chatty" in HOW:
+        print(f"request {number}", file=sys.stderr)
     for how in HOW * (number >= 5):
         answer = WRONG.get(how, answer)
         if how in ("die", "hang", "flood", "half"):

@@ -61,6 +61,16 @@ def test_a_program_is_known_by_its_command_and_not_by_our_code(outsider):
     assert not any(map(callable, read[2:]))
 
 
+def test_what_a_bot_prints_to_debug_is_shown(capsys):
+    [decisions] = ds.simulate([mock_bot("chatty"), "greedy", "greedy"], 1).programs["decisions"]
+    assert capsys.readouterr().err.endswith(f"request {decisions - 1}\nrequest {decisions}\n")
+
+
+@pytest.mark.parametrize("typed", ["'node bot.js'", "bot.js", "bot=node bot.js"])
+def test_a_command_without_its_prefix_or_its_quotes_is_told_the_form(daifugo, typed):
+    assert '"bot=node bot.js"' in daifugo(f"compare {typed} greedy").err
+
+
 def test_threads_change_no_match():
     lineup = [mock_bot(), "random", mock_bot(), "greedy"]
     direct = hands_of([last, "random", last, "greedy"], 40)

@@ -93,3 +93,11 @@ def test_a_bad_rule_gets_one_line(daifugo, body, words):
 def test_so_does_a_rule_of_the_wrong_form_or_at_the_contest(rules, words):
     with pytest.raises(ds.InputError, match=words):
         ds.Game(1, rules=rules)
+
+
+def test_a_rule_that_changes_nothing_gets_a_warning():
+    def tens(play, effect):
+        effect.stop |= "10" in play.ranks
+
+    with pytest.warns(UserWarning, match="tens changes no play"):
+        ds.moves("3c", rules=tens)

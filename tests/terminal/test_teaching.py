@@ -38,6 +38,15 @@ def test_ranks_will_do_where_the_suit_cannot_matter(hand, rules, typed, meant):
 
 
 @pytest.mark.parametrize(
+    ("typed", "why"), [("9", "You do not hold 9"), ("5 5", "not hold 5 5"), ("5", "not stronger")]
+)
+def test_ranks_that_will_not_do_get_the_reason(typed, why):
+    game = ds.Game.from_position(["5h Ks", "4d", "6s"], table="7c")
+    with pytest.raises(ds.InputError, match=why):
+        game.play(menu.move_from(typed, game))
+
+
+@pytest.mark.parametrize(
     ("bare", "whole"),
     [
         ({"hand": "4 9 K", "table": "7"}, {"hand": "4d 9h Ks", "table": "7c"}),

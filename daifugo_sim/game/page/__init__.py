@@ -20,7 +20,7 @@ from daifugo_sim.game.story import title_of, winners_of
 from daifugo_sim.records.writing import Json
 
 # A sandboxed frame cannot size itself, so these are the heights of the page's parts, in pixels.
-_HEAD, _SEAT, _REVIEW = 330, 72, 300
+_HEAD, _SEAT, _REVIEW = 330, 72, 460
 
 
 class Remarks(NamedTuple):
