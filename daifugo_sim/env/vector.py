@@ -268,7 +268,7 @@ class SelfPlayEnv(DaifugoVectorEnv):
         if not ended.any():
             return {}
         totals = {"r": self._paid * ended[:, None], "l": self._lengths * ended}
-        return {"episode": totals, "_episode": ended}
+        return {"episode": totals | {"_r": ended, "_l": ended}, "_episode": ended}
 
 
 def vector_env(

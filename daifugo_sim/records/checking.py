@@ -171,6 +171,8 @@ def _rules_of(record: Json, given: Rules) -> Rules:
     """The rules that a record names, or else those given. Its deal may set the players."""
     is_text = type(record.get("rules")) is str
     names = [record["rules"] or "standard"] if is_text else field(record, "rules", list, None)
+    if not {*map(type, names or ())} <= {str}:
+        raise RecordError('"rules" must be a list of names, such as ["jack-back", "skip=5"]')
     rules, seats = given if names is None else of_record(names, given), seats_dealt(record)
     is_open = isinstance(rules.players, Usual) and 3 <= seats <= MAX_SEATS
     return rules_from(rules, seats) if is_open else rules

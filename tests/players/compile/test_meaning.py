@@ -76,6 +76,12 @@ def test_without_source_what_would_differ_is_refused(statement, reason):
         ds.Game(1).ask(ds.strategy(jit=True)(function_of(None, statement)))
 
 
+def test_a_large_power_keeps_every_bit(tmp_path):
+    assert_alike(
+        function_of(tmp_path, "k = k % 5 - 9\nk **= 19\nnote(view, 0, [k, 3 ** (n % 6 + 34)])")
+    )
+
+
 def test_without_source_lists_and_integers_still_mean_what_they_should():
     function = function_of(None, "note(view, 0, STOPS + HIGH)\nnote(view, 1, [k**18])")
     assert 0 < assert_alike(function, may_give_up=True) < 40

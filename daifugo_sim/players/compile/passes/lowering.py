@@ -35,6 +35,15 @@ _WITH_OVERFLOW = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smu
 _TO_INTEGER = {int, round, math.floor, math.ceil, math.trunc}
 
 
+def _power(base: int, exponent: int) -> int:
+    """A power by squaring. That of numba 0.62 passes through a float, and so loses bits."""
+    result = 1
+    while exponent:
+        result *= base if exponent & 1 else 1
+        base, exponent = base * base, exponent >> 1
+    return result
+
+
 class CheckedLower(FreeingLower):
     """The code generator that adds the checks.
 
@@ -114,7 +123,12 @@ class CheckedLower(FreeingLower):
         if function is int and kinds == [types.uint64]:
             self._require(self._within(self._load(variables[0])[1], 0, 2**63 - 1), _TOO_LARGE)
 
-        result = super().lower_expr(kind, expression)
+        if are_integers and function is operator.pow and kind == types.int64:
+            operands = map(self._load, variables)
+            words = [self.context.cast(self.builder, value, each, kind) for each, value in operands]
+            result = self.context.compile_internal(self.builder, _power, kind(kind, kind), words)
+        else:
+            result = super().lower_expr(kind, expression)
 
         is_math = getattr(function, "__module__", None) == math.__name__
         if isinstance(kind, types.Float) and (is_math or function is operator.pow):
