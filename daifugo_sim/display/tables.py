@@ -36,6 +36,18 @@ def _widest(texts: Iterable[str]) -> int:
     return max(cell_len(line) for text in texts for line in text.split("\n"))
 
 
+def _limits(labels: dict[str, list[str]], room: int) -> dict[str, int]:
+    """The widths at which columns of text share some room. If it can be, no word is broken."""
+    widths = {each: _widest([each, *cells]) for each, cells in labels.items()}
+    words = {each: _widest(" ".join([each, *cells]).split(" ")) for each, cells in labels.items()}
+    for least in (words, dict.fromkeys(labels, 0)):
+        for most in range(room, _NARROWEST_LABEL, -1):
+            limits = {each: min(widths[each], max(most, least[each])) for each in labels}
+            if sum(limits.values()) <= room:
+                return limits
+    return dict.fromkeys(labels, _NARROWEST_LABEL)
+
+
 def _table(section: Section, screen_width: int) -> Table:
     """A section as a Rich table. Its widest labels are folded to fit `screen_width`.
 
@@ -44,13 +56,11 @@ def _table(section: Section, screen_width: int) -> Table:
     columns = {heading: [*map(printable, cells)] for heading, cells in section.columns.items()}
     widths = {heading: _widest([heading, *cells]) for heading, cells in columns.items()}
     gaps = 2 * (len(widths) - 1)
-    labels = [*columns][: section.labels]
+    labels = {each: columns[each] for each in [*columns][: section.labels]}
     room = screen_width - gaps - sum(widths[each] for each in columns if each not in labels)
-    limits = range(screen_width, _NARROWEST_LABEL, -1)
-    fitting = (most for most in limits if sum(min(widths[each], most) for each in labels) <= room)
-    limit = next(fitting, _NARROWEST_LABEL)
-    for heading in (each for each in labels if widths[each] > limit):
-        columns[heading] = [folded(cell, limit) for cell in columns[heading]]
+    for heading, limit in _limits(labels, room).items():
+        if limit < widths[heading]:
+            columns[heading] = [folded(cell, limit) for cell in columns[heading]]
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, heading in enumerate(columns):

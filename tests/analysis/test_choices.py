@@ -153,4 +153,4 @@ def test_play_says_what_is_due(monkeypatch, capsys):
     ds.play("greedy", seed=1, rules="give=3579J+discard=T+bomb=Q", hands=1, review=False)
     shown = capsys.readouterr().out
     assert shown.count("A choice is due, such as give") == 2
-    assert ("You cannot give 5 here" in shown, "Put out of play: 3♠ 4♣" in shown) == (True, True)
+    assert ("You do not hold 5" in shown, "Put out of play: 3♠ 4♣" in shown) == (True, True)

@@ -175,7 +175,7 @@ def test_the_command_to_carry_on_works_with_a_strategy_of_ones_own(typing, daifu
     [
         *[("5 5", "5c 5h"), ("55", "5c 5h"), ("７", "7d"), ("10", "Td"), ("q", "Qs"), ("12", "Qs")],
         *[("#5", "Qs"), ("# 2", "5h"), ("1", "5c"), ("5h", "5h")],
-        *[("5", "5c"), ("3", "cannot play 3"), ("#9", "Choose from #1 to #6")],
+        *[("5", "5c"), ("3", "not hold 3"), ("#9", "Choose from #1 to #6")],
     ],
 )
 def test_what_looks_like_a_rank_never_plays_another(typed, meant):
