@@ -17,9 +17,14 @@ Count = int | float
 _NOT_THE_USERS = "daifugo_sim", "concurrent.", "contextlib", "functools", "numba", "IPython"
 
 
+def ipython_shell() -> Any:
+    """The IPython or Jupyter that we run in, or None. It is never imported just to ask."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 def place_in(file: str, line: int) -> str:
     """A line of the user's code, as a traceback names it: in a file, or in a notebook's cell."""
-    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    shell = ipython_shell()
     cell = shell and shell.compile.format_code_name(file)
     return f"{' '.join(cell)}, line {line}" if cell else f'File "{file}", line {line}'
 

@@ -62,10 +62,10 @@ def echo_rows(rows: "pd.DataFrame", format_: str) -> None:
 
 def _to_run_again(seed: int) -> str:
     """The command that is running, with its seed if that was drawn."""
-    kept, words = [], iter(typed_words)
+    kept, words, left_out = [], iter(typed_words), {*map(argument, WITHOUT_EFFECT)}
     for word in words:
         flag, equals, _ = word.partition("=")
-        if flag not in map(argument, WITHOUT_EFFECT):
+        if flag not in left_out:
             kept.append(word)
         elif not equals:
             next(words)  # its value

@@ -8,14 +8,12 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 
+from daifugo_sim.errors import ipython_shell
+
 Show = Callable[[int, int], None]
 """Takes the matches played, and how many there will probably be."""
 
 _FIRST_WAIT, _BETWEEN_UPDATES = 0.5, 0.25  # seconds, in a notebook
-
-
-def _is_in_a_notebook() -> bool:
-    return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
 
 
 @contextlib.contextmanager
@@ -74,7 +72,7 @@ def _on_a_terminal(things: str) -> Iterator[Show]:
 
 def progress_bar(wanted: bool, things: str = "matches") -> contextlib.AbstractContextManager[Show]:
     """A bar that appears with the first update, and goes away at the end."""
-    if wanted and _is_in_a_notebook():
+    if wanted and hasattr(ipython_shell(), "kernel"):
         return _in_a_notebook(things)
     if wanted and sys.stderr and sys.stderr.isatty():
         return _on_a_terminal(things)

@@ -1,4 +1,3 @@
-import contextlib
 import copy
 import gzip
 import io
@@ -9,11 +8,10 @@ import tracemalloc
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import daifugo_sim as ds
-from daifugo_sim.notation.stored_rules import OwnRuleError
 from daifugo_sim.records import reading
 from daifugo_sim.testing import matches
 
@@ -188,8 +186,10 @@ def test_any_value_anywhere_gets_a_verdict(check, data, value):
         keys = list(inner) if type(inner) is dict else range(len(inner))
         holder, key = inner, data.draw(st.sampled_from(keys))
     holder[key] = value
-    with contextlib.suppress(OwnRuleError):  # text such as "a:b" among the rules is refused
-        assert check(record).checked == 1
+    names = record["rules"] if type(record["rules"]) is list else [record["rules"]]
+    # Text such as "a:b" names an own rule, and the file is refused until that is given.
+    assume(not any(type(name) is str and {*name} & {*":@"} for name in names))
+    assert check(record).checked == 1
 
 
 def test_a_rule_that_is_no_text_is_a_fault_of_the_record(check):

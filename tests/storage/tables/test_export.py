@@ -83,8 +83,8 @@ def test_it_resumes_extends_and_reports(daifugo):
     simulate = f"simulate {' '.join(LINEUP)} --seed 1 --hands 2 --seats shuffled -n 201"
     for line in (simulate, "report rows"):
         texts = ran.out, daifugo(f"{line} --format csv").out
-        exported, other = (pd.read_csv(io.StringIO(each)).drop(columns="command") for each in texts)
-        assert exported.equals(other)
+        exported, other = (pd.read_csv(io.StringIO(each), dtype=str) for each in texts)
+        assert exported.drop(columns="command").equals(other.drop(columns="command"))
 
 
 def test_a_damaged_part_is_named_and_played_again(daifugo):
