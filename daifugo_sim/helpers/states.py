@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 import numba
 import numpy as np
 from numba import types
-from numba.extending import overload_attribute, overload_method, typeof_impl
+from numba.extending import typeof_impl
 from numpy.typing import NDArray
 
 from daifugo_sim.core.masks import Masks
@@ -34,7 +34,7 @@ from daifugo_sim.errors import IllegalMoveError, InputError, some_of
 from daifugo_sim.helpers.arguments import check, public
 from daifugo_sim.jit import view_methods  # noqa: F401  (it lets numba take `state.view`)
 from daifugo_sim.jit.addresses import array_at, place_of
-from daifugo_sim.jit.compiling import INLINED, compiled_as, implemented_by, jitable
+from daifugo_sim.jit.compiling import compiled_as, expose, jitable
 from daifugo_sim.jit.opaque import (
     Opaque,
     lower_accessor,
@@ -337,16 +337,9 @@ def _view_compiled(state: State) -> View:
     return _view_like(state, record.lent, scratch, _address_of(state), state, state)
 
 
-def _expose(name: str, function: Any) -> None:
-    """Give compiled code one of `State`'s properties or methods."""
-    overloader = overload_attribute if isinstance(function, property) else overload_method
-    body = implemented_by(getattr(function, "fget", function))
-    overloader(StateType, name, jit_options=INLINED, strict=False)(body)
-
-
 _COMPILED = {"moves": _moves_compiled, "view": _view_compiled}
 for _name in STATE_NAMES:
-    _expose(_name, _COMPILED.get(_name, vars(State)[_name]))
+    expose(StateType, _name, _COMPILED.get(_name, vars(State)[_name]))
 
 typeof_impl.register(State)(lambda state, context: StateType(state._seats))
 pass_as_words(StateType, "_words", _restored)

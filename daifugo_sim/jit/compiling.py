@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, overload
+from numba.extending import lower_builtin, overload, overload_attribute, overload_method
 
 from daifugo_sim.jit.backend.short_pipeline import Short, ShortForInlining
 from daifugo_sim.jit.cache import DiskCache
@@ -34,6 +34,13 @@ JITABLE: set[Callable[..., Any]] = set()
 def implemented_by(function: Callable[..., Any]) -> Callable[..., Any]:
     """What numba's overloads ask for: a function of the argument types that returns `function`."""
     return functools.wraps(function)(lambda *types, **named_types: function)
+
+
+def expose(kind: type[types.Type], name: str, member: Any) -> None:
+    """Give a type in compiled code a Python property or method, compiled from the same source."""
+    overloader = overload_attribute if isinstance(member, property) else overload_method
+    body = implemented_by(getattr(member, "fget", member))
+    overloader(kind, name, jit_options=INLINED, strict=False)(body)
 
 
 def compiled_as(implementation: Callable[..., Any]) -> Callable[[F], F]:

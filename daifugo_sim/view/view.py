@@ -21,7 +21,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
-from numba.extending import overload_attribute, overload_method, typeof_impl
+from numba.extending import typeof_impl
 from numpy.typing import NDArray
 
 from daifugo_sim.core import table as tables
@@ -47,7 +47,7 @@ from daifugo_sim.core.seats import MAX_SEATS, seat_bit
 from daifugo_sim.core.streams import FRACTION_BITS, draw
 from daifugo_sim.core.table import Table, read_table
 from daifugo_sim.jit.bits import where
-from daifugo_sim.jit.compiling import INLINED, compiled_as, implemented_by, jitable
+from daifugo_sim.jit.compiling import compiled_as, expose, jitable
 from daifugo_sim.jit.opaque import (
     lower_accessor,
     lower_constructor,
@@ -488,17 +488,9 @@ def next_fraction(view: View) -> int:
     return draw(scratch.stream, drawn)
 
 
-def _expose(overloader: Callable[..., Any], name: str, function: Any) -> None:
-    """Give compiled code one of `View`'s properties or methods, compiled from the same source."""
-    overloader(ViewType, name, jit_options=INLINED, strict=False)(implemented_by(function))
-
-
 VIEW_NAMES = [name for name in vars(View) if not name.startswith("_")]
 for _name in VIEW_NAMES:
-    if isinstance(_member := vars(View)[_name], property):
-        _expose(overload_attribute, _name, _member.fget)
-    else:
-        _expose(overload_method, _name, _member)
+    expose(ViewType, _name, vars(View)[_name])
 
 # What a view shows never changes, so Python works out each property only once.
 for _name, _member in list(vars(View).items()):
